@@ -1,0 +1,257 @@
+//! Why a call failed, and what that tells about the cloud.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{Response, Sensitive};
+
+/// The most characters of a message that are shown. They end up in conditions and events.
+const SHOWN_LENGTH: usize = 1000;
+
+/// A failed call. `Display` gives one line that is fit for a condition's message.
+#[derive(Clone)]
+pub struct CloudError(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    outcome: Outcome,
+    /// What was being done, outermost first.
+    context: Vec<String>,
+    message: String,
+    reply: Option<Reply>,
+    retry_after: Option<Duration>,
+}
+
+#[derive(Clone)]
+struct Reply {
+    status: u16,
+    body: String,
+    /// The body is in the API's own error format, so it is not a proxy's or a web server's.
+    from_service: bool,
+    gone: bool,
+}
+
+/// Whether a failed request may still have changed something.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    /// The request never left.
+    NotSent,
+    /// The server turned the request down.
+    Refused,
+    /// The work may have been done, or may yet be: a timeout, a 5xx, an unreadable reply.
+    Unknown,
+}
+
+/// What the reconciler does about an error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorClass {
+    /// Report it, and try again with backoff.
+    Transient,
+    /// The resource or its parent is in the middle of something: wait, then try again.
+    Busy,
+    /// Stop until the spec changes.
+    Terminal,
+}
+
+/// Gives a class to the replies that have a certain status and text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ErrorRule {
+    /// The HTTP status.
+    pub status: u16,
+    /// Text that is somewhere in the body. Every body contains `""`.
+    pub contains: &'static str,
+    /// The class of the errors that match.
+    pub class: ErrorClass,
+}
+
+impl ErrorRule {
+    /// Whether the rule applies to `error`.
+    pub fn matches(&self, error: &CloudError) -> bool {
+        error.status() == Some(self.status)
+            && (error.body().contains(self.contains) || error.message().contains(self.contains))
+    }
+}
+
+impl CloudError {
+    /// A failure before the request left.
+    pub fn not_sent(message: impl Into<String>) -> Self {
+        Self::new(Outcome::NotSent, message.into())
+    }
+
+    /// A request that may have been carried out, but got no usable reply.
+    pub fn unknown_outcome(message: impl Into<String>) -> Self {
+        Self::new(Outcome::Unknown, message.into())
+    }
+
+    /// A reply that is not a success.
+    ///
+    /// `message` is the server's own text, and is given only if the body is in the API's error
+    /// format. Without it the error never counts as [gone](Self::is_gone).
+    pub fn from_response(response: &Response, message: Option<String>) -> Self {
+        let status = response.status;
+        let outcome = match status {
+            // A gateway may give these after it has passed the request on.
+            408 | 499 => Outcome::Unknown,
+            400..=499 | 501 => Outcome::Refused,
+            _ => Outcome::Unknown,
+        };
+        let body = String::from_utf8_lossy(&response.body).into_owned();
+        let from_service = message.is_some();
+        let mut error = Self::new(outcome, message.unwrap_or_else(|| plain_text(&body)));
+        error.0.retry_after = response.retry_after();
+        error.0.reply = Some(Reply {
+            status,
+            body,
+            from_service,
+            gone: false,
+        });
+        error
+    }
+
+    fn new(outcome: Outcome, message: String) -> Self {
+        Self(Box::new(Details {
+            outcome,
+            context: Vec::new(),
+            message,
+            reply: None,
+            retry_after: None,
+        }))
+    }
+
+    /// The status of the reply to the request itself. A failed login has none, so it is never
+    /// taken for an answer about a resource.
+    pub fn status(&self) -> Option<u16> {
+        self.0.reply.as_ref().map(|reply| reply.status)
+    }
+
+    /// The server's own message, or ours if there was no reply.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The body of the reply, or `""`.
+    pub fn body(&self) -> &str {
+        self.0.reply.as_ref().map_or("", |reply| &reply.body)
+    }
+
+    /// How long the server asked us to wait.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.0.retry_after
+    }
+
+    /// Whether the request may have had an effect.
+    pub fn outcome(&self) -> Outcome {
+        self.0.outcome
+    }
+
+    /// Whether the service itself said that the very resource asked for does not exist.
+    ///
+    /// This is false for the 404 of a wrong path, a proxy, an HTML page or a missing parent.
+    /// [`Api::lacks`](crate::Api::lacks) settles those.
+    pub fn is_gone(&self) -> bool {
+        self.0.reply.as_ref().is_some_and(|reply| reply.gone)
+    }
+
+    /// Says what was being done. The text goes in front of the message.
+    #[must_use]
+    pub fn context(mut self, context: impl Into<String>) -> Self {
+        self.0.context.insert(0, context.into());
+        self
+    }
+
+    /// Turns the failure of a preparatory call, such as a login, into a failure of the request
+    /// that needed it.
+    #[must_use]
+    pub fn before_request(self, step: impl Into<String>) -> Self {
+        let mut error = Self::not_sent(self.to_string()).context(step);
+        error.0.retry_after = self.0.retry_after;
+        error
+    }
+
+    /// Removes `secrets` from whatever the server said.
+    #[must_use]
+    pub fn hiding<'a>(mut self, secrets: impl IntoIterator<Item = &'a Sensitive>) -> Self {
+        for secret in secrets {
+            self.0.message = secret.hide_in(&self.0.message);
+            if let Some(reply) = &mut self.0.reply {
+                reply.body = secret.hide_in(&reply.body);
+            }
+        }
+        self
+    }
+
+    /// Records that the request was about the resource `id`, which decides [`Self::is_gone`].
+    #[must_use]
+    pub fn about(mut self, id: &str) -> Self {
+        let gone = self.says_missing(id);
+        if let Some(reply) = &mut self.0.reply {
+            reply.gone = gone;
+        }
+        self
+    }
+
+    /// Whether this is the service's own 404, and names `id`.
+    pub(crate) fn says_missing(&self, id: &str) -> bool {
+        let own_404 = |reply: &Reply| reply.from_service && matches!(reply.status, 404 | 410);
+        self.0.reply.as_ref().is_some_and(own_404) && names(&self.0.message, id)
+    }
+}
+
+/// Whether `message` has `id` as a word of its own. A path that is quoted back does not count,
+/// and nor does an ID that any 404 might contain by chance, such as `found` or `404`.
+fn names(message: &str, id: &str) -> bool {
+    if id == "404" || id.chars().all(|c| c.is_ascii_alphabetic()) {
+        return false;
+    }
+    let joins = |c: char| c.is_alphanumeric() || "-_/".contains(c);
+    message.match_indices(id).any(|(start, _)| {
+        !message[..start].ends_with(joins) && !message[start + id.len()..].starts_with(joins)
+    })
+}
+
+/// The words of a body that may be HTML.
+fn plain_text(body: &str) -> String {
+    if !body.trim_start().starts_with('<') {
+        return body.trim().to_owned();
+    }
+    let shown = body.find("<body").map_or(body, |start| &body[start..]);
+    let texts = shown.split('<').filter_map(|tag| tag.split_once('>'));
+    let words: Vec<_> = texts
+        .flat_map(|(_, text)| text.split_whitespace())
+        .collect();
+    words.join(" ")
+}
+
+impl fmt::Display for CloudError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = self.0.context.clone();
+        if let Some(status) = self.status() {
+            let code = http::StatusCode::from_u16(status).ok();
+            parts.push(match code.and_then(|code| code.canonical_reason()) {
+                Some(reason) => format!("{status} {reason}"),
+                None => format!("status {status}"),
+            });
+        }
+        let words = self
+            .0
+            .message
+            .split(|c: char| c.is_whitespace() || c.is_control());
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        let mut line = words.join(" ");
+        if let Some((end, _)) = line.char_indices().nth(SHOWN_LENGTH) {
+            line.replace_range(end.., "...");
+        }
+        if !line.is_empty() {
+            parts.push(line);
+        }
+        f.write_str(&parts.join(": "))
+    }
+}
+
+impl fmt::Debug for CloudError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "CloudError({:?}, {self})", self.0.outcome)
+    }
+}
+
+impl std::error::Error for CloudError {}

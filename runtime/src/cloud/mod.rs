@@ -1,0 +1,87 @@
+//! The seam between the reconciler and a remote API.
+//!
+//! A [`Provider`] turns the contents of a Secret into a [`Session`], and a session sends
+//! [`Request`]s. Logging in, finding endpoints and reading error bodies all happen behind these two
+//! traits, so nothing above them knows which API it is talking to.
+
+mod error;
+mod message;
+mod options;
+mod sensitive;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
+pub use self::message::{Method, Request, Response};
+pub use self::options::{CallRecord, ClientOptions, Observer};
+pub use self::sensitive::Sensitive;
+
+/// A kind of remote API, and the way to log in to it.
+#[async_trait]
+pub trait Provider: Send + Sync + 'static {
+    /// What messages call the API, such as `OpenStack`.
+    fn name(&self) -> &str;
+
+    /// Returns a session that is logged in with `credentials`.
+    ///
+    /// Providers cache their sessions, so this is cheap enough to call on every pass.
+    async fn connect(&self, credentials: &Credentials) -> Result<Arc<dyn Session>, CloudError>;
+}
+
+/// One set of credentials, logged in to one cloud.
+#[async_trait]
+pub trait Session: Send + Sync {
+    /// Which resources the session sees.
+    fn scope(&self) -> Scope;
+
+    /// Names the cloud. It holds no secret, and is the same for all users of that cloud.
+    fn key(&self) -> &str;
+
+    /// Sends `request` to `service`. Any reply other than a 2xx is an error.
+    async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError>;
+}
+
+/// The part of a cloud that a session sees. A 404 says nothing about any other part.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Scope {
+    /// The ID of the project, if the session has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    /// The region, if the cloud has regions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
+}
+
+/// One of the APIs that a cloud offers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Service {
+    /// What messages and metrics call the service.
+    pub name: &'static str,
+    /// The names that it may have in the cloud's catalog, best first.
+    pub types: &'static [&'static str],
+    /// The path segment of the API version, such as `v2.0`. Empty if paths have none.
+    pub version: &'static str,
+}
+
+/// What an object's `cloudCredentialsRef` points at. This is a tenant's input.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Credentials {
+    /// The data of the Secret.
+    pub data: BTreeMap<String, Vec<u8>>,
+    /// Which of the clouds in the Secret to use.
+    pub cloud_name: String,
+}
+
+impl fmt::Debug for Credentials {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Credentials")
+            .field("keys", &self.data.keys())
+            .field("cloud_name", &self.cloud_name)
+            .finish()
+    }
+}

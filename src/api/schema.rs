@@ -1,0 +1,119 @@
+//! The type and limits of a value, reduced to what a structural schema can say.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Number, Value};
+
+/// An object's fields by wire name.
+pub type Fields = IndexMap<String, Schema>;
+
+/// One field, list item or map value.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Schema {
+    /// What kind of value it is.
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// Whether the enclosing object must have it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub required: bool,
+    /// Whether it may be `null`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub nullable: bool,
+    /// Whether requests must leave it out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub read_only: bool,
+    /// Whether replies leave it out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub write_only: bool,
+    /// What the server assumes when it is absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<Value>,
+    /// The description's own words. The built-in catalog has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// The values that it may take.
+    #[serde(skip_serializing_if = "Limits::is_empty")]
+    pub limits: Limits,
+}
+
+/// A kind of JSON value.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Type {
+    /// Text.
+    String,
+    /// A whole number.
+    Integer,
+    /// Any number.
+    Number,
+    /// `true` or `false`.
+    Boolean,
+    /// A list of values of one type.
+    List(Box<Schema>),
+    /// An object with known keys.
+    Object(Fields),
+    /// An object with free keys and values of one type.
+    Map(Box<Schema>),
+    /// Anything: the description does not say, or allows several of the above.
+    #[default]
+    Any,
+}
+
+/// Restrictions on a value, named as in JSON Schema.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "each field is the JSON Schema keyword of its name")]
+pub struct Limits {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<String>,
+    #[serde(rename = "enum", skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub minimum: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub maximum: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_length: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_items: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_items: Option<u64>,
+}
+
+impl Limits {
+    /// Whether every value of the type is allowed.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl From<Type> for Schema {
+    fn from(ty: Type) -> Self {
+        Self { ty, ..Self::default() }
+    }
+}
+
+impl Schema {
+    /// The fields of this object, or of the objects in this list.
+    pub fn fields(&self) -> Option<&Fields> {
+        match &self.ty {
+            Type::Object(fields) => Some(fields),
+            Type::List(item) => item.fields(),
+            _ => None,
+        }
+    }
+
+    /// Like [`Schema::fields`], for changing them.
+    pub fn fields_mut(&mut self) -> Option<&mut Fields> {
+        match &mut self.ty {
+            Type::Object(fields) => Some(fields),
+            Type::List(item) => item.fields_mut(),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! The settings of one kind. The catalog's corrections use them too.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::FieldSettings;
+use crate::api::Verb;
+
+/// A `[kinds.<Kind>]` table.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct KindSettings {
+    /// The service that has the resource.
+    pub client: Option<String>,
+    /// The resource's path or last path segment, when the kind's name does not give it away.
+    pub resource: Option<String>,
+    /// The CRD's plural.
+    pub plural: Option<String>,
+    /// What the resource is, as a sentence.
+    pub doc: Option<String>,
+    /// References that every managed object must give.
+    pub required_dependencies: Vec<DependencySpec>,
+    /// References that a managed object may give.
+    pub optional_dependencies: Vec<DependencySpec>,
+    /// References that an import filter may give.
+    pub import_dependencies: Vec<DependencySpec>,
+    /// Fields of which a create needs at least one.
+    pub require_one_of: Option<Vec<String>>,
+    /// Fields that, with the name, tell a resource from its lookalikes.
+    pub adoption_key: Option<Vec<String>>,
+    /// Further CEL rules on `spec.resource`.
+    pub rules: Vec<Rule>,
+    /// How the API is called.
+    pub api: ApiSettings,
+    /// How to tell whether the resource is usable.
+    pub states: States,
+    /// How often to look while waiting.
+    pub polling: Polling,
+    /// What errors mean. The first match wins.
+    pub errors: Vec<ErrorRule>,
+    /// Further columns for `kubectl get`.
+    pub columns: Option<Vec<Column>>,
+    /// What the generated tests must know.
+    pub test: TestSettings,
+    /// Settings by wire name. A nested field is `outer.inner`.
+    pub fields: IndexMap<String, FieldSettings>,
+}
+
+/// A dependency as people write it: `Kind` or `Kind=wire_field`.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct DependencySpec {
+    /// The kind that is referred to.
+    pub kind: String,
+    /// The field that takes its ID.
+    pub field: Option<String>,
+}
+
+/// A CEL rule.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    /// The expression that must hold.
+    pub rule: String,
+    /// What the API server says when it does not.
+    pub message: String,
+}
+
+/// Corrections to how the API is called. An empty string stands for "none".
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ApiSettings {
+    /// Why the description is wrong.
+    pub reason: Option<String>,
+    /// The collection's path.
+    pub path: Option<String>,
+    /// An item's path, with `{id}`.
+    pub item_path: Option<String>,
+    /// Where whole items are listed.
+    pub list_path: Option<String>,
+    /// The reply's field that goes into `{id}`.
+    pub id_field: Option<String>,
+    /// The key that wraps one item.
+    pub envelope: Option<String>,
+    /// The key that holds a listing's items.
+    pub list_key: Option<String>,
+    /// The key that wraps each item of a listing.
+    pub list_item_envelope: Option<String>,
+    /// The method of a create.
+    pub create_verb: Option<Verb>,
+    /// The method of an update.
+    pub update_verb: Option<Verb>,
+    /// Whether the resource can be updated at all.
+    pub update: Option<bool>,
+    /// The microversion to ask for.
+    pub microversion: Option<String>,
+    /// Whether listings come in pages.
+    pub paging: Option<bool>,
+    /// How tags are written.
+    pub tags: Option<Tags>,
+}
+
+/// How tags are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tags {
+    /// In the bodies of create and update.
+    Body,
+    /// With `PUT <item>/tags`.
+    Endpoint,
+}
+
+/// The states of a resource. Any state that is not listed means "not usable yet".
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct States {
+    /// The reply's field that holds the state. Without one the resource is usable once it exists.
+    pub field: Option<String>,
+    /// It is usable.
+    pub ready: Option<Vec<String>>,
+    /// It refuses changes for now.
+    pub busy: Option<Vec<String>>,
+    /// It needs mending.
+    pub failed: Option<Vec<String>>,
+    /// It is being deleted.
+    pub deleting: Option<Vec<String>>,
+    /// It has been deleted but can still be read.
+    pub gone: Option<Vec<String>>,
+}
+
+/// How often to look while waiting.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Polling {
+    /// For the resource to become usable.
+    pub ready: Option<Period>,
+    /// For the resource to go.
+    pub delete: Option<Period>,
+}
+
+/// A time above zero in whole seconds, written `15s` or `2m`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Period(pub Duration);
+
+/// What one kind of error reply means.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ErrorRule {
+    /// The HTTP status.
+    pub status: u16,
+    /// Text that the reply's body must hold.
+    #[serde(default)]
+    pub contains: String,
+    /// What to do about it.
+    pub class: ErrorClass,
+}
+
+/// What to do about an error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ErrorClass {
+    /// Report it and try again with backoff.
+    Transient,
+    /// Wait quietly and try again soon.
+    Busy,
+    /// Stop until the spec changes.
+    Terminal,
+}
+
+/// A column of `kubectl get`.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Column {
+    /// Its heading.
+    pub name: String,
+    /// The reply's field that it shows.
+    pub field: String,
+}
+
+/// What the generated tests must know about a kind.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct TestSettings {
+    /// Whether only an administrator may create it.
+    pub admin: Option<bool>,
+    /// Fields in which two resources under one parent must differ.
+    pub unique: Option<Vec<String>>,
+    /// Optional fields to set when it is another kind's dependency.
+    pub as_dependency: Option<Vec<String>>,
+}
+
+impl KindSettings {
+    /// These settings, with `base` filling what they leave open.
+    #[must_use]
+    pub fn over(self, base: &Self) -> Self {
+        let base = base.clone();
+        let mut fields = base.fields;
+        for (name, settings) in self.fields {
+            let entry = fields.entry(name).or_default();
+            *entry = settings.over(entry);
+        }
+        let (api, states, test) = (self.api, self.states, self.test);
+        Self {
+            client: self.client.or(base.client),
+            resource: self.resource.or(base.resource),
+            plural: self.plural.or(base.plural),
+            doc: self.doc.or(base.doc),
+            // The model binds each layer's dependencies by itself.
+            required_dependencies: self.required_dependencies,
+            optional_dependencies: self.optional_dependencies,
+            import_dependencies: self.import_dependencies,
+            require_one_of: self.require_one_of.or(base.require_one_of),
+            adoption_key: self.adoption_key.or(base.adoption_key),
+            rules: [base.rules, self.rules].concat(),
+            api: ApiSettings {
+                reason: api.reason.or(base.api.reason),
+                path: api.path.or(base.api.path),
+                item_path: api.item_path.or(base.api.item_path),
+                list_path: api.list_path.or(base.api.list_path),
+                id_field: api.id_field.or(base.api.id_field),
+                envelope: api.envelope.or(base.api.envelope),
+                list_key: api.list_key.or(base.api.list_key),
+                list_item_envelope: api.list_item_envelope.or(base.api.list_item_envelope),
+                create_verb: api.create_verb.or(base.api.create_verb),
+                update_verb: api.update_verb.or(base.api.update_verb),
+                update: api.update.or(base.api.update),
+                microversion: api.microversion.or(base.api.microversion),
+                paging: api.paging.or(base.api.paging),
+                tags: api.tags.or(base.api.tags),
+            },
+            states: States {
+                field: states.field.or(base.states.field),
+                ready: states.ready.or(base.states.ready),
+                busy: states.busy.or(base.states.busy),
+                failed: states.failed.or(base.states.failed),
+                deleting: states.deleting.or(base.states.deleting),
+                gone: states.gone.or(base.states.gone),
+            },
+            polling: Polling {
+                ready: self.polling.ready.or(base.polling.ready),
+                delete: self.polling.delete.or(base.polling.delete),
+            },
+            errors: [self.errors, base.errors].concat(),
+            columns: self.columns.or(base.columns),
+            test: TestSettings {
+                admin: test.admin.or(base.test.admin),
+                unique: test.unique.or(base.test.unique),
+                as_dependency: test.as_dependency.or(base.test.as_dependency),
+            },
+            fields,
+        }
+    }
+}
+
+impl FromStr for DependencySpec {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (kind, field) = match text.split_once('=') {
+            Some((kind, field)) => (kind.trim(), Some(field.trim())),
+            None => (text.trim(), None),
+        };
+        if kind.is_empty() || field == Some("") {
+            return Err(format!("`{text}` is no dependency; write `Kind` or `Kind=wire_field`"));
+        }
+        Ok(Self { kind: kind.to_owned(), field: field.map(str::to_owned) })
+    }
+}
+
+impl TryFrom<String> for DependencySpec {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for DependencySpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.kind)?;
+        self.field.iter().try_for_each(|field| write!(f, "={field}"))
+    }
+}
+
+impl TryFrom<String> for Period {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        [("s", 1), ("m", 60), ("h", 3600)]
+            .into_iter()
+            .find_map(|(unit, seconds)| {
+                let count: u32 = text.trim().strip_suffix(unit)?.parse().ok()?;
+                (count > 0).then(|| Self(Duration::from_secs(u64::from(count) * seconds)))
+            })
+            .ok_or_else(|| format!("`{text}` is no period; write one like `15s` or `2m`"))
+    }
+}

@@ -1,0 +1,58 @@
+//! `orc.toml`: the one input of a generated crate.
+
+mod field;
+mod kind;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+pub use field::{FieldSettings, FieldType, FilterMode, Normalize, OnRemove, Part};
+pub use kind::{
+    ApiSettings, Column, DependencySpec, ErrorClass, ErrorRule, KindSettings, Period, Polling,
+    Rule, States, Tags, TestSettings,
+};
+
+/// The format version that this release writes.
+pub const VERSION: u32 = 1;
+
+/// The whole of `orc.toml`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    /// The format version.
+    pub version: u32,
+    /// What holds for the whole crate.
+    #[serde(rename = "crate")]
+    pub package: CrateSettings,
+    /// The kinds that were asked for. Those that they need are added by the model.
+    #[serde(default)]
+    pub kinds: IndexMap<String, KindSettings>,
+    /// Kinds that are referred to but served by another manager.
+    #[serde(default)]
+    pub external: IndexMap<String, External>,
+}
+
+/// The `[crate]` table.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct CrateSettings {
+    /// The package's name. Lease, namespace and role names derive from it.
+    pub name: String,
+    /// The API group of the crate's kinds.
+    pub group: Option<String>,
+    /// Whether to generate the referenced kinds that Go ORC could serve, too.
+    #[serde(default)]
+    pub with_dependencies: bool,
+    /// Where `orc-runtime` is, relative to the crate. Without it the crate gets its own copy.
+    pub runtime_path: Option<String>,
+    /// A folder of templates that override the built-in ones, relative to the crate.
+    pub templates: Option<String>,
+}
+
+/// Where another manager serves a kind.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct External {
+    /// Its API group.
+    pub group: String,
+}

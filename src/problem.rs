@@ -1,0 +1,129 @@
+//! What is wrong with the input, and where.
+
+use std::fmt;
+
+/// One mistake in the input.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    /// Where it is.
+    pub place: Place,
+    /// What is wrong.
+    pub message: String,
+    /// What would be accepted.
+    pub help: Option<String>,
+}
+
+/// Where a [`Problem`] is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Place {
+    /// Nowhere in particular.
+    None,
+    /// A setting, as the keys that lead to it in `orc.toml`. A last step that is no key names an
+    /// array's element by its text or its index. The setting may have come from a flag.
+    Setting(Vec<String>),
+    /// A stretch of some text.
+    Text {
+        /// What to call the text: a file's or a template's name.
+        name: String,
+        /// The whole text.
+        text: String,
+        /// The bytes at fault.
+        span: std::ops::Range<usize>,
+    },
+}
+
+/// All the problems that one run found. Never empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl Problem {
+    /// A problem with no place.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { place: Place::None, message: message.into(), help: None }
+    }
+
+    /// Places the problem at a setting.
+    #[must_use]
+    pub fn at<S: ToString>(mut self, keys: impl IntoIterator<Item = S>) -> Self {
+        self.place = Place::Setting(keys.into_iter().map(|key| key.to_string()).collect());
+        self
+    }
+
+    /// Says what would be accepted.
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Offers the `known` names nearest to `given`, or all of them when they are few.
+    #[must_use]
+    pub fn suggest<S: AsRef<str>>(self, given: &str, known: impl IntoIterator<Item = S>) -> Self {
+        const FEW: usize = 16;
+        const NEAREST: usize = 5;
+        let given = given.to_lowercase();
+        let mut known: Vec<_> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        known.sort();
+        known.dedup();
+        let mut scored: Vec<_> = known.iter().map(|name| (likeness(&given, name), name)).collect();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let near = scored.iter().take(NEAREST).filter(|(score, _)| *score >= 0.6);
+        let near: Vec<_> = near.map(|(_, name)| name).collect();
+        if !near.is_empty() {
+            self.help(format!("did you mean {}?", quoted(near, "or")))
+        } else if known.is_empty() {
+            self
+        } else if known.len() <= FEW {
+            self.help(format!("choose from {}", quoted(&known, "or")))
+        } else {
+            let nearest = scored.iter().take(NEAREST).map(|(_, name)| name);
+            self.help(format!("the nearest are {}", quoted(nearest, "and")))
+        }
+    }
+}
+
+/// From 0 to 1: how likely it is that someone who typed `given` meant `name`.
+fn likeness(given: &str, name: &str) -> f64 {
+    let name = name.to_lowercase();
+    let spelling = strsim::normalized_damerau_levenshtein(given, &name);
+    let contained = given.len() >= 3 && (name.contains(given) || given.contains(&name));
+    if contained { spelling.max(0.6) } else { spelling }
+}
+
+/// Joins names for a message: `` `a`, `b` or `c` ``.
+pub fn quoted<S: AsRef<str>>(names: impl IntoIterator<Item = S>, last: &str) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    match names.split_last() {
+        Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Place::None => {}
+            Place::Setting(keys) => write!(f, "{}: ", keys.join("."))?,
+            Place::Text { name, text, span } => {
+                let before = text.bytes().take(span.start);
+                write!(f, "{name}:{}: ", before.filter(|byte| *byte == b'\n').count() + 1)?;
+            }
+        }
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, " ({help})"))
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|problem| writeln!(f, "{problem}"))
+    }
+}
+
+impl std::error::Error for Problems {}
