@@ -1,1 +1,36 @@
-//! Runtime.
+//! Everything that is the same for every controller made by orc-scaffold.
+//!
+//! A generated crate describes each of its kinds with a [`Kind`] and an [`Actuator`], pairs the
+//! actuator with the user's [`Hooks`] in a [`Controller`], and hands those to a `Manager`. The
+//! runtime watches the cluster, decides what to do about each object, and reports the result in the
+//! object's conditions. It reaches the cloud through a [`Provider`].
+
+mod actuator;
+mod adapter;
+mod cloud;
+mod context;
+mod dependency;
+pub mod diff;
+mod error;
+mod hooks;
+mod kind;
+mod object;
+mod rest;
+
+pub use actuator::{Actuator, Availability, Filter, Polling, Spec, Status};
+pub use adapter::Controller;
+pub use cloud::{
+    CallRecord, ClientOptions, CloudError, Credentials, ErrorClass, ErrorRule, Method, Observer,
+    Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session,
+};
+pub use context::Context;
+pub use dependency::Dependency;
+pub use error::{Error, Result};
+pub use hooks::{Claim, Hooks, NoHooks};
+pub use kind::{Kind, KindName};
+pub use object::{
+    Condition, ConditionStatus, CredentialsRef, Import, ManagedOptions, ManagementPolicy, Object,
+    ObjectSpec, ObjectStatus, OnDelete, PendingCreate, Unavailable,
+};
+pub use rest::{Api, Change, Collection, Paging, Search, TagMatch, UpdateFormat, Verb};
+pub use serde_json::Value as Json;

@@ -1,0 +1,249 @@
+//! The calls on one collection.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::collection::{fill, unwrap, wrap};
+use super::paging::Pager;
+use super::{Collection, Search, decode};
+use crate::cloud::{CloudError, Method, Request, Response, Sensitive, Session};
+
+/// Whether an update step changed anything in the cloud.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    /// The resource was already as it should be.
+    None,
+    /// A request was sent, so the resource has to be read again.
+    Sent,
+}
+
+/// One collection of one cloud, with the IDs of its parents filled in.
+#[derive(Clone, Copy)]
+pub struct Api<'a> {
+    session: &'a dyn Session,
+    collection: &'a Collection,
+    parents: &'a BTreeMap<String, String>,
+}
+
+/// A serialised request, and the secrets in it that an error must not quote back.
+struct Body {
+    fields: Value,
+    secrets: Vec<Sensitive>,
+}
+
+impl Body {
+    fn of(body: &impl Serialize) -> Result<Self, CloudError> {
+        match Sensitive::watch(|| serde_json::to_value(body)) {
+            (Ok(fields), secrets) => Ok(Self { fields, secrets }),
+            (Err(error), _) => Err(CloudError::not_sent(format!("invalid request: {error}"))),
+        }
+    }
+}
+
+impl<'a> Api<'a> {
+    /// `parents` has an ID for each `{name}` in the collection's paths.
+    pub fn new(
+        session: &'a dyn Session,
+        collection: &'a Collection,
+        parents: &'a BTreeMap<String, String>,
+    ) -> Self {
+        Self {
+            session,
+            collection,
+            parents,
+        }
+    }
+
+    /// Creates a resource, and returns it.
+    pub async fn create<T: DeserializeOwned>(
+        &self,
+        body: &impl Serialize,
+    ) -> Result<T, CloudError> {
+        decode(self.create_value(Body::of(body)?).await?)
+    }
+
+    /// Reads a resource.
+    pub async fn get<T: DeserializeOwned>(&self, id: &str) -> Result<T, CloudError> {
+        decode(self.get_value(id).await?)
+    }
+
+    /// Lists the resources that match `search`, from every page.
+    pub async fn list<T: DeserializeOwned>(&self, search: &Search) -> Result<Vec<T>, CloudError> {
+        self.list_values(search)
+            .await?
+            .into_iter()
+            .map(decode)
+            .collect()
+    }
+
+    /// Sends the fields of `body` as an update.
+    pub async fn update(&self, id: &str, body: &impl Serialize) -> Result<(), CloudError> {
+        self.update_value(id, Body::of(body)?).await
+    }
+
+    /// Asks for a resource to be deleted. It may take a while to go.
+    pub async fn delete(&self, id: &str) -> Result<(), CloudError> {
+        let request = Request::new(Method::DELETE, self.item_path(id)?);
+        self.call(request)
+            .await
+            .map(drop)
+            .map_err(|error| error.about(id))
+    }
+
+    /// Replaces a resource's tags with `PUT <item>/tags`, if the two sets differ.
+    pub async fn replace_tags(
+        &self,
+        id: &str,
+        desired: &[String],
+        actual: &[String],
+    ) -> Result<Change, CloudError> {
+        let desired = BTreeSet::from_iter(desired);
+        if desired == BTreeSet::from_iter(actual) {
+            return Ok(Change::None);
+        }
+        let path = format!("{}/tags", self.item_path(id)?.trim_end_matches('/'));
+        self.call(Request::new(Method::PUT, path).body(json!({"tags": desired})))
+            .await?;
+        Ok(Change::Sent)
+    }
+
+    /// Whether the resource `id` is certainly not in the collection: a whole list lacks it, or
+    /// the service says that a parent does not exist.
+    ///
+    /// This settles a failed read that is not [gone](CloudError::is_gone) by itself.
+    pub async fn lacks(&self, id: &str) -> Result<bool, CloudError> {
+        // No filter: a server may answer one that it does not know with an empty list.
+        let resources = match self.list_values(&Search::new()).await {
+            Err(error) if self.parents.values().any(|id| error.says_missing(id)) => {
+                return Ok(true);
+            }
+            listed => listed?,
+        };
+        for resource in &resources {
+            if self.id_of(resource)? == id {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Sends any request to the collection's service, by default at the collection's microversion.
+    pub async fn call(&self, mut request: Request) -> Result<Response, CloudError> {
+        request.microversion = request.microversion.or(self.collection.microversion);
+        self.session.send(&self.collection.service, request).await
+    }
+
+    /// The path of the resource `id`, from which to build a [`call`](Self::call).
+    pub fn item_path(&self, id: &str) -> Result<String, CloudError> {
+        let Collection {
+            path, item_path, ..
+        } = self.collection;
+        let default = || format!("{}/{{id}}", path.trim_end_matches('/'));
+        fill(
+            &item_path.map_or_else(default, str::to_owned),
+            self.parents,
+            Some(id),
+        )
+    }
+
+    async fn create_value(
+        &self,
+        Body {
+            mut fields,
+            secrets,
+        }: Body,
+    ) -> Result<Value, CloudError> {
+        let Collection {
+            envelope, id_field, ..
+        } = *self.collection;
+        let hide = |error: CloudError| error.hiding(&secrets);
+        if !self.collection.create_by_put {
+            let path = fill(self.collection.path, self.parents, None)?;
+            let request = Request::new(Method::POST, path).body(wrap(envelope, fields));
+            return self.resource_in(&self.call(request).await.map_err(hide)?);
+        }
+
+        let id = self.collection.id_of(&fields).ok_or_else(|| {
+            CloudError::not_sent(format!(
+                "the request has no {id_field:?} to create it under"
+            ))
+        })?;
+        let mut request = Request::new(Method::PUT, self.item_path(&id)?);
+        if let Some(fields) = fields.as_object_mut() {
+            fields.remove(id_field);
+        }
+        request.body = Some(wrap(envelope, fields)).filter(|body| *body != json!({}));
+        let response = self.call(request).await.map_err(hide)?;
+        if !response.body.trim_ascii().is_empty() {
+            return self.resource_in(&response);
+        }
+        // The resource exists by now, so a refused read must not pass for a refused create.
+        self.get_value(&id).await.map_err(|error| {
+            CloudError::unknown_outcome(error.to_string()).context("reading the new resource")
+        })
+    }
+
+    async fn get_value(&self, id: &str) -> Result<Value, CloudError> {
+        let request = Request::new(Method::GET, self.item_path(id)?);
+        self.resource_in(&self.call(request).await.map_err(|error| error.about(id))?)
+    }
+
+    async fn update_value(&self, id: &str, body: Body) -> Result<(), CloudError> {
+        let request = self
+            .collection
+            .update_request(self.item_path(id)?, body.fields);
+        let sent = self.call(request).await;
+        sent.map(drop)
+            .map_err(|error| error.about(id).hiding(&body.secrets))
+    }
+
+    async fn list_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
+        let path = fill(self.collection.list_path, self.parents, None)?;
+        let mut pager = Pager::new(self.collection.paging, search.parameters());
+        let mut next = Some(search.parameters());
+        let mut seen = HashSet::new();
+        let mut found = Vec::new();
+        while let Some(query) = next {
+            let mut request = Request::new(Method::GET, &path);
+            request.query = query;
+            let reply = self.call(request).await?.value()?;
+            next = pager.next(&reply)?;
+            for resource in self.resources_in(reply)? {
+                // Pages overlap when the collection changes while it is read.
+                let is_new = |id| seen.insert(id);
+                if search.matches(&resource) && self.collection.id_of(&resource).is_none_or(is_new)
+                {
+                    found.push(resource);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn resource_in(&self, response: &Response) -> Result<Value, CloudError> {
+        let resource = unwrap(self.collection.envelope, response.value()?)?;
+        self.id_of(&resource)?;
+        Ok(resource)
+    }
+
+    /// A reply of another shape is an error. Read as an empty list, it would lead to a create.
+    fn resources_in(&self, reply: Value) -> Result<Vec<Value>, CloudError> {
+        match unwrap(self.collection.list_key, reply)? {
+            Value::Null => Ok(Vec::new()),
+            Value::Array(items) => (items.into_iter().filter(|item| !item.is_null()))
+                .map(|item| unwrap(self.collection.list_item_envelope, item))
+                .collect(),
+            _ => Err(CloudError::unknown_outcome("the reply is not a list")),
+        }
+    }
+
+    fn id_of(&self, resource: &Value) -> Result<String, CloudError> {
+        self.collection.id_of(resource).ok_or_else(|| {
+            let field = self.collection.id_field;
+            CloudError::unknown_outcome(format!("the resource in the reply has no {field:?}"))
+        })
+    }
+}

@@ -1,0 +1,258 @@
+//! Where a sort of resource lives in an API, and how its bodies are wrapped.
+
+use std::collections::BTreeMap;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::Paging;
+use crate::cloud::{CloudError, Method, Request, Service};
+
+/// Everything but RFC 3986's unreserved characters.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
+
+/// How to call one REST collection.
+///
+/// Paths are relative to the service's versioned root. `{id}` stands for the resource's ID, and
+/// any other `{name}` for the ID of a parent.
+///
+/// ```
+/// use orc_runtime::{Collection, Service, Verb};
+///
+/// const SHOP: Service = Service { name: "shop", types: &["shop"], version: "v1" };
+/// const ITEMS: Collection = Collection::new(SHOP, "shelves/{shelf_id}/items")
+///     .envelope("item")
+///     .list_key("items")
+///     .update_verb(Verb::Patch);
+/// ```
+#[derive(Debug, Clone, Copy)]
+#[must_use]
+pub struct Collection {
+    pub(crate) service: Service,
+    pub(crate) path: &'static str,
+    pub(crate) item_path: Option<&'static str>,
+    pub(crate) list_path: &'static str,
+    pub(crate) envelope: Option<&'static str>,
+    pub(crate) list_key: Option<&'static str>,
+    pub(crate) list_item_envelope: Option<&'static str>,
+    pub(crate) id_field: &'static str,
+    pub(crate) update_verb: Verb,
+    pub(crate) update_format: UpdateFormat,
+    pub(crate) create_by_put: bool,
+    pub(crate) microversion: Option<&'static str>,
+    pub(crate) paging: Paging,
+}
+
+/// The HTTP method of an update.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    /// `POST`
+    Post,
+    /// `PUT`
+    Put,
+    /// `PATCH`
+    Patch,
+}
+
+/// How an update lists its changes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UpdateFormat {
+    /// An object of the fields that change, as plain JSON.
+    Fields,
+    /// The same object, as `application/merge-patch+json`.
+    MergePatch,
+    /// An RFC 6902 list of operations, with this media type.
+    JsonPatch(&'static str),
+}
+
+impl Collection {
+    /// A collection that takes `POST` and lists on `path`, and `GET`, `PUT` and `DELETE` on
+    /// `<path>/{id}`. Its bodies are not wrapped, and the ID is in the field `id`.
+    pub const fn new(service: Service, path: &'static str) -> Self {
+        Self {
+            service,
+            path,
+            item_path: None,
+            list_path: path,
+            envelope: None,
+            list_key: None,
+            list_item_envelope: None,
+            id_field: "id",
+            update_verb: Verb::Put,
+            update_format: UpdateFormat::Fields,
+            create_by_put: false,
+            microversion: None,
+            paging: Paging::Marker,
+        }
+    }
+
+    /// The key that wraps one resource, in requests and in replies.
+    pub const fn envelope(mut self, key: &'static str) -> Self {
+        self.envelope = Some(key);
+        self
+    }
+
+    /// The key that holds the items of a list. Without one, a list is a bare array.
+    pub const fn list_key(mut self, key: &'static str) -> Self {
+        self.list_key = Some(key);
+        self
+    }
+
+    /// The key that wraps each item of a list.
+    pub const fn list_item_envelope(mut self, key: &'static str) -> Self {
+        self.list_item_envelope = Some(key);
+        self
+    }
+
+    /// The path of one resource.
+    pub const fn item_path(mut self, path: &'static str) -> Self {
+        self.item_path = Some(path);
+        self
+    }
+
+    /// The path that lists whole resources.
+    pub const fn list_path(mut self, path: &'static str) -> Self {
+        self.list_path = path;
+        self
+    }
+
+    /// The field that holds the ID. Dots lead into nested objects.
+    pub const fn id_field(mut self, field: &'static str) -> Self {
+        self.id_field = field;
+        self
+    }
+
+    /// The method of an update.
+    pub const fn update_verb(mut self, verb: Verb) -> Self {
+        self.update_verb = verb;
+        self
+    }
+
+    /// The body of an update.
+    pub const fn update_format(mut self, format: UpdateFormat) -> Self {
+        self.update_format = format;
+        self
+    }
+
+    /// Creates with `PUT` on the item path. The ID moves there from the body's ID field.
+    pub const fn create_by_put(mut self) -> Self {
+        self.create_by_put = true;
+        self
+    }
+
+    /// The microversion that every call asks for.
+    pub const fn microversion(mut self, version: &'static str) -> Self {
+        self.microversion = Some(version);
+        self
+    }
+
+    /// How a list leads to its next page.
+    pub const fn paging(mut self, paging: Paging) -> Self {
+        self.paging = paging;
+        self
+    }
+
+    /// The service that has the collection.
+    pub const fn service(&self) -> &Service {
+        &self.service
+    }
+
+    /// The ID of a resource, which the API may give as a number.
+    pub(crate) fn id_of(&self, resource: &Value) -> Option<String> {
+        match self
+            .id_field
+            .split('.')
+            .try_fold(resource, |value, key| value.get(key))?
+        {
+            Value::String(id) if !id.is_empty() => Some(id.clone()),
+            Value::Number(id) => Some(id.to_string()),
+            _ => None,
+        }
+    }
+
+    /// The request that sends the changed `fields` to `path`.
+    pub(super) fn update_request(&self, path: String, fields: Value) -> Request {
+        let method = match self.update_verb {
+            Verb::Post => Method::POST,
+            Verb::Put => Method::PUT,
+            Verb::Patch => Method::PATCH,
+        };
+        let mut request = Request::new(method, path);
+        match self.update_format {
+            UpdateFormat::Fields => request.body(wrap(self.envelope, fields)),
+            UpdateFormat::MergePatch => {
+                request.content_type = "application/merge-patch+json";
+                request.body(wrap(self.envelope, fields))
+            }
+            UpdateFormat::JsonPatch(content_type) => {
+                request.content_type = content_type;
+                request.body(json_patch(fields))
+            }
+        }
+    }
+}
+
+/// Puts `value` under `key`, if there is one.
+pub(crate) fn wrap(key: Option<&str>, value: Value) -> Value {
+    match key {
+        Some(key) => json!({ key: value }),
+        None => value,
+    }
+}
+
+/// The reverse of [`wrap`].
+pub(super) fn unwrap(key: Option<&str>, mut value: Value) -> Result<Value, CloudError> {
+    let Some(key) = key else { return Ok(value) };
+    let missing = || CloudError::unknown_outcome(format!("the reply has no {key:?} field"));
+    value.get_mut(key).map(Value::take).ok_or_else(missing)
+}
+
+/// Replaces each `{name}` in `template` with the ID of that name.
+pub(super) fn fill(
+    template: &str,
+    parents: &BTreeMap<String, String>,
+    id: Option<&str>,
+) -> Result<String, CloudError> {
+    let mut path = String::new();
+    let mut rest = template;
+    while let Some((before, after)) = rest.split_once('{')
+        && let Some((name, after)) = after.split_once('}')
+    {
+        let value = id
+            .filter(|_| name == "id")
+            .or(parents.get(name).map(String::as_str));
+        let value = value.ok_or_else(|| {
+            CloudError::not_sent(format!("no ID is known for {{{name}}} in {template}"))
+        })?;
+        // Some servers decode `%2F` before they resolve dots, so escaping alone is not enough.
+        if value
+            .split(['/', '\\'])
+            .any(|part| matches!(part, "" | "." | ".."))
+        {
+            return Err(CloudError::not_sent(format!("{value:?} is not a valid ID")));
+        }
+        path.push_str(before);
+        path.extend(utf8_percent_encode(value, ESCAPED));
+        rest = after;
+    }
+    Ok(path + rest)
+}
+
+/// `add` also replaces, while `replace` fails on a field that is not there yet.
+fn json_patch(fields: Value) -> Value {
+    let Value::Object(fields) = fields else {
+        return fields;
+    };
+    let operation = |(name, value): (String, Value)| {
+        let path = format!("/{}", name.replace('~', "~0").replace('/', "~1"));
+        match value {
+            Value::Null => json!({"op": "remove", "path": path}),
+            value => json!({"op": "add", "path": path, "value": value}),
+        }
+    };
+    fields.into_iter().map(operation).collect()
+}

@@ -1,0 +1,17 @@
+//! Create, read, list, update and delete, for any REST collection.
+//!
+//! A [`Collection`] describes how an API lays out one sort of resource, and an [`Api`] calls it
+//! through a [`Session`](crate::Session). The work is done on JSON values, so it is compiled once:
+//! only the conversions at the two ends are generic.
+
+mod api;
+mod collection;
+mod lenient;
+mod paging;
+mod search;
+
+pub use self::api::{Api, Change};
+pub use self::collection::{Collection, UpdateFormat, Verb};
+pub(crate) use self::lenient::decode;
+pub use self::paging::Paging;
+pub use self::search::{Search, TagMatch};

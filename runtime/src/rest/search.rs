@@ -1,0 +1,191 @@
+//! What to look for in a list.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::cloud::Sensitive;
+use crate::diff;
+
+/// Criteria that a listed resource has to meet, all of them.
+///
+/// Servers ignore filters that they do not know, or read them as patterns. So a query only
+/// narrows the list, and every criterion is checked again on each item, with the equality of
+/// [`diff`].
+///
+/// A field path is dotted, and `[]` stands for any element of a list: `owners[].id`. A value
+/// that is `None` adds nothing. Nor does a [`Sensitive`] one, because searches are stored in status.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+#[must_use]
+pub struct Search(Vec<Criterion>);
+
+/// How a list of tags selects resources.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum TagMatch {
+    /// The resource has every one of them.
+    All,
+    /// It has at least one.
+    Any,
+    /// It lacks at least one.
+    NotAll,
+    /// It has none.
+    NotAny,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Criterion {
+    Field {
+        field: String,
+        value: Value,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        parameter: Option<String>,
+    },
+    Tags {
+        tags: Vec<String>,
+        mode: TagMatch,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        parameter: Option<String>,
+    },
+}
+
+impl Search {
+    /// Matches everything.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Filters on `field`, with the query parameter of the same name.
+    pub fn query(self, field: &str, value: impl Serialize) -> Self {
+        self.query_as(field, field, value)
+    }
+
+    /// Filters on `field`, with a query parameter of another name.
+    pub fn query_as(self, parameter: &str, field: &str, value: impl Serialize) -> Self {
+        self.field(Some(parameter), field, public_json(value))
+    }
+
+    /// Filters on a field for which the API has no query parameter.
+    pub fn check(self, field: &str, value: impl Serialize) -> Self {
+        self.field(None, field, public_json(value))
+    }
+
+    /// Filters on the field `tags`, with the parameter `tags`, `tags-any`, `not-tags` or
+    /// `not-tags-any`. An empty list adds nothing.
+    pub fn query_tags(self, mode: TagMatch, tags: &[String]) -> Self {
+        let parameter = match mode {
+            TagMatch::All => "tags",
+            TagMatch::Any => "tags-any",
+            TagMatch::NotAll => "not-tags",
+            TagMatch::NotAny => "not-tags-any",
+        };
+        self.tags(Some(parameter), mode, tags)
+    }
+
+    /// Filters on the field `tags`, where the API has no query parameter for that.
+    pub fn check_tags(self, mode: TagMatch, tags: &[String]) -> Self {
+        self.tags(None, mode, tags)
+    }
+
+    /// Whether there is no criterion, so that everything matches.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether `resource`, as the API gives it, meets every criterion.
+    pub fn matches(&self, resource: &Value) -> bool {
+        self.0.iter().all(|criterion| criterion.matches(resource))
+    }
+
+    /// The query parameters that narrow the list.
+    pub(super) fn parameters(&self) -> Vec<(String, String)> {
+        self.0.iter().filter_map(Criterion::parameter).collect()
+    }
+
+    fn field(mut self, parameter: Option<&str>, field: &str, value: Value) -> Self {
+        if !value.is_null() {
+            self.0.push(Criterion::Field {
+                field: field.to_owned(),
+                value,
+                parameter: parameter.map(str::to_owned),
+            });
+        }
+        self
+    }
+
+    fn tags(mut self, parameter: Option<&str>, mode: TagMatch, tags: &[String]) -> Self {
+        if !tags.is_empty() {
+            let mut tags = tags.to_vec();
+            tags.sort();
+            let parameter = parameter.map(str::to_owned);
+            self.0.push(Criterion::Tags {
+                tags,
+                mode,
+                parameter,
+            });
+        }
+        self
+    }
+}
+
+/// A value that cannot be serialised gives its error instead, which no resource matches.
+fn public_json(value: impl Serialize) -> Value {
+    match Sensitive::watch(|| serde_json::to_value(value)) {
+        (_, secrets) if !secrets.is_empty() => Value::Null,
+        (Ok(value), _) => value,
+        (Err(error), _) => serde_json::json!({"invalid": error.to_string()}),
+    }
+}
+
+impl Criterion {
+    /// Nothing is sent where the server could take it another way and hide a true match: an empty
+    /// string may be stored as null, lists have no common syntax, and commas separate tags.
+    fn parameter(&self) -> Option<(String, String)> {
+        let (Self::Field { parameter, .. } | Self::Tags { parameter, .. }) = self;
+        let text = match self {
+            Self::Field { value, .. } => match value {
+                Value::String(text) if !text.is_empty() => text.clone(),
+                Value::Bool(_) | Value::Number(_) => value.to_string(),
+                _ => return None,
+            },
+            Self::Tags { tags, .. } if tags.iter().any(|tag| tag.contains(',')) => return None,
+            Self::Tags { tags, .. } => tags.join(","),
+        };
+        Some((parameter.clone()?, text))
+    }
+
+    fn matches(&self, resource: &Value) -> bool {
+        match self {
+            Self::Field { field, value, .. } => has(resource, field, value),
+            Self::Tags { tags, mode, .. } => {
+                let actual = resource["tags"].as_array().map_or(&[][..], Vec::as_slice);
+                let present = |tag: &String| actual.iter().any(|actual| actual == tag);
+                match mode {
+                    TagMatch::All => tags.iter().all(present),
+                    TagMatch::Any => tags.iter().any(present),
+                    TagMatch::NotAll => !tags.iter().all(present),
+                    TagMatch::NotAny => !tags.iter().any(present),
+                }
+            }
+        }
+    }
+}
+
+/// Whether `desired` is found at `path` below `value`.
+fn has(value: &Value, path: &str, desired: &Value) -> bool {
+    if path.is_empty() {
+        return diff::matches(desired, value);
+    }
+    // A key may itself contain a dot.
+    if let Some(field) = value.get(path) {
+        return diff::matches(desired, field);
+    }
+    let (step, rest) = path.split_once('.').unwrap_or((path, ""));
+    match step.strip_suffix("[]") {
+        Some(key) => {
+            (value[key].as_array().into_iter().flatten()).any(|item| has(item, rest, desired))
+        }
+        None => has(&value[step], rest, desired),
+    }
+}
