@@ -1,0 +1,154 @@
+"""serve.py NAME PORT: run one OpenStack service on 127.0.0.1.
+
+The API and its background workers share this process and talk through
+oslo.messaging's in-memory transport, so no message broker is needed.
+"""
+
+import functools
+import importlib
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+import cheroot.wsgi
+from oslo_config import cfg
+
+NAME, PORT = sys.argv[1], int(sys.argv[2])
+DELAY = float(os.environ.get("LAB_DELAY", "1"))
+
+
+def load(module: str = "api") -> WSGIApplication:
+    application: WSGIApplication = importlib.import_module(f"{NAME}.wsgi.{module}").application
+    return application
+
+
+def neutron() -> WSGIApplication:
+    app = load()
+    from neutron.plugins.ml2.drivers.openvswitch.mech_driver import mech_openvswitch
+    from neutron_lib import context
+    from neutron_lib.callbacks import events, registry, resources
+    from neutron_lib.plugins import directory
+
+    # There is no switch: a port that names a host binds at once.
+    def bind_port(self: object, context: Any) -> None:
+        context.set_binding(context.segments_to_bind[0]["id"], "ovs", {}, status="ACTIVE")
+
+    mech_openvswitch.OpenvswitchMechanismDriver.bind_port = bind_port
+
+    # Nothing routes: a router interface goes from DOWN to ACTIVE after the delay.
+    def activate(resource: str, event: str, trigger: object, payload: Any) -> None:
+        args = context.get_admin_context(), payload.metadata["port"]["id"], "ACTIVE"
+        threading.Timer(DELAY, directory.get_plugin().update_port_status, args).start()
+
+    registry.subscribe(activate, resources.ROUTER_INTERFACE, events.AFTER_CREATE)
+    return app
+
+
+def octavia() -> WSGIApplication:
+    app = load()
+    from octavia.common import clients
+    from octavia.compute.drivers.noop_driver.driver import NoopComputeDriver
+    from octavia.controller.queue.v2 import consumer, endpoints
+
+    # The no-op compute driver assumes a no-op network. Do to Neutron what Nova would.
+    def attach(
+        self: object,
+        compute_id: str,
+        network_id: str | None = None,
+        ip_address: str | None = None,
+        port_id: str | None = None,
+    ) -> Any:
+        network = clients.NeutronAuth.get_neutron_client().network
+        port = network.update_port(port_id, device_id=compute_id)
+        port.port_id, port.net_id = port.id, port.network_id
+        return port
+
+    def detach(self: object, compute_id: str, port_id: str) -> None:
+        clients.NeutronAuth.get_neutron_client().network.update_port(port_id, device_id="")
+
+    NoopComputeDriver.attach_network_or_port = attach
+    NoopComputeDriver.detach_port = detach
+
+    # Keep each PENDING_* state up long enough for a client to meet it.
+    def delayed(job: Callable[..., object]) -> Callable[..., object]:
+        @functools.wraps(job)
+        def run(*args: object, **kwargs: object) -> object:
+            time.sleep(DELAY)
+            return job(*args, **kwargs)
+
+        return run
+
+    for name, job in list(vars(endpoints.Endpoints).items()):
+        if name.startswith(("create_", "update_", "delete_", "batch_")):
+            setattr(endpoints.Endpoints, name, delayed(job))
+    consumer.ConsumerService(0, cfg.CONF).run()
+    return app
+
+
+def cinder() -> WSGIApplication:
+    os.environ["OS_CINDER_DISABLE_EVENTLET_PATCHING"] = "true"
+    importlib.import_module("cinder.monkey_patch").patch()
+    app = load()
+    from cinder import service
+
+    # In this order: the scheduler waits a minute for a backend to report.
+    service.Service.create(binary="cinder-volume", host="lab@fake", service_name="fake", coordination=True).start()
+    service.Service.create(binary="cinder-scheduler").start()
+    return app
+
+
+def nova() -> WSGIApplication:
+    app = load("osapi_compute")
+    from nova import context, service
+    from nova.compute import rpcapi
+    from nova.objects import host_mapping
+
+    service.Service.create(binary="nova-conductor", topic="conductor").start()
+    service.Service.create(binary="nova-scheduler", topic="scheduler").start()
+    service.Service.create(binary="nova-compute", topic=rpcapi.RPC_TOPIC, topic_alt=rpcapi.RPC_TOPIC_ALT).start()
+    host_mapping.discover_hosts(context.get_admin_context())
+    return app
+
+
+def designate() -> WSGIApplication:
+    importlib.import_module("designate.cmd")  # Selects native threads.
+    app = load()
+    from designate import context, objects, storage
+    from designate.central.service import Service as Central
+    from designate.producer.service import Service as Producer
+    from designate.worker.service import Service as Worker
+    from designate.worker.tasks import zone
+
+    db, admin = storage.get_storage(), context.DesignateContext.get_admin_context(all_tenants=True)
+
+    # There is no name server: send no DNS packet, and take what the database has as served.
+    def served_serial(self: Any) -> Any:
+        return 0 if self.zone.action == "DELETE" else db.get_zone(admin, self.zone.id).serial
+
+    zone.PollForZone._get_serial = served_serial
+    zone.SendNotify.__call__ = zone.ZoneXfr.__call__ = lambda self: True
+    zone.GetZoneSerial.__call__ = lambda self: ("ERROR", None)
+
+    pool = db.get_pool(admin, cfg.CONF["service:central"].default_pool_id)
+    pool.ns_records = objects.PoolNsRecordList.from_list([{"hostname": "ns.lab.test.", "priority": 1}])
+    pool.nameservers = objects.PoolNameserverList.from_list([{"host": "127.0.0.1", "port": PORT}])
+    pool.targets = objects.PoolTargetList.from_list([{"type": "fake", "masters": [], "options": []}])
+    db.update_pool(admin, pool)
+    for service in (Central, Worker, Producer):
+        service().start()
+    return app
+
+
+os.environ[f"OS_{NAME.upper()}_CONFIG_DIR"] = home = f"{os.environ['LAB_DIR']}/run/{NAME}"
+os.environ["OS_NEUTRON_CONFIG_FILES"] = "neutron.conf"
+sys.argv[1:] = ["--config-file", f"{home}/{NAME}.conf"]
+try:
+    app = globals().get(NAME, load)()
+    cheroot.wsgi.Server(("127.0.0.1", PORT), app, numthreads=16, request_queue_size=128).safe_start()
+except BaseException:
+    sys.excepthook(*sys.exc_info())
+    os._exit(1)  # Worker threads would keep a broken service alive.
