@@ -1,5 +1,6 @@
 //! What a REST resource is: paths, verbs, envelope, fields and filters. Facts only, no decisions.
 
+pub mod openapi;
 mod schema;
 
 use serde::{Deserialize, Serialize};

@@ -1,0 +1,53 @@
+//! Reads an OpenAPI 3 or Swagger 2 document into an [`Api`].
+//!
+//! The reader knows conventions, not services. What a document does not show is left unset, for
+//! a correction or a setting to supply. Paths are relative to the API's endpoint, so `servers` and
+//! `basePath` are not part of them.
+
+mod body;
+mod document;
+mod microversion;
+mod parts;
+mod resource;
+mod routes;
+mod schema;
+#[cfg(test)]
+mod tests;
+mod union;
+
+use super::Api;
+use crate::problem::Problem;
+use document::Document;
+use routes::Routes;
+use schema::Expander;
+
+/// The most bytes that a document may have.
+pub const MAX_BYTES: usize = 32 << 20;
+
+/// How deep a document may nest, and how deep a schema may with its references followed.
+pub const MAX_DEPTH: usize = 64;
+
+/// How many schemas, roughly, following the references of a document may produce.
+pub const MAX_EXPANSION: usize = 1_000_000;
+
+/// Finds the resources that `text`, in JSON or YAML, describes. Problems call the document `name`.
+///
+/// # Errors
+///
+/// If the text is no such document or exceeds one of this module's limits, or if a resource
+/// needs a `$ref` that is remote, dangling or circular.
+pub fn read(name: &str, text: &str) -> Result<Api, Problem> {
+    let document = Document::parse(name, text)?;
+    let routes = Routes::new(&document)?;
+    let mut expander = Expander::new(&document);
+    let mut resources = Vec::new();
+    for collection in routes.collections()? {
+        resources.push(resource::describe(&collection, &mut expander)?);
+    }
+    resources.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(Api {
+        title: document.info("title"),
+        version: document.info("version"),
+        resources,
+    })
+}
