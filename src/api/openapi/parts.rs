@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
 use serde_json::{Number, Value};
 
 use super::document::elements;
@@ -66,7 +67,7 @@ impl<'d> Parts<'d> {
                 .iter()
                 .any(|keyword| self.all(keyword).next().is_some())
         };
-        Some(match declared {
+        let mut kinds = match declared {
             Some(kinds) => kinds,
             None if has(&["properties", "additionalProperties", "patternProperties"]) => {
                 [Kind::Object].into()
@@ -76,7 +77,11 @@ impl<'d> Parts<'d> {
                 BTreeSet::from_iter(self.values().into_iter().map(Kind::of))
             }
             None => return None,
-        })
+        };
+        if kinds.contains(&Kind::Number) {
+            kinds.remove(&Kind::Integer);
+        }
+        Some(kinds)
     }
 
     /// The values that the most specific `const` or `enum` lists.
@@ -113,7 +118,7 @@ impl<'d> Parts<'d> {
             Kind::Null | Kind::Boolean | Kind::Object => return limits,
         }
         limits.format = self.text("format");
-        let values: Vec<_> = self
+        let values: IndexSet<_> = self
             .values()
             .into_iter()
             .filter(|value| !value.is_null())

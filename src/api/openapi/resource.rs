@@ -1,7 +1,6 @@
 //! Describes one collection as a [`Resource`].
 
 use heck::ToSnakeCase;
-use serde_json::Value;
 
 use super::body::{self, Listing};
 use super::microversion::Microversion;
@@ -202,7 +201,7 @@ fn filters<'d>(
     for endpoint in collection.detail.into_iter().chain([collection.list]) {
         for (name, node) in endpoint.parameters("query")? {
             if !NOT_FILTERS.contains(&name.to_snake_case().as_str()) {
-                filters.insert(name.to_owned(), parameter(node, expander)?);
+                filters.insert(name.to_owned(), expander.parameter(node)?);
             }
         }
         if !filters.is_empty() {
@@ -210,20 +209,6 @@ fn filters<'d>(
         }
     }
     Ok(filters)
-}
-
-fn parameter<'d>(node: &'d Value, expander: &mut Expander<'d>) -> Result<Schema, Problem> {
-    // In Swagger 2 a parameter is its own schema.
-    let (schema, _) = expander.request(node.get("schema").unwrap_or(node))?;
-    let description = node["description"]
-        .as_str()
-        .map(str::to_owned)
-        .or(schema.description);
-    Ok(Schema {
-        required: node["required"] == true,
-        description,
-        ..schema
-    })
 }
 
 /// The field that the item path's parameter is named after, unless their types differ.
@@ -248,7 +233,7 @@ fn id_field<'d>(
         return Ok(None);
     };
     let ty = match collection.get.parameters("path")?.get(name) {
-        Some(node) => parameter(node, expander)?.ty,
+        Some(node) => expander.parameter(node)?.ty,
         None => Type::Any,
     };
     let agree = ty == field.ty || ty == Type::Any || field.ty == Type::Any;

@@ -4,6 +4,7 @@ use heck::ToSnakeCase;
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::MAX_DEPTH;
 use super::document::{Document, elements, entries};
 use super::microversion::Microversion;
 use crate::problem::Problem;
@@ -58,6 +59,9 @@ impl<'d> Routes<'d> {
         for (path, item) in
             entries(&document.root["paths"]).filter(|(path, _)| path.starts_with('/'))
         {
+            if shape(path).len() > MAX_DEPTH {
+                return Err(document.too_deep());
+            }
             let path_item = document.resolve(item)?;
             let methods = routes.entry(shape(path)).or_default();
             for (method, operation) in entries(path_item) {

@@ -45,6 +45,16 @@ impl<'d> Expander<'d> {
         Ok((self.expand(&[node], 0)?, self.microversion))
     }
 
+    /// Expands a parameter, which has a `schema` or, in Swagger 2, is one.
+    pub fn parameter(&mut self, node: &'d Value) -> Result<Schema, Problem> {
+        self.direction = Direction::Request;
+        let schema = self.expand(&[node, &node["schema"]], 0)?;
+        Ok(Schema {
+            required: node["required"] == true,
+            ..schema
+        })
+    }
+
     /// Expands what a server sends.
     pub fn reply(&mut self, node: &'d Value) -> Result<Schema, Problem> {
         self.direction = Direction::Reply;

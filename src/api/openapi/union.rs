@@ -26,21 +26,25 @@ pub enum Direction {
 /// The narrowest schema that covers the `alternatives`, less strings that spell another of them.
 pub fn union(alternatives: Vec<Alternative>, direction: Direction) -> Schema {
     let mut nullable = false;
-    let mut by_type: Vec<Schema> = Vec::new();
+    let mut groups: Vec<Vec<Schema>> = Vec::new();
     for alternative in alternatives {
         let Alternative::Value(schema) = alternative else {
             nullable = true;
             continue;
         };
         nullable |= schema.nullable;
-        match by_type
+        match groups
             .iter_mut()
-            .find(|other| alike(&other.ty, &schema.ty))
+            .find(|group| alike(&group[0].ty, &schema.ty))
         {
-            Some(other) => *other = widen(std::mem::take(other), *schema, direction),
-            None => by_type.push(*schema),
+            Some(group) => group.push(*schema),
+            None => groups.push(vec![*schema]),
         }
     }
+    let mut by_type: Vec<_> = groups
+        .into_iter()
+        .map(|group| widen_all(group, direction))
+        .collect();
     if by_type.len() == 2
         && by_type
             .iter()
@@ -70,6 +74,19 @@ fn alike(a: &Type, b: &Type) -> bool {
                 Type::Object(_) | Type::Map(_)
             )
     ) || discriminant(a) == discriminant(b)
+}
+
+/// Folds by halves: one at a time, a long `oneOf` of constants would take quadratic time.
+fn widen_all(mut group: Vec<Schema>, direction: Direction) -> Schema {
+    if group.len() < 2 {
+        return group.pop().unwrap_or_default();
+    }
+    let rest = group.split_off(group.len() / 2);
+    widen(
+        widen_all(group, direction),
+        widen_all(rest, direction),
+        direction,
+    )
 }
 
 /// Covers two schemas whose types are [`alike`].
