@@ -3,4 +3,7 @@
 pub mod api;
 pub mod config;
 pub mod output;
+mod parallel;
 pub mod problem;
+pub mod render;
+mod text;

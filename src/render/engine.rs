@@ -1,0 +1,203 @@
+//! Runs templates over a context. It knows nothing of what they say.
+//!
+//! A template's name is its output's path, so adding a file to the generated crate takes no code.
+
+mod errors;
+mod filters;
+mod layout;
+mod path;
+mod runtime;
+mod syntax;
+mod templates;
+mod yaml;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tera::{Context, Tera, Value};
+
+use self::path::{OutputPath, Scope};
+pub use self::runtime::runtime_files;
+pub use self::templates::Templates;
+pub use self::yaml::to_yaml;
+use crate::output::{File, Files};
+use crate::parallel;
+use crate::problem::{Problem, Problems};
+
+/// Renders every template: once, or once per kind, case or step, as its path asks.
+///
+/// `root` has `kinds`, each of which has `cases`, each of which has `steps`.
+///
+/// # Errors
+///
+/// Each template that fails, or whose output does not parse, is one problem.
+pub fn render(templates: &Templates, root: &impl Serialize) -> Result<Files, Problems> {
+    let root = Context::from_serialize(root).map_err(|error| Problem::new(error.to_string()))?;
+    let contexts = Contexts::of(&root);
+    let mut tera = compile(templates)?;
+    *tera.global_context() = root;
+
+    let outputs: Vec<_> = templates
+        .iter()
+        .filter_map(|(name, _)| OutputPath::of(name))
+        .collect();
+    let jobs: Vec<_> = outputs
+        .iter()
+        .flat_map(|output| {
+            contexts
+                .at(output.scope)
+                .iter()
+                .map(move |context| (output, context))
+        })
+        .collect();
+    let results = parallel::map(&jobs, |(output, context)| {
+        render_one(&tera, templates, output, context)
+    });
+
+    let mut files = Files::new();
+    let mut makers = BTreeMap::new();
+    let mut failures = BTreeMap::new();
+    for ((output, _), result) in jobs.iter().zip(results) {
+        let problem = match result {
+            Ok(None) => continue,
+            Ok(Some((path, file))) => match makers.insert(path.to_lowercase(), output.template) {
+                None => {
+                    files.insert(path, file);
+                    continue;
+                }
+                Some(first) => collision(templates, &path, first, output.template),
+            },
+            Err(problem) => problem,
+        };
+        failures.entry(output.template).or_insert(problem);
+    }
+    // A broken partial fails in the same way for every template that uses it.
+    let mut problems = Vec::new();
+    for problem in failures.into_values() {
+        if !problems.contains(&problem) {
+            problems.push(problem);
+        }
+    }
+    if problems.is_empty() {
+        Ok(files)
+    } else {
+        Err(Problems(problems))
+    }
+}
+
+/// What each run of a template adds to the root context. Tera's values are shared, not copied.
+struct Contexts {
+    whole: Vec<Context>,
+    kinds: Vec<Context>,
+    cases: Vec<Context>,
+    steps: Vec<Context>,
+}
+
+impl Contexts {
+    fn of(root: &Context) -> Self {
+        let whole = Context::new();
+        let kinds = each(&whole, "kind", root.get("kinds"));
+        let within = |outers: &[Context], outer: &str, list: &'static str, name| -> Vec<_> {
+            let inner = |context: &Context| {
+                each(
+                    context,
+                    name,
+                    context.get(outer).and_then(|item| item.get_from_path(list)),
+                )
+            };
+            outers.iter().flat_map(inner).collect()
+        };
+        let cases = within(&kinds, "kind", "cases", "case");
+        let steps = within(&cases, "case", "steps", "step");
+        Self {
+            whole: vec![whole],
+            kinds,
+            cases,
+            steps,
+        }
+    }
+
+    fn at(&self, scope: Scope) -> &[Context] {
+        match scope {
+            Scope::Crate => &self.whole,
+            Scope::Kind => &self.kinds,
+            Scope::Case => &self.cases,
+            Scope::Step => &self.steps,
+        }
+    }
+}
+
+/// `outer` once per item of `list`, with the item under `name`.
+fn each(outer: &Context, name: &'static str, list: Option<&Value>) -> Vec<Context> {
+    let with_item = |item: &Value| {
+        let mut context = outer.clone();
+        context.insert_value(name, item.clone());
+        context
+    };
+    list.and_then(Value::as_array)
+        .unwrap_or_default()
+        .iter()
+        .map(with_item)
+        .collect()
+}
+
+fn compile(templates: &Templates) -> Result<Tera, Problems> {
+    let mut tera = Tera::new();
+    tera.autoescape_on(Vec::<&str>::new());
+    filters::register(&mut tera);
+    let sources = templates
+        .iter()
+        .map(|(name, text)| (name, layout::hide_tag_lines(text)));
+    match tera.add_raw_templates(sources) {
+        Ok(()) => Ok(tera),
+        Err(error) => Err(errors::of_compiling(templates, &error)),
+    }
+}
+
+fn render_one(
+    tera: &Tera,
+    templates: &Templates,
+    output: &OutputPath,
+    context: &Context,
+) -> Result<Option<(String, File)>, Problem> {
+    let template = output.template;
+    let mut text = tera
+        .render(template, context)
+        .map_err(|error| errors::of_rendering(templates, template, &error))?;
+    text.truncate(text.trim_end().len());
+    if text.is_empty() {
+        return Ok(None);
+    }
+    text.push('\n');
+    let origin = templates.origin(template);
+    let path = output.fill(context).map_err(|problem| Problem {
+        message: format!("the template `{origin}` {}", problem.message),
+        ..problem
+    })?;
+    syntax::check(&path, &text, origin)?;
+    Ok(Some((
+        path,
+        File {
+            text,
+            owner: output.owner,
+        },
+    )))
+}
+
+fn collision(templates: &Templates, path: &str, first: &str, second: &str) -> Problem {
+    let (first, second) = (templates.origin(first), templates.origin(second));
+    if first == second {
+        Problem::new(format!(
+            "the template `{first}` gives `{path}` more than once"
+        ))
+        .help("name it after something that differs each time, such as `[kind.slug]`")
+    } else {
+        Problem::new(format!(
+            "the templates `{first}` and `{second}` both give `{path}`"
+        ))
+        .help("rename one of them")
+    }
+}
+
+#[cfg(test)]
+mod tests;

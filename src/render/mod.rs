@@ -1,0 +1,3 @@
+//! Turns the model into files.
+
+pub mod engine;
