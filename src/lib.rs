@@ -7,3 +7,4 @@ mod parallel;
 pub mod problem;
 pub mod render;
 mod text;
+pub mod writer;

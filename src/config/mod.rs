@@ -1,16 +1,20 @@
 //! `orc.toml`: the one input of a generated crate.
 
+mod edit;
 mod field;
 mod kind;
+mod read;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+pub use edit::{Editor, Need};
 pub use field::{FieldSettings, FieldType, FilterMode, Normalize, OnRemove, Part};
 pub use kind::{
     ApiSettings, Column, DependencySpec, ErrorClass, ErrorRule, KindSettings, Period, Polling,
     Rule, States, Tags, TestSettings,
 };
+pub use read::{Reading, Source};
 
 /// The format version that this release writes.
 pub const VERSION: u32 = 1;

@@ -1,0 +1,54 @@
+//! Lets the next run know how far an interrupted one got.
+//!
+//! A run first writes every new file to `.orc/pending/<number>`, then the journal, and only then
+//! moves the files into place. A move is atomic, so a pending file that is gone has arrived. That
+//! tells exactly which render each file descends from, even if it was edited since. Nothing is
+//! replayed: the next run corrects its view of `orc.lock` and plans afresh.
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::Found;
+use super::lock::{Entry, Lock};
+use super::{Folder, JOURNAL, PENDING};
+use crate::output::check_path;
+use crate::problem::Problem;
+
+/// One file that a run set out to write or remove. Its number is its place in the journal.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Move {
+    pub path: String,
+    /// Its entry in `orc.lock` afterwards. Without one it is being removed.
+    pub entry: Option<Entry>,
+}
+
+/// Where the new text of move `number` waits.
+pub fn pending(number: usize) -> String {
+    format!("{PENDING}/{number}")
+}
+
+/// Brings `lock` up to what an interrupted run did.
+pub fn catch_up(folder: &Folder, lock: &mut Lock) -> Result<(), Problem> {
+    let moves: Option<Vec<Move>> = match folder.read(JOURNAL)? {
+        Found::Nothing => return Ok(()),
+        Found::Text(input) => serde_json::from_str(&input.text).ok(),
+        Found::Other(_) => None,
+    };
+    let sound = |moves: &Vec<Move>| moves.iter().all(|step| check_path(&step.path).is_ok());
+    let moves = moves.filter(sound).ok_or_else(|| {
+        Problem::new(format!("`{}` is damaged", folder.path(JOURNAL).display())).help(format!(
+            "delete `{}` and run again",
+            folder.path(PENDING).display()
+        ))
+    })?;
+    for (number, Move { path, entry }) in moves.into_iter().enumerate() {
+        let source = if entry.is_some() {
+            &pending(number)
+        } else {
+            &path
+        };
+        if folder.path(source).symlink_metadata().is_err() {
+            lock.set(&path, entry);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,188 @@
+//! `orc.lock`: what was generated.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use toml::Spanned;
+
+use crate::output::check_path;
+use crate::problem::{Place, Problem, Problems};
+
+/// The version of `orc.lock` and of the layout of `.orc/`.
+const VERSION: u32 = 1;
+
+/// What is known of each file, by its path.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Lock(pub BTreeMap<String, Entry>);
+
+/// What is known of one file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Entry {
+    /// It was last rendered with this hash.
+    Rendered(Hash),
+    /// It was written with this hash and then left to its user.
+    Once(Hash),
+    /// It was there before us, and stands in for a file that we would write.
+    Foreign,
+}
+
+/// The first half of the SHA-256 of a text with `\n` line ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Hash(u128);
+
+impl Lock {
+    /// Reads the text of the file `name`. Its paths are checked, as anyone can edit them.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Problems> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Spanned<u32>,
+        }
+        #[derive(Deserialize)]
+        struct Whole {
+            files: BTreeMap<Spanned<String>, Entry>,
+        }
+
+        let at = |span, problem| Problem {
+            place: Place::Text {
+                name: name.to_owned(),
+                text: text.to_owned(),
+                span,
+            },
+            ..problem
+        };
+        let damaged = |span, why: &str| {
+            let problem = Problem::new(format!("orc.lock is damaged: {why}"));
+            at(
+                span,
+                problem.help(
+                    "restore it from version control; after a git conflict either side will do",
+                ),
+            )
+        };
+        let unreadable =
+            |error: toml::de::Error| damaged(error.span().unwrap_or_default(), error.message());
+
+        let table = toml::de::DeTable::parse(text).map_err(unreadable)?;
+        let Versioned { version } =
+            Versioned::deserialize(toml::de::Deserializer::from(table.clone()))
+                .map_err(unreadable)?;
+        if *version.get_ref() != VERSION {
+            let message = format!(
+                "orc.lock has format version {version}, and this orc-scaffold reads version {VERSION}"
+            );
+            return Err(at(
+                version.span(),
+                Problem::new(message).help("upgrade orc-scaffold"),
+            )
+            .into());
+        }
+        let Whole { files } =
+            Whole::deserialize(toml::de::Deserializer::from(table)).map_err(unreadable)?;
+        let bad_path = |path: &Spanned<String>| {
+            let why = check_path(path.get_ref()).err()?;
+            Some(damaged(path.span(), &format!("`{path}` {why}")))
+        };
+        let problems: Vec<_> = files.keys().filter_map(bad_path).collect();
+        if !problems.is_empty() {
+            return Err(Problems(problems));
+        }
+        Ok(Self(
+            files
+                .into_iter()
+                .map(|(path, entry)| (path.into_inner(), entry))
+                .collect(),
+        ))
+    }
+
+    pub fn set(&mut self, path: &str, entry: Option<Entry>) {
+        match entry {
+            Some(entry) => self.0.insert(path.to_owned(), entry),
+            None => self.0.remove(path),
+        };
+    }
+
+    /// The renders that a later merge may need.
+    pub fn bases(&self) -> impl Iterator<Item = Hash> {
+        self.0.values().filter_map(|entry| match entry {
+            Entry::Rendered(hash) => Some(*hash),
+            Entry::Once(_) | Entry::Foreign => None,
+        })
+    }
+}
+
+impl fmt::Display for Lock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "# What orc-scaffold generated, so that it can tell your edits from its own output."
+        )?;
+        writeln!(
+            f,
+            "# Commit this file and .orc/, and edit neither.\n\nversion = {VERSION}\n\n[files]"
+        )?;
+        // No path has a character that would need an escape.
+        self.0
+            .iter()
+            .try_for_each(|(path, entry)| writeln!(f, "\"{path}\" = \"{}\"", String::from(*entry)))
+    }
+}
+
+impl Entry {
+    pub fn hash(self) -> Option<Hash> {
+        match self {
+            Self::Rendered(hash) | Self::Once(hash) => Some(hash),
+            Self::Foreign => None,
+        }
+    }
+}
+
+impl From<Entry> for String {
+    fn from(entry: Entry) -> Self {
+        match entry {
+            Entry::Rendered(hash) => hash.to_string(),
+            Entry::Once(hash) => format!("once {hash}"),
+            Entry::Foreign => "foreign".to_owned(),
+        }
+    }
+}
+
+impl TryFrom<String> for Entry {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let entry = match text.strip_prefix("once ") {
+            Some(hash) => Hash::parse(hash).map(Self::Once),
+            None if text == "foreign" => Some(Self::Foreign),
+            None => Hash::parse(&text).map(Self::Rendered),
+        };
+        entry.ok_or_else(|| format!("`{text}` is no hash"))
+    }
+}
+
+impl Hash {
+    pub fn of(text: &str) -> Self {
+        let digest = Sha256::digest(text);
+        Self(
+            digest
+                .iter()
+                .take(16)
+                .fold(0, |number, byte| number << 8 | u128::from(*byte)),
+        )
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        u128::from_str_radix(text, 16)
+            .ok()
+            .filter(|_| text.len() == 32)
+            .map(Self)
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}

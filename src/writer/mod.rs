@@ -1,0 +1,33 @@
+//! Brings a folder in line with a rendered crate without losing a hand edit.
+//!
+//! [`Folder::open`] waits for other runs, [`Folder::plan`] only reads, and [`Folder::apply`] writes.
+//! A check and a dry run are a plan that is not applied.
+//!
+//! | On disk | Holds |
+//! |---|---|
+//! | `orc.lock` | the format's version, and the hash of each file as it was last rendered |
+//! | `.orc/base/<hash>` | those renders, which only a merge needs |
+//! | `.orc/pending/` | while a run writes: the new files, and a journal of where they go |
+
+mod apply;
+mod breaking;
+mod decide;
+mod folder;
+mod journal;
+mod lock;
+mod merge;
+mod plan;
+
+pub use folder::{Access, Folder, Input};
+pub use plan::{Action, Options, Plan, State, Step};
+
+/// The crate's one input.
+pub const CONFIG: &str = "orc.toml";
+const LOCK: &str = "orc.lock";
+const OWN: &str = ".orc";
+const BASES: &str = ".orc/base";
+const PENDING: &str = ".orc/pending";
+const JOURNAL: &str = ".orc/pending/journal";
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,366 @@
+//! What a run would do to a folder.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::decide::decide;
+use super::folder::{Found, parents};
+use super::lock::{Entry, Hash, Lock};
+use super::{CONFIG, Folder, LOCK, breaking, journal};
+use crate::output::Files;
+use crate::parallel;
+use crate::problem::{Problem, Problems, quoted};
+
+/// What a run would do to a folder.
+#[derive(Debug)]
+pub struct Plan<'a> {
+    /// One step for each file that is rendered or once was, sorted by path.
+    pub(super) files: Vec<Step<'a>>,
+    pub(super) config: Option<Step<'a>>,
+    pub(super) lock: Step<'a>,
+    /// What `orc.lock` should say as things stand, which after an interrupted run it does not.
+    pub(super) old: Lock,
+    pub(super) new: Lock,
+    /// The renders to store, as `.orc/base` lacks them.
+    pub(super) bases: BTreeMap<Hash, &'a str>,
+    refusals: Vec<Problem>,
+}
+
+/// What to plan beside the rendered files.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// A new text for `orc.toml`.
+    pub config: Option<&'a str>,
+    /// Whether to break stored objects, and to do without our files where others are in their place.
+    pub force: bool,
+    /// Deleted files, or folders of them, to write again.
+    pub restore: &'a [String],
+}
+
+/// What becomes of one file.
+#[derive(Debug)]
+pub struct Step<'a> {
+    /// Its path in the crate.
+    pub path: String,
+    /// How it stands.
+    pub state: State,
+    /// What is done about that.
+    pub action: Action,
+    pub(super) found: Found,
+    pub(super) text: Option<Cow<'a, str>>,
+}
+
+/// How a file stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// There is nothing to say of it.
+    Current,
+    /// It is rendered for the first time.
+    New,
+    /// Its render has changed.
+    Stale,
+    /// It has hand edits and is otherwise up to date.
+    Edited,
+    /// Its user deleted it.
+    Deleted,
+    /// It has conflict markers, or the merge gives it some.
+    Conflicted,
+    /// It is no longer rendered.
+    Orphaned,
+    /// We would write it, but someone else has.
+    Foreign,
+}
+
+/// What is done to a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    /// Nothing.
+    Keep,
+    /// It is written for the first time.
+    Create,
+    /// It is replaced, having no hand edits.
+    Update,
+    /// It is replaced by its hand edits merged with the new render.
+    Merge,
+    /// It is removed, having no hand edits.
+    Remove,
+}
+
+impl Folder {
+    /// Compares `files` with the folder. Writes nothing.
+    ///
+    /// # Errors
+    ///
+    /// A file cannot be read, `orc.lock` is damaged, or a path to restore names no deleted file.
+    pub fn plan<'a>(&self, files: &'a Files, options: Options<'a>) -> Result<Plan<'a>, Problems> {
+        let (recorded, lock_file) = self.lock()?.unzip();
+        let mut old = recorded.clone().unwrap_or_default();
+        journal::catch_up(self, &mut old)?;
+
+        let paths: BTreeSet<_> = files
+            .keys()
+            .chain(old.0.keys())
+            .map(String::as_str)
+            .collect();
+        let paths: Vec<_> = paths.into_iter().collect();
+        let dirs: BTreeSet<_> = paths.iter().flat_map(|path| parents(path)).collect();
+        let obstacles: BTreeMap<_, _> = dirs
+            .into_iter()
+            .filter_map(|dir| Some((dir, self.obstacle_in(dir)?)))
+            .collect();
+        let plan_one = |path: &&str| -> Result<_, Problem> {
+            let found = match parents(path).find_map(|dir| obstacles.get(dir)) {
+                Some(why) => Found::Other(why.clone()),
+                None => self.read(path)?,
+            };
+            let restore =
+                found == Found::Nothing && options.restore.iter().any(|given| covers(given, path));
+            let entry = old.0.get(*path).copied().filter(|_| !restore);
+            let decision = decide(entry, &found, files.get(*path), |hash| self.base(hash));
+            let step = Step {
+                path: (*path).to_owned(),
+                state: decision.state,
+                action: decision.action,
+                found,
+                text: decision.text,
+            };
+            Ok((step, decision.entry))
+        };
+        let (mut steps, mut new, mut problems) = (Vec::new(), Lock::default(), Vec::new());
+        for result in parallel::map(&paths, plan_one) {
+            match result {
+                Ok((step, entry)) => {
+                    new.set(&step.path, entry);
+                    steps.push(step);
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+        problems.extend(
+            options
+                .restore
+                .iter()
+                .filter_map(|given| nothing_to_restore(given, &steps)),
+        );
+        if !problems.is_empty() {
+            return Err(Problems(problems));
+        }
+
+        let config = match options.config {
+            Some(text) => Some(Step::replace(CONFIG, self.read(CONFIG)?, text.into())),
+            None => None,
+        };
+        let mut lock = Step::replace(
+            LOCK,
+            lock_file.map_or(Found::Nothing, Found::Text),
+            new.to_string().into(),
+        );
+        if recorded.as_ref() == Some(&new) {
+            (lock.state, lock.action, lock.text) = (State::Current, Action::Keep, None);
+        }
+        let bases = self.lacking_bases(&steps, &new, files);
+        let mut plan = Plan {
+            files: steps,
+            config,
+            lock,
+            old,
+            new,
+            bases,
+            refusals: Vec::new(),
+        };
+        plan.refusals = self.refusals(&plan, files, options);
+        Ok(plan)
+    }
+
+    fn lacking_bases<'a>(
+        &self,
+        steps: &[Step],
+        lock: &Lock,
+        files: &'a Files,
+    ) -> BTreeMap<Hash, &'a str> {
+        let stored = self.stored_bases();
+        let lacking = |step: &Step| {
+            let Entry::Rendered(hash) = *lock.0.get(&step.path)? else {
+                return None;
+            };
+            // A search and replace over the whole crate edits a file and spoils its base at once.
+            let is_spoilt = step.state == State::Edited && self.base(hash).is_none();
+            let is_put_off = step.state == State::Conflicted && step.action == Action::Keep;
+            let text = files.get(&step.path)?.text.as_str();
+            ((is_spoilt || !stored.contains(&hash)) && !is_put_off).then_some((hash, text))
+        };
+        steps.iter().filter_map(lacking).collect()
+    }
+
+    fn refusals(&self, plan: &Plan, files: &Files, options: Options) -> Vec<Problem> {
+        let mut refusals: Vec<_> = plan
+            .steps()
+            .filter_map(|step| self.unwritable(step, &plan.old))
+            .collect();
+        refusals.dedup();
+        if options.force {
+            return refusals;
+        }
+        let is_in_the_way = |step: &&Step| {
+            step.state == State::Foreign
+                && matches!(step.found, Found::Text(_))
+                && !plan.old.0.contains_key(&step.path)
+        };
+        let foreign: Vec<_> = plan
+            .files
+            .iter()
+            .filter(is_in_the_way)
+            .map(|step| self.path(&step.path).display().to_string())
+            .collect();
+        if !foreign.is_empty() {
+            let problem = Problem::new(format!(
+                "orc-scaffold did not write {}, and will not overwrite what it did not write",
+                quoted(&foreign, "or")
+            ));
+            refusals.push(problem.help("move them away, choose another `--out`, or pass `--force` to keep them in place of the generated ones"));
+        }
+
+        let changed = || {
+            plan.files
+                .iter()
+                .filter(|step| step.action != Action::Keep || step.state == State::Orphaned)
+                .filter(|step| step.path.ends_with(".yaml"))
+        };
+        let before = changed().filter_map(|step| {
+            let base = plan
+                .old
+                .0
+                .get(&step.path)?
+                .hash()
+                .and_then(|hash| self.base(hash));
+            base.map(Cow::Owned).or(step.before().map(Cow::Borrowed))
+        });
+        let after = changed().filter_map(|step| Some(files.get(&step.path)?.text.as_str()));
+        refusals.extend(breaking::changes(before, after));
+        refusals
+    }
+
+    fn unwritable(&self, step: &Step, old: &Lock) -> Option<Problem> {
+        let is_wanted = step.action != Action::Keep
+            || (step.state == State::Foreign && !old.0.contains_key(&step.path));
+        match &step.found {
+            Found::Other(why) if is_wanted => {
+                Some(Problem::new(format!("cannot write: {why}")).help(
+                    "orc-scaffold writes only plain text files and follows no links; move it away",
+                ))
+            }
+            Found::Text(input) if step.action != Action::Keep && input.permissions.readonly() => {
+                Some(
+                    Problem::new(format!(
+                        "cannot write: `{}` is read-only",
+                        self.path(&step.path).display()
+                    ))
+                    .help("make it writable"),
+                )
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Plan<'_> {
+    /// Every step, in the order in which they are taken.
+    pub fn steps(&self) -> impl Iterator<Item = &Step<'_>> {
+        self.config.iter().chain(&self.files).chain([&self.lock])
+    }
+
+    /// Why the plan cannot be applied, if it cannot.
+    #[must_use]
+    pub fn refusals(&self) -> &[Problem] {
+        &self.refusals
+    }
+
+    /// Whether any file has, or would get, conflict markers.
+    #[must_use]
+    pub fn has_conflicts(&self) -> bool {
+        self.steps().any(|step| step.state == State::Conflicted)
+    }
+
+    /// Whether applying it would change a file. The bases do not count: they may be left out.
+    #[must_use]
+    pub fn has_changes(&self) -> bool {
+        self.steps().any(|step| step.action != Action::Keep)
+    }
+}
+
+impl<'a> Step<'a> {
+    /// The step that gives one of the writer's own files a new text.
+    pub(super) fn replace(path: &str, found: Found, text: Cow<'a, str>) -> Self {
+        let (state, action) = match &found {
+            Found::Nothing => (State::New, Action::Create),
+            Found::Text(input) if input.text == text => (State::Current, Action::Keep),
+            _ => (State::Stale, Action::Update),
+        };
+        Self {
+            path: path.to_owned(),
+            state,
+            action,
+            found,
+            text: (action != Action::Keep).then_some(text),
+        }
+    }
+
+    /// What the step changes, as a unified diff.
+    #[must_use]
+    pub fn diff(&self) -> Option<String> {
+        if self.action == Action::Keep {
+            return None;
+        }
+        let (before, after) = (self.before(), self.text.as_deref());
+        let name = |side, text: Option<&str>| {
+            text.map_or("/dev/null".to_owned(), |_| format!("{side}/{}", self.path))
+        };
+        let mut options = diffy::DiffOptions::new();
+        options
+            .set_original_filename(name("a", before))
+            .set_modified_filename(name("b", after));
+        Some(
+            options
+                .create_patch(before.unwrap_or_default(), after.unwrap_or_default())
+                .to_string(),
+        )
+    }
+
+    fn before(&self) -> Option<&str> {
+        match &self.found {
+            Found::Text(input) => Some(&input.text),
+            _ => None,
+        }
+    }
+}
+
+/// Whether `path` is `given`, or inside it.
+fn covers(given: &str, path: &str) -> bool {
+    let given = given.trim_start_matches("./").trim_end_matches('/');
+    matches!(given, "" | ".") || path == given || parents(path).any(|dir| dir == given)
+}
+
+fn nothing_to_restore(given: &str, steps: &[Step]) -> Option<Problem> {
+    if steps
+        .iter()
+        .any(|step| step.action == Action::Create && covers(given, &step.path))
+    {
+        return None;
+    }
+    let deleted = steps
+        .iter()
+        .filter(|step| step.state == State::Deleted)
+        .map(|step| &step.path);
+    let problem = Problem::new(format!(
+        "`--restore {given}` names no generated file that was deleted"
+    ));
+    Some(
+        problem
+            .help("to drop your edits to a file, delete it first")
+            .suggest(given, deleted),
+    )
+}
