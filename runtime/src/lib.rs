@@ -15,13 +15,17 @@ mod error;
 mod hooks;
 mod kind;
 mod object;
+#[cfg(feature = "openstack")]
+pub mod openstack;
 mod rest;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 
 pub use actuator::{Actuator, Availability, Filter, Polling, Spec, Status};
 pub use adapter::Controller;
 pub use cloud::{
     CallRecord, ClientOptions, CloudError, Credentials, ErrorClass, ErrorRule, Method, Observer,
-    Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session,
+    Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session, provider,
 };
 pub use context::Context;
 pub use dependency::Dependency;

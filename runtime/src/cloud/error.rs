@@ -97,7 +97,14 @@ impl CloudError {
         };
         let body = String::from_utf8_lossy(&response.body).into_owned();
         let from_service = message.is_some();
-        let mut error = Self::new(outcome, message.unwrap_or_else(|| plain_text(&body)));
+        let fallback = || match response.header("location") {
+            Some(target) if (300..400).contains(&status) => {
+                let target = target.split('?').next().unwrap_or_default();
+                format!("the redirect to {target} was not followed")
+            }
+            _ => plain_text(&body),
+        };
+        let mut error = Self::new(outcome, message.unwrap_or_else(fallback));
         error.0.retry_after = response.retry_after();
         error.0.reply = Some(Reply {
             status,

@@ -4,10 +4,13 @@
 //! [`Request`]s. Logging in, finding endpoints and reading error bodies all happen behind these two
 //! traits, so nothing above them knows which API it is talking to.
 
+mod cache;
 mod error;
 mod message;
 mod options;
+mod rate_limit;
 mod sensitive;
+mod transport;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,6 +23,12 @@ pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
 pub use self::message::{Method, Request, Response};
 pub use self::options::{CallRecord, ClientOptions, Observer};
 pub use self::sensitive::Sensitive;
+
+/// Parts from which to build a [`Provider`].
+pub mod provider {
+    pub use super::cache::LoginCache;
+    pub use super::transport::{Connector, Transport, Trust, parse_endpoint};
+}
 
 /// A kind of remote API, and the way to log in to it.
 #[async_trait]

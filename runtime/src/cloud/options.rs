@@ -13,7 +13,7 @@ pub struct ClientOptions {
     pub request_timeout: Duration,
     /// PEM certificates that replace the system's roots, for Secrets that bring none.
     pub default_ca: Option<Vec<u8>>,
-    /// How many logins are kept. With 0, every `connect` logs in.
+    /// How many logins are kept while nothing uses them.
     pub session_cache_size: usize,
     /// The most requests per second that go to one cloud, from all of its users together.
     pub rate_limit: Option<f64>,

@@ -1,0 +1,264 @@
+//! HTTP for providers: TLS, timeouts, limits, and redirects that stay on their host.
+//!
+//! `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` are honoured.
+
+use std::collections::HashMap;
+use std::error::Error;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use http::header::{ACCEPT, CONTENT_TYPE};
+use http::{HeaderMap, HeaderValue};
+use parking_lot::Mutex;
+use reqwest::{Certificate, Client};
+use url::Url;
+
+use super::rate_limit::RateLimit;
+use super::{CallRecord, ClientOptions, CloudError, Method, Request, Response};
+
+const MAX_REDIRECTS: usize = 5;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Below Apache's default keep-alive. A connection that the server closes just as we use it
+/// would leave the outcome of a create unknown.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
+
+/// Which servers to believe.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Trust {
+    /// Those signed by [`ClientOptions::default_ca`], or else by the system's roots.
+    Default,
+    /// Those signed by these PEM certificates. If none is usable, the system's roots apply.
+    Only(Vec<u8>),
+    /// Any server.
+    Anyone,
+}
+
+/// Makes [`Transport`]s, and shares a rate limit among those that go to one cloud.
+pub struct Connector {
+    options: Arc<ClientOptions>,
+    limits: Mutex<HashMap<String, Arc<RateLimit>>>,
+}
+
+/// A pool of connections to one cloud.
+pub struct Transport {
+    client: Client,
+    options: Arc<ClientOptions>,
+    limit: Option<Arc<RateLimit>>,
+    /// A CA was given, and had no usable certificate.
+    ca_ignored: bool,
+}
+
+impl Connector {
+    /// Applies `options` to every transport.
+    pub fn new(options: ClientOptions) -> Self {
+        // This fails only if the process has chosen its cryptography already, which is as good.
+        #[allow(deprecated, reason = "ring is what the Kubernetes client uses")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        Self {
+            options: Arc::new(options),
+            limits: Mutex::default(),
+        }
+    }
+
+    /// A transport to the cloud whose [key](super::Session::key) is `cloud`.
+    pub fn transport(&self, cloud: &str, trust: &Trust) -> Result<Transport, CloudError> {
+        let builder = || {
+            Client::builder()
+                .user_agent(&self.options.user_agent)
+                .timeout(self.options.request_timeout)
+                .connect_timeout(CONNECT_TIMEOUT)
+                .pool_idle_timeout(IDLE_TIMEOUT)
+                .redirect(reqwest::redirect::Policy::none())
+                .tls_danger_accept_invalid_certs(*trust == Trust::Anyone)
+        };
+        let ca = match trust {
+            Trust::Default => self.options.default_ca.as_deref(),
+            Trust::Only(pem) => Some(pem.as_slice()),
+            Trust::Anyone => None,
+        };
+        let private = ca.and_then(|pem| {
+            let roots = Certificate::from_pem_bundle(pem)
+                .ok()
+                .filter(|roots| !roots.is_empty())?;
+            builder().tls_certs_only(roots).build().ok()
+        });
+        let ca_ignored = ca.is_some() && private.is_none();
+        let client = private
+            .map_or_else(|| builder().build(), Ok)
+            // An image may have no system roots at all, and plain HTTP needs none.
+            .or_else(|_| builder().tls_certs_only([]).build())
+            .map_err(|error| CloudError::not_sent(root_cause(&error)).context("setting up HTTP"))?;
+        Ok(Transport {
+            client,
+            options: self.options.clone(),
+            limit: self.limit(cloud),
+            ca_ignored,
+        })
+    }
+
+    fn limit(&self, cloud: &str) -> Option<Arc<RateLimit>> {
+        let rate = self.options.rate_limit?;
+        let mut limits = self.limits.lock();
+        limits.retain(|_, limit| Arc::strong_count(limit) > 1 || !limit.is_idle());
+        let limit = limits.entry(cloud.to_owned());
+        Some(
+            limit
+                .or_insert_with(|| Arc::new(RateLimit::per_second(rate)))
+                .clone(),
+        )
+    }
+}
+
+impl Transport {
+    /// Sends `request` below `root`, and returns the reply whatever its status.
+    ///
+    /// `service` is the name for metrics. A redirect is followed only if it keeps the method and
+    /// stays on the same scheme, host and port, because `headers` hold credentials.
+    pub async fn send(
+        &self,
+        service: &'static str,
+        root: &Url,
+        request: &Request,
+        mut headers: HeaderMap,
+    ) -> Result<Response, CloudError> {
+        headers.insert(ACCEPT, HeaderValue::from_static("application/json"));
+        let mut url = resolve(root, request)?;
+        let mut redirects = 0;
+        loop {
+            let response = self.exchange(service, &url, request, &headers).await?;
+            match redirect(&url, &request.method, &response) {
+                Some(target) if redirects < MAX_REDIRECTS => url = target,
+                _ => return Ok(response),
+            }
+            redirects += 1;
+        }
+    }
+
+    async fn exchange(
+        &self,
+        service: &'static str,
+        url: &Url,
+        request: &Request,
+        headers: &HeaderMap,
+    ) -> Result<Response, CloudError> {
+        let method = request.method.clone();
+        let mut builder = self
+            .client
+            .request(method.clone(), url.clone())
+            .headers(headers.clone());
+        if let Some(body) = &request.body {
+            builder = builder
+                .header(CONTENT_TYPE, request.content_type)
+                .body(body.to_string());
+        } else if [Method::POST, Method::PUT].contains(&method) {
+            builder = builder.header(http::header::CONTENT_LENGTH, 0);
+        }
+        if let Some(limit) = &self.limit {
+            limit.admit().await;
+        }
+
+        let start = Instant::now();
+        let result = self.receive(url, builder).await;
+        let duration = start.elapsed();
+        let status = result.as_ref().ok().map(|response| response.status);
+        tracing::debug!(service, %method, path = url.path(), status, ?duration, "cloud call");
+        if let Some(observer) = &self.options.observer {
+            observer(&CallRecord {
+                service,
+                method,
+                status,
+                duration,
+            });
+        }
+        result
+    }
+
+    async fn receive(
+        &self,
+        url: &Url,
+        request: reqwest::RequestBuilder,
+    ) -> Result<Response, CloudError> {
+        let mut reply = request
+            .send()
+            .await
+            .map_err(|error| self.failure(url, error))?;
+        let mut response = Response::new(reply.status().as_u16(), Vec::new());
+        response.headers = reply.headers().clone();
+        while let Some(chunk) = reply
+            .chunk()
+            .await
+            .map_err(|error| self.failure(url, error))?
+        {
+            let limit = self.options.max_reply_size;
+            if response.body.len() + chunk.len() > limit {
+                let message = format!("the reply is larger than the limit of {limit} bytes");
+                return Err(CloudError::unknown_outcome(message));
+            }
+            response.body.extend_from_slice(&chunk);
+        }
+        Ok(response)
+    }
+
+    fn failure(&self, url: &Url, error: reqwest::Error) -> CloudError {
+        let host = url.origin().ascii_serialization();
+        let error = error.without_url();
+        let cause = root_cause(&error);
+        if error.is_connect() || error.is_builder() {
+            let hint = if self.ca_ignored && url.scheme() == "https" {
+                " (the CA that was given has no usable PEM certificate, so the system's roots apply)"
+            } else {
+                ""
+            };
+            CloudError::not_sent(format!("cannot connect to {host}: {cause}{hint}"))
+        } else if error.is_timeout() {
+            let timeout = self.options.request_timeout;
+            CloudError::unknown_outcome(format!("timed out: no reply from {host} in {timeout:?}"))
+        } else {
+            CloudError::unknown_outcome(format!("lost the connection to {host}: {cause}"))
+        }
+    }
+}
+
+/// Parses the address of an API. The error does not quote it, as it may hold a password.
+pub fn parse_endpoint(text: &str) -> Result<Url, CloudError> {
+    let url = Url::parse(text.trim())
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    let mut url = url.ok_or_else(|| CloudError::not_sent("expected an http:// or https:// URL"))?;
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(CloudError::not_sent(
+            "expected a URL with no user name or password in it",
+        ));
+    }
+    url.set_query(None);
+    url.set_fragment(None);
+    Ok(url)
+}
+
+fn resolve(root: &Url, request: &Request) -> Result<Url, CloudError> {
+    let root = format!("{}/", root.as_str().trim_end_matches('/'));
+    let url = Url::parse(&format!("{root}{}", request.path.trim_start_matches('/')));
+    let mut url = (url.ok().filter(|url| url.as_str().starts_with(&root)))
+        .ok_or_else(|| CloudError::not_sent("the path leads out of the service"))?;
+    if !request.query.is_empty() {
+        url.query_pairs_mut().extend_pairs(&request.query);
+    }
+    Ok(url)
+}
+
+fn redirect(from: &Url, method: &Method, response: &Response) -> Option<Url> {
+    let keeps_method = match response.status {
+        307 | 308 => true,
+        301..=303 => method == Method::GET,
+        _ => false,
+    };
+    let target = from.join(response.header("location")?).ok()?;
+    (keeps_method && target.origin() == from.origin()).then_some(target)
+}
+
+/// The innermost cause says what happened; the outer ones only say that a request failed.
+fn root_cause(error: &(dyn Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |&error| error.source());
+    chain.last().unwrap_or(error).to_string()
+}

@@ -1,0 +1,58 @@
+//! OpenStack as a [`Provider`]: `clouds.yaml`, Keystone, the catalog and the services' errors.
+//!
+//! The Secret has the key `clouds.yaml`, and may have PEM certificates under `cacert`. It is a
+//! tenant's input, so nothing in it names a local file or a program, and no `OS_*` variable is read.
+
+mod catalog;
+mod clouds_yaml;
+mod config;
+mod discovery;
+mod fault;
+mod keystone;
+mod login;
+mod session;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use self::config::Config;
+use self::login::Login;
+use self::session::OpenStackSession;
+use crate::cloud::provider::{Connector, LoginCache};
+use crate::cloud::{ClientOptions, CloudError, Credentials, Provider, Session};
+
+/// Logs in to OpenStack clouds with a password or an application credential.
+pub struct OpenStack {
+    connector: Connector,
+    logins: LoginCache<Config, Login>,
+}
+
+impl OpenStack {
+    /// A provider that has not logged in anywhere yet.
+    pub fn new(options: ClientOptions) -> Self {
+        Self {
+            logins: LoginCache::new(options.session_cache_size),
+            connector: Connector::new(options),
+        }
+    }
+}
+
+#[async_trait]
+impl Provider for OpenStack {
+    fn name(&self) -> &str {
+        "OpenStack"
+    }
+
+    async fn connect(&self, credentials: &Credentials) -> Result<Arc<dyn Session>, CloudError> {
+        let login = self
+            .logins
+            .get_or_insert(clouds_yaml::read(credentials)?, |config| {
+                let transport = self
+                    .connector
+                    .transport(config.auth_url.as_str(), &config.trust)?;
+                Ok(Login::new(config.clone(), transport))
+            })?;
+        Ok(Arc::new(OpenStackSession::open(login).await?))
+    }
+}

@@ -1,0 +1,122 @@
+//! Sends requests with a login's token.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use http::{HeaderMap, HeaderValue};
+
+use super::fault;
+use super::keystone::Token;
+use super::login::Login;
+use crate::cloud::{CloudError, Request, Response, Scope, Service, Session};
+
+/// A login, held to the scope that it had when the session was opened.
+pub(super) struct OpenStackSession {
+    login: Arc<Login>,
+    scope: Scope,
+}
+
+impl OpenStackSession {
+    pub(super) async fn open(login: Arc<Login>) -> Result<Self, CloudError> {
+        let scope = login.token().await?.scope.clone();
+        Ok(Self { login, scope })
+    }
+
+    async fn attempt(&self, service: &Service, request: &Request) -> Result<Response, CloudError> {
+        let token = self.login.token().await?;
+        // A project's name can come to mean another project, in which everything would be a 404.
+        if token.scope != self.scope {
+            return Err(CloudError::not_sent(
+                "the credentials now lead to another project or region",
+            ));
+        }
+        let result = self.send_with(&token, service, request).await;
+        if result.as_ref().is_err_and(is_unauthorized) {
+            self.login.discard(&token).await;
+        }
+        result.map_err(|error| error.hiding([&token.secret]))
+    }
+
+    async fn send_with(
+        &self,
+        token: &Token,
+        service: &Service,
+        request: &Request,
+    ) -> Result<Response, CloudError> {
+        let Login {
+            config,
+            transport,
+            roots,
+            ..
+        } = &*self.login;
+        let mut headers = HeaderMap::new();
+        let mut secret = header_value(token.secret.expose())?;
+        secret.set_sensitive(true);
+        headers.insert("x-auth-token", secret);
+
+        let endpoint =
+            token
+                .catalog
+                .endpoint(service, config.interface, config.region.as_deref())?;
+        let root = roots.find(transport, service, endpoint, &headers).await?;
+        if let Some(version) = request.microversion {
+            ask_for_microversion(&mut headers, service, version)?;
+        }
+        fault::check(
+            transport
+                .send(service.name, &root, request, headers)
+                .await?,
+        )
+    }
+}
+
+#[async_trait]
+impl Session for OpenStackSession {
+    fn scope(&self) -> Scope {
+        self.scope.clone()
+    }
+
+    fn key(&self) -> &str {
+        self.login.config.auth_url.as_str()
+    }
+
+    async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
+        let result = match self.attempt(service, &request).await {
+            Err(error) if is_unauthorized(&error) => self.attempt(service, &request).await,
+            result => result,
+        };
+        result.map_err(|error| error.context(format!("{} {}", request.method, request.path)))
+    }
+}
+
+fn is_unauthorized(error: &CloudError) -> bool {
+    error.status() == Some(401)
+}
+
+/// Some services go by an older name in the standard header, or read only one of their own.
+fn ask_for_microversion(
+    headers: &mut HeaderMap,
+    service: &Service,
+    version: &str,
+) -> Result<(), CloudError> {
+    let (name, own_header) = match service.name {
+        "baremetal" => ("baremetal", Some("x-openstack-ironic-api-version")),
+        "block-storage" => ("volume", None),
+        "compute" => ("compute", Some("x-openstack-nova-api-version")),
+        "container-infrastructure-management" => ("container-infra", None),
+        name @ "shared-file-system" => (name, Some("x-openstack-manila-api-version")),
+        name => (name, None),
+    };
+    headers.insert(
+        "openstack-api-version",
+        header_value(&format!("{name} {version}"))?,
+    );
+    if let Some(own_header) = own_header {
+        headers.insert(own_header, header_value(version)?);
+    }
+    Ok(())
+}
+
+fn header_value(text: &str) -> Result<HeaderValue, CloudError> {
+    HeaderValue::from_str(text).map_err(|error| CloudError::not_sent(error.to_string()))
+}

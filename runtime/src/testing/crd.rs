@@ -1,0 +1,103 @@
+//! Checks a CustomResourceDefinition against a kind's Rust types.
+
+use std::cell::RefCell;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::walker::{Findings, Walker};
+use crate::{Kind, KindName, ObjectSpec, ObjectStatus};
+
+/// Deserialises a Rust type from a walker.
+type Probe = fn(Walker<'_>) -> serde_json::Result<()>;
+
+/// Asserts that a CRD has the names of `K`, and that its `spec` and `status` have the same
+/// properties, types, required fields and enum values as the Rust types.
+///
+/// Only the CRD need have limits, patterns and integer enums. A property with a `default` may be
+/// required on one side only, and `spec.import.id` may be left out, as nested kinds do.
+///
+/// # Panics
+///
+/// With a list of the differences.
+#[track_caller]
+pub fn assert_crd_agrees<K: Kind>(crd_yaml: &str) {
+    let crd: Value = match serde_saphyr::from_str(crd_yaml) {
+        Ok(crd) => crd,
+        Err(error) => panic!("the CRD is not valid YAML: {error}"),
+    };
+    let problems = differences(
+        &crd,
+        K::NAME,
+        |walker| ObjectSpec::<K::Resource, K::Filter>::deserialize(walker).map(drop),
+        |walker| ObjectStatus::<K::Status>::deserialize(walker).map(drop),
+    );
+    assert!(
+        problems.is_empty(),
+        "the CRD and the Rust types of {} disagree:\n  {}",
+        K::NAME.kind,
+        problems.join("\n  ")
+    );
+}
+
+fn differences(crd: &Value, name: KindName, spec: Probe, status: Probe) -> Vec<String> {
+    let mut problems = Vec::new();
+    for (path, expected) in [
+        ("kind", "CustomResourceDefinition"),
+        ("metadata.name", &name.crd()),
+        ("spec.group", name.group),
+        ("spec.names.kind", name.kind),
+        ("spec.names.plural", name.plural),
+        ("spec.scope", "Namespaced"),
+    ] {
+        let found = path.split('.').fold(crd, |value, key| &value[key]);
+        if found != expected {
+            problems.push(format!("{path} is {found}, and should be {expected:?}"));
+        }
+    }
+
+    let mut versions = crd["spec"]["versions"].as_array().into_iter().flatten();
+    let Some(version) =
+        versions.find(|found| found["name"] == name.version && found["served"] == true)
+    else {
+        problems.push(format!("the version {} is not served", name.version));
+        return problems;
+    };
+    if version["subresources"]["status"] != json!({}) {
+        problems.push("there is no status subresource".to_owned());
+    }
+    let root = &version["schema"]["openAPIV3Schema"]["properties"];
+    problems.extend(compare("spec", &root["spec"], spec));
+    problems.extend(compare("status", &root["status"], status));
+    problems
+}
+
+fn compare(path: &str, schema: &Value, probe: Probe) -> Vec<String> {
+    let walk = |omit: Option<&str>| {
+        let findings = RefCell::new(Findings::default());
+        let result = probe(Walker::new(path, schema, omit, &findings));
+        (result, findings.into_inner())
+    };
+
+    let (
+        result,
+        Findings {
+            mut problems,
+            properties,
+        },
+    ) = walk(None);
+    if let Err(error) = result {
+        problems.push(format!("{path} cannot be read: {error}"));
+        return problems;
+    }
+    // Serde does not tell which fields are required, so try without each in turn.
+    for property in properties.iter().filter(|property| !property.has_default) {
+        let path = &property.path;
+        match (property.required, walk(Some(path)).0.is_err()) {
+            (true, false) => problems.push(format!("{path} is required only in the CRD")),
+            (false, true) => problems.push(format!("{path} is required only in Rust")),
+            _ => {}
+        }
+    }
+    problems
+}

@@ -1,0 +1,14 @@
+//! Tests of a kind that need neither a cluster nor a cloud.
+//!
+//! Everything here panics with a description of what went wrong, as an assertion does.
+
+mod crd;
+mod manifest;
+mod recorder;
+mod rig;
+mod walker;
+
+pub use self::crd::assert_crd_agrees;
+pub use self::manifest::assert_manifest_parses;
+pub use self::recorder::Call;
+pub use self::rig::Rig;

@@ -1,0 +1,123 @@
+//! Runs an actuator and its hooks as the reconciler would.
+
+use std::fmt::Display;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::manifest::parse_whole;
+use super::recorder::{Call, Recorder};
+use crate::{Actuator, Availability, Context, Hooks, Kind, NoHooks, Search, Spec, adapter, rest};
+
+/// Runs the actuator `A` and the hooks `H` against a cloud that records its calls.
+///
+/// Specs and filters are JSON as in a manifest, and resources are JSON as the API gives them,
+/// without an envelope. The object is named `example`. A reference to an object named `N` has the
+/// ID `N-id`, a key of the Secret `N` holds `N-<key>`, and each parent in a path is `parent-id`.
+///
+/// # Panics
+///
+/// Every method panics if its input does not parse, or if the actuator or a hook fails.
+pub struct Rig<A, H = NoHooks>(PhantomData<fn(A, H)>);
+
+impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
+    /// A rig keeps nothing from one call to the next.
+    pub fn new() -> Self {
+        Self(PhantomData)
+    }
+
+    /// The calls that create `spec`, in a cloud that answers with the resource `reply`.
+    pub async fn create(&self, spec: Value, reply: Value) -> Vec<Call> {
+        let (cx, cloud) = Self::cloud(vec![reply]);
+        let request = Self::create_request(&cx, &spec);
+        Self::expect("create", A::create(&cx, &request).await);
+        cloud.calls()
+    }
+
+    /// The IDs of the `listed` resources that could be the result of creating `spec`.
+    pub async fn lookalikes(&self, spec: Value, listed: Vec<Value>) -> Vec<String> {
+        let (cx, _) = Self::cloud(listed);
+        let search = A::lookalikes(&Self::create_request(&cx, &spec));
+        Self::list(&cx, &search).await
+    }
+
+    /// The calls that bring the resource `remote` to `spec`.
+    pub async fn update(&self, spec: Value, remote: Value) -> Vec<Call> {
+        let (cx, cloud) = Self::cloud(vec![remote.clone()]);
+        for result in adapter::update::<A, H>(&cx, &Self::spec(&spec), &Self::remote(remote)).await
+        {
+            Self::expect("update", result);
+        }
+        cloud.calls()
+    }
+
+    /// The calls that delete the resource `remote`.
+    pub async fn delete(&self, remote: Value) -> Vec<Call> {
+        let (cx, cloud) = Self::cloud(vec![remote.clone()]);
+        Self::expect("delete", A::delete(&cx, &Self::remote(remote)).await);
+        cloud.calls()
+    }
+
+    /// The calls that import `id` from a cloud that answers with `reply`, and the ID found.
+    pub async fn import_id(&self, id: &str, reply: Value) -> (Vec<Call>, String) {
+        let (cx, cloud) = Self::cloud(vec![reply]);
+        let remote = Self::expect("get", A::get(&cx, id).await);
+        (cloud.calls(), A::id(&remote))
+    }
+
+    /// The IDs of the `listed` resources that match `filter`. The cloud ignores the query.
+    pub async fn import(&self, filter: Value, listed: Vec<Value>) -> Vec<String> {
+        let (cx, _) = Self::cloud(listed);
+        let filter = Self::expect("reading the filter", parse_whole(&filter));
+        Self::list(&cx, &Self::expect("import", A::import(&cx, &filter))).await
+    }
+
+    /// What the state of the resource `remote` allows.
+    pub fn availability(&self, remote: Value) -> Availability {
+        adapter::availability::<A, H>(&Self::remote(remote))
+    }
+
+    /// The `status.resource` for the resource `remote`.
+    pub fn status(&self, remote: Value) -> Value {
+        Self::expect("status", adapter::status::<A>(Self::remote(remote)))
+    }
+
+    fn cloud(resources: Vec<Value>) -> (Context, Arc<Recorder>) {
+        let cloud = Arc::new(Recorder::new(A::COLLECTION, resources));
+        (
+            Context::canned(cloud.clone(), A::COLLECTION, A::DEPENDENCIES),
+            cloud,
+        )
+    }
+
+    fn create_request(cx: &Context, spec: &Value) -> A::Create {
+        let request = adapter::create_request::<A, H>(cx, &Self::spec(spec));
+        Self::expect("building the create request", request)
+    }
+
+    async fn list(cx: &Context, search: &Search) -> Vec<String> {
+        Self::expect("list", A::list(cx, search).await)
+            .iter()
+            .map(A::id)
+            .collect()
+    }
+
+    fn spec(spec: &Value) -> Spec<A> {
+        Self::expect("reading the spec", parse_whole(spec))
+    }
+
+    fn remote(remote: Value) -> A::Remote {
+        Self::expect("reading the resource", rest::decode(remote))
+    }
+
+    fn expect<T>(step: &str, result: Result<T, impl Display>) -> T {
+        result.unwrap_or_else(|error| panic!("{}: {step} failed: {error}", A::Kind::NAME.kind))
+    }
+}
+
+impl<A: Actuator, H: Hooks<A>> Default for Rig<A, H> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
