@@ -77,6 +77,21 @@ pub(crate) fn matches(desired: &Value, actual: &Value) -> bool {
     Comparison::Loose.matches(desired, actual)
 }
 
+/// Whether `text` is an address that a server may store in another spelling.
+pub(crate) fn may_be_respelled(text: &str) -> bool {
+    let usual = match (
+        text.parse::<IpAddr>(),
+        text.parse::<IpNet>(),
+        parse_mac(text),
+    ) {
+        (Ok(address), ..) => address.to_string(),
+        (_, Ok(network), _) => network.trunc().to_string(),
+        (.., Some(octets)) => octets.map(|octet| format!("{octet:02x}")).join(":"),
+        _ => return false,
+    };
+    usual != text
+}
+
 fn set_unless<T: Serialize>(
     comparison: Comparison,
     desired: T,
@@ -184,16 +199,17 @@ fn same_network(desired: &str, actual: &str) -> bool {
 }
 
 fn same_mac(desired: &str, actual: &str) -> bool {
-    let parse = |text: &str| {
-        let octet = |part: &str| {
-            u8::from_str_radix(part, 16)
-                .ok()
-                .filter(|_| part.len() == 2)
-        };
-        let octets: Vec<u8> = text.split([':', '-']).map(octet).collect::<Option<_>>()?;
-        (octets.len() == 6).then_some(octets)
+    parse_mac(desired).is_some_and(|desired| parse_mac(actual) == Some(desired))
+}
+
+fn parse_mac(text: &str) -> Option<[u8; 6]> {
+    let octet = |part: &str| {
+        u8::from_str_radix(part, 16)
+            .ok()
+            .filter(|_| part.len() == 2)
     };
-    parse(desired).is_some_and(|desired| parse(actual) == Some(desired))
+    let octets: Vec<u8> = text.split([':', '-']).map(octet).collect::<Option<_>>()?;
+    octets.try_into().ok()
 }
 
 #[cfg(test)]

@@ -140,12 +140,15 @@ fn public_json(value: impl Serialize) -> Value {
 
 impl Criterion {
     /// Nothing is sent where the server could take it another way and hide a true match: an empty
-    /// string may be stored as null, lists have no common syntax, and commas separate tags.
+    /// string may be stored as null and an address in another spelling, lists have no common
+    /// syntax, and commas separate tags.
     fn parameter(&self) -> Option<(String, String)> {
         let (Self::Field { parameter, .. } | Self::Tags { parameter, .. }) = self;
         let text = match self {
             Self::Field { value, .. } => match value {
-                Value::String(text) if !text.is_empty() => text.clone(),
+                Value::String(text) if !text.is_empty() && !diff::may_be_respelled(text) => {
+                    text.clone()
+                }
                 Value::Bool(_) | Value::Number(_) => value.to_string(),
                 _ => return None,
             },

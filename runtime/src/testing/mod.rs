@@ -12,3 +12,6 @@ pub use self::crd::assert_crd_agrees;
 pub use self::manifest::assert_manifest_parses;
 pub use self::recorder::Call;
 pub use self::rig::Rig;
+
+#[cfg(test)]
+mod tests;
