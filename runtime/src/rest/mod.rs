@@ -14,7 +14,6 @@ pub use self::api::{Api, Change};
 #[cfg(any(test, feature = "testing"))]
 pub(crate) use self::collection::wrap;
 pub use self::collection::{Collection, UpdateFormat, Verb};
-#[cfg(any(test, feature = "openstack", feature = "testing"))]
 pub(crate) use self::lenient::decode;
 pub use self::paging::Paging;
 pub use self::search::{Search, TagMatch};
