@@ -1,0 +1,140 @@
+//! What the runtime needs to know about one kind of cloud resource.
+
+use std::fmt::Debug;
+use std::future::ready;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Change, Collection, Context, Dependency, Error, ErrorRule, Kind, Result, Search};
+
+/// The `spec.resource` of the actuator's kind.
+pub type Spec<A> = <<A as Actuator>::Kind as Kind>::Resource;
+/// The `spec.import.filter` of the actuator's kind.
+pub type Filter<A> = <<A as Actuator>::Kind as Kind>::Filter;
+/// The `status.resource` of the actuator's kind.
+pub type Status<A> = <<A as Actuator>::Kind as Kind>::Status;
+
+/// Translates between one kind's objects and the cloud's API.
+///
+/// An actuator says how to do each thing. The runtime decides when, and deals with what fails.
+pub trait Actuator: Sized + Send + Sync + 'static {
+    /// The kind that is served.
+    type Kind: Kind;
+    /// The resource as the API returns it.
+    type Remote: DeserializeOwned + Clone + Debug + Send + Sync;
+    /// The body of a create.
+    type Create: Serialize + Debug + Send + Sync;
+    /// The body of an update, made of [`Patch`](crate::diff::Patch)es. `()` if there is none.
+    type Update: Serialize + Debug + Default + Send + Sync;
+
+    /// Where the API keeps these resources.
+    const COLLECTION: Collection;
+    /// The kind's references, in the order in which waits for them are reported.
+    const DEPENDENCIES: &'static [Dependency];
+    /// How often a resource is read while it is changing.
+    const POLLING: Polling = Polling::DEFAULT;
+    /// Classes for errors. The first match wins, ahead of the runtime's defaults.
+    const ERRORS: &'static [ErrorRule] = &[];
+
+    /// The resource's ID.
+    fn id(remote: &Self::Remote) -> String;
+
+    /// The request that creates what `spec` describes.
+    fn create_request(cx: &Context, spec: &Spec<Self>) -> Result<Self::Create>;
+
+    /// A search that is sure to match the resource that `request` creates, and little else.
+    fn lookalikes(request: &Self::Create) -> Search;
+
+    /// Creates the resource.
+    fn create(
+        cx: &Context,
+        request: &Self::Create,
+    ) -> impl Future<Output = Result<Self::Remote>> + Send;
+
+    /// Reads the resource.
+    fn get(cx: &Context, id: &str) -> impl Future<Output = Result<Self::Remote>> + Send;
+
+    /// The fields in which `remote` differs from `spec`.
+    fn update_request(
+        _cx: &Context,
+        _spec: &Spec<Self>,
+        _remote: &Self::Remote,
+    ) -> Result<Self::Update> {
+        Ok(Self::Update::default())
+    }
+
+    /// Sends an update. It is not called with an empty request.
+    fn update(
+        _cx: &Context,
+        _remote: &Self::Remote,
+        _request: &Self::Update,
+    ) -> impl Future<Output = Result<()>> + Send {
+        let kind = Self::Kind::NAME.kind;
+        ready(Err(Error::terminal(format!("{kind} cannot be updated"))))
+    }
+
+    /// Does the updates that have calls of their own, and goes on after one that fails.
+    fn steps(
+        _cx: &Context,
+        _spec: &Spec<Self>,
+        _remote: &Self::Remote,
+    ) -> impl Future<Output = Vec<Result<Change>>> + Send {
+        ready(Vec::new())
+    }
+
+    /// Asks for the resource to be deleted.
+    fn delete(cx: &Context, remote: &Self::Remote) -> impl Future<Output = Result<()>> + Send;
+
+    /// The search that an import filter stands for.
+    fn import(cx: &Context, filter: &Filter<Self>) -> Result<Search>;
+
+    /// All resources that match `search`.
+    fn list(
+        cx: &Context,
+        search: &Search,
+    ) -> impl Future<Output = Result<Vec<Self::Remote>>> + Send {
+        async { Ok(cx.api().list(search).await?) }
+    }
+
+    /// What the resource's state allows.
+    fn availability(remote: &Self::Remote) -> Availability;
+
+    /// What `status.resource` shows. The runtime leaves out nulls and whatever is empty.
+    fn status(remote: Self::Remote) -> Status<Self>;
+}
+
+/// What a resource's state allows. Each string is the cloud's name for the state.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Availability {
+    /// It can be used.
+    Ready,
+    /// It cannot be used yet, but takes updates and deletes.
+    Pending(String),
+    /// It refuses changes for now, so updates and deletes are held back.
+    Busy(String),
+    /// It is broken. It can be deleted, and is polled in case someone mends it.
+    Failed(String),
+    /// It is being deleted, and needs no second request.
+    Deleting,
+    /// It has been deleted, though the API still shows it.
+    Gone,
+}
+
+/// How often a resource is read while it is changing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Polling {
+    /// The longest pause while it is not ready. The first pauses are shorter.
+    pub ready: Duration,
+    /// The pause while it is being deleted.
+    pub delete: Duration,
+}
+
+impl Polling {
+    /// The periods of a kind that does not choose its own.
+    pub const DEFAULT: Self = Self {
+        ready: Duration::from_secs(15),
+        delete: Duration::from_secs(1),
+    };
+}

@@ -1,0 +1,228 @@
+//! The only generic layer: an actuator and its hooks, behind traits that name neither.
+
+use std::marker::PhantomData;
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{
+    Actuator, Availability, Change, Claim, CloudError, Collection, Context, Dependency, Error,
+    ErrorClass, ErrorRule, Hooks, Kind, KindName, Polling, Result, Search, Spec, diff,
+};
+
+/// The controller of one kind, for a [`Manager`](crate::Manager) to run.
+pub struct Controller {
+    pub(crate) kind: KindName,
+    pub(crate) collection: Collection,
+    pub(crate) dependencies: &'static [Dependency],
+    pub(crate) polling: Polling,
+    pub(crate) errors: &'static [ErrorRule],
+    pub(crate) classify: fn(&CloudError, ErrorClass) -> ErrorClass,
+    pub(crate) driver: Box<dyn Driver>,
+}
+
+impl Controller {
+    /// The controller that runs the actuator `A` with the hooks `H`.
+    pub fn new<A: Actuator, H: Hooks<A>>() -> Self {
+        Self {
+            kind: A::Kind::NAME,
+            collection: A::COLLECTION,
+            dependencies: A::DEPENDENCIES,
+            polling: A::POLLING,
+            errors: A::ERRORS,
+            classify: H::classify,
+            driver: Box::new(Typed::<A, H, ()>::new(())),
+        }
+    }
+
+    /// The kind that is served.
+    pub fn kind(&self) -> KindName {
+        self.kind
+    }
+}
+
+/// What can be done for a kind before there is a resource in hand.
+#[async_trait]
+pub(crate) trait Driver: Send + Sync {
+    fn claim(&self, object: &Value) -> Claim;
+    fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>>;
+    fn import(&self, cx: &Context, filter: &Value) -> Result<Search>;
+    async fn get(&self, cx: &Context, id: &str) -> Result<Box<dyn Remote>>;
+    async fn list(&self, cx: &Context, search: &Search) -> Result<Vec<Box<dyn Remote>>>;
+}
+
+/// A create request that has not been sent.
+#[async_trait]
+pub(crate) trait Plan: Send + Sync {
+    fn lookalikes(&self) -> Search;
+    async fn send(&self, cx: &Context) -> Result<Box<dyn Remote>>;
+}
+
+/// A resource as it was just read.
+#[async_trait]
+pub(crate) trait Remote: Send + Sync {
+    fn id(&self) -> String;
+    fn availability(&self) -> Availability;
+    fn status(&self) -> Result<Value>;
+    async fn update(&self, cx: &Context, spec: &Value) -> Vec<Result<Change>>;
+    async fn delete(&self, cx: &Context) -> Result<()>;
+}
+
+/// A value of one of `A`'s types, which remembers its actuator and hooks.
+struct Typed<A, H, T>(T, PhantomData<fn(A, H)>);
+
+impl<A, H, T> Typed<A, H, T> {
+    fn new(value: T) -> Self {
+        Self(value, PhantomData)
+    }
+}
+
+fn erase<A: Actuator, H: Hooks<A>>(remote: A::Remote) -> Box<dyn Remote> {
+    Box::new(Typed::<A, H, _>::new(remote))
+}
+
+#[async_trait]
+impl<A: Actuator, H: Hooks<A>> Driver for Typed<A, H, ()> {
+    fn claim(&self, object: &Value) -> Claim {
+        // An object that cannot be read is ours, so that its status can say what is wrong.
+        Deserialize::deserialize(object).map_or(Claim::Ours, |object| H::claim(&object))
+    }
+
+    fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>> {
+        let request = create_request::<A, H>(cx, &parse("spec.resource", spec)?)?;
+        Ok(Box::new(Typed::<A, H, _>::new(request)))
+    }
+
+    fn import(&self, cx: &Context, filter: &Value) -> Result<Search> {
+        A::import(cx, &parse("spec.import.filter", filter)?)
+    }
+
+    async fn get(&self, cx: &Context, id: &str) -> Result<Box<dyn Remote>> {
+        A::get(cx, id).await.map(erase::<A, H>)
+    }
+
+    async fn list(&self, cx: &Context, search: &Search) -> Result<Vec<Box<dyn Remote>>> {
+        let listed = A::list(cx, search).await?;
+        Ok(listed.into_iter().map(erase::<A, H>).collect())
+    }
+}
+
+#[async_trait]
+impl<A: Actuator, H: Hooks<A>> Plan for Typed<A, H, A::Create> {
+    fn lookalikes(&self) -> Search {
+        A::lookalikes(&self.0)
+    }
+
+    async fn send(&self, cx: &Context) -> Result<Box<dyn Remote>> {
+        A::create(cx, &self.0).await.map(erase::<A, H>)
+    }
+}
+
+#[async_trait]
+impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
+    fn id(&self) -> String {
+        A::id(&self.0)
+    }
+
+    fn availability(&self) -> Availability {
+        availability::<A, H>(&self.0)
+    }
+
+    fn status(&self) -> Result<Value> {
+        status::<A>(self.0.clone())
+    }
+
+    async fn update(&self, cx: &Context, spec: &Value) -> Vec<Result<Change>> {
+        match parse("spec.resource", spec) {
+            Ok(spec) => update::<A, H>(cx, &spec, &self.0).await,
+            Err(error) => vec![Err(error)],
+        }
+    }
+
+    async fn delete(&self, cx: &Context) -> Result<()> {
+        A::delete(cx, &self.0).await
+    }
+}
+
+fn parse<T: DeserializeOwned>(field: &str, value: &Value) -> Result<T> {
+    T::deserialize(value).map_err(|error| Error::terminal(format!("invalid {field}: {error}")))
+}
+
+/// The create request, as the hooks leave it.
+pub(crate) fn create_request<A: Actuator, H: Hooks<A>>(
+    cx: &Context,
+    spec: &Spec<A>,
+) -> Result<A::Create> {
+    let mut request = A::create_request(cx, spec)?;
+    H::before_create(cx, spec, &mut request)?;
+    Ok(request)
+}
+
+/// Runs every update step, and gives the result of each.
+pub(crate) async fn update<A: Actuator, H: Hooks<A>>(
+    cx: &Context,
+    spec: &Spec<A>,
+    remote: &A::Remote,
+) -> Vec<Result<Change>> {
+    let fields = async {
+        let mut request = A::update_request(cx, spec, remote)?;
+        H::before_update(cx, spec, remote, &mut request)?;
+        if diff::is_empty_request(&request) {
+            return Ok(Change::None);
+        }
+        A::update(cx, remote, &request).await?;
+        Ok(Change::Sent)
+    };
+    let mut results = vec![fields.await];
+    results.extend(A::steps(cx, spec, remote).await);
+    results.push(H::step(cx, spec, remote).await);
+    results
+}
+
+/// The resource's state, as the hooks judge it.
+pub(crate) fn availability<A: Actuator, H: Hooks<A>>(remote: &A::Remote) -> Availability {
+    H::availability(remote, A::availability(remote))
+}
+
+/// The value of `status.resource`.
+pub(crate) fn status<A: Actuator>(remote: A::Remote) -> Result<Value> {
+    let mut status = serde_json::to_value(A::status(remote))
+        .map_err(|error| Error::transient(format!("writing status.resource: {error}")))?;
+    prune(&mut status);
+    Ok(status)
+}
+
+/// Removes nulls and empty strings, lists and objects. Returns whether `value` itself should stay.
+fn prune(value: &mut Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Bool(_) | Value::Number(_) => true,
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => {
+            items.retain_mut(prune);
+            !items.is_empty()
+        }
+        Value::Object(fields) => {
+            fields.retain(|_, field| prune(field));
+            !fields.is_empty()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn pruning_keeps_false_and_zero_and_drops_what_is_empty() {
+        let mut status = json!({
+            "off": false, "count": 0, "name": "", "none": null, "tags": [],
+            "nested": {"inner": {"text": ""}}, "items": [{"id": "a", "note": null}, {}],
+        });
+        super::prune(&mut status);
+        let expected = json!({"off": false, "count": 0, "items": [{"id": "a"}]});
+        assert_eq!(status, expected);
+    }
+}

@@ -1,0 +1,141 @@
+//! What an actuator or a hook can reach during one pass.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use kube::core::ObjectMeta;
+
+use crate::{Api, Collection, Dependency, Error, KindName, Result, Sensitive, Session};
+
+/// The data of a Secret.
+pub(crate) type SecretData = BTreeMap<String, Vec<u8>>;
+
+/// The object being reconciled, its cloud, and the objects that it refers to.
+pub struct Context {
+    pub(crate) metadata: ObjectMeta,
+    pub(crate) session: Arc<dyn Session>,
+    pub(crate) collection: Collection,
+    pub(crate) parents: BTreeMap<String, String>,
+    pub(crate) references: References,
+    pub(crate) kube: Option<kube::Client>,
+}
+
+/// What the names in a spec stand for.
+pub(crate) enum References {
+    Resolved(HashMap<(KindName, String), Result<Referent>>),
+    /// Every name `N` has the ID `N-id`, and every Secret key the text `N-<key>`.
+    #[cfg(any(test, feature = "testing"))]
+    Canned,
+}
+
+/// What a referenced object gives to its referrer.
+#[derive(Clone)]
+pub(crate) enum Referent {
+    Id(String),
+    Secret(Arc<SecretData>),
+}
+
+impl Context {
+    /// The object's name.
+    pub fn name(&self) -> &str {
+        self.metadata.name.as_deref().unwrap_or_default()
+    }
+
+    /// The object's metadata, without `managedFields` and kubectl's last-applied annotation.
+    pub fn metadata(&self) -> &ObjectMeta {
+        &self.metadata
+    }
+
+    /// This kind's collection in the object's cloud, with the IDs of its parents filled in.
+    pub fn api(&self) -> Api<'_> {
+        Api::new(&*self.session, &self.collection, &self.parents)
+    }
+
+    /// The manager's Kubernetes client. Tests that run without a cluster get an error.
+    pub fn kube(&self) -> Result<&kube::Client> {
+        let missing = || Error::transient("there is no Kubernetes cluster in this test");
+        self.kube.as_ref().ok_or_else(missing)
+    }
+
+    /// The cloud's ID for the object `name`, or a wait if that object is not ready.
+    pub fn id(&self, dependency: &Dependency, name: &str) -> Result<String> {
+        match self.referent(dependency, name, "")? {
+            Referent::Id(id) => Ok(id),
+            Referent::Secret(_) => Err(Error::terminal(format!(
+                "{} names a Secret, which has no ID",
+                dependency.path
+            ))),
+        }
+    }
+
+    /// [`Self::id`] for a reference that may be absent.
+    pub fn optional_id(
+        &self,
+        dependency: &Dependency,
+        name: Option<&str>,
+    ) -> Result<Option<String>> {
+        name.map(|name| self.id(dependency, name)).transpose()
+    }
+
+    /// [`Self::id`] for a list of references.
+    pub fn ids(&self, dependency: &Dependency, names: &[String]) -> Result<Vec<String>> {
+        names.iter().map(|name| self.id(dependency, name)).collect()
+    }
+
+    /// The text under `key` in the Secret `name`.
+    pub fn secret(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Sensitive> {
+        let Referent::Secret(data) = self.referent(dependency, name, key)? else {
+            let path = dependency.path;
+            return Err(Error::terminal(format!("{path} does not name a Secret")));
+        };
+        let fault = |what| Error::transient(format!("key {key:?} of Secret/{name} is {what}"));
+        let bytes = data.get(key).ok_or_else(|| fault("missing"))?;
+        let text = str::from_utf8(bytes).map_err(|_| fault("not UTF-8 text"))?;
+        Ok(Sensitive::new(text))
+    }
+
+    fn referent(&self, dependency: &Dependency, name: &str, _key: &str) -> Result<Referent> {
+        let Dependency { kind, path, .. } = *dependency;
+        match &self.references {
+            References::Resolved(resolved) => match resolved.get(&(kind, name.to_owned())) {
+                Some(referent) => referent.clone(),
+                None => Err(Error::transient(format!(
+                    "{}/{name} was not resolved: {path} must be a dependency that holds this name, \
+                     and a mutable one to read a Secret during updates",
+                    kind.kind
+                ))),
+            },
+            #[cfg(any(test, feature = "testing"))]
+            References::Canned if kind == KindName::SECRET => {
+                let entry = (_key.to_owned(), format!("{name}-{_key}").into_bytes());
+                Ok(Referent::Secret(Arc::new([entry].into())))
+            }
+            #[cfg(any(test, feature = "testing"))]
+            References::Canned => Ok(Referent::Id(format!("{name}-id"))),
+        }
+    }
+
+    /// A context for the object `example`, in which every reference is ready.
+    #[cfg(any(test, feature = "testing"))]
+    pub(crate) fn canned(
+        session: Arc<dyn Session>,
+        collection: Collection,
+        dependencies: &[Dependency],
+    ) -> Self {
+        let parents = dependencies.iter().filter_map(|found| found.parent);
+        Self {
+            metadata: ObjectMeta {
+                name: Some("example".to_owned()),
+                namespace: Some("default".to_owned()),
+                ..ObjectMeta::default()
+            },
+            session,
+            collection,
+            parents: parents
+                .map(|parameter| (parameter.to_owned(), "parent-id".to_owned()))
+                .collect(),
+            references: References::Canned,
+            kube: None,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Fields that name other objects.
+
+use serde_json::Value;
+
+use crate::KindName;
+
+/// A field of a spec that names objects of another kind in the same namespace.
+///
+/// The runtime reads the names itself, in order to watch, resolve and guard those objects before it
+/// calls the actuator. The path is dotted, and `[]` stands for each item of a list:
+/// `networkRef`, `securityGroupRefs[]`, `addresses[].subnetRef`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Dependency {
+    pub(crate) kind: KindName,
+    pub(crate) place: Place,
+    pub(crate) path: &'static str,
+    pub(crate) mutable: bool,
+    pub(crate) guarded: bool,
+    pub(crate) parent: Option<&'static str>,
+}
+
+/// The part of the spec that a path starts from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    Resource,
+    Filter,
+}
+
+impl Dependency {
+    /// A reference under `spec.resource`. Its target cannot go while the reference is there.
+    pub const fn resource(kind: KindName, path: &'static str) -> Self {
+        Self {
+            kind,
+            place: Place::Resource,
+            path,
+            mutable: false,
+            guarded: true,
+            parent: None,
+        }
+    }
+
+    /// A reference under `spec.import.filter`. These are never guarded.
+    pub const fn filter(kind: KindName, path: &'static str) -> Self {
+        Self {
+            place: Place::Filter,
+            ..Self::resource(kind, path).unguarded()
+        }
+    }
+
+    /// The reference can be changed, so it is resolved before updates as well.
+    #[must_use]
+    pub const fn mutable(mut self) -> Self {
+        self.mutable = true;
+        self
+    }
+
+    /// The target may be deleted while the reference is still there.
+    #[must_use]
+    pub const fn unguarded(mut self) -> Self {
+        self.guarded = false;
+        self
+    }
+
+    /// The target's ID fills `{parameter}` in the collection's paths.
+    #[must_use]
+    pub const fn parent(mut self, parameter: &'static str) -> Self {
+        self.parent = Some(parameter);
+        self
+    }
+
+    /// The names that this field holds in an object's whole `spec`, in order.
+    pub(crate) fn names<'a>(&self, spec: &'a Value) -> Vec<&'a str> {
+        let mut found = vec![match self.place {
+            Place::Resource => &spec["resource"],
+            Place::Filter => &spec["import"]["filter"],
+        }];
+        for segment in self.path.split('.') {
+            let field = segment.trim_end_matches("[]");
+            found = found.iter().map(|value| &value[field]).collect();
+            for _ in segment.matches("[]") {
+                let lists = found.iter().filter_map(|value| value.as_array());
+                found = lists.flatten().collect();
+            }
+        }
+        found.into_iter().filter_map(Value::as_str).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn paths_cross_objects_and_lists() {
+        let spec = json!({
+            "resource": {
+                "aRef": "a",
+                "bRefs": ["b1", "b2"],
+                "items": [{"cRef": "c1"}, {}, {"cRef": "c2"}],
+                "wrong": 7,
+            },
+            "import": {"filter": {"aRef": "f"}},
+        });
+        let names = |path| Dependency::resource(KindName::SECRET, path).names(&spec);
+        assert_eq!(names("aRef"), ["a"]);
+        assert_eq!(names("bRefs[]"), ["b1", "b2"]);
+        assert_eq!(names("items[].cRef"), ["c1", "c2"]);
+        assert!(names("absent[].x").is_empty());
+        assert!(names("wrong.x").is_empty());
+        let filter = Dependency::filter(KindName::SECRET, "aRef");
+        assert_eq!(filter.names(&spec), ["f"]);
+    }
+}

@@ -1,0 +1,54 @@
+//! What identifies a kind of Kubernetes object.
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// A custom resource kind, and the parts of its schema that are its own.
+pub trait Kind: Send + Sync + 'static {
+    /// Where the API server serves the kind.
+    const NAME: KindName;
+    /// The type of `spec.resource`.
+    type Resource: Serialize + DeserializeOwned + Clone + Debug + Send + Sync;
+    /// The type of `spec.import.filter`.
+    type Filter: Serialize + DeserializeOwned + Clone + Debug + Send + Sync;
+    /// The type of `status.resource`.
+    type Status: Serialize + DeserializeOwned + Clone + Debug + Send + Sync;
+}
+
+/// The names of a namespaced kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct KindName {
+    /// The API group. Empty for the core group.
+    pub group: &'static str,
+    /// The API version, such as `v1alpha1`.
+    pub version: &'static str,
+    /// The name in manifests, in `UpperCamelCase`.
+    pub kind: &'static str,
+    /// The name in URLs.
+    pub plural: &'static str,
+}
+
+impl KindName {
+    /// Kubernetes' own Secret.
+    pub const SECRET: Self = Self {
+        group: "",
+        version: "v1",
+        kind: "Secret",
+        plural: "secrets",
+    };
+
+    /// The `apiVersion` of the kind's objects.
+    pub fn api_version(&self) -> String {
+        match self.group {
+            "" => self.version.to_owned(),
+            group => format!("{group}/{}", self.version),
+        }
+    }
+
+    /// The name of the CustomResourceDefinition.
+    pub fn crd(&self) -> String {
+        format!("{}.{}", self.plural, self.group)
+    }
+}
