@@ -1,22 +1,28 @@
 //! Everything that is the same for every controller made by orc-scaffold.
 //!
 //! A generated crate describes each of its kinds with a [`Kind`] and an [`Actuator`], pairs the
-//! actuator with the user's [`Hooks`] in a [`Controller`], and hands those to a `Manager`. The
+//! actuator with the user's [`Hooks`] in a [`Controller`], and hands those to a [`Manager`]. The
 //! runtime watches the cluster, decides what to do about each object, and reports the result in the
 //! object's conditions. It reaches the cloud through a [`Provider`].
 
 mod actuator;
 mod adapter;
 mod cloud;
+mod cluster;
 mod context;
 mod dependency;
 pub mod diff;
+mod duration;
+mod engine;
 mod error;
 mod hooks;
 mod kind;
+mod manager;
+mod metrics;
 mod object;
 #[cfg(feature = "openstack")]
 pub mod openstack;
+mod pass;
 mod rest;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
@@ -32,6 +38,7 @@ pub use dependency::Dependency;
 pub use error::{Error, Result};
 pub use hooks::{Claim, Hooks, NoHooks};
 pub use kind::{Kind, KindName};
+pub use manager::Manager;
 pub use object::{
     Condition, ConditionStatus, CredentialsRef, Import, ManagedOptions, ManagementPolicy, Object,
     ObjectSpec, ObjectStatus, OnDelete, PendingCreate, Unavailable,

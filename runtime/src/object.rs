@@ -49,7 +49,7 @@ pub struct ObjectSpec<R, F> {
 }
 
 /// A cloud in a Secret of the object's namespace.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CredentialsRef {
     /// The name of the Secret.

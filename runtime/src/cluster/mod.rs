@@ -1,0 +1,160 @@
+//! The seam between the reconciler and Kubernetes.
+
+mod api_server;
+mod record;
+mod watch;
+
+use std::fmt;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use jiff::Timestamp;
+use serde_json::Value;
+
+pub(crate) use self::api_server::ApiServer;
+pub(crate) use self::record::Record;
+pub(crate) use self::watch::{Feed, Update, watch};
+use crate::context::SecretData;
+use crate::error::Problem;
+use crate::{Error, KindName, ObjectStatus};
+
+/// Everything that the reconciler asks of the API server, apart from watches.
+#[async_trait]
+pub(crate) trait Cluster: Send + Sync {
+    /// The time in whole seconds, as status holds it.
+    fn now(&self) -> Timestamp;
+
+    /// The client that hooks are given.
+    fn client(&self) -> Option<kube::Client>;
+
+    async fn get(&self, key: &Key) -> Result<Record, ClusterError>;
+
+    /// A Secret's data, and the resourceVersion that it had.
+    async fn secret(&self, key: &Key) -> Result<(u64, SecretData), ClusterError>;
+
+    /// Changes the object of which `base` is a copy, and returns the result.
+    async fn write(
+        &self,
+        key: &Key,
+        base: &Record,
+        write: &Write<'_>,
+    ) -> Result<Record, ClusterError>;
+
+    /// Deletes the object, provided that it is still as `base` shows it.
+    async fn delete(&self, key: &Key, base: &Record) -> Result<(), ClusterError>;
+
+    /// Records an event, without waiting and without any promise.
+    fn publish(&self, key: &Key, about: &Record, event: Event);
+}
+
+/// Names one object.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Key {
+    pub kind: KindName,
+    pub namespace: Arc<str>,
+    pub name: Arc<str>,
+}
+
+/// A change to an object. All but `AddFinalizer` are refused if the object has changed since.
+#[derive(Debug)]
+pub(crate) enum Write<'a> {
+    AddFinalizer {
+        finalizer: &'a str,
+        manager: &'a str,
+    },
+    /// Leaves exactly these finalizers, whichever field managers own the others.
+    KeepFinalizers(Vec<&'a str>),
+    Status(&'a ObjectStatus<Value>),
+    /// Clears the resource's ID and all that goes with it, whichever field manager owns them.
+    ForgetResource,
+}
+
+/// A transition that is worth a Kubernetes Event.
+#[derive(Debug)]
+pub(crate) struct Event {
+    pub severity: Severity,
+    pub reason: &'static str,
+    pub note: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Normal,
+    Warning,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ClusterError {
+    #[error("the object has changed")]
+    Conflict,
+    #[error("the object does not exist")]
+    NotFound,
+    #[error("the Kubernetes API server rejected the change: {0}")]
+    Rejected(String),
+    #[error("calling the Kubernetes API server: {0}")]
+    Other(String),
+}
+
+impl Key {
+    pub fn of(kind: KindName, record: &Record) -> Self {
+        let text = |field: &Option<String>| field.as_deref().unwrap_or_default().into();
+        Self {
+            kind,
+            namespace: text(&record.metadata.namespace),
+            name: text(&record.metadata.name),
+        }
+    }
+
+    /// Another object in the same namespace.
+    pub fn sibling(&self, kind: KindName, name: &str) -> Self {
+        Self {
+            kind,
+            namespace: self.namespace.clone(),
+            name: name.into(),
+        }
+    }
+
+    /// The key that sorts before every object of `kind`.
+    pub fn first(kind: KindName) -> Self {
+        Self {
+            kind,
+            namespace: Arc::default(),
+            name: Arc::default(),
+        }
+    }
+}
+
+/// As messages name an object.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind.kind, self.name)
+    }
+}
+
+impl From<ClusterError> for Error {
+    fn from(error: ClusterError) -> Self {
+        match error {
+            ClusterError::Conflict | ClusterError::NotFound => Problem::Stale.into(),
+            error => Self::transient(error.to_string()),
+        }
+    }
+}
+
+/// The names that a kind's controller leaves on objects.
+impl KindName {
+    /// The finalizer on the kind's own objects.
+    pub(crate) fn finalizer(&self) -> String {
+        format!("{}/{}", self.group, self.kind.to_lowercase())
+    }
+
+    /// The finalizer on the objects of `target` that this kind refers to.
+    pub(crate) fn guard_on(&self, target: KindName) -> String {
+        let suffix = if *self == target { "-ref" } else { "" };
+        self.finalizer() + suffix
+    }
+
+    /// The field manager of guards, and the stem of the others.
+    pub(crate) fn field_manager(&self) -> String {
+        self.finalizer() + "controller"
+    }
+}

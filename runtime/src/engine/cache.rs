@@ -1,0 +1,203 @@
+//! The watched objects, indexed, and the work that each change to them calls for.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::Work;
+use super::entry::{Entry, Stake};
+use crate::KindName;
+use crate::cluster::{Feed, Key, Record};
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    entries: HashMap<Key, Entry>,
+    /// For each object, existing or not, those that name it, and whether they guard it.
+    referrers: HashMap<Key, BTreeMap<Key, bool>>,
+    stakes: BTreeSet<(Stake, Key)>,
+    feeds: HashMap<Feed, FeedState>,
+}
+
+/// Whether the cache can be trusted to know every object of a feed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum FeedState {
+    Listed,
+    NoCrd,
+    /// It has never been listed.
+    Failed(String),
+}
+
+impl Cache {
+    pub fn record(&self, key: &Key) -> Option<Arc<Record>> {
+        Some(self.entries.get(key)?.record.clone())
+    }
+
+    /// The ID of the object's resource, if others may use it.
+    pub fn ready_id(&self, key: &Key) -> Option<String> {
+        self.entries.get(key)?.ready.clone()
+    }
+
+    /// The state of the feed that covers `kind` in `namespace`.
+    pub fn feed(&self, kind: KindName, namespace: &Arc<str>) -> Option<&FeedState> {
+        let state = |namespace| self.feeds.get(&Feed { kind, namespace });
+        state(None).or_else(|| state(Some(namespace.clone())))
+    }
+
+    /// The objects of `kind` that have a guarded reference to `target`.
+    pub fn guardians(&self, target: &Key, kind: KindName) -> impl Iterator<Item = (&Key, &Record)> {
+        let referrers = self.referrers.get(target).into_iter();
+        referrers
+            .flat_map(move |referrers| referrers.range(Key::first(kind)..))
+            .take_while(move |(key, _)| key.kind == kind)
+            .filter(|(_, guarded)| **guarded)
+            .filter_map(|(key, _)| Some((key, &*self.entries.get(key)?.record)))
+    }
+
+    /// The objects of `key`'s kind, other than itself, that have `stake`.
+    pub fn rivals(&self, key: &Key, stake: &Stake) -> Vec<(Key, Arc<Record>)> {
+        self.stakes
+            .range((stake.clone(), Key::first(key.kind))..)
+            .take_while(|(found, holder)| found == stake && holder.kind == key.kind)
+            .filter(|(_, holder)| holder != key)
+            .filter_map(|(_, holder)| Some((holder.clone(), self.record(holder)?)))
+            .collect()
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.entries.keys()
+    }
+
+    /// A look at the guards of every object that is being deleted.
+    pub(super) fn releases(&self) -> impl Iterator<Item = Work> {
+        let terminating = self.keys().filter(|key| self.is_terminating(key));
+        terminating.cloned().map(Work::Release)
+    }
+
+    pub(super) fn feed_state(&self, feed: &Feed) -> Option<&FeedState> {
+        self.feeds.get(feed)
+    }
+
+    pub(super) fn set_feed_state(&mut self, feed: &Feed, state: FeedState) -> Vec<Work> {
+        if self.feeds.insert(feed.clone(), state.clone()) == Some(state) {
+            return Vec::new();
+        }
+        let targets = self.referrers.keys();
+        let targets = targets.filter(|target| target.kind == feed.kind);
+        let waiting = targets.flat_map(|target| self.unsettled_referrers(target));
+        waiting.chain(self.releases()).collect()
+    }
+
+    /// Stores or removes an object.
+    pub(super) fn set(&mut self, key: &Key, new: Option<Entry>) -> Vec<Work> {
+        let old = self.entries.remove(key);
+        if let Some(old) = &old {
+            self.unindex(key, old);
+        }
+        if let Some(new) = new {
+            self.index(key, &new);
+            self.entries.insert(key.clone(), new);
+        }
+        let (old, new) = (old.as_ref(), self.entries.get(key));
+
+        let mut work = Vec::new();
+        if old.zip(new).is_none_or(|(old, new)| needs_pass(old, new)) {
+            work.push(Work::Reconcile(key.clone()));
+        }
+        match effect_on_referrers(key, old, new) {
+            Effect::None => {}
+            Effect::MayProceed => work.extend(self.unsettled_referrers(key)),
+            Effect::Unguarded => work.extend(self.referrers_of(key).cloned().map(Work::Reconcile)),
+        }
+        let former_targets = old.iter().flat_map(|old| &old.links);
+        let candidates = former_targets.map(|link| &link.target).chain([key]);
+        let terminating = candidates.filter(|candidate| self.is_terminating(candidate));
+        work.extend(terminating.cloned().map(Work::Release));
+        work
+    }
+
+    fn index(&mut self, key: &Key, entry: &Entry) {
+        for link in &entry.links {
+            let referrers = self.referrers.entry(link.target.clone()).or_default();
+            *referrers.entry(key.clone()).or_default() |= link.guarded;
+        }
+        if let Some(stake) = &entry.stake {
+            self.stakes.insert((stake.clone(), key.clone()));
+        }
+    }
+
+    fn unindex(&mut self, key: &Key, entry: &Entry) {
+        for link in &entry.links {
+            if let Some(referrers) = self.referrers.get_mut(&link.target) {
+                referrers.remove(key);
+                if referrers.is_empty() {
+                    self.referrers.remove(&link.target);
+                }
+            }
+        }
+        if let Some(stake) = &entry.stake {
+            self.stakes.remove(&(stake.clone(), key.clone()));
+        }
+    }
+
+    fn is_terminating(&self, key: &Key) -> bool {
+        let entry = self.entries.get(key);
+        entry.is_some_and(|entry| entry.record.is_terminating())
+    }
+
+    fn referrers_of(&self, target: &Key) -> impl Iterator<Item = &Key> {
+        let referrers = self.referrers.get(target);
+        referrers.into_iter().flat_map(BTreeMap::keys)
+    }
+
+    fn unsettled_referrers(&self, target: &Key) -> impl Iterator<Item = Work> {
+        self.referrers_of(target)
+            .filter(|key| self.entries.get(key).is_some_and(|entry| !entry.settled))
+            .cloned()
+            .map(Work::Reconcile)
+    }
+}
+
+/// Whether a change to an object is news to its controller. Its own writes are not.
+fn needs_pass(old: &Entry, new: &Entry) -> bool {
+    let (before, after) = (&old.record.metadata, &new.record.metadata);
+    before.uid != after.uid
+        || before.generation != after.generation
+        || before.deletion_timestamp != after.deletion_timestamp
+        || before.labels != after.labels
+        || before.annotations != after.annotations
+        || lost_finalizer(old, new)
+        || (old.settled && !new.settled)
+}
+
+enum Effect {
+    None,
+    /// Those that wait for the object, or failed because of it, should look again.
+    MayProceed,
+    /// Even those that are settled should put their guards back.
+    Unguarded,
+}
+
+fn effect_on_referrers(key: &Key, old: Option<&Entry>, new: Option<&Entry>) -> Effect {
+    let Some(new) = new else {
+        return Effect::MayProceed;
+    };
+    let same_object = |old: &&Entry| old.record.metadata.uid == new.record.metadata.uid;
+    let Some(old) = old.filter(same_object) else {
+        return Effect::Unguarded;
+    };
+    // A Secret's data is not watched, so any write that is not a guard's may have changed it.
+    let rotated = key.kind == KindName::SECRET
+        && old.record.version() != new.record.version()
+        && old.record.finalizers() == new.record.finalizers();
+    if lost_finalizer(old, new) && !new.record.is_terminating() {
+        Effect::Unguarded
+    } else if rotated || old.ready != new.ready {
+        Effect::MayProceed
+    } else {
+        Effect::None
+    }
+}
+
+fn lost_finalizer(old: &Entry, new: &Entry) -> bool {
+    let mut before = old.record.finalizers().iter();
+    before.any(|finalizer| !new.record.has_finalizer(finalizer))
+}

@@ -1,0 +1,108 @@
+//! What the cache works out about an object, once, when it arrives.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::cluster::{Key, Record};
+use crate::{Condition, Controller, KindName};
+
+pub(super) struct Entry {
+    pub record: Arc<Record>,
+    /// The resource's ID, if the object is `Available` at its current generation.
+    pub ready: Option<String>,
+    /// The controller has nothing more to do about the current generation.
+    pub settled: bool,
+    /// The objects that the spec names. Empty unless this manager serves the kind.
+    pub links: Vec<Link>,
+    pub stake: Option<Stake>,
+}
+
+#[derive(PartialEq, Eq)]
+pub(super) struct Link {
+    pub target: Key,
+    pub guarded: bool,
+}
+
+/// What a managed object lays claim to in the cloud.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stake {
+    /// The resource with this ID.
+    Id(Arc<str>),
+    /// A resource, not found yet, that matches this search.
+    Search(Arc<str>),
+}
+
+/// The little of a status that is read here. Other controllers write it too, so all is optional.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Glance {
+    conditions: Vec<ConditionGlance>,
+    id: Option<String>,
+    pending_create: Option<crate::PendingCreate>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ConditionGlance {
+    r#type: String,
+    status: String,
+    observed_generation: Option<i64>,
+}
+
+impl Entry {
+    /// `controller` is the one that serves the object's kind, if this manager runs it.
+    pub fn new(key: &Key, record: Record, controller: Option<&Controller>) -> Self {
+        let status: Glance = record.status().unwrap_or_default();
+        let generation = record.metadata.generation;
+        let is = |type_: &str, wanted: &str| {
+            status.conditions.iter().any(|condition| {
+                let current = condition.observed_generation == generation;
+                current && condition.r#type == type_ && condition.status == wanted
+            })
+        };
+        let available = is(Condition::AVAILABLE, "True");
+        let ready = status.id.clone().filter(|_| available);
+        let settled = is(Condition::PROGRESSING, "False") && !record.is_terminating();
+
+        let Some(controller) = controller else {
+            return Self {
+                record: Arc::new(record.stripped()),
+                ready,
+                settled,
+                links: Vec::new(),
+                stake: None,
+            };
+        };
+        let spec: Value = record.spec().unwrap_or_default();
+        let stake = match (status.id, status.pending_create) {
+            _ if spec["managementPolicy"] == "unmanaged" => None,
+            (Some(id), _) => Some(Stake::Id(id.into())),
+            (None, pending) => pending.map(|pending| Stake::Search(pending.search.into())),
+        };
+        Self {
+            record: Arc::new(record),
+            ready,
+            settled,
+            links: links(key, &spec, controller),
+            stake,
+        }
+    }
+}
+
+fn links(key: &Key, spec: &Value, controller: &Controller) -> Vec<Link> {
+    let link = |kind, name, guarded| Link {
+        target: key.sibling(kind, name),
+        guarded,
+    };
+    let secret = spec["cloudCredentialsRef"]["secretName"].as_str();
+    let mut links = Vec::from_iter(secret.map(|name| link(KindName::SECRET, name, true)));
+    for dependency in controller.dependencies {
+        for name in dependency.names(spec) {
+            links.push(link(dependency.kind, name, dependency.guarded));
+        }
+    }
+    links.shrink_to_fit();
+    links
+}

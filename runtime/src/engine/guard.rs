@@ -1,0 +1,106 @@
+//! Finalizers that keep an object for as long as others refer to it.
+
+use std::sync::Arc;
+
+use super::{Cache, Engine, FeedState};
+use crate::KindName;
+use crate::cluster::{ClusterError, Key, Record, Write};
+
+/// With this finalizer, an object's deletion spares what it owns.
+const ORPHAN: &str = "orphan";
+
+/// What stands between a guard and its release.
+enum Hold {
+    Nothing,
+    Referrers,
+    /// Only referrers that would be collected with the guarded object, and are not on their way yet.
+    Dependents(Vec<(Key, Record)>),
+}
+
+impl Engine {
+    /// Guards `target` for the objects of `kind`. Returns false if it is too late for that.
+    pub async fn guard(
+        self: &Arc<Self>,
+        kind: KindName,
+        target: &Key,
+    ) -> Result<bool, ClusterError> {
+        let finalizer = &kind.guard_on(target.kind);
+        let safe =
+            |record: Arc<Record>| record.has_finalizer(finalizer) && !record.is_terminating();
+        if self.cache().record(target).is_some_and(safe) {
+            return Ok(true);
+        }
+
+        let _turn = self.guarding.acquire(target.clone()).await;
+        let Some(record) = self.cache().record(target) else {
+            return Ok(false);
+        };
+        if record.has_finalizer(finalizer) || record.is_terminating() {
+            return Ok(record.has_finalizer(finalizer));
+        }
+        let manager = &kind.field_manager();
+        let write = Write::AddFinalizer { finalizer, manager };
+        self.write(target, &record, &write).await?;
+        Ok(true)
+    }
+
+    /// Removes the guards that `target`, which is being deleted, no longer needs.
+    pub(super) async fn release(self: &Arc<Self>, target: &Key) -> Result<(), ClusterError> {
+        let _turn = self.guarding.acquire(target.clone()).await;
+        let record = self.cache().record(target);
+        let Some(record) = record.filter(|record| record.is_terminating()) else {
+            return Ok(());
+        };
+
+        let mut kept: Vec<_> = record.finalizers().iter().map(String::as_str).collect();
+        let mut dependents = Vec::new();
+        for &kind in self.controllers.keys() {
+            let guard = kind.guard_on(target.kind);
+            if record.has_finalizer(&guard) {
+                match hold(&self.cache(), target, &record, kind) {
+                    Hold::Nothing => kept.retain(|finalizer| *finalizer != guard),
+                    Hold::Referrers => {}
+                    Hold::Dependents(found) => dependents.extend(found),
+                }
+            }
+        }
+        if kept.len() < record.finalizers().len() {
+            let write = Write::KeepFinalizers(kept);
+            self.write(target, &record, &write).await?;
+        }
+        // The garbage collector would wait for the owner to go, and a cloud may refuse to delete
+        // the owner's resource while theirs exist.
+        for (key, dependent) in dependents {
+            self.cluster.delete(&key, &dependent).await?;
+        }
+        Ok(())
+    }
+}
+
+fn hold(cache: &Cache, target: &Key, record: &Record, kind: KindName) -> Hold {
+    if cache.feed(kind, &target.namespace) != Some(&FeedState::Listed) {
+        return Hold::Referrers;
+    }
+    let mut dependents = Vec::new();
+    for (key, referrer) in cache.guardians(target, kind) {
+        let mut owners = referrer.owners().iter();
+        let owned = owners.any(|owner| record.metadata.uid.as_ref() == Some(&owner.uid));
+        if key == target || (owned && referrer.owners().len() > 1) {
+            continue;
+        }
+        if !owned || record.has_finalizer(ORPHAN) {
+            return Hold::Referrers;
+        }
+        dependents.push((key, referrer));
+    }
+    if dependents.is_empty() {
+        return Hold::Nothing;
+    }
+    let live = dependents
+        .into_iter()
+        .filter(|(_, found)| !found.is_terminating());
+    Hold::Dependents(
+        live.map(|(key, found)| (key.clone(), found.clone()))
+            .collect(),
+    )
+}

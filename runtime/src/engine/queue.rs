@@ -1,0 +1,180 @@
+//! Runs work: one task for each object that has any, and none for an object at rest.
+
+use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use tokio::sync::{Notify, RwLock};
+use tokio::task::AbortHandle;
+use tokio::time::{sleep, timeout};
+use tracing::Instrument;
+
+use super::{Engine, Limiter, Work};
+use crate::cluster::{ClusterError, Key};
+use crate::pass::{self, Memory, Next};
+use crate::{CredentialsRef, KindName};
+
+pub(super) struct Queue {
+    /// `None` before the start and after the stop.
+    tasks: Mutex<Option<HashMap<Work, Task>>>,
+    /// Which cloud an object uses is known only after a login, and that may hang too. So passes
+    /// queue by their credentials first, while they still take next to no memory.
+    lanes: Limiter<Lane>,
+    /// Held for reading while work is being done.
+    working: RwLock<()>,
+}
+
+struct Task {
+    woken: Arc<Notify>,
+    handle: AbortHandle,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Lane {
+    kind: KindName,
+    namespace: Arc<str>,
+    credentials: Option<CredentialsRef>,
+}
+
+impl Queue {
+    pub fn new(concurrency: usize) -> Self {
+        Self {
+            tasks: Mutex::default(),
+            lanes: Limiter::new(concurrency),
+            working: RwLock::default(),
+        }
+    }
+}
+
+impl Engine {
+    /// Starts to work, beginning with a look at every object in the cache.
+    pub fn start(self: &Arc<Self>) {
+        *self.queue.tasks.lock() = Some(HashMap::new());
+        let cache = self.cache();
+        let passes = cache.keys().cloned().map(Work::Reconcile);
+        let work: Vec<_> = passes.chain(cache.releases()).collect();
+        drop(cache);
+        self.wake(work);
+    }
+
+    /// Starts nothing new, gives the passes under way `grace` to end, and cancels the rest.
+    pub async fn stop(&self, grace: Duration) {
+        let tasks = self.queue.tasks.lock().take();
+        let idle = timeout(grace, self.queue.working.write()).await;
+        if idle.is_err() {
+            tracing::warn!("cancelling the passes that are still running");
+        }
+        for task in tasks.iter().flat_map(HashMap::values) {
+            task.handle.abort();
+        }
+        // Cancelling takes effect at a task's next await.
+        drop(idle);
+        drop(self.queue.working.write().await);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.queue.tasks.lock().is_none()
+    }
+
+    pub(super) fn wake(self: &Arc<Self>, work: Vec<Work>) {
+        let mut tasks = self.queue.tasks.lock();
+        let Some(tasks) = &mut *tasks else { return };
+        for work in work {
+            if matches!(&work, Work::Reconcile(key) if !self.controllers.contains_key(&key.kind)) {
+                continue;
+            }
+            if let Some(task) = tasks.get(&work) {
+                task.woken.notify_one();
+                continue;
+            }
+            let woken = Arc::new(Notify::new());
+            let task = tokio::spawn(self.clone().run(work.clone(), woken.clone()));
+            let handle = task.abort_handle();
+            tasks.insert(work, Task { woken, handle });
+        }
+    }
+
+    async fn run(self: Arc<Self>, work: Work, woken: Arc<Notify>) {
+        let mut memory = Memory::default();
+        loop {
+            match self.take_turn(&work, &woken, &mut memory).await {
+                Next::After(delay) => drop(timeout(delay, woken.notified()).await),
+                Next::NotBefore(delay) => sleep(delay).await,
+                Next::WhenWoken => {
+                    // Wakes take this lock too, so none can fall between the check and the end.
+                    let mut tasks = self.queue.tasks.lock();
+                    let Some(tasks) = &mut *tasks else { return };
+                    if woken.notified().now_or_never().is_none() {
+                        tasks.remove(&work);
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    async fn take_turn(self: &Arc<Self>, work: &Work, woken: &Notify, memory: &mut Memory) -> Next {
+        let (Work::Reconcile(key) | Work::Release(key)) = work;
+        let _turn = match work {
+            Work::Reconcile(_) => Some(self.queue.lanes.acquire(self.lane(key)).await),
+            Work::Release(_) => None,
+        };
+        let _working = self.queue.working.read().await;
+        if self.is_stopped() {
+            return Next::WhenWoken;
+        }
+        // The work is about to see all that has happened so far.
+        woken.notified().now_or_never();
+
+        let span = tracing::info_span!(
+            "object",
+            kind = key.kind.kind,
+            namespace = &*key.namespace,
+            name = &*key.name,
+        );
+        // Boxed, so that a task that only waits stays small.
+        let done = Box::pin(self.perform(work, memory).instrument(span));
+        let done = AssertUnwindSafe(done).catch_unwind().await;
+        done.unwrap_or_else(|_| {
+            tracing::error!(object = %key, namespace = &*key.namespace, "a pass panicked");
+            memory.pace.after_failure(None)
+        })
+    }
+
+    async fn perform(self: &Arc<Self>, work: &Work, memory: &mut Memory) -> Next {
+        match work {
+            Work::Reconcile(key) => match self.controllers.get(&key.kind) {
+                Some(controller) => pass::reconcile(self, controller, key, memory).await,
+                None => Next::WhenWoken,
+            },
+            Work::Release(key) => match self.release(key).await {
+                Ok(()) => Next::WhenWoken,
+                Err(ClusterError::Conflict | ClusterError::NotFound) => memory.pace.again(),
+                Err(error) => {
+                    tracing::warn!(%error, "cannot release guards; will retry");
+                    memory.pace.after_failure(None)
+                }
+            },
+        }
+    }
+
+    fn lane(&self, key: &Key) -> Lane {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Spec {
+            cloud_credentials_ref: CredentialsRef,
+        }
+
+        let record = self.cache().record(key);
+        let spec = record.and_then(|record| record.spec::<Spec>().ok());
+        Lane {
+            kind: key.kind,
+            namespace: key.namespace.clone(),
+            credentials: spec.map(|spec| spec.cloud_credentials_ref),
+        }
+    }
+}

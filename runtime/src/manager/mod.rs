@@ -1,0 +1,266 @@
+//! The process: flags, logs, probes, leadership, and the watches that feed the engine.
+
+mod endpoints;
+mod flags;
+mod leader;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use tokio::sync::oneshot;
+use tokio::task::JoinSet;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
+use tracing_subscriber::{Layer, fmt};
+
+use self::endpoints::Endpoints;
+use self::flags::{Flags, LogFormat};
+use self::leader::Election;
+use crate::cluster::{ApiServer, Feed, watch};
+use crate::engine::Engine;
+use crate::metrics::Metrics;
+use crate::{ClientOptions, Controller, Provider};
+
+/// Resyncing more often than this is hard on a cloud.
+const SHORT_RESYNC: Duration = Duration::from_secs(120);
+
+/// The `main` of a generated crate.
+pub struct Manager {
+    name: &'static str,
+    version: &'static str,
+    provider: Box<dyn FnOnce(ClientOptions) -> Arc<dyn Provider>>,
+}
+
+/// Why the manager cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+enum Fatal {
+    #[error("cannot start: {0}")]
+    Start(#[from] io::Error),
+    #[error("cannot read {}: {source}", path.display())]
+    Read { path: PathBuf, source: io::Error },
+    #[error("cannot listen on {address}: {source}")]
+    Listen { address: String, source: io::Error },
+    #[error("cannot set up the Kubernetes client: {0}")]
+    Kubernetes(String),
+    #[error("lost the leader election")]
+    Deposed,
+}
+
+impl Manager {
+    /// A manager that reaches its clouds through the provider that `provider` makes.
+    ///
+    /// `name` and `version` appear in `--version`, the `User-Agent` and the name of the lease.
+    pub fn new<P: Provider>(
+        name: &'static str,
+        version: &'static str,
+        provider: impl FnOnce(ClientOptions) -> P + 'static,
+    ) -> Self {
+        Self {
+            name,
+            version,
+            provider: Box::new(|options| Arc::new(provider(options))),
+        }
+    }
+
+    /// Reads the command line, and runs `controllers` until the process is told to stop.
+    ///
+    /// The status is 0 after a signal, 1 after a failure and 2 for a bad command line.
+    pub fn run(self, mut controllers: Vec<Controller>) -> ExitCode {
+        let kinds: Vec<_> = controllers.iter().map(Controller::kind).collect();
+        let flags = Flags::read(self.name, self.version, &kinds, std::env::args_os())
+            .unwrap_or_else(|error| error.exit());
+        controllers.retain(|controller| flags.selects(controller.kind));
+        start_logging(&flags);
+
+        let runtime = tokio::runtime::Runtime::new().map_err(Fatal::from);
+        let served = runtime.and_then(|runtime| {
+            let served = runtime.block_on(self.serve(&flags, controllers));
+            // Dropping it would wait for any DNS lookup that hangs.
+            runtime.shutdown_background();
+            served
+        });
+        match served {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                tracing::error!("{error}");
+                ExitCode::FAILURE
+            }
+        }
+    }
+
+    async fn serve(self, flags: &Flags, controllers: Vec<Controller>) -> Result<(), Fatal> {
+        let mut told_to_stop = Box::pin(termination()?);
+        tracing::info!(name = self.name, version = self.version, "starting");
+        if !flags.default_resync_period.is_zero() && flags.default_resync_period < SHORT_RESYNC {
+            tracing::warn!("a --default-resync-period under 2m may overload the cloud");
+        }
+
+        let metrics = Arc::new(Metrics::new());
+        let options = self.client_options(flags, metrics.clone())?;
+        let provider = (self.provider)(options);
+        let client = kubernetes_client(flags).await?;
+        let endpoints = Endpoints::start(flags, metrics.clone()).await?;
+        let identity = identity();
+
+        let lease = flags.lease_name(self.name);
+        let new_election = || Election::new(client.clone(), &lease, &identity);
+        let mut election = flags.leader_elect.then(new_election);
+        if let Some(election) = &mut election {
+            // A standby that was not ready would hold up a rolling update for ever.
+            endpoints.set_ready(true);
+            tokio::select! {
+                () = election.win() => {}
+                () = &mut told_to_stop => return Ok(()),
+            }
+        }
+        metrics.leader.set(1);
+
+        let cluster = Arc::new(ApiServer::new(client.clone(), &identity));
+        let engine = Engine::new(flags.settings(), controllers, cluster, provider, metrics);
+        let mut watches = JoinSet::new();
+        let work = async {
+            tokio::select! {
+                () = start_watches(&engine, &client, flags, &mut watches) => {
+                    engine.start();
+                    endpoints.set_ready(true);
+                    tracing::info!("reconciling");
+                    (&mut told_to_stop).await;
+                }
+                () = &mut told_to_stop => {}
+            }
+            tracing::info!("stopping");
+            endpoints.set_ready(false);
+            engine.stop(flags.shutdown_timeout).await;
+        };
+
+        let Some(mut election) = election else {
+            work.await;
+            return Ok(());
+        };
+        tokio::select! {
+            () = work => {}
+            // Ending the process is what stops the passes, and it must not wait for them.
+            () = election.hold() => return Err(Fatal::Deposed),
+        }
+        election.resign().await;
+        Ok(())
+    }
+
+    fn client_options(&self, flags: &Flags, metrics: Arc<Metrics>) -> Result<ClientOptions, Fatal> {
+        let read = |path: &PathBuf| {
+            let path = path.clone();
+            std::fs::read(&path).map_err(|source| Fatal::Read { path, source })
+        };
+        Ok(ClientOptions {
+            request_timeout: flags.request_timeout,
+            default_ca: flags.default_ca_certs.as_ref().map(read).transpose()?,
+            session_cache_size: flags.scope_cache_max_size,
+            rate_limit: Some(flags.cloud_rate_limit).filter(|limit| *limit > 0.0),
+            user_agent: format!("{}/{}", self.name, self.version),
+            observer: Some(Arc::new(move |call| metrics.record_call(call))),
+            ..ClientOptions::default()
+        })
+    }
+}
+
+/// Returns once every watch has listed its objects or failed to, so that passes start informed.
+async fn start_watches(
+    engine: &Arc<Engine>,
+    client: &kube::Client,
+    flags: &Flags,
+    watches: &mut JoinSet<()>,
+) {
+    let mut first_reports = Vec::new();
+    for kind in engine.kinds() {
+        for namespace in flags.namespaces() {
+            let (engine, feed) = (engine.clone(), Feed { kind, namespace });
+            // Dropping the sender is the signal.
+            let (unreported, reported) = oneshot::channel::<()>();
+            let mut unreported = Some(unreported);
+            watches.spawn(watch(client.clone(), feed.clone(), move |update| {
+                engine.update(&feed, update);
+                unreported.take();
+            }));
+            first_reports.push(reported);
+        }
+    }
+    futures::future::join_all(first_reports).await;
+}
+
+async fn kubernetes_client(flags: &Flags) -> Result<kube::Client, Fatal> {
+    let fatal = |error: &dyn std::error::Error| Fatal::Kubernetes(error.to_string());
+    let config = match &flags.kubeconfig {
+        Some(path) => {
+            let file = Kubeconfig::read_from(path).map_err(|error| fatal(&error))?;
+            let options = KubeConfigOptions::default();
+            let config = kube::Config::from_custom_kubeconfig(file, &options).await;
+            config.map_err(|error| fatal(&error))?
+        }
+        None => kube::Config::infer().await.map_err(|error| fatal(&error))?,
+    };
+    config.try_into().map_err(|error| fatal(&error))
+}
+
+/// Names this process in the lease and in events. In a pod, the host's name is the pod's.
+fn identity() -> String {
+    let host = std::env::var("HOSTNAME").unwrap_or_else(|_| "manager".to_owned());
+    format!("{host}_{:016x}", fastrand::u64(..))
+}
+
+#[cfg(unix)]
+fn termination() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn termination() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}
+
+fn start_logging(flags: &Flags) {
+    // The transport crates log what they send and receive, which may be a token or a Secret.
+    let quiet = [
+        "hyper",
+        "hyper_util",
+        "kube_client",
+        "reqwest",
+        "rustls",
+        "tower",
+    ];
+    let level = flags.log_level;
+    let filter = Targets::new()
+        .with_default(level)
+        .with_targets(quiet.map(|target| (target, level.min(LevelFilter::ERROR))));
+    let layer = fmt::layer().with_writer(io::stderr).with_target(false);
+    let layer = match flags.log_format {
+        LogFormat::Text => layer.with_ansi(io::stderr().is_terminal()).boxed(),
+        LogFormat::Json => layer
+            .json()
+            .flatten_event(true)
+            .with_span_list(false)
+            .boxed(),
+    };
+    // This fails only if the crate has set up its own logging, which then stays.
+    let _ = tracing_subscriber::registry()
+        .with(layer)
+        .with(filter)
+        .try_init();
+}

@@ -1,0 +1,179 @@
+//! Turns the names in a spec into a login, IDs and Secret data, and guards what it uses.
+
+use std::collections::HashMap;
+
+use super::{Desired, Pass};
+use crate::cluster::{ClusterError, Key};
+use crate::context::{References, Referent};
+use crate::dependency::Place;
+use crate::engine::FeedState;
+use crate::error::{Poll, Problem};
+use crate::{Context, Credentials, Dependency, Error, KindName, Result};
+
+/// What references are being resolved for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Create,
+    Update,
+    Import,
+}
+
+impl Purpose {
+    fn needs(self, dependency: &Dependency) -> bool {
+        match self {
+            Self::Create => dependency.place == Place::Resource,
+            Self::Update => dependency.place == Place::Resource && dependency.mutable,
+            Self::Import => dependency.place == Place::Filter,
+        }
+    }
+}
+
+impl Pass<'_> {
+    /// Logs in with the object's credentials, and waits for a turn with that cloud.
+    pub(super) async fn connect(&mut self, desired: &Desired) -> Result<Context> {
+        let (engine, kind) = (self.engine, self.key.kind);
+        let secret = self.credentials_secret(desired);
+        self.require(&secret)?;
+        // An object that has begun needs its credentials even if they cannot be kept.
+        let begun = self.record.has_finalizer(&kind.finalizer());
+        if !engine.guard(kind, &secret).await? && !begun {
+            return Err(not_ready(&secret));
+        }
+        let credentials = Credentials {
+            data: (*engine.secret(&secret).await?).clone(),
+            cloud_name: desired.envelope.cloud_credentials_ref.cloud_name.clone(),
+        };
+        let session = engine.provider.connect(&credentials).await?;
+
+        let cloud = (kind, session.key().to_owned());
+        self.cloud_turn = Some(engine.clouds.acquire(cloud).await);
+        let latest = engine.cache().record(self.key);
+        let edited = latest.is_none_or(|latest| latest.metadata.generation != self.generation);
+        if edited || engine.is_stopped() {
+            return Err(Problem::Stale.into());
+        }
+        Ok(Context {
+            metadata: self.record.metadata.clone(),
+            session,
+            collection: self.controller.collection,
+            parents: self.status.parent_ids.clone(),
+            references: References::Resolved(HashMap::new()),
+            kube: engine.cluster.client(),
+        })
+    }
+
+    /// Fills `cx` with what the spec's names stand for.
+    ///
+    /// The error lists every reference that `purpose` needs and that is not ready. The others are
+    /// looked up too, for hooks that want them, but are neither guarded nor waited for.
+    pub(super) async fn resolve(
+        &self,
+        cx: &mut Context,
+        desired: &Desired,
+        purpose: Purpose,
+    ) -> Result<()> {
+        let mut resolved = HashMap::new();
+        let mut waits = Vec::new();
+        let mut failure = None;
+        for dependency in self.controller.dependencies {
+            for name in dependency.names(&desired.json) {
+                let target = self.key.sibling(dependency.kind, name);
+                let slot = (dependency.kind, name.to_owned());
+                if !purpose.needs(dependency) {
+                    if dependency.kind != KindName::SECRET {
+                        resolved.entry(slot).or_insert_with(|| self.id_of(&target));
+                    }
+                    continue;
+                }
+                let referent = self.use_reference(dependency, &target).await;
+                match (&referent, dependency.parent) {
+                    (Ok(Referent::Id(id)), Some(parameter)) if purpose != Purpose::Update => {
+                        cx.parents.insert(parameter.to_owned(), id.clone());
+                    }
+                    (Ok(_), _) => {}
+                    (Err(Error(Problem::Wait(message, _))), _) => waits.push(message.clone()),
+                    (Err(error), _) => failure = Some(error.clone()),
+                }
+                resolved.insert(slot, referent);
+            }
+        }
+        cx.references = References::Resolved(resolved);
+        match failure {
+            Some(error) => Err(error),
+            None if waits.is_empty() => Ok(()),
+            None => Err(Error::waiting(waits.join("\n"), Poll::Watch)),
+        }
+    }
+
+    /// Guards whatever the spec names that is ready and has lost its guard.
+    pub(super) async fn restore_guards(&self, desired: &Desired) -> Result<(), Error> {
+        let mut targets = vec![self.credentials_secret(desired)];
+        let dependencies = self.controller.dependencies.iter();
+        for dependency in dependencies.filter(|dependency| dependency.guarded) {
+            let names = dependency.names(&desired.json).into_iter();
+            targets.extend(names.map(|name| self.key.sibling(dependency.kind, name)));
+        }
+        for target in targets {
+            if target.kind == KindName::SECRET || self.id_of(&target).is_ok() {
+                self.engine.guard(self.key.kind, &target).await?;
+            }
+        }
+        Ok(())
+    }
+
+    fn credentials_secret(&self, desired: &Desired) -> Key {
+        let name = &desired.envelope.cloud_credentials_ref.secret_name;
+        self.key.sibling(KindName::SECRET, name)
+    }
+
+    async fn use_reference(&self, dependency: &Dependency, target: &Key) -> Result<Referent> {
+        let id = match target.kind {
+            KindName::SECRET => self.require(target).map(|()| None)?,
+            _ => Some(self.id_of(target)?),
+        };
+        if dependency.guarded && !self.engine.guard(self.key.kind, target).await? {
+            return Err(not_ready(target));
+        }
+        match id {
+            Some(id) => Ok(id),
+            None => match self.engine.secret(target).await {
+                Ok(data) => Ok(Referent::Secret(data)),
+                Err(ClusterError::NotFound) => Err(not_created(target, "")),
+                Err(error) => Err(error.into()),
+            },
+        }
+    }
+
+    fn id_of(&self, target: &Key) -> Result<Referent> {
+        self.require(target)?;
+        let id = self.engine.cache().ready_id(target);
+        id.map(Referent::Id).ok_or_else(|| not_ready(target))
+    }
+
+    /// Fails unless `target` exists.
+    fn require(&self, target: &Key) -> Result<()> {
+        let cache = self.engine.cache();
+        if cache.record(target).is_some() {
+            return Ok(());
+        }
+        Err(match cache.feed(target.kind, &target.namespace) {
+            Some(FeedState::NoCrd) => {
+                let crd = target.kind.crd();
+                not_created(target, &format!(": the CRD {crd} is not installed"))
+            }
+            Some(FeedState::Failed(error)) => {
+                Error::transient(format!("cannot look for {target}: {error}"))
+            }
+            Some(FeedState::Listed) | None => not_created(target, ""),
+        })
+    }
+}
+
+fn not_created(target: &Key, detail: &str) -> Error {
+    let message = format!("Waiting for {target} to be created{detail}");
+    Error::waiting(message, Poll::Watch)
+}
+
+fn not_ready(target: &Key) -> Error {
+    Error::waiting(format!("Waiting for {target} to be ready"), Poll::Watch)
+}
