@@ -26,19 +26,20 @@ pub fn runtime_files() -> Files {
                 .iter()
                 .any(|end| path.ends_with(end))
     };
-    embedded(&SOURCE)
+    let mut files: Files = embedded(&SOURCE)
         .into_iter()
         .filter(|(path, _)| !is_litter(path))
         .map(|(path, text)| (format!("runtime/src/{path}"), file(text.into_owned())))
-        .chain([(
-            "runtime/Cargo.toml".to_owned(),
-            file(standalone(&text::normalize(MANIFEST))),
-        )])
-        .collect()
+        .collect();
+    let is_in_source = |word: &str| files.values().any(|file| file.text.contains(word));
+    let manifest = standalone(&text::normalize(MANIFEST), is_in_source);
+    files.insert("runtime/Cargo.toml".to_owned(), file(manifest));
+    files
 }
 
-/// `manifest` without the targets outside `src/`, which are not copied, and what only they need.
-fn standalone(manifest: &str) -> String {
+/// `manifest` without the targets outside `src/`, which are not copied, and without the features
+/// and development dependencies that only they use.
+fn standalone(manifest: &str, is_in_source: impl Fn(&str) -> bool) -> String {
     let mut manifest: DocumentMut = manifest.parse().expect("cargo has read this manifest");
     for target in ["test", "bench", "example"] {
         manifest.remove(target);
@@ -47,7 +48,11 @@ fn standalone(manifest: &str) -> String {
         .get_mut("dev-dependencies")
         .and_then(Item::as_table_mut)
     {
-        dependencies.retain(|_, dependency| dependency.get("path").is_none());
+        dependencies.retain(|name, _| is_in_source(&format!("{}::", name.replace('-', "_"))));
+    }
+    if let Some(features) = manifest.get_mut("features").and_then(Item::as_table_mut) {
+        features
+            .retain(|name, _| name == "default" || is_in_source(&format!("feature = \"{name}\"")));
     }
     manifest.to_string()
 }
@@ -69,8 +74,12 @@ mod tests {
     }
 
     #[test]
-    fn targets_that_are_not_copied_are_not_declared() {
-        let manifest = "[dev-dependencies]\nlab = { path = \"../lab\" }\ntokio = \"1\"\n\n[[test]]\nname = \"lab\"\n";
-        assert_eq!(standalone(manifest), "[dev-dependencies]\ntokio = \"1\"\n");
+    fn what_only_the_other_targets_use_is_left_out() {
+        let kept =
+            "[features]\ndefault = []\ntesting = []\n[dev-dependencies]\ntokio-test = \"1\"\n";
+        let manifest = kept.replace("testing =", "lab = []\ntesting =")
+            + "hyper = \"1\"\n[[test]]\nname = \"lab\"\n";
+        let source = "#[cfg(feature = \"testing\")] use tokio_test::block_on;";
+        assert_eq!(standalone(&manifest, |word| source.contains(word)), kept);
     }
 }
