@@ -24,6 +24,8 @@ mod object;
 pub mod openstack;
 mod pass;
 mod rest;
+#[cfg(test)]
+mod scenarios;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 

@@ -15,6 +15,7 @@ use serde::Deserialize;
 use super::Record;
 use crate::KindName;
 
+const PAGE_TIMEOUT: Duration = Duration::from_secs(90);
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 /// Also how long it can take to notice a new CRD.
 const LONGEST_RETRY: Duration = Duration::from_secs(5);
@@ -43,7 +44,16 @@ pub(crate) async fn watch(client: Client, feed: Feed, mut report: impl FnMut(Upd
     let mut events = open(&client, &feed);
     let mut listed = Vec::new();
     let mut retry = FIRST_RETRY;
-    while let Some(event) = events.next().await {
+    let mut listing = true;
+    loop {
+        // kube times out a silent watch, but not a silent list.
+        let patience = if listing { PAGE_TIMEOUT } else { Duration::MAX };
+        let Ok(Some(event)) = tokio::time::timeout(patience, events.next()).await else {
+            report(Update::Failed("the list timed out".to_owned()));
+            events = open(&client, &feed);
+            continue;
+        };
+        listing = matches!(event, Ok(Event::Init | Event::InitApply(_)));
         match event {
             Ok(Event::Init) => listed.clear(),
             Ok(Event::InitApply(record)) => listed.push(record),

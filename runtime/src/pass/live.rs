@@ -109,6 +109,7 @@ impl Pass<'_> {
                 .into();
         }
         let id = self.status.id.take().unwrap_or_default();
+        self.memory.create = Default::default();
         self.status.scope = None;
         self.status.parent_ids.clear();
         let note = format!("{cloud} resource {id} no longer exists");

@@ -1,0 +1,230 @@
+//! A REST API that ignores filters, and fails on request.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::time::sleep;
+
+use crate::{CloudError, Credentials, Provider, Request, Response, Scope, Service, Session};
+
+const LATENCY: Duration = Duration::from_millis(10);
+
+#[derive(Default)]
+pub struct FakeCloud(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    /// By path.
+    resources: BTreeMap<String, Value>,
+    created: u32,
+    calls: Vec<&'static str>,
+    faults: Vec<(&'static str, Fault)>,
+    next_state: Option<&'static str>,
+}
+
+/// What becomes of one call.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    /// It is refused with the service's own error.
+    Refuse(u16, &'static str),
+    /// A web server answers in the service's place.
+    Html(u16),
+    /// It is refused, with a `Retry-After` of this many seconds.
+    Throttle(u64),
+    /// It is carried out after this many seconds, but fails at once with no reply.
+    Unanswered(u64),
+    /// It never arrives.
+    Lost,
+    /// It is carried out, and the reply takes this many seconds.
+    Slow(u64),
+    /// It is accepted, and has no effect.
+    Ignored,
+}
+
+struct FakeSession {
+    cloud: Arc<FakeCloud>,
+    name: String,
+    project: String,
+}
+
+impl FakeCloud {
+    /// Makes the next call of `verb` that has no fault yet fail. `LIST` is a verb of its own.
+    pub fn fail(&self, verb: &'static str, fault: Fault) {
+        self.0.lock().faults.push((verb, fault));
+    }
+
+    /// The state in which the next create, update or delete leaves its resource.
+    pub fn next_state(&self, state: &'static str) {
+        self.0.lock().next_state = Some(state);
+    }
+
+    /// Adds a widget that no controller made.
+    pub fn plant(&self, name: &str) -> String {
+        let widget = json!({"name": name, "peers": []});
+        let widget = self.0.lock().create("project-1", "widgets", widget);
+        widget["id"].as_str().unwrap().to_owned()
+    }
+
+    pub fn set(&self, id: &str, field: &str, value: &str) {
+        let resources = &mut self.0.lock().resources;
+        resources.get_mut(&format!("widgets/{id}")).unwrap()[field] = value.into();
+    }
+
+    pub fn remove(&self, id: &str) {
+        let resources = &mut self.0.lock().resources;
+        resources.remove(&format!("widgets/{id}")).unwrap();
+    }
+
+    pub fn widget(&self, id: &str) -> Value {
+        self.0.lock().resources[&format!("widgets/{id}")].clone()
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        self.0.lock().resources.keys().cloned().collect()
+    }
+
+    pub fn count(&self, verb: &str) -> usize {
+        let calls = &self.0.lock().calls;
+        calls.iter().filter(|call| **call == verb).count()
+    }
+
+    pub fn take_calls(&self) -> Vec<&'static str> {
+        std::mem::take(&mut self.0.lock().calls)
+    }
+}
+
+impl State {
+    fn create(&mut self, project: &str, collection: &str, mut resource: Value) -> Value {
+        self.created += 1;
+        let id = format!("id-{}", self.created);
+        let path = format!("{collection}/{id}");
+        resource["id"] = id.into();
+        resource["project"] = project.into();
+        resource["state"] = self.next_state.take().unwrap_or("READY").into();
+        self.resources.insert(path, resource.clone());
+        resource
+    }
+
+    fn serve(&mut self, project: &str, request: Request) -> Result<Value, CloudError> {
+        let (verb, body) = (verb(&request), request.body.unwrap_or_default());
+        let path = request.path.trim_end_matches("/tags");
+        let visible = |resource: &Value| resource["project"] == project;
+        if verb == "POST" {
+            return Ok(self.create(project, path, body));
+        }
+        if verb == "LIST" {
+            let within = |found: &str| found.rsplit_once('/').unwrap().0 == path;
+            let all = self.resources.iter();
+            let listed = all.filter(|(found, resource)| within(found) && visible(resource));
+            return Ok(listed.map(|(_, resource)| resource.clone()).collect());
+        }
+        let id = path.rsplit('/').next().unwrap();
+        let resource = self.resources.get_mut(path).filter(|found| visible(found));
+        let resource = resource.ok_or_else(|| refusal(404, &format!("{id} not found")))?;
+        for (field, value) in body.as_object().into_iter().flatten() {
+            resource[field] = value.clone();
+        }
+        match (verb, self.next_state.take_if(|_| verb != "GET")) {
+            (_, Some(state)) => resource["state"] = state.into(),
+            ("DELETE", None) => return Ok(self.resources.remove(path).unwrap()),
+            _ => {}
+        }
+        Ok(resource.clone())
+    }
+}
+
+fn verb(request: &Request) -> &'static str {
+    match request.method.as_str() {
+        "GET" if request.path.ends_with('s') => "LIST",
+        "GET" => "GET",
+        "POST" => "POST",
+        "DELETE" => "DELETE",
+        _ => "PUT",
+    }
+}
+
+fn refusal(status: u16, message: &str) -> CloudError {
+    CloudError::from_response(&Response::new(status, message), Some(message.to_owned()))
+}
+
+#[async_trait]
+impl Provider for Arc<FakeCloud> {
+    fn name(&self) -> &str {
+        "Cirrus"
+    }
+
+    async fn connect(&self, credentials: &Credentials) -> Result<Arc<dyn Session>, CloudError> {
+        let project = String::from_utf8_lossy(&credentials.data["project"]);
+        if project == "wrong" {
+            return Err(CloudError::not_sent("wrong password"));
+        }
+        Ok(Arc::new(FakeSession {
+            cloud: self.clone(),
+            name: credentials.cloud_name.clone(),
+            project: project.into_owned(),
+        }))
+    }
+}
+
+#[async_trait]
+impl Session for FakeSession {
+    fn scope(&self) -> Scope {
+        Scope {
+            project: Some(self.project.clone()),
+            region: None,
+        }
+    }
+
+    fn key(&self) -> &str {
+        &self.name
+    }
+
+    async fn send(&self, _: &Service, request: Request) -> Result<Response, CloudError> {
+        if self.name == "hanging" {
+            std::future::pending::<()>().await;
+        }
+        let fault = {
+            let (verb, state) = (verb(&request), &mut *self.cloud.0.lock());
+            state.calls.push(verb);
+            let due = state.faults.iter().position(|(on, _)| *on == verb);
+            due.map(|index| state.faults.remove(index).1)
+        };
+        let (cloud, project) = (self.cloud.clone(), self.project.clone());
+        let serve = move || cloud.0.lock().serve(&project, request);
+        let timed_out = CloudError::unknown_outcome("timed out");
+
+        sleep(LATENCY).await;
+        let reply = match fault {
+            None => serve(),
+            Some(Fault::Refuse(status, message)) => Err(refusal(status, message)),
+            Some(Fault::Html(status)) => {
+                let page = Response::new(status, "<h1>No</h1>");
+                Err(CloudError::from_response(&page, None))
+            }
+            Some(Fault::Throttle(seconds)) => {
+                let mut response = Response::new(429, "");
+                response.headers.insert("retry-after", seconds.into());
+                Err(CloudError::from_response(&response, None))
+            }
+            Some(Fault::Unanswered(seconds)) => {
+                tokio::spawn(async move {
+                    super::wait(seconds).await;
+                    serve()
+                });
+                Err(timed_out)
+            }
+            Some(Fault::Lost) => Err(timed_out),
+            Some(Fault::Slow(seconds)) => {
+                let reply = serve();
+                super::wait(seconds).await;
+                reply
+            }
+            Some(Fault::Ignored) => Ok(json!({})),
+        };
+        Ok(Response::new(200, reply?.to_string()))
+    }
+}

@@ -1,0 +1,164 @@
+//! Widgets, the parts nested under them, and gadgets, which another manager serves.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::{
+    Actuator, Availability, Change, Claim, Collection, Context, Controller, Dependency, ErrorClass,
+    ErrorRule, Hooks, Kind, KindName, NoHooks, Object, Result, Search, Service,
+};
+
+pub const WIDGET: KindName = named("Widget", "widgets");
+pub const PART: KindName = named("Part", "parts");
+pub const GADGET: KindName = named("Gadget", "gadgets");
+
+const SERVICE: Service = Service {
+    name: "test",
+    types: &["test"],
+    version: "",
+};
+const GADGET_REF: Dependency = Dependency::resource(GADGET, "gadgetRef");
+const PEER_REFS: Dependency = Dependency::resource(WIDGET, "peerRefs[]").mutable();
+const KEY_REF: Dependency = Dependency::resource(KindName::SECRET, "keyRef").unguarded();
+const FILTER_GADGET_REF: Dependency = Dependency::filter(GADGET, "gadgetRef");
+
+const fn named(kind: &'static str, plural: &'static str) -> KindName {
+    KindName {
+        group: "test.example",
+        version: "v1",
+        kind,
+        plural,
+    }
+}
+
+pub fn controllers() -> Vec<Controller> {
+    vec![
+        Controller::new::<Thing<false>, WidgetHooks>(),
+        Controller::new::<Thing<true>, NoHooks>(),
+    ]
+}
+
+/// The kind and the actuator of a part if `NESTED`, and otherwise of a widget.
+struct Thing<const NESTED: bool>;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Fields {
+    name: Option<String>,
+    colour: Option<String>,
+    tags: Vec<String>,
+    gadget_ref: Option<String>,
+    peer_refs: Vec<String>,
+    key_ref: Option<String>,
+}
+
+impl<const NESTED: bool> Kind for Thing<NESTED> {
+    const NAME: KindName = if NESTED { PART } else { WIDGET };
+    type Resource = Fields;
+    type Filter = Fields;
+    type Status = Value;
+}
+
+impl<const NESTED: bool> Actuator for Thing<NESTED> {
+    type Kind = Self;
+    type Remote = Value;
+    type Create = Value;
+    type Update = serde_json::Map<String, Value>;
+
+    const COLLECTION: Collection = match NESTED {
+        true => Collection::new(SERVICE, "widgets/{widget_id}/parts"),
+        false => Collection::new(SERVICE, "widgets"),
+    };
+    const DEPENDENCIES: &'static [Dependency] = match NESTED {
+        true => &[Dependency::resource(WIDGET, "widgetRef").parent("widget_id")],
+        false => &[GADGET_REF, PEER_REFS, KEY_REF, FILTER_GADGET_REF],
+    };
+    const ERRORS: &'static [ErrorRule] = &[ErrorRule {
+        status: 409,
+        contains: "locked",
+        class: ErrorClass::Busy,
+    }];
+
+    fn id(remote: &Value) -> String {
+        remote["id"].as_str().unwrap().to_owned()
+    }
+
+    fn create_request(cx: &Context, spec: &Fields) -> Result<Value> {
+        let key = spec.key_ref.as_deref();
+        Ok(json!({
+            "name": spec.name.as_deref().unwrap_or(cx.name()),
+            "colour": spec.colour,
+            "gadget": cx.optional_id(&GADGET_REF, spec.gadget_ref.as_deref())?,
+            "peers": cx.ids(&PEER_REFS, &spec.peer_refs)?,
+            "key": key.map(|name| cx.secret(&KEY_REF, name, "project")).transpose()?,
+        }))
+    }
+
+    fn lookalikes(request: &Value) -> Search {
+        Search::new().query("name", &request["name"])
+    }
+
+    async fn create(cx: &Context, request: &Value) -> Result<Value> {
+        Ok(cx.api().create(request).await?)
+    }
+
+    async fn get(cx: &Context, id: &str) -> Result<Value> {
+        Ok(cx.api().get(id).await?)
+    }
+
+    fn update_request(cx: &Context, spec: &Fields, remote: &Value) -> Result<Self::Update> {
+        let peers = json!(cx.ids(&PEER_REFS, &spec.peer_refs)?);
+        let wanted = [("colour", json!(spec.colour)), ("peers", peers)].into_iter();
+        let differing = wanted.filter(|(field, value)| remote[field] != *value);
+        Ok(differing
+            .map(|(field, value)| (field.into(), value))
+            .collect())
+    }
+
+    async fn update(cx: &Context, remote: &Value, request: &Self::Update) -> Result<()> {
+        Ok(cx.api().update(&Self::id(remote), request).await?)
+    }
+
+    async fn steps(cx: &Context, spec: &Fields, remote: &Value) -> Vec<Result<Change>> {
+        let actual = Vec::deserialize(&remote["tags"]).unwrap_or_default();
+        let id = Self::id(remote);
+        let replaced = cx.api().replace_tags(&id, &spec.tags, &actual).await;
+        vec![replaced.map_err(Into::into)]
+    }
+
+    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
+        Ok(cx.api().delete(&Self::id(remote)).await?)
+    }
+
+    fn import(cx: &Context, filter: &Fields) -> Result<Search> {
+        let gadget = cx.optional_id(&FILTER_GADGET_REF, filter.gadget_ref.as_deref())?;
+        let search = Search::new().query("name", &filter.name);
+        Ok(search.query("gadget", gadget))
+    }
+
+    fn availability(remote: &Value) -> Availability {
+        match remote["state"].as_str().unwrap_or("READY") {
+            "READY" => Availability::Ready,
+            "DELETING" => Availability::Deleting,
+            "DELETED" => Availability::Gone,
+            "ERROR" => Availability::Failed("ERROR".to_owned()),
+            state => Availability::Busy(state.to_owned()),
+        }
+    }
+
+    fn status(remote: Value) -> Value {
+        json!({"name": remote["name"], "colour": remote["colour"], "tags": remote["tags"]})
+    }
+}
+
+struct WidgetHooks;
+
+impl Hooks<Thing<false>> for WidgetHooks {
+    fn claim(object: &Object<Thing<false>>) -> Claim {
+        let resource = object.spec.resource.as_ref();
+        match resource.and_then(|fields| fields.colour.as_deref()) {
+            Some("foreign") => Claim::ImplementedElsewhere,
+            _ => Claim::Ours,
+        }
+    }
+}
