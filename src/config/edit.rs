@@ -53,6 +53,17 @@ impl Editor {
         text.parse().ok().map(Self)
     }
 
+    /// Makes sure that there is a table at `keys`, even if it stays empty.
+    pub fn add_table(&mut self, keys: &[&str]) {
+        if self.table(keys).is_some_and(|table| table.is_empty()) {
+            let root = self.0.as_item_mut();
+            let item = keys.iter().try_fold(root, |item, key| item.get_mut(key));
+            if let Some(table) = item.and_then(Item::as_table_mut) {
+                table.set_implicit(false);
+            }
+        }
+    }
+
     /// Sets `key` in the table at `tables`, which is made if need be.
     pub fn set(&mut self, tables: &[&str], key: &str, value: impl Into<Value>) {
         let mut value = value.into();

@@ -32,6 +32,8 @@ settings! {
     add: Vec<Part>,
     /// The parts of the API that lack the field though its description lists it.
     remove: Vec<Part>,
+    /// Its real name on the wire, if the description misspells it. Its other settings go there.
+    wire_name: String,
     /// Whether to leave the field out altogether.
     drop: bool,
     /// Its name in the CRD. `outer.inner` puts it in a group.
@@ -68,6 +70,8 @@ settings! {
     immutable: bool,
     /// Whether its value comes from a Secret and stays out of the status.
     secret: bool,
+    /// The Secret's key that holds it, if not its wire name.
+    secret_key: String,
     /// The kind whose ID it holds. Empty if it only looks like an ID.
     refers_to: String,
     /// Whether the object that it refers to is kept from being deleted.
@@ -82,12 +86,16 @@ settings! {
     status: bool,
     /// What removing it from the spec does.
     on_remove: OnRemove,
+    /// Whether a create sends it even when it is an empty list, to keep the server's default out.
+    send_empty: bool,
     /// Whether the order of its items matters.
     ordered: bool,
     /// What the server does to its value.
     normalize: Normalize,
     /// Valid values for tests and samples, as the spec spells them. Empty to leave it out.
     test_values: Vec<Value>,
+    /// Whether only an administrator may set it.
+    test_admin: bool,
     /// Kinds that must exist beside the one that it refers to before a create can succeed.
     test_needs: Vec<String>,
 }
@@ -161,7 +169,9 @@ impl TryFrom<String> for FieldType {
                 "boolean" => Some(Type::Boolean),
                 "object" => Some(Type::Object(Fields::new())),
                 "any" => Some(Type::Any),
-                _ => inner("list of ").map(Type::List).or_else(|| inner("map of ").map(Type::Map)),
+                _ => inner("list of ")
+                    .map(Type::List)
+                    .or_else(|| inner("map of ").map(Type::Map)),
             }
         }
         parse(text.trim()).map(Self).ok_or_else(|| {

@@ -190,6 +190,8 @@ pub struct TestSettings {
     pub admin: Option<bool>,
     /// Fields in which two resources under one parent must differ.
     pub unique: Option<Vec<String>>,
+    /// Optional fields that every test must set.
+    pub always: Option<Vec<String>>,
     /// Optional fields to set when it is another kind's dependency.
     pub as_dependency: Option<Vec<String>>,
 }
@@ -250,6 +252,7 @@ impl KindSettings {
             test: TestSettings {
                 admin: test.admin.or(base.test.admin),
                 unique: test.unique.or(base.test.unique),
+                always: test.always.or(base.test.always),
                 as_dependency: test.as_dependency.or(base.test.as_dependency),
             },
             fields,
@@ -266,9 +269,14 @@ impl FromStr for DependencySpec {
             None => (text.trim(), None),
         };
         if kind.is_empty() || field == Some("") {
-            return Err(format!("`{text}` is no dependency; write `Kind` or `Kind=wire_field`"));
+            return Err(format!(
+                "`{text}` is no dependency; write `Kind` or `Kind=wire_field`"
+            ));
         }
-        Ok(Self { kind: kind.to_owned(), field: field.map(str::to_owned) })
+        Ok(Self {
+            kind: kind.to_owned(),
+            field: field.map(str::to_owned),
+        })
     }
 }
 
@@ -283,7 +291,9 @@ impl TryFrom<String> for DependencySpec {
 impl fmt::Display for DependencySpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.kind)?;
-        self.field.iter().try_for_each(|field| write!(f, "={field}"))
+        self.field
+            .iter()
+            .try_for_each(|field| write!(f, "={field}"))
     }
 }
 

@@ -15,3 +15,11 @@ pub use self::rig::Rig;
 
 #[cfg(test)]
 mod tests;
+
+/// The object `base` with each field of the object `changes` in place of its own.
+pub fn with(mut base: serde_json::Value, changes: serde_json::Value) -> serde_json::Value {
+    for (name, value) in changes.as_object().expect("the changes are an object") {
+        base[name] = value.clone();
+    }
+    base
+}

@@ -1,0 +1,222 @@
+//! The built-in OpenStack APIs: distilled facts, and our corrections to them.
+
+use std::sync::{LazyLock, OnceLock};
+
+use include_dir::{Dir, include_dir};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::api::{Api, Resource};
+use crate::config::KindSettings;
+use crate::naming;
+use crate::problem::Problem;
+
+static FACTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/facts");
+static CORRECTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/corrections");
+
+/// The corrections that hold for every service.
+const COMMON: &str = "common.toml";
+
+/// Every service and kind that can be generated without an API description.
+#[derive(Debug)]
+pub struct Catalog {
+    /// Settings for every resource of every service.
+    pub defaults: KindSettings,
+    services: Vec<Service>,
+}
+
+/// One OpenStack service.
+#[derive(Debug)]
+pub struct Service {
+    /// Its name as a client: `load-balancer`.
+    pub name: String,
+    /// The project that implements it: `Octavia`.
+    pub project: String,
+    /// Other names for it.
+    pub aliases: Vec<String>,
+    /// The types under which Keystone's catalog may list it.
+    pub types: Vec<String>,
+    /// The path segment of its major version. Empty if its paths have none.
+    pub version: String,
+    /// Settings for each of its resources.
+    pub defaults: KindSettings,
+    /// Its kinds.
+    pub entries: Vec<Entry>,
+    facts: OnceLock<Api>,
+}
+
+/// A resource that has a kind's name and corrections.
+#[derive(Debug)]
+pub struct Entry {
+    /// The kind's name, unique across services.
+    pub kind: String,
+    /// What the kind is called inside its own service, if that name is another service's.
+    pub alias: Option<String>,
+    /// The service's name.
+    pub client: String,
+    /// The collection's path.
+    pub resource: String,
+    /// Whether Go ORC serves this kind too.
+    pub orc: bool,
+    /// Its corrections.
+    pub settings: KindSettings,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CommonFile {
+    defaults: KindSettings,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ServiceFile {
+    service: ServiceTable,
+    #[serde(default)]
+    defaults: KindSettings,
+    #[serde(default)]
+    kinds: IndexMap<String, KindSettings>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct ServiceTable {
+    project: String,
+    #[serde(default)]
+    aliases: Vec<String>,
+    types: Vec<String>,
+    version: String,
+    #[serde(default)]
+    orc_kinds: Vec<String>,
+    #[serde(default)]
+    local_names: IndexMap<String, String>,
+}
+
+impl Catalog {
+    /// The catalog that is compiled in.
+    pub fn builtin() -> &'static Self {
+        static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+            let files = CORRECTIONS.files().filter_map(|file| file.path().to_str());
+            let mut names: Vec<_> = files.filter(|name| *name != COMMON).collect();
+            names.sort_unstable();
+            let services = names
+                .into_iter()
+                .filter_map(|name| name.strip_suffix(".toml"));
+            Catalog {
+                defaults: corrections::<CommonFile>(COMMON).defaults,
+                services: services.map(Service::load).collect(),
+            }
+        });
+        &CATALOG
+    }
+
+    /// The services, by name.
+    pub fn services(&self) -> &[Service] {
+        &self.services
+    }
+
+    /// The service that `spelling` names, in any case and with any separators.
+    pub fn service(&self, spelling: &str) -> Option<&Service> {
+        let spelling = naming::folded(spelling);
+        self.services
+            .iter()
+            .find(|service| service.names().any(|n| naming::folded(n) == spelling))
+    }
+
+    /// Every kind.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.services.iter().flat_map(|service| &service.entries)
+    }
+
+    /// The kinds of a preset: `all`, `orc`, or a service's name.
+    pub fn preset(&self, name: &str) -> Result<Vec<&Entry>, Problem> {
+        match (naming::folded(name).as_str(), self.service(name)) {
+            ("all", _) => Ok(self.entries().collect()),
+            ("orc", _) => Ok(self.entries().filter(|entry| entry.orc).collect()),
+            (_, Some(service)) => Ok(service.entries.iter().collect()),
+            (_, None) => {
+                let services = self
+                    .services
+                    .iter()
+                    .map(|service| service.project.to_lowercase());
+                let known = services.chain(["all".to_owned(), "orc".to_owned()]);
+                Err(Problem::new(format!("unknown preset `{name}`")).suggest(name, known))
+            }
+        }
+    }
+}
+
+impl Service {
+    fn load(name: &str) -> Self {
+        let ServiceFile {
+            mut service,
+            defaults,
+            kinds,
+        } = corrections(&format!("{name}.toml"));
+        let entries = kinds.into_iter().map(|(kind, settings)| Entry {
+            alias: service.local_names.swap_remove(&kind),
+            client: name.to_owned(),
+            resource: settings.resource.clone().unwrap_or_default(),
+            orc: service.orc_kinds.contains(&kind),
+            kind,
+            settings,
+        });
+        Self {
+            name: name.to_owned(),
+            entries: entries.collect(),
+            project: service.project,
+            aliases: service.aliases,
+            types: service.types,
+            version: service.version,
+            defaults,
+            facts: OnceLock::new(),
+        }
+    }
+
+    /// Every name that it goes by.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let others = self.aliases.iter().chain(&self.types);
+        [&self.name, &self.project]
+            .into_iter()
+            .chain(others)
+            .map(String::as_str)
+    }
+
+    /// Its resources as its description has them, uncorrected.
+    pub fn resources(&self) -> &[Resource] {
+        let load = || {
+            let file = FACTS.get_file(format!("{}.json", self.name));
+            serde_json::from_slice(file.map_or(&[], |file| file.contents()))
+                .unwrap_or_else(|error| panic!("built-in facts of {}: {error}", self.name))
+        };
+        &self.facts.get_or_init(load).resources
+    }
+
+    /// The kind that stands for the resource at `path`.
+    pub fn entry(&self, path: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.resource == path)
+    }
+}
+
+impl Entry {
+    /// Whether `spelling` is this kind's name, in any case and with any separators.
+    pub fn is_named(&self, spelling: &str) -> bool {
+        self.kind.eq_ignore_ascii_case(&naming::folded(spelling))
+    }
+
+    /// Whether `spelling` names this kind inside its own service.
+    pub fn is_locally_named(&self, spelling: &str) -> bool {
+        let is_alias = |alias: &String| alias.eq_ignore_ascii_case(&naming::folded(spelling));
+        self.is_named(spelling) || self.alias.as_ref().is_some_and(is_alias)
+    }
+}
+
+/// Parses an embedded file. The tests load every one, so a failure is a broken build.
+fn corrections<T: DeserializeOwned>(name: &str) -> T {
+    let text = CORRECTIONS
+        .get_file(name)
+        .and_then(|file| file.contents_utf8());
+    toml::from_str(text.unwrap_or_default())
+        .unwrap_or_else(|error| panic!("built-in corrections {name}: {error}"))
+}

@@ -1,0 +1,372 @@
+//! The structural schemas of a kind's spec, filter and status.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::{Number, Value};
+
+use super::docs;
+use super::kind::{FilterTest, Input, Kind, Output};
+use super::shape::{self, Name, Property, Shape};
+use crate::api::Limits;
+use crate::naming;
+
+/// A node of a CRD's schema, with Kubernetes's own keywords.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Node {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    description: String,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    ty: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<String>,
+    #[serde(rename = "enum", skip_serializing_if = "Vec::is_empty")]
+    values: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    default: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    minimum: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    maximum: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_length: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_length: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pattern: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_items: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_items: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_properties: Option<u64>,
+    #[serde(
+        rename = "x-kubernetes-list-type",
+        skip_serializing_if = "Option::is_none"
+    )]
+    list_type: Option<&'static str>,
+    #[serde(
+        rename = "x-kubernetes-preserve-unknown-fields",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    untyped: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    required: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    items: Option<Box<Node>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    additional_properties: Option<Box<Node>>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    properties: IndexMap<String, Node>,
+    #[serde(
+        rename = "x-kubernetes-validations",
+        skip_serializing_if = "Vec::is_empty"
+    )]
+    validations: Vec<Validation>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Validation {
+    rule: String,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field_path: Option<String>,
+}
+
+/// A named node on its way into an object.
+struct Member {
+    node: Node,
+    required: bool,
+}
+
+/// The schema of `spec.resource`.
+pub fn resource(kind: &Kind) -> Node {
+    let frozen = kind.inputs.iter().all(|input| input.update.is_none());
+    let mut presence = Vec::new();
+    let members = kind.inputs.iter().map(|input| {
+        let mut member = input_member(input);
+        member.node.description = format!("{} {}", input.doc, docs::changes(input))
+            .trim_end()
+            .to_owned();
+        // CEL cannot see a field that has no type.
+        if !frozen && input.update.is_none() && !matches!(input.shape, Shape::Any) {
+            let message = format!("{} is immutable", input.name);
+            member
+                .node
+                .validations
+                .push(Validation::new("self == oldSelf", &message));
+            // That rule is skipped when the field is added or removed.
+            if !input.required || input.name.group.is_some() {
+                let rule = format!(
+                    "{} == {}",
+                    has("self", &input.name),
+                    has("oldSelf", &input.name)
+                );
+                presence.push(Validation {
+                    field_path: Some(format!(".{}", input.name)),
+                    ..Validation::new(&rule, &message)
+                });
+            }
+        }
+        (&input.name, member)
+    });
+    let mut node = object(members.collect::<Vec<_>>());
+    node.description = "The desired state of a managed resource.".to_owned();
+    node.validations.extend(one_of(kind));
+    node.validations.extend(
+        kind.rules
+            .iter()
+            .map(|rule| Validation::new(&rule.rule, &rule.message)),
+    );
+    node.validations.extend(presence);
+    if frozen {
+        node.validations.push(Validation::new(
+            "self == oldSelf",
+            &format!("{}ResourceSpec is immutable", kind.name()),
+        ));
+    }
+    node
+}
+
+/// The schema of `spec.import.filter`.
+pub fn filter(kind: &Kind) -> Node {
+    let members = kind.filters.iter().map(|filter| {
+        let node = Node {
+            description: filter.doc.clone(),
+            ..node(&filter.shape, &inputs)
+        };
+        (
+            &filter.name,
+            Member {
+                node,
+                required: filter.test == FilterTest::Parent,
+            },
+        )
+    });
+    let description =
+        "Selects the resource to import. It must end up matching exactly one.".to_owned();
+    Node {
+        description,
+        min_properties: Some(1),
+        ..object(members)
+    }
+}
+
+/// The schema of `status.resource`.
+pub fn status(kind: &Kind) -> Node {
+    let echoes = kind.echoes.iter().map(|echo| {
+        let node = Node {
+            description: echo.doc.clone(),
+            ..node(&echo.shape(), &outputs)
+        };
+        (
+            &echo.status,
+            Member {
+                node,
+                required: false,
+            },
+        )
+    });
+    let description = "The resource as it was last read.".to_owned();
+    Node {
+        description,
+        ..object(output_members(&kind.outputs).chain(echoes))
+    }
+}
+
+/// What the rules that span several fields of `spec.resource` say when they fail.
+pub fn rule_messages(kind: &Kind) -> Vec<String> {
+    let own = kind.rules.iter().map(|rule| rule.message.clone());
+    one_of(kind)
+        .map(|rule| rule.message)
+        .into_iter()
+        .chain(own)
+        .collect()
+}
+
+fn one_of(kind: &Kind) -> Option<Validation> {
+    let inputs: Vec<_> = kind
+        .one_of
+        .iter()
+        .filter_map(|wire| kind.input(wire))
+        .collect();
+    if inputs.iter().any(|input| input.required) {
+        return None;
+    }
+    let rule: Vec<_> = inputs
+        .iter()
+        .map(|input| has("self", &input.name))
+        .collect();
+    let names: Vec<_> = inputs.iter().map(|input| input.name.to_string()).collect();
+    let message = match names.split_last()? {
+        (only, []) => format!("{only} must be specified"),
+        (last, others) => format!(
+            "at least one of {} or {last} must be specified",
+            others.join(", ")
+        ),
+    };
+    Some(Validation::new(&rule.join(" || "), &message))
+}
+
+fn has(root: &str, name: &Name) -> String {
+    let field = naming::cel(&name.json);
+    match name.group.as_deref().map(naming::cel) {
+        Some(group) => format!("(has({root}.{group}) && has({root}.{group}.{field}))"),
+        None => format!("has({root}.{field})"),
+    }
+}
+
+fn input_member(input: &Input) -> Member {
+    let node = Node {
+        description: input.doc.clone(),
+        default: input.default.clone(),
+        ..node(&input.shape, &inputs)
+    };
+    Member {
+        node,
+        required: input.required,
+    }
+}
+
+fn inputs(fields: &[Input]) -> Node {
+    object(
+        fields
+            .iter()
+            .map(|input| (&input.name, input_member(input))),
+    )
+}
+
+fn output_members(fields: &[Output]) -> impl Iterator<Item = (&Name, Member)> {
+    fields.iter().filter_map(|output| {
+        let node = Node {
+            description: output.doc.clone(),
+            ..node(&output.shape, &outputs)
+        };
+        Some((
+            output.status.as_ref()?,
+            Member {
+                node,
+                required: false,
+            },
+        ))
+    })
+}
+
+fn outputs(fields: &[Output]) -> Node {
+    object(output_members(fields))
+}
+
+fn object<'a>(members: impl IntoIterator<Item = (&'a Name, Member)>) -> Node {
+    let mut node = Node::of("object");
+    for property in shape::properties(members) {
+        match property {
+            Property::Field(name, member) => node.add(&name.json, member),
+            Property::Group(name, members) => {
+                let mut group = Node {
+                    description: docs::group(name),
+                    ..Node::of("object")
+                };
+                let required = members.iter().any(|(_, member)| member.required);
+                members
+                    .into_iter()
+                    .for_each(|(name, member)| group.add(&name.json, member));
+                node.add(
+                    name,
+                    Member {
+                        node: group,
+                        required,
+                    },
+                );
+            }
+        }
+    }
+    node
+}
+
+fn node<F>(shape: &Shape<F>, fields: &dyn Fn(&[F]) -> Node) -> Node {
+    match shape {
+        Shape::String(limits) => Node::limited("string", limits),
+        Shape::Integer(limits) => Node::limited("integer", limits),
+        Shape::Number(limits) => Node::limited("number", limits),
+        Shape::Boolean => Node::of("boolean"),
+        Shape::Enum(choices) => {
+            let values = choices
+                .variants
+                .iter()
+                .map(|(value, _)| value.as_str().into());
+            Node {
+                values: values.collect(),
+                ..Node::of("string")
+            }
+        }
+        Shape::List(list) => Node {
+            items: Some(Box::new(node(&list.item, fields))),
+            min_items: list.min_items,
+            max_items: list.max_items,
+            list_type: Some(if list.set { "set" } else { "atomic" }),
+            ..Node::of("array")
+        },
+        Shape::Map(value) if matches!(**value, Shape::Any) => Node {
+            untyped: true,
+            ..Node::of("object")
+        },
+        Shape::Map(value) => Node {
+            additional_properties: Some(Box::new(node(value, fields))),
+            ..Node::of("object")
+        },
+        Shape::Object(object) => fields(&object.fields),
+        Shape::Any => Node {
+            untyped: true,
+            ..Node::default()
+        },
+    }
+}
+
+impl Node {
+    fn of(ty: &'static str) -> Self {
+        Self {
+            ty: Some(ty),
+            ..Self::default()
+        }
+    }
+
+    fn limited(ty: &'static str, limits: &Limits) -> Self {
+        let Limits {
+            format,
+            values,
+            minimum,
+            maximum,
+            min_length,
+            max_length,
+            pattern,
+            ..
+        } = limits.clone();
+        Self {
+            format,
+            values,
+            minimum,
+            maximum,
+            min_length,
+            max_length,
+            pattern,
+            ..Self::of(ty)
+        }
+    }
+
+    fn add(&mut self, name: &str, member: Member) {
+        self.required
+            .extend(member.required.then(|| name.to_owned()));
+        self.properties.insert(name.to_owned(), member.node);
+    }
+}
+
+impl Validation {
+    fn new(rule: &str, message: &str) -> Self {
+        Self {
+            rule: rule.to_owned(),
+            message: message.to_owned(),
+            field_path: None,
+        }
+    }
+}

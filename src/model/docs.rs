@@ -1,0 +1,148 @@
+//! The documentation of fields: written where a setting has it, and otherwise composed from facts.
+
+use super::kind::{FilterTest, Input, Source, TagRule};
+use super::shape::{Name, Shape};
+use super::subject::Subject;
+use crate::api::{Schema, Type};
+use crate::config::OnRemove;
+use crate::naming;
+
+/// What the resource is.
+pub fn kind(subject: &Subject<'_>) -> String {
+    let composed = || {
+        format!(
+            "One {} in {}.",
+            naming::prose(subject.kind()),
+            subject.service.project
+        )
+    };
+    subject
+        .settings
+        .doc
+        .as_deref()
+        .map_or_else(composed, one_line)
+}
+
+/// What a field of the spec means.
+pub fn input(subject: &Subject<'_>, path: &str, schema: &Schema, source: &Source) -> String {
+    let meaning = written(subject, path, schema);
+    let how = match source {
+        Source::Literal => return meaning.unwrap_or_else(|| composed(path, schema)),
+        Source::Name => "Defaults to the object's name.".to_owned(),
+        Source::Secret { key, .. } => format!("Names a Secret whose key `{key}` holds the value."),
+        Source::Reference(to) if matches!(schema.ty, Type::List(_)) => {
+            format!("Names {} objects in this namespace.", to.kind)
+        }
+        Source::Reference(to) => format!("Names one {} in this namespace.", to.kind),
+    };
+    format!(
+        "{} {how}",
+        meaning.unwrap_or_else(|| composed(path, schema))
+    )
+}
+
+/// What a field of a reply means. `holds_id_of` is the kind whose ID it holds.
+pub fn output(
+    subject: &Subject<'_>,
+    path: &str,
+    schema: &Schema,
+    holds_id_of: Option<&str>,
+) -> String {
+    let meaning = written(subject, path, schema).unwrap_or_else(|| composed(path, schema));
+    match holds_id_of {
+        Some(_) => format!("{meaning} Given by ID."),
+        None => meaning,
+    }
+}
+
+/// What a field of the import filter means. `names` is the kind that it refers to.
+pub fn filter(name: &Name, test: &FilterTest, names: Option<&str>) -> String {
+    let tags = |which| format!("Matches resources that {which} of these tags.");
+    match (test, names) {
+        (FilterTest::Parent, Some(kind)) => format!("Names the {kind} under which to search."),
+        (
+            FilterTest::Tags {
+                rule: TagRule::All, ..
+            },
+            _,
+        ) => tags("have all"),
+        (
+            FilterTest::Tags {
+                rule: TagRule::Any, ..
+            },
+            _,
+        ) => tags("have at least one"),
+        (
+            FilterTest::Tags {
+                rule: TagRule::NotAll,
+                ..
+            },
+            _,
+        ) => tags("lack at least one"),
+        (
+            FilterTest::Tags {
+                rule: TagRule::NotAny,
+                ..
+            },
+            _,
+        ) => tags("have none"),
+        (_, Some(kind)) => {
+            let role = naming::prose(name.json.trim_end_matches("Ref"));
+            format!("Matches resources whose {role} is the {kind} of this name.")
+        }
+        (_, None) => format!("Matches resources whose `{name}` is exactly this."),
+    }
+}
+
+/// What a group of fields is.
+pub fn group(name: &str) -> String {
+    format!("The {} settings.", naming::prose(name))
+}
+
+/// What happens when a top-level field of the spec is changed or removed.
+pub fn changes(input: &Input) -> String {
+    let Some(update) = &input.update else {
+        return if matches!(input.shape, Shape::Any) {
+            "Changes are ignored."
+        } else {
+            "Immutable."
+        }
+        .to_owned();
+    };
+    match &update.on_remove {
+        _ if input.required || input.source == Source::Name => String::new(),
+        OnRemove::Keep => "Removing it leaves the last value in place.".to_owned(),
+        OnRemove::Empty | OnRemove::Null => "Removing it clears the value.".to_owned(),
+        OnRemove::Set(value) => format!("Removing it sets `{value}`."),
+    }
+}
+
+fn written(subject: &Subject<'_>, path: &str, schema: &Schema) -> Option<String> {
+    let text = subject
+        .field(path)
+        .doc
+        .as_ref()
+        .or(schema.description.as_ref())?;
+    Some(one_line(
+        &text.replace("{kind}", &naming::prose(subject.kind())),
+    ))
+    .filter(|text| !text.is_empty())
+}
+
+fn composed(path: &str, schema: &Schema) -> String {
+    let wire = path.rsplit('.').next().unwrap_or(path);
+    let words = naming::prose(&super::slots::stem(wire).0.join("_"));
+    let wire = one_line(wire).replace('`', "'");
+    match schema.ty {
+        Type::Boolean => format!("Whether {words} applies (`{wire}` in the API)."),
+        _ => format!("The {words} (`{wire}` in the API)."),
+    }
+}
+
+fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}

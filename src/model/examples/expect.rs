@@ -1,0 +1,238 @@
+//! What a step asserts about an object.
+
+use serde_json::{Value, json};
+
+use super::object::Object;
+use super::step::{Draft, ObjectRef};
+use super::values::{self, Values};
+use crate::model::API_VERSION;
+use crate::model::kind::{Input, Kind, Output, Source};
+use crate::model::shape::{Name, Shape};
+use crate::naming;
+
+impl<'a> Draft<'a> {
+    /// `object` is Available and up to date, and its status shows what its spec asks for.
+    pub fn settles(&mut self, object: &Object<'a>) {
+        self.settles_like(object, object);
+    }
+
+    /// `object` is Available and up to date, and its status shows what `model`'s spec asks for.
+    pub fn settles_like(&mut self, object: &Object<'a>, model: &Object<'a>) {
+        let kind = object.kind;
+        let variable = self.variable(object.reference());
+        self.step.checks.push(format!("{variable}.status.id != ''"));
+        self.step.checks.push(format!(
+            "{variable}.status.conditions.all(c, c.observedGeneration == {variable}.metadata.generation)"
+        ));
+        let mut resource = Values::new();
+        let mut mirror = Mirror { draft: self, kind };
+        for (input, value) in kind
+            .inputs
+            .iter()
+            .filter_map(|input| Some((input, model.value(input)?)))
+        {
+            if kind.collection.parents.contains(&input.wire) {
+                mirror.value(
+                    input,
+                    &Shape::Any,
+                    &value,
+                    &format!("{variable}.status.parentIDs['{}']", input.wire),
+                );
+            } else if let Some((name, shape)) = shown(kind, input)
+                && let Some(part) = mirror.value(
+                    input,
+                    &shape,
+                    &value,
+                    &select(&format!("{variable}.status.resource"), name),
+                )
+            {
+                values::put(&mut resource, name, part);
+            }
+        }
+        let conditions = json!([
+            { "type": "Available", "status": "True", "reason": "Success" },
+            { "type": "Progressing", "status": "False", "reason": "Success" },
+        ]);
+        let mut status = json!({ "conditions": conditions });
+        if !resource.is_empty() {
+            status["resource"] = resource.into();
+        }
+        self.step
+            .asserts
+            .push(object.reference().manifest("status", status));
+    }
+
+    /// The status of `object` does not show `input`.
+    pub fn lacks(&mut self, object: &Object<'a>, input: &Input) {
+        if let Some((name, _)) = shown(object.kind, input) {
+            let resource = format!("{}.status.resource", self.variable(object.reference()));
+            self.step.checks.push(match &name.group {
+                Some(group) => format!(
+                    "!('{group}' in {resource}) || !('{}' in {resource}['{group}'])",
+                    name.json
+                ),
+                None if naming::cel(&name.json) == name.json => format!("!has({resource}.{name})"),
+                None => format!("!('{name}' in {resource})"),
+            });
+        }
+    }
+
+    /// `object` waits, and says exactly `message` on both conditions.
+    pub fn waits(&mut self, object: &Object<'a>, message: &str) {
+        self.conditions(object, "True", "Progressing", message);
+    }
+
+    /// `object` has stopped, and says exactly `message` on both conditions.
+    pub fn fails(&mut self, object: &Object<'a>, message: &str) {
+        self.conditions(object, "False", "InvalidConfiguration", message);
+    }
+
+    /// `object` is being deleted, and `referrer` keeps it.
+    pub fn is_held(&mut self, object: ObjectRef, referrer: &Kind) {
+        let ending = if object.kind == referrer.name() {
+            "-ref"
+        } else {
+            ""
+        };
+        let finalizer = format!("{}/{}{ending}", referrer.target.group, referrer.slug());
+        let variable = self.variable(object);
+        self.step
+            .checks
+            .push(format!("has({variable}.metadata.deletionTimestamp)"));
+        self.step
+            .checks
+            .push(format!("'{finalizer}' in {variable}.metadata.finalizers"));
+    }
+
+    /// The IDs of two objects compare as `operator` says.
+    pub fn compare_ids(&mut self, left: &Object<'a>, operator: &str, right: &Object<'a>) {
+        let (left, right) = (
+            self.variable(left.reference()),
+            self.variable(right.reference()),
+        );
+        self.step
+            .checks
+            .push(format!("{left}.status.id {operator} {right}.status.id"));
+    }
+
+    fn conditions(&mut self, object: &Object<'a>, progressing: &str, reason: &str, message: &str) {
+        let conditions = json!([
+            { "type": "Available", "status": "False", "reason": reason, "message": message },
+            { "type": "Progressing", "status": progressing, "reason": reason, "message": message },
+        ]);
+        self.step.asserts.push(
+            object
+                .reference()
+                .manifest("status", json!({ "conditions": conditions })),
+        );
+    }
+}
+
+/// Where the status shows a top-level input, and as what.
+fn shown<'a>(kind: &'a Kind, input: &Input) -> Option<(&'a Name, Shape<Output>)> {
+    let path = input.echo.as_ref()?;
+    if path.inner.is_some() {
+        let echo = kind.echoes.iter().find(|echo| echo.wire == input.wire)?;
+        return Some((&echo.status, echo.shape()));
+    }
+    let output = kind.output(&path.outer)?;
+    Some((output.status.as_ref()?, output.shape.clone()))
+}
+
+/// Turns a spec's values into assertions on a status.
+struct Mirror<'d, 'a> {
+    draft: &'d mut Draft<'a>,
+    kind: &'d Kind,
+}
+
+impl Mirror<'_, '_> {
+    /// Returns the part that kuttl can match as it is, and adds checks for the rest. `at` is the
+    /// value's place in CEL.
+    fn value(
+        &mut self,
+        input: &Input,
+        shape: &Shape<Output>,
+        value: &Value,
+        at: &str,
+    ) -> Option<Value> {
+        match (&input.source, value) {
+            (Source::Secret { .. }, _) => None,
+            (Source::Reference(to), _) => {
+                let mut targets = self
+                    .kind
+                    .dependencies
+                    .iter()
+                    .filter_map(|d| d.target.as_ref());
+                let api_version = format!(
+                    "{}/{API_VERSION}",
+                    targets.find(|target| target.name == to.kind)?.group
+                );
+                for name in values::items(value).iter().filter_map(Value::as_str) {
+                    let object = ObjectRef {
+                        api_version: api_version.clone(),
+                        kind: to.kind.clone(),
+                        name: name.to_owned(),
+                    };
+                    let id = format!("{}.status.id", self.draft.variable(object));
+                    self.draft.step.checks.push(if value.is_array() {
+                        format!("{id} in {at}")
+                    } else {
+                        format!("{at} == {id}")
+                    });
+                }
+                None
+            }
+            _ if input.shape.describe() != shape.describe() => None,
+            (_, Value::Array(items)) if input.shape.object().is_some() => {
+                let item =
+                    |(index, item)| self.object(input, shape, item, &format!("{at}[{index}]"));
+                Some(items.iter().enumerate().map(item).collect())
+            }
+            (_, Value::Object(_)) if input.shape.object().is_some() => {
+                Some(self.object(input, shape, value, at))
+            }
+            (_, Value::Array(items))
+                if items.len() > 1 && !input.update.as_ref().is_some_and(|u| u.exact) =>
+            {
+                let count = items.len();
+                self.draft.step.checks.push(format!(
+                    "size({at}) == {count} && {value}.all(item, item in {at})"
+                ));
+                None
+            }
+            // A status leaves out what is empty.
+            _ => Some(value.clone())
+                .filter(|value| ![json!(""), json!([]), json!({})].contains(value)),
+        }
+    }
+
+    fn object(&mut self, input: &Input, shape: &Shape<Output>, value: &Value, at: &str) -> Value {
+        let mut part = Values::new();
+        for field in input.shape.fields() {
+            if let Some(value) = value
+                .as_object()
+                .and_then(|spec| values::get(spec, &field.name))
+                && let Some(output) = shape
+                    .fields()
+                    .iter()
+                    .find(|output| output.wire == field.wire)
+                && let Some(name) = &output.status
+                && let Some(inner) = self.value(field, &output.shape, value, &select(at, name))
+            {
+                values::put(&mut part, name, inner);
+            }
+        }
+        part.into()
+    }
+}
+
+fn select(from: &str, name: &Name) -> String {
+    let step = |key: &str| {
+        if naming::cel(key) == key {
+            format!(".{key}")
+        } else {
+            format!("['{key}']")
+        }
+    };
+    from.to_owned() + &name.keys().map(step).collect::<String>()
+}

@@ -1,0 +1,307 @@
+//! The scenarios of unmanaged objects.
+
+use serde_json::{Value, json};
+
+use super::Examples;
+use super::object::{Body, Family, Object};
+use super::step::{Case, Command, Script};
+use super::values::{self, Round, Values};
+use crate::model::kind::{Filter, FilterTest, Input, Kind, Source, TagRule};
+use crate::model::{NAME, TAGS};
+
+const NO_MATCH: &str = "Waiting for OpenStack resource to be created externally";
+const SEVERAL: &str = "found more than one matching OpenStack resource during import";
+
+pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
+    let mut script = Script::new(kind, "import");
+    let case = script.name.clone();
+    let filtered = |input: &Input| {
+        kind.filters
+            .iter()
+            .any(|f| f.wire == input.wire && f.reference.is_none())
+    };
+    let mut pair = Pair::new(examples, kind, &case, ["external", "decoy"]);
+    let wanted = pair
+        .first
+        .object(kind, &format!("{case}-external"), filtered);
+    let mut decoy = pair
+        .second()
+        .sibling(kind, &format!("{case}-external-not-this-one"), filtered);
+    let subject = Object::new(kind, &case, Body::Filter(filter(&wanted, |_| true)));
+    let is_parent = |f: &Filter| f.test == FilterTest::Parent;
+    if filter(&wanted, |f| !is_parent(f)).is_empty() {
+        return None;
+    }
+    // A kind without a name needs some other difference.
+    let is_told_apart =
+        |decoy: &Object<'_>| filter(decoy, |f| !is_parent(f)) != filter(&wanted, |f| !is_parent(f));
+    for input in kind
+        .inputs
+        .iter()
+        .filter(|input| filtered(input) && input.wire != TAGS)
+    {
+        let other = pair
+            .first
+            .with_maker(&decoy.name, |maker| maker.value(input, Round::Second));
+        if let Some(other) = other.filter(|_| !is_told_apart(&decoy)) {
+            decoy.set(input, other);
+        }
+    }
+    let decoy = Some(decoy).filter(is_told_apart);
+
+    let step = script.step("An import whose filter uses every field waits for a match.");
+    step.dependencies = pair.first.members();
+    step.resources.push(subject.clone());
+    step.waits(&subject, NO_MATCH);
+
+    if let Some(decoy) = &decoy {
+        let step = script.step("A near match settles, and the import goes on waiting.");
+        step.dependencies = pair.second_members();
+        step.resources.push(decoy.clone());
+        step.settles(decoy);
+        step.waits(&subject, NO_MATCH);
+    }
+
+    let step = script.step("The true match is created, and the import settles on it.");
+    step.resources.push(wanted.clone());
+    step.settles_like(&subject, &wanted);
+    step.compare_ids(&subject, "==", &wanted);
+    decoy
+        .iter()
+        .for_each(|decoy| step.compare_ids(&wanted, "!=", decoy));
+
+    if !kind.is_nested() {
+        let by_id = Object {
+            name: format!("{case}-by-id"),
+            ..subject
+        };
+        let mut manifest = by_id.manifest(script.cloud());
+        manifest["spec"]["import"] = json!({ "id": "$id" });
+        let step = script.step("The same resource is imported by its ID.");
+        let kubectl = r#"kubectl --namespace "$NAMESPACE""#;
+        let get = format!(
+            "{kubectl} get {} -o 'jsonpath={{.status.id}}'",
+            wanted.kubectl_name()
+        );
+        let script =
+            format!("set -eu\nid=$({get})\n{kubectl} apply -f - <<EOF\n{manifest:#}\nEOF\n");
+        step.step.commands.push(Command::Script { script });
+        step.settles_like(&by_id, &wanted);
+        step.compare_ids(&by_id, "==", &wanted);
+    }
+    Some(script.finish())
+}
+
+pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
+    let mut script = Script::new(kind, "import-error");
+    let case = script.name.clone();
+    let can_share = |input: &&Input| {
+        let is_id = input.wire == kind.collection.id_field;
+        !is_id
+            && !kind.test.unique.contains(&input.wire)
+            && kind.filters.iter().any(|f| f.wire == input.wire)
+    };
+    let shared = ["description", TAGS, NAME]
+        .into_iter()
+        .filter_map(|wire| kind.input(wire))
+        .find(can_share);
+    // Under one parent the parent alone is ambiguous enough.
+    if shared.is_none() && !kind.is_nested() {
+        return None;
+    }
+    let mut pair = Pair::new(examples, kind, &case, ["one", "two"]);
+    let mut twins = [
+        pair.first.object(kind, &format!("{case}-one"), |_| false),
+        pair.second()
+            .sibling(kind, &format!("{case}-two"), |_| false),
+    ];
+    if let Some(input) = shared {
+        let value = match input.source {
+            Source::Name => pair
+                .first
+                .with_maker(&case, |maker| maker.cloud_name(input, &case))
+                .into(),
+            _ if input.shape.is_list() => json!([case]),
+            _ => json!(case),
+        };
+        twins
+            .iter_mut()
+            .for_each(|twin| twin.set(input, Value::clone(&value)));
+    }
+    let by_shared = |f: &Filter| match f.test {
+        FilterTest::Parent => true,
+        FilterTest::Tags { rule, .. } if rule != TagRule::All => false,
+        _ => shared.is_some_and(|input| input.wire == f.wire),
+    };
+    let subject = Object::new(kind, &case, Body::Filter(filter(&twins[0], by_shared)));
+
+    let step = script.step("Two resources that look alike settle.");
+    step.dependencies = [pair.first.members(), pair.second_members()].concat();
+    twins.iter().for_each(|twin| step.settles(twin));
+    step.compare_ids(&twins[0], "!=", &twins[1]);
+    step.resources.extend(twins);
+
+    let step = script.step("An import that matches both stops, and says why.");
+    step.fails(&subject, SEVERAL);
+    step.resources.push(subject);
+    Some(script.finish())
+}
+
+pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
+    let mut script = Script::new(kind, "import-dependency");
+    let case = script.name.clone();
+    let usable = |f: &&Filter| {
+        f.reference
+            .as_ref()
+            .is_some_and(|to| to.wanted || examples.is_served(&to.kind))
+    };
+    let references: Vec<_> = kind.filters.iter().filter(usable).collect();
+    let is_named = |input: &Input| references.iter().any(|f| f.wire == input.wire);
+    let mut real = Family::new(examples, &case, &format!("{case}-external"));
+    let mut other = Family::new(examples, &case, &format!("{case}-decoy"));
+    let wanted = real.object(kind, &format!("{case}-external"), is_named);
+    let decoy = other.sibling(kind, &format!("{case}-decoy"), is_named);
+
+    // Only a reference that a spec can set puts a resource where the filter looks.
+    let (placed, unplaced): (Vec<&Filter>, Vec<_>) = references.iter().copied().partition(|f| {
+        kind.input(&f.wire)
+            .is_some_and(|input| wanted.value(input).is_some())
+    });
+    let can_match = !placed.is_empty();
+    let mut selector = Values::new();
+    let mut parents: Vec<Object<'a>> = Vec::new();
+    for reference in if can_match { placed } else { unplaced } {
+        let target = &reference.reference.as_ref()?.kind;
+        real.add(target);
+        let member = real.member(target)?;
+        let by_name = filter(member, |f| f.test == FilterTest::Parent || f.wire == NAME);
+        let by_anything = || filter(member, |_| true);
+        let own = Some(by_name)
+            .filter(|_| member.kind.name_input().is_some())
+            .unwrap_or_else(by_anything);
+        let parent = Object::new(
+            member.kind,
+            &format!("{case}-{}", member.kind.slug()),
+            Body::Filter(own),
+        );
+        if !parent.values().is_empty() && member.kind.name_input().is_some() {
+            values::put(&mut selector, &reference.name, parent.name.as_str().into());
+            parents.extend(
+                parents
+                    .iter()
+                    .all(|known| known.name != parent.name)
+                    .then_some(parent),
+            );
+        }
+    }
+    let lacks_parent = kind
+        .filters
+        .iter()
+        .any(|f| f.test == FilterTest::Parent && values::get(&selector, &f.name).is_none());
+    if parents.is_empty() || lacks_parent {
+        return None;
+    }
+    let subject = Object::new(kind, &case, Body::Filter(selector));
+    let lines = parents.iter().map(|parent| {
+        format!(
+            "Waiting for {}/{} to be ready",
+            parent.kind.name(),
+            parent.name
+        )
+    });
+    let message = lines.collect::<Vec<_>>().join("\n");
+
+    let step = script.step("The filter names imports that are waiting themselves, and says so.");
+    step.dependencies.clone_from(&parents);
+    step.resources.push(subject.clone());
+    step.waits(&subject, &message);
+
+    if can_match {
+        let step =
+            script.step("A resource under other parents settles, and the import goes on waiting.");
+        step.dependencies = other.members();
+        step.settles(&decoy);
+        step.resources.push(decoy);
+        step.waits(&subject, &message);
+
+        let step =
+            script.step("The true parents and resource are created, and the import settles on it.");
+        step.dependencies = real.members();
+        step.settles_like(&subject, &wanted);
+        step.compare_ids(&subject, "==", &wanted);
+        step.resources.push(wanted);
+    }
+
+    let step =
+        script.step("What the filter names is deleted, and goes at once: imports set no guard.");
+    step.step.delete = parents.iter().map(Object::reference).collect();
+    step.step.absent = step.step.delete.clone();
+
+    let step = script.step("The import is deleted, and goes.");
+    step.step.delete.push(subject.reference());
+    step.step.absent.push(subject.reference());
+    Some(script.finish())
+}
+
+/// A filter that matches `object`, from its parents and plain fields, as far as `keep` picks them.
+pub fn filter(object: &Object<'_>, keep: impl Fn(&Filter) -> bool) -> Values {
+    let mut values = Values::new();
+    for field in object.kind.filters.iter().filter(|field| keep(field)) {
+        let Some(value) = object
+            .kind
+            .input(&field.wire)
+            .and_then(|input| object.value(input))
+        else {
+            continue;
+        };
+        values::put(
+            &mut values,
+            &field.name,
+            match field.test {
+                FilterTest::Equals(_) if field.reference.is_some() => continue,
+                FilterTest::Parent
+                | FilterTest::Equals(_)
+                | FilterTest::Tags {
+                    rule: TagRule::All, ..
+                } => value,
+                FilterTest::Tags {
+                    rule: TagRule::Any | TagRule::NotAll,
+                    ..
+                } => json!([value[0], "absent"]),
+                FilterTest::Tags {
+                    rule: TagRule::NotAny,
+                    ..
+                } => json!(["absent"]),
+            },
+        );
+    }
+    values
+}
+
+/// The families of two resources of one kind. They share one if an import must name their parent.
+struct Pair<'a> {
+    first: Family<'a>,
+    second: Option<Family<'a>>,
+}
+
+impl<'a> Pair<'a> {
+    fn new(examples: &'a Examples<'a>, kind: &Kind, case: &str, endings: [&str; 2]) -> Self {
+        let [first, second] =
+            endings.map(|ending| Family::new(examples, case, &format!("{case}-{ending}")));
+        Self {
+            first,
+            second: (!kind.is_nested()).then_some(second),
+        }
+    }
+
+    fn second(&mut self) -> &mut Family<'a> {
+        self.second.as_mut().unwrap_or(&mut self.first)
+    }
+
+    fn second_members(&self) -> Vec<Object<'a>> {
+        self.second
+            .as_ref()
+            .map(Family::members)
+            .unwrap_or_default()
+    }
+}

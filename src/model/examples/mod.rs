@@ -1,0 +1,62 @@
+//! Valid objects of each kind, and what must become of them: samples, kuttl cases and Rust tests.
+
+mod expect;
+mod imports;
+mod lifecycle;
+mod object;
+mod samples;
+mod step;
+mod unit;
+mod values;
+
+use std::collections::BTreeMap;
+
+pub use step::{Case, Command, ObjectRef, ResourceRef, Step};
+pub use unit::{Call, UnitTests};
+
+use super::{Crate, Kind};
+
+/// Makes the examples of one crate.
+#[derive(Debug)]
+pub struct Examples<'a> {
+    kinds: BTreeMap<&'a str, &'a Kind>,
+    served: &'a [Kind],
+}
+
+impl<'a> Examples<'a> {
+    /// Examples of the kinds that `model` serves.
+    pub fn new(model: &'a Crate) -> Self {
+        let kinds = model
+            .kinds
+            .iter()
+            .chain(&model.borrowed)
+            .map(|kind| (kind.name(), kind));
+        Self {
+            kinds: kinds.collect(),
+            served: &model.kinds,
+        }
+    }
+
+    /// Each of ORC's seven scenarios that makes sense for `kind`.
+    pub fn cases(&self, kind: &'a Kind) -> Vec<Case> {
+        let scenarios = [
+            lifecycle::create_minimal,
+            lifecycle::create_full,
+            lifecycle::update,
+            imports::import,
+            imports::import_error,
+            lifecycle::dependency,
+            imports::import_dependency,
+        ];
+        scenarios
+            .into_iter()
+            .filter_map(|scenario| scenario(self, kind))
+            .collect()
+    }
+
+    fn is_served(&self, kind: &str) -> bool {
+        self.served
+            .binary_search_by(|served| served.name().cmp(kind))
+            .is_ok()
+    }
+}

@@ -1,0 +1,273 @@
+//! Objects for tests and samples, with the objects that they depend on.
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::Examples;
+use super::step::ObjectRef;
+use super::values::{self, Maker, Round, Values};
+use crate::model::API_VERSION;
+use crate::model::kind::{Input, Kind, Reference, Source};
+
+/// The Secret that holds `clouds.yaml`.
+pub const CREDENTIALS: &str = "openstack-clouds";
+
+/// One custom resource.
+#[derive(Debug, Clone)]
+pub struct Object<'a> {
+    pub kind: &'a Kind,
+    pub name: String,
+    pub body: Body,
+    /// The name of its credentials Secret.
+    pub credentials: String,
+    /// The Secrets that its fields name: name, key and value.
+    pub secrets: Vec<(String, String, String)>,
+}
+
+/// What an object asks for.
+#[derive(Debug, Clone)]
+pub enum Body {
+    /// A managed resource.
+    Resource(Values),
+    /// An import by filter.
+    Filter(Values),
+}
+
+/// Which entry of `clouds.yaml` to use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cloud {
+    Member,
+    Admin,
+}
+
+/// Objects that fit together: at most one of each kind, all named after one prefix.
+pub struct Family<'a> {
+    examples: &'a Examples<'a>,
+    case: String,
+    prefix: String,
+    /// What others depend on comes first.
+    members: IndexMap<&'a str, Object<'a>>,
+    /// The kinds whose members are being made.
+    making: Vec<&'a str>,
+}
+
+impl<'a> Family<'a> {
+    pub fn new(examples: &'a Examples<'a>, case: &str, prefix: &str) -> Self {
+        Self {
+            examples,
+            case: case.to_owned(),
+            prefix: prefix.to_owned(),
+            members: IndexMap::new(),
+            making: Vec::new(),
+        }
+    }
+
+    /// The name of the family's object of a kind.
+    pub fn name_of(&self, kind: &str) -> String {
+        format!("{}-{}", self.prefix, kind.to_lowercase())
+    }
+
+    /// Calls `make` with the maker of the values of the object `name`.
+    pub fn with_maker<T>(&self, name: &str, make: impl FnOnce(&Maker<'_>) -> T) -> T {
+        // The catalog offers references to kinds that the cluster may well lack.
+        let refer = |_: &Input, to: &Reference| {
+            (to.wanted || self.examples.is_served(&to.kind)).then(|| self.name_of(&to.kind))
+        };
+        make(&Maker {
+            case: &self.case,
+            name,
+            refer: &refer,
+        })
+    }
+
+    /// An object with what a create needs and the inputs that `also` picks. It does not join the
+    /// family, but what it depends on does.
+    pub fn object(
+        &mut self,
+        kind: &'a Kind,
+        name: &str,
+        also: impl Fn(&Input) -> bool,
+    ) -> Object<'a> {
+        let spec = self.with_maker(name, |maker| maker.spec(kind, also, |_| Round::First));
+        self.adopt(kind, name, spec)
+    }
+
+    /// Like [`Family::object`], but differing from it wherever two resources must.
+    pub fn sibling(
+        &mut self,
+        kind: &'a Kind,
+        name: &str,
+        also: impl Fn(&Input) -> bool,
+    ) -> Object<'a> {
+        let round = |input: &Input| {
+            if kind.test.unique.contains(&input.wire) {
+                Round::Second
+            } else {
+                Round::First
+            }
+        };
+        let spec = self.with_maker(name, |maker| maker.spec(kind, also, round));
+        self.adopt(kind, name, spec)
+    }
+
+    /// An object with this spec. What it depends on joins the family.
+    pub fn adopt(&mut self, kind: &'a Kind, name: &str, spec: Values) -> Object<'a> {
+        let mut secrets = Vec::new();
+        for (input, value) in values::set_inputs(&kind.inputs, &spec) {
+            match (&input.source, value.as_str()) {
+                (Source::Reference(to), _) => [&to.kind]
+                    .into_iter()
+                    .chain(&to.test_needs)
+                    .for_each(|kind| self.add(kind)),
+                (Source::Secret { key, .. }, Some(secret)) => {
+                    secrets.push((
+                        secret.to_owned(),
+                        key.clone(),
+                        self.with_maker(name, |maker| maker.secret(input)),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        Object {
+            secrets,
+            ..Object::new(kind, name, Body::Resource(spec))
+        }
+    }
+
+    /// Makes sure that the family has an object of `kind`.
+    pub fn add(&mut self, kind: &str) {
+        let Some(&kind) = self.examples.kinds.get(kind) else {
+            return;
+        };
+        if !self.members.contains_key(kind.name()) && !self.making.contains(&kind.name()) {
+            self.making.push(kind.name());
+            let member = self.object(kind, &self.name_of(kind.name()), |i| {
+                kind.test.as_dependency.contains(&i.wire)
+            });
+            self.making.pop();
+            self.members.insert(kind.name(), member);
+        }
+    }
+
+    pub fn member(&self, kind: &str) -> Option<&Object<'a>> {
+        self.members.get(kind)
+    }
+
+    pub fn members(&self) -> Vec<Object<'a>> {
+        self.members.values().cloned().collect()
+    }
+
+    /// Whether `object` names the family's object of `kind`, directly or through others.
+    pub fn leads_to(&self, object: &Object<'a>, kind: &str) -> bool {
+        // Members only name earlier members, so one pass in order finds them all.
+        let mut affected = vec![kind];
+        let names_any = |object: &Object<'_>, kinds: &[&str]| {
+            object
+                .references()
+                .any(|(_, to)| kinds.contains(&to.kind.as_str()))
+        };
+        for (name, member) in &self.members {
+            if names_any(member, &affected) {
+                affected.push(name);
+            }
+        }
+        names_any(object, &affected)
+    }
+}
+
+impl<'a> Object<'a> {
+    pub fn new(kind: &'a Kind, name: &str, body: Body) -> Self {
+        Self {
+            kind,
+            name: name.to_owned(),
+            body,
+            credentials: CREDENTIALS.to_owned(),
+            secrets: Vec::new(),
+        }
+    }
+
+    /// Its `spec.resource`, or its filter.
+    pub fn values(&self) -> &Values {
+        let (Body::Resource(values) | Body::Filter(values)) = &self.body;
+        values
+    }
+
+    /// Sets a field of its `spec.resource`, or of its filter.
+    pub fn set(&mut self, input: &Input, value: Value) {
+        let (Body::Resource(values) | Body::Filter(values)) = &mut self.body;
+        values::put(values, &input.name, value);
+    }
+
+    /// The value that a top-level input has in the cloud.
+    pub fn value(&self, input: &Input) -> Option<Value> {
+        let fallback = || {
+            if input.source == Source::Name {
+                Some(self.name.as_str().into())
+            } else {
+                input.default.clone()
+            }
+        };
+        values::get(self.values(), &input.name)
+            .cloned()
+            .or_else(fallback)
+    }
+
+    /// The references that its `spec.resource` sets.
+    pub fn references(&self) -> impl Iterator<Item = (&'a Input, &'a Reference)> {
+        let set = values::set_inputs(&self.kind.inputs, self.values()).into_iter();
+        set.filter_map(|(input, _)| Some((input, input.reference()?)))
+    }
+
+    /// The least rights with which it can be created.
+    pub fn cloud(&self) -> Cloud {
+        let set = values::set_inputs(&self.kind.inputs, self.values());
+        if self.kind.test.admin || set.iter().any(|(input, _)| input.test_admin) {
+            Cloud::Admin
+        } else {
+            Cloud::Member
+        }
+    }
+
+    pub fn reference(&self) -> ObjectRef {
+        let api_version = format!("{}/{API_VERSION}", self.kind.target.group);
+        ObjectRef {
+            api_version,
+            kind: self.kind.name().to_owned(),
+            name: self.name.clone(),
+        }
+    }
+
+    /// What `kubectl` calls it.
+    pub fn kubectl_name(&self) -> String {
+        format!(
+            "{}.{}/{}",
+            self.kind.target.plural, self.kind.target.group, self.name
+        )
+    }
+
+    /// Its manifest, without the Secrets that it names.
+    pub fn manifest(&self, cloud: Cloud) -> Value {
+        let cloud_name = if cloud == Cloud::Admin {
+            "openstack-admin"
+        } else {
+            "openstack"
+        };
+        let mut spec = json!({ "cloudCredentialsRef": { "secretName": self.credentials, "cloudName": cloud_name } });
+        match &self.body {
+            Body::Resource(resource) => spec["resource"] = resource.clone().into(),
+            Body::Filter(filter) => {
+                spec["managementPolicy"] = "unmanaged".into();
+                spec["import"] = json!({ "filter": filter });
+            }
+        }
+        self.reference().manifest("spec", spec)
+    }
+
+    /// The manifests of the Secrets that its fields name.
+    pub fn secret_manifests(&self) -> impl Iterator<Item = Value> {
+        self.secrets.iter().map(|(name, key, value)| {
+            ObjectRef::secret(name).manifest("stringData", json!({ key: value }))
+        })
+    }
+}

@@ -1,0 +1,239 @@
+//! Describes one kind for people: what `explain` prints and the field reference lists.
+
+use serde::Serialize;
+
+use super::directory::Directory;
+use super::identity::Identity;
+use super::kind::{FilterTest, Input, Kind, Output, States};
+use super::shape::Shape;
+use super::subject::Subject;
+use super::{Report, Requested, docs, lower};
+use crate::config::{Config, CrateSettings, KindSettings, VERSION};
+use crate::problem::Problems;
+
+/// What there is to know about a kind before generating it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Explanation {
+    /// The kind and its resource.
+    #[serde(flatten)]
+    pub identity: Identity,
+    /// What the resource is.
+    pub doc: String,
+    /// The fields of `spec.resource`.
+    pub spec: Vec<FieldRow>,
+    /// The fields of `spec.import.filter`.
+    pub filter: Vec<FieldRow>,
+    /// The fields of `status.resource`.
+    pub status: Vec<FieldRow>,
+    /// How to tell whether it is usable. Without states it is usable once it exists.
+    pub states: Option<States>,
+    /// The dependencies that it has or could have.
+    pub dependencies: Vec<Candidate>,
+}
+
+/// One field of a CRD.
+#[derive(Debug, Clone, Serialize)]
+pub struct FieldRow {
+    /// Its path: `addresses[].subnetRef`.
+    pub name: String,
+    /// Its name on the wire.
+    pub wire: String,
+    /// Its type.
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// Whether the object that holds it must have it.
+    pub required: bool,
+    /// Whether a user can change it.
+    pub mutable: bool,
+    /// Its enum values and bounds, in words.
+    pub limits: String,
+    /// What it means.
+    pub doc: String,
+}
+
+/// A field that holds the ID of a known kind.
+#[derive(Debug, Clone, Serialize)]
+pub struct Candidate {
+    /// The kind.
+    pub kind: String,
+    /// The field's dotted wire path.
+    pub field: String,
+    /// What to give to a dependency flag: `Kind` or `Kind=wire_field`.
+    pub spelling: String,
+    /// Whether no create succeeds without it.
+    pub required: bool,
+    /// Whether it can be a required or optional dependency.
+    pub create: bool,
+    /// Whether it can be an import dependency.
+    pub import: bool,
+    /// Whether the spec has it with the settings given.
+    pub bound: bool,
+}
+
+/// Describes a kind as the catalog has it, with `settings` on top.
+pub fn explain(
+    identity: &Identity,
+    settings: Option<&KindSettings>,
+) -> Result<Explanation, Problems> {
+    let defaults = KindSettings::default();
+    let settings = settings.unwrap_or(&defaults);
+    let config = Config {
+        version: VERSION,
+        package: CrateSettings::default(),
+        kinds: Default::default(),
+        external: Default::default(),
+    };
+    let requested = [Requested {
+        key: &identity.kind,
+        identity: identity.clone(),
+        settings,
+    }];
+    let mut report = Report::default();
+    let subject = Subject::new(identity, settings)?;
+    let lower::Lowered { kind, bindings } =
+        lower::lower(&subject, &Directory::new(&config, &requested), &mut report);
+    if !report.problems.is_empty() {
+        return Err(Problems(report.problems));
+    }
+    let candidates = bindings
+        .slots
+        .iter()
+        .filter(|slot| slot.writable || slot.selectable)
+        .filter_map(|slot| {
+            Some(Candidate {
+                kind: slot.target.as_ref()?.kind.clone(),
+                field: slot.path.clone(),
+                spelling: bindings.spelling(slot)?,
+                required: slot.required,
+                create: slot.writable,
+                import: slot.selectable,
+                bound: bindings.resource.contains_key(&slot.path),
+            })
+        });
+    let [spec, filter, status] = rows(&kind);
+    Ok(Explanation {
+        identity: identity.clone(),
+        dependencies: candidates.collect(),
+        doc: kind.doc,
+        spec,
+        filter,
+        status,
+        states: kind.states,
+    })
+}
+
+/// The fields of a kind's spec, filter and status, each nested field after the one that holds it.
+pub fn rows(kind: &Kind) -> [Vec<FieldRow>; 3] {
+    let mut spec = Vec::new();
+    for input in &kind.inputs {
+        let first = spec.len();
+        input_rows(input, "", input.update.is_some(), &mut spec);
+        spec[first].doc = format!("{} {}", input.doc, docs::changes(input))
+            .trim_end()
+            .to_owned();
+    }
+    let filter = kind.filters.iter().map(|filter| FieldRow {
+        required: filter.test == FilterTest::Parent,
+        ..row(
+            filter.name.to_string(),
+            &filter.wire,
+            &filter.shape,
+            &filter.doc,
+        )
+    });
+    let mut status = Vec::new();
+    output_rows(&kind.outputs, "", &mut status);
+    status.extend(kind.echoes.iter().map(|echo| {
+        row(
+            echo.status.to_string(),
+            &echo.wire,
+            &echo.shape(),
+            &echo.doc,
+        )
+    }));
+    [spec, filter.collect(), status]
+}
+
+fn input_rows(input: &Input, prefix: &str, mutable: bool, rows: &mut Vec<FieldRow>) {
+    let name = format!("{prefix}{}", input.name);
+    rows.push(FieldRow {
+        required: input.required,
+        mutable,
+        ..row(name.clone(), &input.wire, &input.shape, &input.doc)
+    });
+    for field in input.shape.fields() {
+        input_rows(field, &inside(&name, &input.shape), mutable, rows);
+    }
+}
+
+fn output_rows(outputs: &[Output], prefix: &str, rows: &mut Vec<FieldRow>) {
+    for (output, name) in outputs
+        .iter()
+        .filter_map(|output| Some((output, output.status.as_ref()?)))
+    {
+        let name = format!("{prefix}{name}");
+        rows.push(row(name.clone(), &output.wire, &output.shape, &output.doc));
+        output_rows(output.shape.fields(), &inside(&name, &output.shape), rows);
+    }
+}
+
+fn inside<F>(name: &str, shape: &Shape<F>) -> String {
+    format!("{name}{}.", if shape.is_list() { "[]" } else { "" })
+}
+
+fn row<F>(name: String, wire: &str, shape: &Shape<F>, doc: &str) -> FieldRow {
+    FieldRow {
+        name,
+        wire: wire.to_owned(),
+        ty: shape.describe(),
+        required: false,
+        mutable: false,
+        limits: limits(shape),
+        doc: doc.to_owned(),
+    }
+}
+
+fn limits<F>(shape: &Shape<F>) -> String {
+    fn range<T: std::fmt::Display>(
+        least: Option<T>,
+        most: Option<T>,
+        unit: &str,
+    ) -> Option<String> {
+        Some(match (least, most) {
+            (Some(least), Some(most)) => format!("{least} to {most}{unit}"),
+            (Some(least), None) => format!("at least {least}{unit}"),
+            (None, most) => format!("at most {}{unit}", most?),
+        })
+    }
+    let mut parts = Vec::new();
+    if let Shape::List(list) = shape {
+        parts.extend(range(list.min_items, list.max_items, " items"));
+    }
+    if let Shape::Enum(choices) = shape.leaf() {
+        parts.extend(
+            choices
+                .variants
+                .iter()
+                .map(|(value, _)| format!("`{value}`")),
+        );
+    }
+    if let Some(limits) = shape.leaf().limits() {
+        parts.extend(limits.values.iter().map(|value| format!("`{value}`")));
+        parts.extend(range(limits.minimum.as_ref(), limits.maximum.as_ref(), ""));
+        parts.extend(range(limits.min_length, limits.max_length, " characters"));
+        parts.extend(
+            limits
+                .format
+                .iter()
+                .filter(|format| !format.starts_with("int"))
+                .cloned(),
+        );
+        parts.extend(
+            limits
+                .pattern
+                .iter()
+                .map(|pattern| format!("matches `{pattern}`")),
+        );
+    }
+    parts.join(", ")
+}

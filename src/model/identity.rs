@@ -1,0 +1,233 @@
+//! Which resource a kind's name stands for.
+
+use serde::Serialize;
+
+use crate::catalog::{Catalog, Entry, Service};
+use crate::naming;
+use crate::problem::{Problem, quoted};
+
+/// The longest kind whose finalizers, field managers and test objects still have valid names.
+const MAX_LENGTH: usize = 48;
+
+/// Names that generated modules use for something else.
+const RESERVED: &[&str] = &[
+    "BTreeMap",
+    "Box",
+    "Clone",
+    "Copy",
+    "Debug",
+    "Default",
+    "Deserialize",
+    "From",
+    "Into",
+    "Json",
+    "Option",
+    "Result",
+    "Secret",
+    "Serialize",
+    "String",
+    "Vec",
+];
+
+/// A kind and the resource that it stands for, in canonical spelling.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Identity {
+    /// `LoadBalancer`
+    pub kind: String,
+    /// `load-balancer`
+    pub client: String,
+    /// The collection's path.
+    pub resource: String,
+}
+
+impl Identity {
+    /// Whether both stand for one resource, under whatever names.
+    pub fn same_resource(&self, other: &Self) -> bool {
+        self.client == other.client && self.resource == other.resource
+    }
+}
+
+impl From<&Entry> for Identity {
+    fn from(entry: &Entry) -> Self {
+        Self {
+            kind: entry.kind.clone(),
+            client: entry.client.clone(),
+            resource: entry.resource.clone(),
+        }
+    }
+}
+
+/// Finds the resource that someone means by a kind, and perhaps a client and a resource.
+pub fn identify(
+    kind: &str,
+    client: Option<&str>,
+    resource: Option<&str>,
+) -> Result<Identity, Vec<Problem>> {
+    let catalog = Catalog::builtin();
+    let mut problems = Vec::new();
+    let mut services: Vec<_> = catalog.services().iter().collect();
+    if let Some(client) = client {
+        match catalog.service(client) {
+            Some(service) => services = vec![service],
+            None => {
+                let names = services
+                    .iter()
+                    .flat_map(|s| [s.name.clone(), s.project.to_lowercase()]);
+                let problem = Problem::new(format!("unknown client `{client}`"));
+                problems.push(problem.suggest(client, names).at(["kinds", kind, "client"]));
+            }
+        }
+    }
+    let found = check_name(kind).and_then(|()| match resource {
+        Some(resource) => by_resource(kind, resource, &services),
+        None => by_name(kind, &services),
+    });
+    match found {
+        Ok(identity) if problems.is_empty() => return Ok(identity),
+        Ok(_) => {}
+        Err(problem) => problems.insert(0, problem),
+    }
+    Err(problems)
+}
+
+fn check_name(kind: &str) -> Result<(), Problem> {
+    let name = canonical(kind);
+    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ' ');
+    let fault =
+        if !kind.chars().all(allowed) || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            "is no valid name for a kind".to_owned()
+        } else if name.len() > MAX_LENGTH {
+            format!("is longer than {MAX_LENGTH} characters")
+        } else if naming::is_keyword(&naming::snake(&name)) || RESERVED.contains(&name.as_str()) {
+            "is reserved in the generated Rust".to_owned()
+        } else {
+            return Ok(());
+        };
+    Err(Problem::new(format!("`{}` {fault}", kind.escape_debug()))
+        .help("a kind is a name of letters and digits that starts with a letter, like `MyThing`")
+        .at(["kinds", kind]))
+}
+
+/// Keeps a name that is already a kind's, and converts any other style.
+fn canonical(kind: &str) -> String {
+    let kind = kind.trim();
+    let is_kind = kind.starts_with(|c: char| c.is_ascii_uppercase())
+        && kind.chars().all(|c| c.is_ascii_alphanumeric());
+    if is_kind {
+        kind.to_owned()
+    } else {
+        naming::kind(kind)
+    }
+}
+
+fn by_name(kind: &str, services: &[&Service]) -> Result<Identity, Problem> {
+    let entries = || services.iter().flat_map(|service| &service.entries);
+    let entry = entries().find(|entry| entry.is_named(kind));
+    let local = || only(entries().filter(|entry| entry.is_locally_named(kind)));
+    if let Some(entry) = entry.or_else(local) {
+        return Ok(entry.into());
+    }
+    let catalog = Catalog::builtin();
+    if let (Some(entry), [service]) = (catalog.entries().find(|e| e.is_named(kind)), services) {
+        let message = format!("client `{}` has no kind `{}`", service.name, entry.kind);
+        let help = format!("`{}` belongs to the client `{}`", entry.kind, entry.client);
+        return Err(Problem::new(message)
+            .help(help)
+            .at(["kinds", kind, "client"]));
+    }
+    match matching(&naming::plural(&naming::folded(kind)), services).as_slice() {
+        [(service, path)] => Ok(named(kind, service, path)),
+        [] => Err(Problem::new(format!("unknown kind `{kind}`"))
+            .suggest(kind, entries().map(|entry| &entry.kind))
+            .at(["kinds", kind])),
+        several => Err(ambiguous(kind, several).at(["kinds", kind])),
+    }
+}
+
+fn by_resource(kind: &str, resource: &str, services: &[&Service]) -> Result<Identity, Problem> {
+    let found = matching(resource, services);
+    let is_named = |(service, path): &&(&Service, &str)| {
+        service
+            .entry(path)
+            .is_some_and(|entry| entry.is_locally_named(kind))
+    };
+    let problem = match only(found.iter()).or_else(|| only(found.iter().filter(is_named))) {
+        Some((service, path)) => return Ok(named(kind, service, path)),
+        None if found.is_empty() => {
+            let paths = services.iter().flat_map(|service| paths(service));
+            let whole = resource.contains('/');
+            let known = paths.map(|path| if whole { path } else { last_segment(path) });
+            Problem::new(format!("unknown resource `{resource}`")).suggest(resource, known)
+        }
+        None => ambiguous(resource, &found),
+    };
+    Err(problem.at(["kinds", kind, "resource"]))
+}
+
+fn named(kind: &str, service: &Service, path: &str) -> Identity {
+    match service
+        .entry(path)
+        .filter(|entry| entry.is_locally_named(kind))
+    {
+        Some(entry) => entry.into(),
+        None => Identity {
+            kind: canonical(kind),
+            client: service.name.clone(),
+            resource: path.to_owned(),
+        },
+    }
+}
+
+/// The resources whose path is, or ends with, the segments of `wanted`.
+fn matching<'a>(wanted: &str, services: &[&'a Service]) -> Vec<(&'a Service, &'a str)> {
+    let listed = services
+        .iter()
+        .find_map(|s| Some((*s, s.entry(wanted)?.resource.as_str())));
+    if let (Some(found), [_]) = (listed, services) {
+        return vec![found];
+    }
+    let all = services
+        .iter()
+        .flat_map(|&service| paths(service).map(move |path| (service, path)));
+    let (exact, others): (Vec<_>, Vec<_>) = all.partition(|(_, path)| *path == wanted);
+    if !exact.is_empty() {
+        return exact;
+    }
+    let segments = |path: &str| -> Vec<String> {
+        let fixed = path
+            .split('/')
+            .filter(|s| !s.is_empty() && !s.starts_with('{'));
+        fixed
+            .map(|segment| naming::singular(&naming::folded(segment)))
+            .collect()
+    };
+    let wanted = segments(wanted);
+    let ends_so = |(_, path): &(_, &str)| !wanted.is_empty() && segments(path).ends_with(&wanted);
+    others.into_iter().filter(ends_so).collect()
+}
+
+/// The paths that a service's description has, and those that only its corrections have.
+fn paths(service: &Service) -> impl Iterator<Item = &str> {
+    let described = service
+        .resources()
+        .iter()
+        .map(|resource| resource.path.as_str());
+    let listed = service.entries.iter().map(|entry| entry.resource.as_str());
+    listed.chain(described.filter(|path| service.entry(path).is_none()))
+}
+
+fn last_segment(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn ambiguous(name: &str, found: &[(&Service, &str)]) -> Problem {
+    let choices = found
+        .iter()
+        .map(|(s, path)| format!("--client {} --resource {path}", s.name));
+    Problem::new(format!("`{name}` fits several resources"))
+        .help(format!("choose one with {}", quoted(choices, "or")))
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

@@ -1,0 +1,265 @@
+//! Decides the fields of `spec.resource`.
+
+use serde_json::Value;
+
+use super::bind::Bindings;
+use super::kind::{Input, Reference, Send, Source, Update};
+use super::names::{self, Holds, Names};
+use super::shape::{List, Name, Object, Shape};
+use super::subject::Subject;
+use super::{NAME, TAGS, docs, types};
+use crate::api::{Fields, Schema, Type};
+use crate::config::{OnRemove, Tags};
+use crate::naming::{self, Scope};
+
+/// The most references that one list may hold, unless the API or a setting says otherwise.
+const MAX_REFERENCES: u64 = 64;
+
+/// The fields of `spec.resource`: the name first, then as the description orders them.
+pub fn decide(subject: &Subject<'_>, bindings: &Bindings, names: &mut Names) -> Vec<Input> {
+    let mut builder = Builder {
+        subject,
+        bindings,
+        names,
+    };
+    let mut fields = subject.writable.clone();
+    if builder.has_tags_endpoint() && !fields.contains_key(TAGS) {
+        fields.extend(
+            subject
+                .resource
+                .response
+                .get(TAGS)
+                .map(|tags| (TAGS.to_owned(), tags.clone())),
+        );
+    }
+    let mut inputs = builder
+        .fields(&fields, &Place::default())
+        .unwrap_or_default();
+    for input in &mut inputs {
+        builder.decide_calls(input);
+    }
+    inputs.sort_by_key(|input| (input.source != Source::Name, input.wire != "description"));
+    inputs
+}
+
+struct Builder<'a> {
+    subject: &'a Subject<'a>,
+    bindings: &'a Bindings,
+    names: &'a mut Names,
+}
+
+/// The object that holds some fields: its wire path and its CRD path, each with a last dot.
+#[derive(Default)]
+struct Place {
+    wire: String,
+    crd: String,
+}
+
+impl Builder<'_> {
+    /// `None` if the object cannot do without an ID that no dependency gives.
+    fn fields(&mut self, fields: &Fields, place: &Place) -> Option<Vec<Input>> {
+        let mut rust_names = Scope::default();
+        let mut inputs = Vec::new();
+        for (wire, schema) in fields {
+            let path = format!("{}{wire}", place.wire);
+            if self.subject.is_dropped(&path) || schema.read_only {
+                continue;
+            }
+            if let Some(slot) = self.bindings.slot(&path).filter(|slot| !slot.required)
+                && !self.bindings.resource.contains_key(&path)
+            {
+                if schema.required && slot.nested {
+                    return None;
+                }
+                continue;
+            }
+            let wire_rust = rust_names.claim(naming::rust_field(wire));
+            inputs.extend(self.field(wire, wire_rust, schema, place));
+        }
+        Some(inputs)
+    }
+
+    fn field(
+        &mut self,
+        wire: &str,
+        wire_rust: String,
+        schema: &Schema,
+        place: &Place,
+    ) -> Option<Input> {
+        let path = format!("{}{wire}", place.wire);
+        let settings = self.subject.field(&path);
+        let binding = self.bindings.resource.get(&path);
+        let secret = binding.is_none() && self.subject.is_secret(&path, schema);
+        let many = matches!(schema.ty, Type::List(_));
+        let name = match (&settings.rename, binding) {
+            (Some(name), _) => Name::parse(name),
+            (None, Some(binding)) => names::in_spec(
+                wire,
+                Holds::Id {
+                    target: &binding.target,
+                    many,
+                },
+            ),
+            (None, None) if secret => names::in_spec(&format!("{wire}_ref"), Holds::Value),
+            (None, None) => names::in_spec(wire, Holds::Value),
+        };
+        let crd_path = format!("{}{name}", place.crd);
+        let (source, shape) = if let Some(binding) = binding {
+            let reference = Reference {
+                constant: self.names.constant(&crd_path),
+                kind: binding.target.kind.clone(),
+                wanted: binding.wanted,
+                test_needs: settings.test_needs.clone().unwrap_or_default(),
+            };
+            let shape = if many {
+                references(schema)
+            } else {
+                types::object_name()
+            };
+            (Source::Reference(reference), shape)
+        } else if secret {
+            let key = settings
+                .secret_key
+                .clone()
+                .unwrap_or_else(|| wire.to_owned());
+            (
+                Source::Secret {
+                    constant: self.names.constant(&crd_path),
+                    key,
+                },
+                types::object_name(),
+            )
+        } else {
+            let inside = Place {
+                wire: format!("{path}."),
+                crd: format!("{crd_path}."),
+            };
+            let shape = self.shape(schema, &inside, false)?;
+            let is_name = path == NAME
+                && matches!(shape, Shape::String(_))
+                && settings.required != Some(true);
+            (
+                if is_name {
+                    Source::Name
+                } else {
+                    Source::Literal
+                },
+                shape,
+            )
+        };
+        let below = format!("{path}.");
+        let mut bound = self.bindings.resource.iter();
+        let needed =
+            bound.any(|(at, binding)| binding.required && (*at == path || at.starts_with(&below)));
+        Some(Input {
+            wire: wire.to_owned(),
+            wire_rust,
+            doc: docs::input(self.subject, &path, schema, &source),
+            name,
+            shape,
+            required: source != Source::Name
+                && settings.default.is_none()
+                && (schema.required || needed),
+            default: settings.default.clone(),
+            source,
+            create: Send::IfSet,
+            update: None,
+            echo: None,
+            normalize: settings.normalize,
+            test_values: settings.test_values.clone(),
+            test_admin: settings.test_admin == Some(true),
+        })
+    }
+
+    fn shape(&mut self, schema: &Schema, inside: &Place, is_item: bool) -> Option<Shape<Input>> {
+        Some(match &schema.ty {
+            Type::List(item) if !is_item => Shape::List(Box::new(List {
+                item: self.shape(item, inside, true)?,
+                min_items: schema.limits.min_items.filter(|count| *count > 0),
+                max_items: schema.limits.max_items,
+                set: inside.wire.strip_suffix('.') == Some(TAGS) && item.ty == Type::String,
+            })),
+            Type::Object(fields) if !fields.is_empty() => {
+                let fields = self
+                    .fields(fields, inside)
+                    .filter(|fields| !fields.is_empty())?;
+                let type_name = self.names.ty(&inside.crd, is_item, "");
+                let wire_type_name = self.names.ty(&inside.crd, is_item, "Request");
+                Shape::Object(Object {
+                    type_name,
+                    wire_type_name,
+                    fields,
+                })
+            }
+            _ => types::written(schema, || self.names.ty(&inside.crd, is_item, "")),
+        })
+    }
+
+    /// Decides how a top-level field takes part in create and update.
+    fn decide_calls(&self, input: &mut Input) {
+        let (subject, wire) = (self.subject, input.wire.as_str());
+        let settings = subject.field(wire);
+        let by_tags_endpoint = wire == TAGS && input.shape.is_list() && self.has_tags_endpoint();
+        let in_create = subject.resource.create.fields.contains_key(wire) && !by_tags_endpoint;
+        let in_update = subject
+            .resource
+            .update
+            .as_ref()
+            .and_then(|update| update.fields.get(wire));
+        input.create = match (in_create, settings.send_empty) {
+            (false, _) => Send::Never,
+            (true, Some(true)) if input.shape.is_collection() => Send::Always,
+            (true, _) => Send::IfSet,
+        };
+        // What a reply does not show cannot be compared, and so cannot be kept in step.
+        let has_secret = input
+            .flattened()
+            .iter()
+            .any(|i| matches!(i.source, Source::Secret { .. }));
+        input.echo = subject.echo(wire).filter(|_| !has_secret);
+        let changeable = (in_update.is_some() || by_tags_endpoint) && !subject.is_parent(wire);
+        if changeable && input.echo.is_some() && settings.immutable != Some(true) {
+            let documented = in_update.and_then(|schema| schema.default.as_ref());
+            input.update = Some(Update {
+                by_tags_endpoint,
+                on_remove: settings
+                    .on_remove
+                    .clone()
+                    .unwrap_or_else(|| on_remove(input, documented)),
+                exact: settings.ordered == Some(true) || matches!(input.shape, Shape::Map(_)),
+            });
+        }
+    }
+
+    fn has_tags_endpoint(&self) -> bool {
+        let resource = &self.subject.resource;
+        let in_update = resource
+            .update
+            .as_ref()
+            .is_some_and(|update| update.fields.contains_key(TAGS));
+        match self.subject.settings.api.tags {
+            Some(tags) => tags == Tags::Endpoint,
+            None => resource.tags_endpoint && !in_update,
+        }
+    }
+}
+
+/// Without a known default the last value stays: the server may have chosen it.
+fn on_remove(input: &Input, documented: Option<&Value>) -> OnRemove {
+    match input.default.as_ref().or(documented) {
+        Some(value) if input.shape.is_scalar() && types::admits(&input.shape, value) => {
+            OnRemove::Set(value.clone())
+        }
+        _ => OnRemove::Keep,
+    }
+}
+
+fn references(schema: &Schema) -> Shape<Input> {
+    let max_items = schema.limits.max_items.or(Some(MAX_REFERENCES));
+    Shape::List(Box::new(List {
+        item: types::object_name(),
+        min_items: None,
+        max_items,
+        set: true,
+    }))
+}

@@ -1,0 +1,453 @@
+//! Everything that is decided about one kind.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::shape::{Name, Shape};
+use crate::api::{Limits, Verb};
+use crate::config::{ErrorRule, Normalize, OnRemove, Rule};
+
+/// One kind, ready to be rendered.
+#[derive(Debug, Clone)]
+pub struct Kind {
+    /// How Kubernetes knows it.
+    pub target: Target,
+    /// What the resource is.
+    pub doc: String,
+    /// How the API is called.
+    pub collection: Collection,
+    /// The fields of `spec.resource`, and what requests make of them.
+    pub inputs: Vec<Input>,
+    /// The fields of a reply, and what `status.resource` makes of them.
+    pub outputs: Vec<Output>,
+    /// Values that replies hold inside another field.
+    pub echoes: Vec<Echo>,
+    /// The fields of `spec.import.filter`.
+    pub filters: Vec<Filter>,
+    /// Every reference, in the order in which waits are reported.
+    pub dependencies: Vec<Dependency>,
+    /// Wire names of inputs of which a create needs at least one.
+    pub one_of: Vec<String>,
+    /// Wire names of the inputs that tell a resource from its lookalikes, and how to ask for each.
+    pub adoption_key: Vec<(String, Criterion)>,
+    /// Further rules on `spec.resource`.
+    pub rules: Vec<Rule>,
+    /// How to tell whether it is usable. Without states it is usable once it exists.
+    pub states: Option<States>,
+    /// How often to look whether it has become usable.
+    pub ready_period: Duration,
+    /// How often to look whether it has gone.
+    pub delete_period: Duration,
+    /// What errors mean.
+    pub errors: Vec<ErrorRule>,
+    /// Further columns of `kubectl get`: heading and wire name.
+    pub columns: Vec<(String, String)>,
+    /// Whether its IDs are UUIDs, with or without dashes.
+    pub uuid_ids: bool,
+    /// What tests must know.
+    pub test: TestNeeds,
+}
+
+/// How Kubernetes knows a kind.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Target {
+    /// `LoadBalancer`
+    pub name: String,
+    /// Its API group.
+    pub group: String,
+    /// `loadbalancers`
+    pub plural: String,
+}
+
+/// How a kind's API is called. Paths are relative to the service's versioned root.
+#[derive(Debug, Clone, Serialize)]
+pub struct Collection {
+    /// The service's name.
+    pub client: String,
+    /// The project that implements the service.
+    pub project: String,
+    /// The types under which Keystone's catalog may list the service.
+    pub service_types: Vec<String>,
+    /// The path segment of the service's major version.
+    pub service_version: String,
+    /// The collection's path.
+    pub path: String,
+    /// An item's path.
+    pub item_path: String,
+    /// Where items are listed.
+    pub list_path: String,
+    /// The path parameters that hold the parents' IDs.
+    pub parents: Vec<String>,
+    /// The key that wraps one item.
+    pub envelope: Option<String>,
+    /// The key that holds a listing's items.
+    pub list_key: Option<String>,
+    /// The key that wraps each item of a listing.
+    pub list_item_envelope: Option<String>,
+    /// The reply's field that goes into `{id}`.
+    pub id_field: String,
+    /// The method of a create.
+    pub create_verb: Verb,
+    /// The method of an update.
+    pub update_verb: Verb,
+    /// The media type, if an update is a JSON patch.
+    pub json_patch: Option<String>,
+    /// The microversion to ask for.
+    pub microversion: Option<String>,
+    /// Whether listings come in pages.
+    pub paging: bool,
+}
+
+/// A field of the spec, and of requests.
+#[derive(Debug, Clone)]
+pub struct Input {
+    /// Its name on the wire.
+    pub wire: String,
+    /// Its name in request structs.
+    pub wire_rust: String,
+    /// Its name in the spec.
+    pub name: Name,
+    /// What it means.
+    pub doc: String,
+    /// Its type in the spec.
+    pub shape: Shape<Input>,
+    /// Whether the spec must give it.
+    pub required: bool,
+    /// What the CRD fills in.
+    pub default: Option<Value>,
+    /// Where its value on the wire comes from.
+    pub source: Source,
+    /// How a create sends it.
+    pub create: Send,
+    /// How a change is applied. Without one it is immutable. Nested fields follow the outermost.
+    pub update: Option<Update>,
+    /// Where a reply has its value.
+    pub echo: Option<EchoPath>,
+    /// What the server does to its value.
+    pub normalize: Option<Normalize>,
+    /// Valid values, if they were given rather than left to be derived from its type.
+    pub test_values: Option<Vec<Value>>,
+    /// Whether only an administrator may set it.
+    pub test_admin: bool,
+}
+
+/// Where an input's value on the wire comes from.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Source {
+    /// The spec has it.
+    Literal,
+    /// The spec has it, or else it is the object's name.
+    Name,
+    /// The spec names an object; its ID is sent.
+    Reference(Reference),
+    /// The spec names a Secret; the value under `key` is sent.
+    Secret {
+        /// The dependency's constant.
+        constant: String,
+        /// The key in the Secret.
+        key: String,
+    },
+}
+
+/// A field's use of another kind.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reference {
+    /// The dependency's constant.
+    pub constant: String,
+    /// The kind that is referred to.
+    pub kind: String,
+    /// Whether the user asked for it, or a create needs it, rather than the catalog offering it.
+    pub wanted: bool,
+    /// Kinds that must exist beside the one referred to before a create can succeed.
+    pub test_needs: Vec<String>,
+}
+
+/// How a create sends an input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Send {
+    /// It does not: an update follows, or the value is part of the path.
+    Never,
+    /// When the spec has it.
+    IfSet,
+    /// Even as an empty list.
+    Always,
+}
+
+/// How a change to an input is applied.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Update {
+    /// Whether it goes to the tags endpoint and not into the update's body.
+    pub by_tags_endpoint: bool,
+    /// What removing it from the spec does.
+    pub on_remove: OnRemove,
+    /// Whether a list's order, or a map's extra keys, count as a difference.
+    pub exact: bool,
+}
+
+/// Where a reply has a value: `outer`, `outer.inner` or `outer[].inner`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct EchoPath {
+    /// The reply's field.
+    pub outer: String,
+    /// The field inside it.
+    pub inner: Option<String>,
+    /// Whether `outer` is a list.
+    pub in_list: bool,
+}
+
+/// A value that replies hold inside another field, and that the status shows by itself.
+#[derive(Debug, Clone)]
+pub struct Echo {
+    /// The wire name that it has in requests.
+    pub wire: String,
+    /// Where replies have it.
+    pub path: EchoPath,
+    /// Whether it is all the values in a list, rather than the first.
+    pub many: bool,
+    /// Its name in the status.
+    pub status: Name,
+    /// What it means.
+    pub doc: String,
+}
+
+/// A field of a reply.
+#[derive(Debug, Clone)]
+pub struct Output {
+    /// Its name on the wire.
+    pub wire: String,
+    /// Its name in reply structs.
+    pub wire_rust: String,
+    /// Its name in the status, if the status shows it.
+    pub status: Option<Name>,
+    /// What it means.
+    pub doc: String,
+    /// Its type.
+    pub shape: Shape<Output>,
+}
+
+/// A field of the import filter.
+#[derive(Debug, Clone)]
+pub struct Filter {
+    /// The wire name of the field that it selects by.
+    pub wire: String,
+    /// Its name in the filter.
+    pub name: Name,
+    /// What it means.
+    pub doc: String,
+    /// Its type.
+    pub shape: Shape<Input>,
+    /// The kind that it names, if it is a reference.
+    pub reference: Option<Reference>,
+    /// How it narrows a listing.
+    pub test: FilterTest,
+}
+
+/// How a filter field narrows a listing.
+#[derive(Debug, Clone, PartialEq)]
+pub enum FilterTest {
+    /// It names the parent whose children are listed, and is required.
+    Parent,
+    /// A field must equal it.
+    Equals(Criterion),
+    /// The tags must stand to it as `rule` says.
+    Tags {
+        /// What must hold.
+        rule: TagRule,
+        /// Whether the API applies it too.
+        server: bool,
+    },
+}
+
+/// How to ask for a field's value.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Criterion {
+    /// The listing's query parameter, if the API has one.
+    pub parameter: Option<String>,
+    /// Where replies have the value.
+    pub field: EchoPath,
+}
+
+/// How a resource's tags must stand to a filter's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TagRule {
+    /// It has all of them.
+    All,
+    /// It has at least one.
+    Any,
+    /// It lacks at least one.
+    NotAll,
+    /// It has none.
+    NotAny,
+}
+
+/// A reference as the runtime sees it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Dependency {
+    /// Its constant in `dependencies.rs`.
+    pub constant: String,
+    /// The kind that is referred to. `None` is a Secret.
+    pub target: Option<Target>,
+    /// Whether it is in the import filter rather than in `spec.resource`.
+    pub filter: bool,
+    /// Where the name is: `addresses[].subnetRef`.
+    pub path: String,
+    /// The wire field that it fills.
+    pub wire: String,
+    /// Whether the spec must give it.
+    pub required: bool,
+    /// Whether it can be changed.
+    pub mutable: bool,
+    /// Whether the object that it names is kept from being deleted.
+    pub guard: bool,
+    /// Whether it fills a path parameter.
+    pub parent: bool,
+}
+
+/// The states of a resource. Any other state means "not usable yet".
+#[derive(Debug, Clone, Serialize)]
+pub struct States {
+    /// The reply's field that holds the state.
+    pub field: String,
+    /// It is usable.
+    pub ready: Vec<String>,
+    /// It refuses changes for now.
+    pub busy: Vec<String>,
+    /// It needs mending.
+    pub failed: Vec<String>,
+    /// It is being deleted.
+    pub deleting: Vec<String>,
+    /// It has been deleted but can still be read.
+    pub gone: Vec<String>,
+}
+
+/// What tests must know about a kind.
+#[derive(Debug, Clone, Default)]
+pub struct TestNeeds {
+    /// Whether only an administrator may create it.
+    pub admin: bool,
+    /// Wire names of the fields in which two resources under one parent must differ.
+    pub unique: Vec<String>,
+    /// Wire names of optional fields that every test must set.
+    pub always: Vec<String>,
+    /// Wire names of optional fields to set when it is another kind's dependency.
+    pub as_dependency: Vec<String>,
+}
+
+impl Kind {
+    /// `LoadBalancer`
+    pub fn name(&self) -> &str {
+        &self.target.name
+    }
+
+    /// `loadbalancer`
+    pub fn slug(&self) -> String {
+        self.target.name.to_lowercase()
+    }
+
+    /// The top-level input with this wire name.
+    pub fn input(&self, wire: &str) -> Option<&Input> {
+        self.inputs.iter().find(|input| input.wire == wire)
+    }
+
+    /// The top-level output with this wire name.
+    pub fn output(&self, wire: &str) -> Option<&Output> {
+        self.outputs.iter().find(|output| output.wire == wire)
+    }
+
+    /// The JSONPath below `status.resource` of the output at a dotted wire path, and that output.
+    pub fn status_path(&self, path: &str) -> Option<(String, &Output)> {
+        let (mut fields, mut json_path, mut found) =
+            (self.outputs.as_slice(), String::new(), None::<&Output>);
+        for wire in path.split('.') {
+            let output = fields.iter().find(|output| output.wire == wire)?;
+            let each = if found.is_some_and(|outer| outer.shape.is_list()) {
+                "[*]"
+            } else {
+                ""
+            };
+            json_path = format!("{json_path}{each}.{}", output.status.as_ref()?);
+            (fields, found) = (output.shape.fields(), Some(output));
+        }
+        Some((json_path, found?))
+    }
+
+    /// The input that falls back to the object's name.
+    pub fn name_input(&self) -> Option<&Input> {
+        self.inputs
+            .iter()
+            .find(|input| input.source == Source::Name)
+    }
+
+    /// The inputs that an update's body holds.
+    pub fn updated_in_body(&self) -> impl Iterator<Item = (&Input, &Update)> {
+        let mutable = self
+            .inputs
+            .iter()
+            .filter_map(|input| Some((input, input.update.as_ref()?)));
+        mutable.filter(|(_, update)| !update.by_tags_endpoint)
+    }
+
+    /// The input that goes to the tags endpoint.
+    pub fn tags_step(&self) -> Option<&Input> {
+        self.inputs
+            .iter()
+            .find(|i| i.update.as_ref().is_some_and(|u| u.by_tags_endpoint))
+    }
+
+    /// Whether it lives under a parent's path.
+    pub fn is_nested(&self) -> bool {
+        !self.collection.parents.is_empty()
+    }
+}
+
+impl Input {
+    /// The other kind that it names, if any.
+    pub fn reference(&self) -> Option<&Reference> {
+        match &self.source {
+            Source::Reference(reference) => Some(reference),
+            _ => None,
+        }
+    }
+
+    /// Whether it, or a field inside it, names an object or a Secret.
+    pub fn resolves(&self) -> bool {
+        matches!(self.source, Source::Reference(_) | Source::Secret { .. })
+            || self.shape.fields().iter().any(Self::resolves)
+    }
+
+    /// It and every field inside it.
+    pub fn flattened(&self) -> Vec<&Self> {
+        std::iter::once(self)
+            .chain(self.shape.fields().iter().flat_map(Self::flattened))
+            .collect()
+    }
+
+    /// The limits of its value, or of its items.
+    pub fn limits(&self) -> Option<&Limits> {
+        self.shape.leaf().limits()
+    }
+}
+
+impl std::fmt::Display for EchoPath {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let list = if self.in_list { "[]" } else { "" };
+        match &self.inner {
+            Some(inner) => write!(f, "{}{list}.{inner}", self.outer),
+            None => f.write_str(&self.outer),
+        }
+    }
+}
+
+impl Echo {
+    /// Its type.
+    pub fn shape(&self) -> Shape<Output> {
+        let text = Shape::String(Limits::default());
+        if self.many {
+            super::shape::list(text)
+        } else {
+            text
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Puts one kind together from its subject.
+
+use std::time::Duration;
+
+use super::bind::{self, Bindings};
+use super::directory::Directory;
+use super::identity::Identity;
+use super::kind::{
+    Collection, Dependency, Filter, FilterTest, Input, Kind, Send, Source, States, TestNeeds,
+};
+use super::names::Names;
+use super::subject::Subject;
+use super::{Report, check, docs, filters, inputs, outputs};
+use crate::api::Verb;
+
+const READY_PERIOD: Duration = Duration::from_secs(15);
+const DELETE_PERIOD: Duration = Duration::from_secs(1);
+
+/// A kind, with what only the rest of the model needs to know about it.
+#[derive(Debug)]
+pub struct Lowered {
+    /// The kind.
+    pub kind: Kind,
+    /// Its references.
+    pub bindings: Bindings,
+}
+
+/// Decides everything about one kind. Its own and its dependencies' groups are set later, once it
+/// is known which kinds the crate serves.
+pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Report) -> Lowered {
+    let settings = &subject.settings;
+    let collection = collection(subject, report);
+    let bindings = bind::bind(subject, directory, report);
+    let mut names = Names::new(subject.kind());
+    let mut inputs = inputs::decide(subject, &bindings, &mut names);
+    // A field that only an update takes, and that cannot be kept in step, would never be sent.
+    inputs.retain(|input| {
+        input.create != Send::Never || input.update.is_some() || subject.is_parent(&input.wire)
+    });
+    let outputs = outputs::decide(subject, directory, &collection.id_field, &mut names);
+    let filters = filters::decide(subject, &bindings, &inputs, &mut names);
+    let one_of = settings
+        .require_one_of
+        .iter()
+        .flatten()
+        .filter(|wire| inputs.iter().any(|i| i.wire == **wire));
+    let id = subject.resource.response.get(&collection.id_field);
+    let uuid_ids = id.is_some_and(|id| id.limits.format.as_deref() == Some("uuid"));
+    let kind = Kind {
+        target: directory.target(subject.identity, true),
+        doc: docs::kind(subject),
+        collection,
+        echoes: outputs::echoes(subject, directory, &inputs),
+        dependencies: dependencies(subject, directory, &bindings, &inputs, &filters),
+        one_of: one_of.cloned().collect(),
+        adoption_key: filters::adoption_key(subject, &inputs),
+        rules: settings.rules.clone(),
+        states: states(subject),
+        ready_period: settings
+            .polling
+            .ready
+            .map_or(READY_PERIOD, |period| period.0),
+        delete_period: settings
+            .polling
+            .delete
+            .map_or(DELETE_PERIOD, |period| period.0),
+        errors: settings.errors.clone(),
+        columns: settings
+            .columns
+            .iter()
+            .flatten()
+            .map(|c| (c.name.clone(), c.field.clone()))
+            .collect(),
+        uuid_ids,
+        test: TestNeeds {
+            admin: settings.test.admin == Some(true),
+            unique: settings.test.unique.clone().unwrap_or_default(),
+            always: settings.test.always.clone().unwrap_or_default(),
+            as_dependency: settings.test.as_dependency.clone().unwrap_or_default(),
+        },
+        inputs,
+        outputs,
+        filters,
+    };
+    report
+        .problems
+        .extend(check::kind(subject, directory, &kind));
+    Lowered { kind, bindings }
+}
+
+fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
+    let (resource, service) = (&subject.resource, subject.service);
+    let relative = |path: &str| {
+        let path = path.trim_start_matches('/');
+        let below = path
+            .strip_prefix(&service.version)
+            .and_then(|rest| rest.strip_prefix('/'));
+        below.unwrap_or(path).to_owned()
+    };
+    if resource.id_field.is_none() {
+        let problem = subject.problem(
+            &[],
+            format!(
+                "the description does not show what identifies a {}",
+                subject.kind()
+            ),
+        );
+        let help = format!(
+            "name the reply's field with `id-field` in [kinds.{}.api]",
+            subject.kind()
+        );
+        report.problems.push(problem.help(help));
+    }
+    Collection {
+        client: service.name.clone(),
+        project: service.project.clone(),
+        service_types: service.types.clone(),
+        service_version: service.version.clone(),
+        path: relative(&resource.path),
+        item_path: relative(&resource.item_path),
+        list_path: relative(resource.list_path.as_ref().unwrap_or(&resource.path)),
+        parents: resource.parents().map(str::to_owned).collect(),
+        envelope: resource.envelope.clone(),
+        list_key: resource.list_key.clone(),
+        list_item_envelope: resource.list_item_envelope.clone(),
+        id_field: resource.id_field.clone().unwrap_or_else(|| "id".to_owned()),
+        create_verb: resource.create.verb,
+        update_verb: resource
+            .update
+            .as_ref()
+            .map_or(Verb::Put, |update| update.verb),
+        json_patch: resource
+            .update
+            .as_ref()
+            .and_then(|update| update.json_patch.clone()),
+        microversion: resource.microversion.clone(),
+        paging: subject.settings.api.paging != Some(false),
+    }
+}
+
+fn dependencies(
+    subject: &Subject<'_>,
+    directory: &Directory<'_>,
+    bindings: &Bindings,
+    inputs: &[Input],
+    filters: &[Filter],
+) -> Vec<Dependency> {
+    let target = |identity: &Identity| directory.target(identity, true);
+    let mut found = Vec::new();
+    let mut pending: Vec<_> = inputs
+        .iter()
+        .rev()
+        .map(|i| (i, i, String::new(), String::new()))
+        .collect();
+    while let Some((top, input, wire_prefix, crd_prefix)) = pending.pop() {
+        let wire = format!("{wire_prefix}{}", input.wire);
+        let path = format!(
+            "{crd_prefix}{}{}",
+            input.name,
+            if input.shape.is_list() { "[]" } else { "" }
+        );
+        let inner = input.shape.fields().iter().rev();
+        pending.extend(inner.map(|field| (top, field, format!("{wire}."), format!("{path}."))));
+        let constant = match &input.source {
+            Source::Reference(reference) => &reference.constant,
+            Source::Secret { constant, .. } => constant,
+            Source::Literal | Source::Name => continue,
+        };
+        found.push(Dependency {
+            constant: constant.clone(),
+            target: bindings
+                .resource
+                .get(&wire)
+                .map(|binding| target(&binding.target)),
+            filter: false,
+            path,
+            required: top.required && input.required,
+            mutable: top.update.is_some(),
+            guard: subject
+                .field(&wire)
+                .guard
+                .unwrap_or(input.reference().is_some()),
+            parent: subject.is_parent(&wire),
+            wire,
+        });
+    }
+    found.sort_by_key(|dependency| {
+        bindings
+            .resource
+            .get_index_of(&dependency.wire)
+            .unwrap_or(usize::MAX)
+    });
+    found.extend(filters.iter().filter_map(|filter| {
+        Some(Dependency {
+            constant: filter.reference.as_ref()?.constant.clone(),
+            target: Some(target(&bindings.filter.get(&filter.wire)?.target)),
+            filter: true,
+            path: filter.name.to_string(),
+            wire: filter.wire.clone(),
+            required: filter.test == FilterTest::Parent,
+            mutable: false,
+            guard: false,
+            parent: filter.test == FilterTest::Parent,
+        })
+    }));
+    found
+}
+
+/// A service's default states hold only for the resources that have the field.
+fn states(subject: &Subject<'_>) -> Option<States> {
+    let states = subject.settings.states.clone();
+    let is_text = |field: &String| {
+        subject
+            .resource
+            .response
+            .get(field)
+            .is_some_and(|s| s.ty == crate::api::Type::String)
+    };
+    Some(States {
+        field: states
+            .field
+            .filter(|field| is_text(field) && !subject.is_dropped(field))?,
+        ready: states.ready.unwrap_or_default(),
+        busy: states.busy.unwrap_or_default(),
+        failed: states.failed.unwrap_or_default(),
+        deleting: states.deleting.unwrap_or_default(),
+        gone: states.gone.unwrap_or_default(),
+    })
+}

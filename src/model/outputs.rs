@@ -1,0 +1,143 @@
+//! Decides the fields of replies and of `status.resource`.
+
+use super::directory::Directory;
+use super::kind::{Echo, Input, Output};
+use super::names::{self, Holds, Names};
+use super::shape::{self, Name, Object, Shape};
+use super::subject::Subject;
+use super::{docs, slots, types};
+use crate::api::{Fields, Limits, Schema, Type};
+use crate::naming::{self, Scope};
+
+/// The fields of a reply. The one that holds the ID is always among them, as a string.
+pub fn decide(
+    subject: &Subject<'_>,
+    directory: &Directory<'_>,
+    id_field: &str,
+    names: &mut Names,
+) -> Vec<Output> {
+    let mut fields = subject.resource.response.clone();
+    fields.shift_insert(0, id_field.to_owned(), Type::String.into());
+    let mut outputs = Builder {
+        subject,
+        directory,
+        names,
+        id_field,
+    }
+    .fields(&fields, "");
+    outputs.sort_by_key(|output| {
+        [id_field, super::NAME, "description"].map(|first| output.wire != first)
+    });
+    outputs
+}
+
+/// The inputs that replies hold inside another field.
+pub fn echoes(subject: &Subject<'_>, directory: &Directory<'_>, inputs: &[Input]) -> Vec<Echo> {
+    let echo = |(wire, schema): (&String, &Schema)| {
+        let path = subject
+            .echo(wire)
+            .filter(|path| path.inner.is_some() && !subject.is_dropped(wire))?;
+        let many = matches!(schema.ty, Type::List(_));
+        let input = inputs.iter().find(|input| input.wire == *wire);
+        let doc = docs::output(
+            subject,
+            wire,
+            schema,
+            input.and_then(Input::reference).map(|r| r.kind.as_str()),
+        );
+        Some(Echo {
+            wire: wire.clone(),
+            path,
+            many,
+            status: status_name(subject, directory, wire, schema),
+            doc,
+        })
+    };
+    subject.writable.iter().filter_map(echo).collect()
+}
+
+fn status_name(
+    subject: &Subject<'_>,
+    directory: &Directory<'_>,
+    path: &str,
+    schema: &Schema,
+) -> Name {
+    let settings = subject.field(path);
+    if let Some(name) = &settings.status_name {
+        return Name::parse(name);
+    }
+    let wire = path.rsplit('.').next().unwrap_or(path);
+    let many = matches!(schema.ty, Type::List(_));
+    let target = slots::target(subject, directory, path);
+    let holds = target
+        .as_ref()
+        .map_or(Holds::Value, |target| Holds::Id { target, many });
+    names::in_status(wire, settings.rename.as_deref(), holds)
+}
+
+struct Builder<'a> {
+    subject: &'a Subject<'a>,
+    directory: &'a Directory<'a>,
+    names: &'a mut Names,
+    id_field: &'a str,
+}
+
+impl Builder<'_> {
+    fn fields(&mut self, fields: &Fields, prefix: &str) -> Vec<Output> {
+        let subject = self.subject;
+        let mut rust_names = Scope::default();
+        let mut outputs = Vec::new();
+        for (wire, schema) in fields {
+            let path = format!("{prefix}{wire}");
+            let is_id = path == self.id_field;
+            if !is_id
+                && (subject.is_dropped(&path)
+                    || schema.write_only
+                    || subject.is_secret(&path, schema))
+            {
+                continue;
+            }
+            // `status.id` has the ID already, but a name is worth repeating.
+            let shown = subject
+                .field(&path)
+                .status
+                .unwrap_or(!is_id || path == super::NAME);
+            let target = slots::target(subject, self.directory, &path);
+            outputs.push(Output {
+                wire: wire.clone(),
+                wire_rust: rust_names.claim(naming::rust_field(wire)),
+                status: shown.then(|| status_name(subject, self.directory, &path, schema)),
+                doc: docs::output(
+                    subject,
+                    &path,
+                    schema,
+                    target.as_ref().map(|t| t.kind.as_str()),
+                ),
+                shape: self.shape(schema, &path, false),
+            });
+        }
+        outputs
+    }
+
+    fn shape(&mut self, schema: &Schema, path: &str, is_item: bool) -> Shape<Output> {
+        match &schema.ty {
+            Type::List(item) if !is_item => shape::list(self.shape(item, path, true)),
+            Type::Object(fields) => match self.fields(fields, &format!("{path}.")) {
+                fields if fields.is_empty() => types::plain(schema),
+                fields => Shape::Object(Object {
+                    type_name: self.names.ty(path, is_item, "Status"),
+                    wire_type_name: self.names.ty(path, is_item, "Reply"),
+                    fields,
+                }),
+            },
+            // Descriptions call many a string a date-time that the API server would reject as one.
+            Type::String if self.subject.field(path).format.as_deref() == Some("date-time") => {
+                Shape::String(Limits {
+                    format: Some("date-time".to_owned()),
+                    ..Limits::default()
+                })
+            }
+            _ => types::plain(schema),
+        }
+    }
+}

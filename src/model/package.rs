@@ -1,0 +1,182 @@
+//! Finds what is wrong with a crate as a whole.
+
+use std::collections::BTreeMap;
+
+use super::kind::Kind;
+use crate::config::Config;
+use crate::naming;
+use crate::problem::{Problem, quoted};
+
+/// Leaves room for the longest ending that names of Kubernetes objects get.
+const MAX_NAME: usize = 48;
+
+/// Crates that a generated one depends on or comes with, and its binary.
+const TAKEN_NAMES: &[&str] = &[
+    "alloc",
+    "core",
+    "manager",
+    "orc-runtime",
+    "proc-macro",
+    "serde",
+    "serde-json",
+    "std",
+    "test",
+    "tokio",
+];
+
+/// Problems with the `[crate]` and `[external]` tables.
+pub fn settings(config: &Config) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let name = &config.package.name;
+    if !is_label(name) || name.len() > MAX_NAME {
+        let help = format!(
+            "use up to {MAX_NAME} lower-case letters, digits and dashes, starting with a letter"
+        );
+        problems.push(
+            Problem::new(format!("`{name}` is no valid name for the crate"))
+                .help(help)
+                .at(["crate", "name"]),
+        );
+    } else if TAKEN_NAMES.contains(&name.as_str()) || naming::is_keyword(&name.replace('-', "_")) {
+        let problem = Problem::new(format!("the crate cannot be called `{name}`"));
+        problems.push(
+            problem
+                .help(format!("try `{name}-controller`"))
+                .at(["crate", "name"]),
+        );
+    }
+    problems.extend(
+        config
+            .package
+            .group
+            .as_deref()
+            .and_then(group)
+            .map(|p| p.at(["crate", "group"])),
+    );
+    for (kind, external) in &config.external {
+        problems
+            .extend(group(&external.group).map(|problem| problem.at(["external", kind, "group"])));
+    }
+    if config.kinds.is_empty() {
+        problems.push(
+            Problem::new("the crate has no kinds")
+                .help("add one with `scaffold --kind`")
+                .at(["kinds"]),
+        );
+    }
+    problems
+}
+
+/// Problems between the kinds that the crate serves.
+pub fn kinds(kinds: &[Kind]) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut taken = BTreeMap::new();
+    for kind in kinds {
+        for key in [
+            format!("plural `{}`", kind.target.plural),
+            format!("name `{}`", kind.slug()),
+        ] {
+            if let Some(other) = taken.insert(key.clone(), kind.name()) {
+                let message = format!("the kinds {other} and {} share the {key}", kind.name());
+                problems.push(
+                    Problem::new(message)
+                        .help("rename or remove one")
+                        .at(["kinds", kind.name()]),
+                );
+            }
+        }
+    }
+    problems.extend(cycle(kinds));
+    problems
+}
+
+/// Whether `text` is a DNS label that starts with a letter.
+pub fn is_label(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_lowercase()) && is_dns_label(text)
+}
+
+fn is_dns_label(text: &str) -> bool {
+    (1..=63).contains(&text.len())
+        && text
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
+        && !text.starts_with('-')
+        && !text.ends_with('-')
+}
+
+fn group(group: &str) -> Option<Problem> {
+    // A field manager is `<group>/<kind>controller/finalizer`, and has at most 128 characters.
+    const MAX_GROUP: usize = 59;
+    let is_under = |domain: &&str| group == *domain || group.ends_with(&format!(".{domain}"));
+    let message = if !group.contains('.') || !group.split('.').all(is_dns_label) {
+        format!("`{group}` is no valid API group")
+    } else if group.len() > MAX_GROUP {
+        format!("the group `{group}` is longer than {MAX_GROUP} characters")
+    } else {
+        let domain = ["k8s.io", "kubernetes.io"].into_iter().find(is_under)?;
+        format!("groups under `{domain}` are reserved for Kubernetes")
+    };
+    Some(
+        Problem::new(message)
+            .help("use a lower-case domain name of your own, like `cloud.example.com`"),
+    )
+}
+
+/// Objects that guard each other could never be deleted.
+fn cycle(kinds: &[Kind]) -> Option<Problem> {
+    let mut edges: BTreeMap<&str, Vec<(&str, &str)>> = BTreeMap::new();
+    for kind in kinds {
+        let guarded = kind
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.guard);
+        let targets =
+            guarded.filter_map(|d| Some((d.target.as_ref()?.name.as_str(), d.wire.as_str())));
+        edges.insert(
+            kind.name(),
+            targets
+                .filter(|(target, _)| *target != kind.name())
+                .collect(),
+        );
+    }
+    // Peel off kinds that guard nothing that is left. What remains leads into a cycle.
+    loop {
+        let is_leaf = |targets: &Vec<(&str, &str)>| {
+            targets
+                .iter()
+                .all(|(target, _)| !edges.contains_key(target))
+        };
+        let leaves: Vec<_> = edges
+            .iter()
+            .filter(|(_, targets)| is_leaf(targets))
+            .map(|(kind, _)| *kind)
+            .collect();
+        if leaves.is_empty() {
+            break;
+        }
+        leaves.iter().for_each(|leaf| drop(edges.remove(leaf)));
+    }
+    let mut walk: Vec<(&str, &str)> = Vec::new();
+    let mut kind = *edges.keys().next()?;
+    while !walk.iter().any(|(seen, _)| *seen == kind) {
+        let &(next, wire) = edges
+            .get(kind)?
+            .iter()
+            .find(|(target, _)| edges.contains_key(target))?;
+        walk.push((kind, wire));
+        kind = next;
+    }
+    let ring = &walk[walk.iter().position(|(seen, _)| *seen == kind)?..];
+    let names: Vec<_> = ring.iter().map(|(kind, _)| *kind).chain([kind]).collect();
+    let tables = ring
+        .iter()
+        .map(|(kind, wire)| format!("[kinds.{kind}.fields.{wire}]"));
+    Some(
+        Problem::new(format!(
+            "guarded references form a cycle: {}",
+            names.join(" -> ")
+        ))
+        .help(format!("set `guard = false` in {}", quoted(tables, "or")))
+        .at(["kinds", kind]),
+    )
+}

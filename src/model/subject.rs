@@ -1,0 +1,195 @@
+//! A resource with all its settings applied: what the rest of the model reads.
+
+use std::sync::LazyLock;
+
+use super::correct::{self, Reach};
+use super::identity::Identity;
+use super::kind::EchoPath;
+use crate::api::{Fields, Resource, Schema, Type};
+use crate::catalog::{Catalog, Entry, Service};
+use crate::config::{FieldSettings, KindSettings};
+use crate::naming;
+use crate::problem::Problem;
+
+/// Last words of the names of fields that are taken for secrets unless a setting says otherwise.
+const SECRET_WORDS: &[&str] = &["password", "passphrase", "psk", "secret", "token"];
+
+/// A kind's corrected resource and merged settings.
+#[derive(Debug)]
+pub struct Subject<'a> {
+    /// The kind and its resource.
+    pub identity: &'a Identity,
+    /// The service that has it.
+    pub service: &'static Service,
+    /// The catalog's entry for the resource, if it has one.
+    pub entry: Option<&'static Entry>,
+    /// The user's own settings.
+    pub user: &'a KindSettings,
+    /// The user's settings over the catalog's.
+    pub settings: KindSettings,
+    /// The corrected resource.
+    pub resource: Resource,
+    /// All that a spec could hold: path parameters, then the fields of create and update.
+    pub writable: Fields,
+    /// The catalog's corrections that changed nothing.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test fails on them"))]
+    pub idle_corrections: Vec<String>,
+}
+
+impl<'a> Subject<'a> {
+    /// Corrects the resource that `identity` names.
+    pub fn new(identity: &'a Identity, user: &'a KindSettings) -> Result<Self, Problem> {
+        let catalog = Catalog::builtin();
+        let unknown = || Problem::new(format!("unknown client `{}`", identity.client));
+        let service = catalog.service(&identity.client).ok_or_else(unknown)?;
+        let entry = service.entry(&identity.resource);
+        let described = service
+            .resources()
+            .iter()
+            .find(|r| r.path == identity.resource);
+        let mut resource = described.cloned().unwrap_or_else(|| Resource {
+            path: identity.resource.clone(),
+            item_path: format!("{}/{{id}}", identity.resource),
+            ..Resource::default()
+        });
+
+        // Defaults go on before the kind's own corrections, and again for the fields that they add.
+        let defaults = service.defaults.clone().over(&catalog.defaults);
+        correct::apply(&mut resource, &defaults, Reach::Many);
+        let mut settings = defaults.clone();
+        let mut idle_corrections = Vec::new();
+        if let Some(entry) = entry {
+            idle_corrections = correct::apply(&mut resource, &entry.settings, Reach::One);
+            settings = entry.settings.clone().over(&settings);
+        }
+        correct::apply(&mut resource, user, Reach::One);
+        settings = user.clone().over(&settings);
+        correct::apply(&mut resource, &limits_only(&settings), Reach::Many);
+
+        let writable = writable(&resource);
+        Ok(Self {
+            identity,
+            service,
+            entry,
+            user,
+            settings,
+            resource,
+            writable,
+            idle_corrections,
+        })
+    }
+
+    /// The kind's name.
+    pub fn kind(&self) -> &str {
+        &self.identity.kind
+    }
+
+    /// The settings of the field at a dotted path.
+    pub fn field(&self, path: &str) -> &FieldSettings {
+        static NONE: LazyLock<FieldSettings> = LazyLock::new(FieldSettings::default);
+        self.settings.fields.get(path).unwrap_or(&NONE)
+    }
+
+    /// A problem with one of this kind's settings.
+    pub fn problem(&self, keys: &[&str], message: impl Into<String>) -> Problem {
+        Problem::new(message).at(["kinds", self.kind()].iter().chain(keys))
+    }
+
+    /// Whether the field is left out altogether.
+    pub fn is_dropped(&self, path: &str) -> bool {
+        self.field(path).drop == Some(true)
+    }
+
+    /// Whether the field is a path parameter that holds a parent's ID.
+    pub fn is_parent(&self, path: &str) -> bool {
+        self.resource.parents().any(|parent| parent == path)
+    }
+
+    /// Whether the field's value must stay out of specs and statuses.
+    pub fn is_secret(&self, path: &str, schema: &Schema) -> bool {
+        self.field(path).secret.unwrap_or_else(|| {
+            let words = naming::words(path);
+            let named_so = words
+                .last()
+                .is_some_and(|word| SECRET_WORDS.contains(&word.as_str()))
+                || words.ends_with(&["private".to_owned(), "key".to_owned()]);
+            schema.ty == Type::String
+                && (named_so || schema.limits.format.as_deref() == Some("password"))
+        })
+    }
+
+    /// Where a reply has the value of a top-level field, if anywhere.
+    pub fn echo(&self, wire: &str) -> Option<EchoPath> {
+        let response = &self.resource.response;
+        let text = self.field(wire).echo.as_deref().unwrap_or(wire);
+        let path = match text
+            .split_once('.')
+            .filter(|_| !response.contains_key(text))
+        {
+            None => EchoPath {
+                outer: text.to_owned(),
+                inner: None,
+                in_list: false,
+            },
+            Some((outer, inner)) => {
+                let outer = outer.trim_end_matches("[]");
+                let holder = response.get(outer)?;
+                holder
+                    .fields()?
+                    .get(inner)
+                    .filter(|leaf| leaf.ty == Type::String)?;
+                let in_list = matches!(holder.ty, Type::List(_));
+                EchoPath {
+                    outer: outer.to_owned(),
+                    inner: Some(inner.to_owned()),
+                    in_list,
+                }
+            }
+        };
+        let schema = response.get(&path.outer)?;
+        let hidden = schema.write_only
+            || self.is_dropped(&path.outer)
+            || self.is_secret(&path.outer, schema);
+        (!hidden).then_some(path)
+    }
+}
+
+fn limits_only(settings: &KindSettings) -> KindSettings {
+    let fields = settings.fields.iter().map(|(path, field)| {
+        (
+            path.clone(),
+            FieldSettings {
+                add: None,
+                remove: None,
+                wire_name: None,
+                ..field.clone()
+            },
+        )
+    });
+    KindSettings {
+        fields: fields.collect(),
+        ..KindSettings::default()
+    }
+}
+
+fn writable(resource: &Resource) -> Fields {
+    let parent = Schema {
+        required: true,
+        ..Type::String.into()
+    };
+    let mut fields: Fields = resource
+        .parents()
+        .map(|name| (name.to_owned(), parent.clone()))
+        .collect();
+    for (name, schema) in &resource.create.fields {
+        fields.entry(name.clone()).or_insert_with(|| schema.clone());
+    }
+    for (name, schema) in resource.update.iter().flat_map(|update| &update.fields) {
+        fields.entry(name.clone()).or_insert_with(|| Schema {
+            required: false,
+            ..schema.clone()
+        });
+    }
+    fields.retain(|_, schema| !schema.read_only);
+    fields
+}

@@ -1,0 +1,265 @@
+//! What templates see. `docs/templates.md` describes it, and users' templates rely on it.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::rust::{Fragments, json_macro};
+use crate::api::Verb;
+use crate::config::ErrorRule;
+use crate::model::examples::{Call, Case, Examples};
+use crate::model::kind::{Collection, Dependency, States};
+use crate::model::shape::Shape;
+use crate::model::{self, API_VERSION, FieldRow, Target, crd};
+use crate::problem::{Problem, Problems};
+use crate::{naming, parallel};
+
+/// The context of every template.
+#[derive(Debug, Serialize)]
+pub struct Root<'a> {
+    #[serde(rename = "crate")]
+    package: Package<'a>,
+    kinds: Vec<Kind<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct Package<'a> {
+    name: &'a str,
+    library: String,
+    group: &'a str,
+    version: &'static str,
+    api: &'static str,
+    runtime_path: &'a str,
+    own_runtime: bool,
+    external: &'a [Target],
+    admin_tests: bool,
+    sample: Vec<Value>,
+}
+
+#[derive(Debug, Serialize)]
+struct Kind<'a> {
+    name: &'a str,
+    module: String,
+    module_ident: String,
+    slug: String,
+    plural: &'a str,
+    prose: String,
+    client: &'a str,
+    doc: &'a str,
+    collection: &'a Collection,
+    uuid_ids: bool,
+    dependencies: Vec<Reference<'a>>,
+    targets: Vec<Referred<'a>>,
+    states: Option<&'a States>,
+    ready_seconds: u64,
+    delete_seconds: u64,
+    errors: &'a [ErrorRule],
+    columns: Vec<Column<'a>>,
+    rules: Vec<String>,
+    schema: Parts<crd::Node>,
+    fields: Parts<Vec<FieldRow>>,
+    rust: Fragments,
+    sample: Vec<Value>,
+    tests: Tests,
+    cases: Vec<Case>,
+}
+
+#[derive(Debug, Serialize)]
+struct Reference<'a> {
+    #[serde(flatten)]
+    dependency: &'a Dependency,
+    target_constant: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Referred<'a> {
+    #[serde(flatten)]
+    target: &'a Target,
+    constant: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Column<'a> {
+    name: &'a str,
+    #[serde(rename = "type")]
+    ty: &'static str,
+    path: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Parts<T> {
+    spec: T,
+    filter: T,
+    status: T,
+}
+
+/// Each value is Rust source.
+#[derive(Debug, Serialize)]
+struct Tests {
+    spec: String,
+    remote: String,
+    id: String,
+    item_path: String,
+    status: String,
+    create: TestCall,
+    updates: Vec<UpdateTest>,
+    filter: String,
+    decoys: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct UpdateTest {
+    name: &'static str,
+    changes: String,
+    calls: Vec<TestCall>,
+}
+
+#[derive(Debug, Serialize)]
+struct TestCall {
+    method: Verb,
+    path: String,
+    body: String,
+}
+
+impl<'a> Root<'a> {
+    pub fn new(model: &'a model::Crate) -> Result<Self, Problems> {
+        let examples = Examples::new(model);
+        let indices: Vec<_> = (0..model.kinds.len()).collect();
+        let kinds = parallel::map(&indices, |&index| Kind::new(&model.kinds[index], &examples));
+        let kinds = kinds.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let package = Package {
+            name: &model.name,
+            library: model.name.replace('-', "_"),
+            group: &model.group,
+            version: API_VERSION,
+            api: "OpenStack",
+            runtime_path: model.runtime_path.as_deref().unwrap_or("runtime"),
+            own_runtime: model.runtime_path.is_none(),
+            external: &model.external,
+            admin_tests: kinds
+                .iter()
+                .flat_map(|kind| &kind.cases)
+                .any(|case| case.admin),
+            sample: examples.sample_of_all(),
+        };
+        Ok(Self { package, kinds })
+    }
+}
+
+impl<'a> Kind<'a> {
+    fn new(kind: &'a model::Kind, examples: &Examples<'_>) -> Result<Self, Problem> {
+        let name = kind.name();
+        let unprintable = |error| {
+            Problem::new(format!("the Rust for {name} does not parse: {error}")).at(["kinds", name])
+        };
+        let constant = |target: &Target| naming::rust_const(&format!("{}_kind", target.name));
+        let references = kind.dependencies.iter().map(|dependency| Reference {
+            dependency,
+            target_constant: dependency
+                .target
+                .as_ref()
+                .map_or_else(|| "KindName::SECRET".to_owned(), constant),
+        });
+        let mut targets: Vec<_> = kind
+            .dependencies
+            .iter()
+            .filter_map(|d| d.target.as_ref())
+            .collect();
+        targets.sort();
+        targets.dedup();
+        let [spec, filter, status] = model::rows(kind);
+        Ok(Self {
+            name,
+            module: naming::snake(name),
+            module_ident: naming::rust_field(name),
+            slug: kind.slug(),
+            plural: &kind.target.plural,
+            prose: naming::prose(name),
+            client: &kind.collection.client,
+            doc: &kind.doc,
+            collection: &kind.collection,
+            uuid_ids: kind.uuid_ids,
+            dependencies: references.collect(),
+            targets: targets
+                .into_iter()
+                .map(|target| Referred {
+                    target,
+                    constant: constant(target),
+                })
+                .collect(),
+            states: kind.states.as_ref(),
+            ready_seconds: kind.ready_period.as_secs(),
+            delete_seconds: kind.delete_period.as_secs(),
+            errors: &kind.errors,
+            columns: kind
+                .columns
+                .iter()
+                .filter_map(|(name, wire)| Column::new(kind, name, wire))
+                .collect(),
+            rules: crd::rule_messages(kind),
+            schema: Parts {
+                spec: crd::resource(kind),
+                filter: crd::filter(kind),
+                status: crd::status(kind),
+            },
+            fields: Parts {
+                spec,
+                filter,
+                status,
+            },
+            rust: Fragments::new(kind).map_err(unprintable)?,
+            sample: examples.sample(kind),
+            tests: Tests::new(examples.unit_tests(kind)),
+            cases: examples.cases(kind),
+        })
+    }
+}
+
+impl<'a> Column<'a> {
+    fn new(kind: &model::Kind, name: &'a str, wire: &str) -> Option<Self> {
+        let (path, output) = kind.status_path(wire)?;
+        let ty = match output.shape {
+            Shape::Integer(_) => "integer",
+            Shape::Number(_) => "number",
+            Shape::Boolean => "boolean",
+            _ => "string",
+        };
+        Some(Self {
+            name,
+            ty,
+            path: format!(".status.resource{path}"),
+        })
+    }
+}
+
+impl Tests {
+    fn new(tests: model::examples::UnitTests) -> Self {
+        let call = |Call { method, path, body }| TestCall {
+            method,
+            path,
+            body: json_macro(&body),
+        };
+        let updates = tests
+            .updates
+            .into_iter()
+            .map(|(name, changes, calls)| UpdateTest {
+                name,
+                changes: json_macro(&changes.into()),
+                calls: calls.into_iter().map(call).collect(),
+            });
+        Self {
+            spec: json_macro(&tests.spec),
+            remote: json_macro(&tests.remote),
+            id: tests.id,
+            item_path: tests.item_path,
+            status: json_macro(&tests.status),
+            create: call(tests.create),
+            updates: updates.collect(),
+            filter: json_macro(&tests.filter),
+            decoys: tests
+                .decoys
+                .into_iter()
+                .map(|decoy| json_macro(&decoy.into()))
+                .collect(),
+        }
+    }
+}

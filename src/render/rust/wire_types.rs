@@ -1,0 +1,215 @@
+//! The structs of a kind's requests and replies, and the conversions of nested values.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::convert;
+use super::declare::{self, Field, Presence, Side};
+use super::print::{doc, ident};
+use crate::model::kind::{Echo, Input, Kind, Output, Send, Source};
+use crate::model::shape::Object;
+use crate::naming;
+
+/// `Create`, `Update` and `Remote`, then the types that they hold.
+pub fn items(kind: &Kind) -> Vec<TokenStream> {
+    let mut items = Vec::new();
+    let created = kind
+        .inputs
+        .iter()
+        .filter(|input| input.create != Send::Never);
+    let fields = created.map(|input| request_field(input, presence(input)));
+    items.push(quote! {
+        /// The body of a create.
+        #[derive(Debug, Clone, Serialize)]
+        pub struct Create { #(#fields),* }
+    });
+
+    let fields: Vec<_> = kind
+        .updated_in_body()
+        .map(|(input, _)| request_field(input, Presence::Patched))
+        .collect();
+    items.extend((!fields.is_empty()).then(|| {
+        quote! {
+            /// The body of an update: only what differs.
+            #[derive(Debug, Default, Serialize)]
+            pub struct Update { #(#fields),* }
+        }
+    }));
+
+    let fields = kind.outputs.iter().map(|output| {
+        let is_id = output.wire == kind.collection.id_field;
+        reply_field(
+            output,
+            if is_id {
+                Presence::Required
+            } else {
+                Presence::Tolerated
+            },
+        )
+    });
+    let doc = doc(&format!(
+        "The {} as the API returns it.",
+        naming::prose(kind.name())
+    ));
+    items.push(quote! {
+        #doc
+        #[derive(Debug, Clone, Deserialize)]
+        pub struct Remote { #(#fields),* }
+    });
+    let accessors: Vec<_> = kind
+        .echoes
+        .iter()
+        .filter_map(|echo| accessor(kind, echo))
+        .collect();
+    items.extend((!accessors.is_empty()).then(|| quote!(impl Remote { #(#accessors)* })));
+
+    for input in kind.inputs.iter().flat_map(Input::flattened) {
+        items.extend(
+            input
+                .shape
+                .object()
+                .into_iter()
+                .flat_map(|object| nested_request(input, object)),
+        );
+    }
+    nested_replies(&kind.outputs, true, &mut items);
+    items
+}
+
+/// Whether a request always has an input.
+pub fn presence(input: &Input) -> Presence {
+    let always = input.required || input.source == Source::Name || input.create == Send::Always;
+    if always {
+        Presence::Required
+    } else {
+        Presence::Optional
+    }
+}
+
+fn request_field(input: &Input, presence: Presence) -> TokenStream {
+    let ty = match input.source {
+        Source::Secret { .. } => quote!(Sensitive),
+        _ => declare::ty(&input.shape, Side::Wire),
+    };
+    let collection = declare::collection(&input.shape);
+    Field {
+        rust: &input.wire_rust,
+        serialized: &input.wire,
+        doc: "",
+        ty,
+        collection,
+        presence,
+    }
+    .tokens(Side::Wire)
+}
+
+fn reply_field(output: &Output, presence: Presence) -> TokenStream {
+    let (ty, collection) = (
+        declare::ty(&output.shape, Side::Wire),
+        declare::collection(&output.shape),
+    );
+    Field {
+        rust: &output.wire_rust,
+        serialized: &output.wire,
+        doc: "",
+        ty,
+        collection,
+        presence,
+    }
+    .tokens(Side::Wire)
+}
+
+fn accessor(kind: &Kind, echo: &Echo) -> Option<TokenStream> {
+    let outer = kind.output(&echo.path.outer)?;
+    let inner = outer
+        .shape
+        .fields()
+        .iter()
+        .find(|inner| Some(&inner.wire) == echo.path.inner.as_ref())?;
+    let (name, outer, inner) = (
+        convert::accessor(&echo.wire),
+        ident(&outer.wire_rust),
+        ident(&inner.wire_rust),
+    );
+    let doc = doc(&format!("What requests call `{}`.", echo.wire));
+    let (ty, body) = match (echo.many, echo.path.in_list) {
+        (true, _) => (
+            quote!(Vec<String>),
+            quote!(self.#outer.iter().filter_map(|item| item.#inner.clone()).collect()),
+        ),
+        (false, true) => (
+            quote!(Option<String>),
+            quote!(self.#outer.first()?.#inner.clone()),
+        ),
+        (false, false) => (
+            quote!(Option<String>),
+            quote!(self.#outer.as_ref()?.#inner.clone()),
+        ),
+    };
+    Some(quote!(#doc pub fn #name(&self) -> #ty { #body }))
+}
+
+fn nested_request(input: &Input, object: &Object<Input>) -> [TokenStream; 2] {
+    let (name, source) = (ident(&object.wire_type_name), ident(&object.type_name));
+    let fields = object
+        .fields
+        .iter()
+        .map(|field| request_field(field, presence(field)));
+    let doc = doc(&format!("`{}` in a request.", input.wire));
+    let declaration = quote! {
+        #doc
+        #[derive(Debug, Clone, Serialize)]
+        pub struct #name { #(#fields),* }
+    };
+    let values = convert::request_fields(object.fields.iter(), Side::Wire);
+    let conversion = if input.resolves() {
+        quote! {
+            impl #name {
+                /// Converts the spec's value, looking up what it names.
+                pub fn resolve(cx: &Context, spec: &types::#source) -> Result<Self> { Ok(Self { #values }) }
+            }
+        }
+    } else {
+        quote! {
+            impl From<&types::#source> for #name {
+                fn from(spec: &types::#source) -> Self { Self { #values } }
+            }
+        }
+    };
+    [declaration, conversion]
+}
+
+/// `shown` says whether the status has the object that holds `outputs`.
+fn nested_replies(outputs: &[Output], shown: bool, items: &mut Vec<TokenStream>) {
+    for (output, object) in outputs
+        .iter()
+        .filter_map(|output| Some((output, output.shape.object()?)))
+    {
+        let (name, status) = (ident(&object.wire_type_name), ident(&object.type_name));
+        let fields = object
+            .fields
+            .iter()
+            .map(|field| reply_field(field, Presence::Tolerated));
+        let doc = doc(&format!("`{}` in a reply.", output.wire));
+        items.push(quote! {
+            #doc
+            #[derive(Debug, Clone, Serialize, Deserialize)]
+            pub struct #name { #(#fields),* }
+        });
+        let shown = shown && output.status.is_some();
+        let values = convert::status_fields(&object.type_name, &object.fields, Vec::new(), None);
+        let remote = ident(if values.is_empty() {
+            "_remote"
+        } else {
+            "remote"
+        });
+        items.extend(shown.then(|| {
+            quote! {
+                impl From<#name> for types::#status {
+                    fn from(#remote: #name) -> Self { Self { #values } }
+                }
+            }
+        }));
+        nested_replies(&object.fields, shown, items);
+    }
+}
