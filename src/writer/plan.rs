@@ -309,6 +309,12 @@ impl<'a> Step<'a> {
         }
     }
 
+    /// Whether the file is `orc.lock`, which changes with any other and is not for reading.
+    #[must_use]
+    pub fn is_lock(&self) -> bool {
+        self.path == LOCK
+    }
+
     /// What the step changes, as a unified diff.
     #[must_use]
     pub fn diff(&self) -> Option<String> {

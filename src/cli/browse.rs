@@ -1,0 +1,221 @@
+//! `list` and `explain`.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::args::{Explain, Format, List};
+use super::diagnostics::FromFlags;
+use super::regenerate::listed_as;
+use super::terminal::{self, BOLD, table};
+use super::{Status, paths};
+use crate::catalog::Catalog;
+use crate::config::Source;
+use crate::model::{self, Candidate, Explanation, FieldRow};
+use crate::problem::{Problem, Problems};
+use crate::writer::{Access, CONFIG, Folder};
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    kind: &'a str,
+    client: &'a str,
+    resource: &'a str,
+    /// Whether Go ORC serves the kind too.
+    orc: bool,
+}
+
+pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
+    let catalog = Catalog::builtin();
+    let unknown = |client: &str| {
+        let known = catalog.services().iter().map(|service| &service.name);
+        Problem::new(format!("unknown client `{client}`"))
+            .suggest(client, known)
+            .at(["--client"])
+    };
+    let service = args
+        .client
+        .as_deref()
+        .map(|client| catalog.service(client).ok_or_else(|| unknown(client)))
+        .transpose()?;
+    let mut kinds: Vec<_> = catalog
+        .entries()
+        .filter(|entry| service.is_none_or(|service| service.name == entry.client))
+        .map(|entry| Listed {
+            kind: &entry.kind,
+            client: &entry.client,
+            resource: &entry.resource,
+            orc: entry.orc,
+        })
+        .collect();
+    kinds.sort_by_key(|listed| (listed.client, listed.kind));
+    let row = |listed: &Listed| {
+        [
+            listed.kind,
+            listed.client,
+            if listed.orc { "yes" } else { "" },
+            listed.resource,
+        ]
+        .map(str::to_owned)
+    };
+    match format {
+        Format::Json => terminal::print_json(&kinds)?,
+        Format::Text => terminal::print_lines(&table(
+            ["KIND", "CLIENT", "IN GO ORC", "RESOURCE"],
+            kinds.iter().map(row),
+        ))?,
+    }
+    Ok(Status::Done)
+}
+
+pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
+    let out = match &args.out {
+        Some(out) => paths::existing_crate(Some(out))?,
+        None => Path::new("."),
+    };
+    let name = out.join(CONFIG).display().to_string();
+    let input = if paths::is_crate(out) {
+        Folder::open(out, Access::Read, || {})?.config()?
+    } else {
+        None
+    };
+    let source = input.as_ref().map(|input| Source {
+        name: &name,
+        text: &input.text,
+    });
+    let config = match source.map(Source::read) {
+        Some(reading) if !reading.problems.is_empty() => return Err(Problems(reading.problems)),
+        reading => reading.and_then(|reading| reading.config),
+    };
+    let listed = config.as_ref().and_then(|config| {
+        config
+            .kinds
+            .get_key_value(listed_as(config, &args.kind, args.client.as_deref())?)
+    });
+    let (key, settings) = listed.unzip();
+
+    let kind = key.unwrap_or(&args.kind);
+    let client = args
+        .client
+        .as_deref()
+        .or_else(|| settings?.client.as_deref());
+    let resource = args
+        .resource
+        .as_deref()
+        .or_else(|| settings?.resource.as_deref());
+    let mut flags = FromFlags::default();
+    if key.is_none() {
+        flags.insert(&["kinds"], format!("explain {kind}"));
+    }
+    let explanation = model::identify(kind, client, resource)
+        .and_then(|identity| model::explain(&identity, settings).map_err(|problems| problems.0))
+        .map_err(|problems| flags.locate(problems, source))?;
+    match format {
+        Format::Json => terminal::print_json(&explanation)?,
+        Format::Text => terminal::print_lines(&describe(&explanation))?,
+    }
+    Ok(Status::Done)
+}
+
+fn describe(explanation: &Explanation) -> Vec<String> {
+    let Explanation {
+        identity,
+        doc,
+        spec,
+        filter,
+        status,
+        dependencies,
+        ..
+    } = explanation;
+    let name = |field: &FieldRow| {
+        format!(
+            "{}{}",
+            field.name,
+            if field.required { " (required)" } else { "" }
+        )
+    };
+    let spec = spec.iter().map(|field| {
+        let changes = if field.mutable {
+            "mutable"
+        } else {
+            "immutable"
+        };
+        [
+            name(field),
+            field.ty.clone(),
+            changes.to_owned(),
+            field.wire.clone(),
+            field.limits.replace('`', ""),
+        ]
+    });
+    let plain = |heading, fields: &[FieldRow]| {
+        table(
+            [heading, "TYPE", "ON THE WIRE"],
+            fields
+                .iter()
+                .map(|field| [name(field), field.ty.clone(), field.wire.clone()]),
+        )
+    };
+    let head = format!(
+        "{BOLD}{}{BOLD:#}: {} in {}",
+        identity.kind, identity.resource, identity.client
+    );
+    let tables = [
+        table(["SPEC", "TYPE", "CHANGES", "ON THE WIRE", "LIMITS"], spec),
+        plain("IMPORT FILTER", filter),
+        plain("STATUS", status),
+        states(explanation),
+        table(
+            ["DEPENDENCY", "FILLS", "CAN BE"],
+            dependencies.iter().map(dependency),
+        ),
+    ];
+    let filled = tables.into_iter().filter(|lines| lines.len() > 1);
+    [vec![head, doc.clone()]]
+        .into_iter()
+        .chain(filled)
+        .collect::<Vec<_>>()
+        .join(&String::new())
+}
+
+fn states(explanation: &Explanation) -> Vec<String> {
+    let Some(states) = &explanation.states else {
+        return table(
+            ["STATES"],
+            [["none: it is available once it exists".to_owned()]],
+        );
+    };
+    let groups = [
+        ("ready", &states.ready),
+        ("busy", &states.busy),
+        ("failed", &states.failed),
+        ("deleting", &states.deleting),
+        ("gone", &states.gone),
+    ];
+    let rows = groups.into_iter().filter(|(_, values)| !values.is_empty());
+    table(
+        ["STATES", &states.field],
+        rows.map(|(meaning, values)| [meaning.to_owned(), values.join(", ")]),
+    )
+}
+
+fn dependency(candidate: &Candidate) -> [String; 3] {
+    let uses = [
+        (candidate.create, "required"),
+        (candidate.create && !candidate.required, "optional"),
+        (candidate.import, "import"),
+    ];
+    let uses: Vec<_> = uses
+        .into_iter()
+        .filter_map(|(can, name)| can.then_some(name))
+        .collect();
+    let bound = if candidate.bound {
+        " (in the spec)"
+    } else {
+        ""
+    };
+    [
+        candidate.spelling.clone(),
+        candidate.field.clone(),
+        format!("{}{bound}", uses.join(", ")),
+    ]
+}

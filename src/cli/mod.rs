@@ -1,0 +1,77 @@
+//! The command line.
+
+mod args;
+mod browse;
+mod diagnostics;
+mod export;
+mod go;
+mod paths;
+mod prompt;
+mod regenerate;
+mod run;
+mod scaffold;
+mod summary;
+mod terminal;
+mod watch;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command, TemplatesCommand};
+use crate::problem::Problems;
+
+/// How a command ends. The number is the exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// A check found drift, or a merge left conflicts.
+    Unsettled = 1,
+    Failed = 2,
+}
+
+/// Runs a command line, which starts with the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let arguments = go::translate(arguments);
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            _ = error.print();
+            let status = if error.use_stderr() {
+                Status::Failed
+            } else {
+                Status::Done
+            };
+            return ExitCode::from(status as u8);
+        }
+    };
+    let format = cli.format;
+    let result = match cli.command {
+        Command::Scaffold(args) => scaffold::scaffold(*args, &arguments[1..], format),
+        Command::Regenerate(args) if args.watch => watch::watch(&args, format),
+        Command::Regenerate(args) => regenerate::regenerate(&args, format),
+        Command::Remove(args) => regenerate::remove(&args, format),
+        Command::List(args) => browse::list(&args, format),
+        Command::Explain(args) => browse::explain(&args, format),
+        Command::Templates(TemplatesCommand::Export { dir }) => export::export(&dir, format),
+        Command::Completions { shell } => completions(shell),
+    };
+    let status = result.unwrap_or_else(|problems| {
+        diagnostics::show(&problems, format);
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status, Problems> {
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut Cli::command(),
+        env!("CARGO_PKG_NAME"),
+        &mut script,
+    );
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,181 @@
+//! What `scaffold`, `regenerate` and `remove` share: change `orc.toml`, render, plan, write.
+
+use std::path::Path;
+
+use super::args::Writing;
+use super::diagnostics::FromFlags;
+use super::{paths, terminal};
+use crate::config::{Config, Editor, Source};
+use crate::problem::{Problem, Problems};
+use crate::render::engine::Templates;
+use crate::writer::{Access, CONFIG, Folder, Options, Plan};
+use crate::{Generated, generate};
+
+/// What is done with the plan.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Write,
+    DryRun,
+    Check,
+}
+
+/// One command's work on one crate.
+pub struct Run<'a> {
+    pub out: &'a Path,
+    pub mode: Mode,
+    force: bool,
+    folder: Folder,
+    /// The name and the text of `orc.toml` as it is on disk.
+    file: Option<(String, String)>,
+    /// The settings in it.
+    pub before: Option<Config>,
+    /// `orc.toml` as the command wants it.
+    pub editor: Editor,
+    pub flags: FromFlags,
+    /// What is wrong so far. The run goes on, to find the rest.
+    pub problems: Vec<Problem>,
+}
+
+impl Writing {
+    pub fn mode(&self) -> Mode {
+        if self.dry_run {
+            Mode::DryRun
+        } else {
+            Mode::Write
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Waits for other runs in `out`, and reads its `orc.toml` if it has one.
+    pub fn start(out: &'a Path, writing: &Writing, mode: Mode) -> Result<Self, Problems> {
+        let folder = open(
+            out,
+            if mode == Mode::Write {
+                Access::Write
+            } else {
+                Access::Read
+            },
+        )?;
+        let file = folder
+            .config()?
+            .map(|input| (folder.path(CONFIG).display().to_string(), input.text));
+        let mut run = Self {
+            out,
+            mode,
+            force: writing.force,
+            folder,
+            file,
+            before: None,
+            editor: Editor::blank(),
+            flags: FromFlags::default(),
+            problems: Vec::new(),
+        };
+        if let Some(source) = run.source() {
+            let reading = source.read();
+            let Some(editor) = Editor::of(source.text).filter(|_| reading.config.is_some()) else {
+                return Err(Problems(reading.problems));
+            };
+            (run.before, run.editor, run.problems) = (reading.config, editor, reading.problems);
+        }
+        if let Some(dir) = &writing.templates {
+            run.set_for_crate(
+                "templates",
+                &paths::from_crate(out, dir),
+                format!("--templates {}", dir.display()),
+            );
+        }
+        Ok(run)
+    }
+
+    /// Sets a key of `[crate]` because of `flag`.
+    pub fn set_for_crate(&mut self, key: &str, value: &str, flag: String) {
+        self.editor.set(&["crate"], key, value);
+        self.flags.insert(&["crate", key], flag);
+    }
+
+    /// Renders the crate, or gives every problem that the run has met.
+    pub fn generate(&mut self) -> Result<Generated, Problems> {
+        let mut problems = std::mem::take(&mut self.problems);
+        let text = self.editor.to_string();
+        let reading = Source {
+            name: CONFIG,
+            text: &text,
+        }
+        .read();
+        // Those of the file on disk are known already, with their true lines.
+        if problems.is_empty() {
+            problems = reading.problems;
+        }
+        let generated = reading.config.and_then(|config| {
+            let templates = self.templates(&config).unwrap_or_else(|found| {
+                problems.extend(found.0);
+                Templates::builtin()
+            });
+            generate(&config, &templates)
+                .map_err(|found| problems.extend(found.0))
+                .ok()
+        });
+        generated
+            .filter(|_| problems.is_empty())
+            .ok_or_else(|| self.locate(problems))
+    }
+
+    /// `problems`, each at the flag or the line that it is about.
+    pub fn locate(&self, problems: Vec<Problem>) -> Problems {
+        self.flags.locate(problems, self.source())
+    }
+
+    /// Creates the folder of a new crate, now that the input is known to be good. False if another
+    /// run has made a crate there meanwhile, so that this one must start again.
+    pub fn claim(&mut self) -> Result<bool, Problem> {
+        if self.mode != Mode::Write || self.folder.is_held() {
+            return Ok(true);
+        }
+        self.folder = open(self.out, Access::Create)?;
+        Ok(self.folder.config()?.is_none())
+    }
+
+    /// Plans, writes if the mode says so, and hands the plan to `report`.
+    pub fn finish<T>(
+        &self,
+        generated: &Generated,
+        restore: &[String],
+        report: impl FnOnce(&Plan) -> Result<T, Problem>,
+    ) -> Result<T, Problems> {
+        let text = self.editor.to_string();
+        // Printing adds a line end that the file may lack, which is no reason to write it.
+        let is_unchanged = self
+            .source()
+            .is_some_and(|source| source.text.trim_end() == text.trim_end());
+        let options = Options {
+            config: (!is_unchanged).then_some(&text),
+            force: self.force,
+            restore,
+        };
+        let plan = self.folder.plan(&generated.files, options)?;
+        if self.mode == Mode::Write {
+            self.folder.apply(&plan)?;
+        }
+        Ok(report(&plan)?)
+    }
+
+    fn source(&self) -> Option<Source<'_>> {
+        self.file.as_ref().map(|(name, text)| Source { name, text })
+    }
+
+    fn templates(&self, config: &Config) -> Result<Templates, Problems> {
+        let Some(dir) = &config.package.templates else {
+            return Ok(Templates::builtin());
+        };
+        let placed = |problem: Problem| problem.at(["crate", "templates"]);
+        Templates::with_overrides(&paths::in_crate(self.out, dir))
+            .map_err(|problems| Problems(problems.0.into_iter().map(placed).collect()))
+    }
+}
+
+fn open(out: &Path, access: Access) -> Result<Folder, Problem> {
+    Folder::open(out, access, || {
+        terminal::tell(&format!("waiting for another run in `{}`", out.display()))
+    })
+}

@@ -1,0 +1,283 @@
+//! `scaffold`: puts what the flags say into `orc.toml`, and renders.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::args::{Format, Scaffold};
+use super::regenerate::listed_as;
+use super::run::Run;
+use super::summary::Summary;
+use super::{Status, paths, prompt};
+use crate::catalog::Catalog;
+use crate::config::{DependencySpec, Need};
+use crate::model::{self, Identity, Level, Notice};
+use crate::naming;
+use crate::problem::{Problem, Problems};
+
+pub fn scaffold(
+    mut args: Scaffold,
+    typed: &[OsString],
+    format: Format,
+) -> Result<Status, Problems> {
+    args.go.name_client(&mut args.client);
+    if args.kind.is_none() && args.preset.is_none() && prompt::is_welcome(&args) {
+        prompt::ask(&mut args, typed)?;
+    }
+    args.go.name_resource(
+        args.kind.as_deref(),
+        args.client.as_deref(),
+        &mut args.resource,
+    );
+    let out = args
+        .writing
+        .out
+        .clone()
+        .unwrap_or_else(|| default_out(&args));
+    loop {
+        let mut run = Run::start(&out, &args.writing, args.writing.mode())?;
+        let is_about_a_kind = args.client.is_some()
+            || args.resource.is_some()
+            || dependencies(&args).next().is_some();
+        if args.kind.is_none()
+            && (is_about_a_kind || (args.preset.is_none() && run.before.is_none()))
+        {
+            let help =
+                "pass `--kind KIND`, or `--preset NAME` alone; `orc-scaffold list` shows the kinds";
+            return Err(Problem::new("no kind is given").help(help).into());
+        }
+        set_up_crate(&mut run, &args);
+        let mut asked = args
+            .preset
+            .as_ref()
+            .map_or_else(Vec::new, |preset| add_preset(&mut run, preset));
+        asked.extend(
+            args.kind
+                .as_ref()
+                .map(|kind| add_kind(&mut run, kind, &args)),
+        );
+        let generated = run.generate()?;
+        if !run.claim()? {
+            continue;
+        }
+        let matters = |notice: &&Notice| {
+            notice.level == Level::Warning
+                || notice.kind.as_ref().is_none_or(|kind| asked.contains(kind))
+        };
+        let notices: Vec<_> = generated.model.notices.iter().filter(matters).collect();
+        return run.finish(&generated, &[], |plan| {
+            Summary::new(&run, &generated, plan, &notices).show(format)
+        });
+    }
+}
+
+/// Where the crate goes without `--out`.
+pub fn default_out(args: &Scaffold) -> PathBuf {
+    if paths::is_crate(Path::new(".")) {
+        return ".".into();
+    }
+    let canonical = |kind: &String| {
+        let identity = model::identify(kind, args.client.as_deref(), args.resource.as_deref());
+        identity.map_or_else(|_| kind.clone(), |identity| identity.kind)
+    };
+    let subject = args
+        .kind
+        .as_ref()
+        .map(canonical)
+        .or_else(|| args.preset.clone())
+        .unwrap_or_default();
+    naming::kebab(&format!("{subject}-controller")).into()
+}
+
+/// Each dependency that the flags give, with its list and the flag's name.
+pub fn dependencies(args: &Scaffold) -> impl Iterator<Item = (Need, &'static str, &str)> {
+    [
+        (
+            Need::Required,
+            "--required-dependency",
+            &args.required_dependency,
+        ),
+        (
+            Need::Optional,
+            "--optional-dependency",
+            &args.optional_dependency,
+        ),
+        (Need::Import, "--import-dependency", &args.import_dependency),
+    ]
+    .into_iter()
+    .flat_map(|(need, flag, values)| {
+        let items = values
+            .iter()
+            .flat_map(|value| value.split(','))
+            .map(str::trim);
+        items
+            .filter(|item| !item.is_empty())
+            .map(move |item| (need, flag, item))
+    })
+}
+
+fn set_up_crate(run: &mut Run, args: &Scaffold) {
+    match &args.name {
+        Some(name) => run.set_for_crate("name", name, format!("--name {name}")),
+        None if run.before.is_none() => {
+            let flag = format!(
+                "--out {} (`--name` sets the crate's name apart from its folder's)",
+                run.out.display()
+            );
+            run.set_for_crate("name", &name_after(run.out), flag);
+        }
+        None => {}
+    }
+    if let Some(group) = &args.group {
+        run.set_for_crate("group", group.trim(), format!("--group {group}"));
+    }
+    if args.with_dependencies {
+        run.editor.set(&["crate"], "with-dependencies", true);
+    }
+    if let Some(given) = &args.runtime_path {
+        // A path that leads nowhere from here may be meant as orc.toml has it.
+        let places = [given.clone(), paths::real(&run.out.join(given))];
+        let path = match places
+            .iter()
+            .position(|dir| dir.join("Cargo.toml").is_file())
+        {
+            Some(0) => paths::from_crate(run.out, given),
+            Some(_) => given.display().to_string(),
+            None => {
+                let problem = Problem::new(format!("there is no crate in `{}`", given.display()));
+                run.problems.push(
+                    problem
+                        .help("name the folder that has orc-runtime's Cargo.toml")
+                        .at(["--runtime-path"]),
+                );
+                return;
+            }
+        };
+        run.set_for_crate(
+            "runtime-path",
+            &path,
+            format!("--runtime-path {}", given.display()),
+        );
+    }
+}
+
+/// A name that suits both cargo and Kubernetes, whatever the folder is called.
+fn name_after(out: &Path) -> String {
+    let real = paths::real(out);
+    let folder = out
+        .file_name()
+        .or(real.file_name())
+        .unwrap_or_default()
+        .to_string_lossy();
+    let name = naming::kebab(&folder);
+    if name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !naming::is_keyword(&name.replace('-', "_"))
+    {
+        name
+    } else {
+        naming::kebab(&format!("controller-{name}"))
+    }
+}
+
+/// Gives the names of the preset's kinds.
+fn add_preset(run: &mut Run, preset: &str) -> Vec<String> {
+    let flag = format!("--preset {preset}");
+    let entries = Catalog::builtin().preset(preset).unwrap_or_else(|problem| {
+        run.problems.push(problem.at([&flag]));
+        Vec::new()
+    });
+    for entry in &entries {
+        if run
+            .before
+            .as_ref()
+            .is_none_or(|config| listed_as(config, &entry.kind, None).is_none())
+        {
+            run.editor
+                .set(&["kinds", &entry.kind], "client", &entry.client);
+            run.flags.insert(&["kinds", &entry.kind], &flag);
+        }
+    }
+    entries
+        .into_iter()
+        .map(|entry| entry.kind.clone())
+        .collect()
+}
+
+/// Adds a kind or updates it. Gives its name.
+fn add_kind(run: &mut Run, typed: &str, args: &Scaffold) -> String {
+    let listed = run.before.as_ref().and_then(|config| {
+        let (key, settings) =
+            config
+                .kinds
+                .get_key_value(listed_as(config, typed, args.client.as_deref())?)?;
+        Some((key.clone(), settings.clone()))
+    });
+    let (key, known) = listed.unzip();
+    let known = known.unwrap_or_default();
+    let client = args.client.as_deref().or(known.client.as_deref());
+    let resource = args.resource.as_deref().or(known.resource.as_deref());
+    // What cannot be identified goes in as typed, for the model to report beside all else.
+    let identity = model::identify(key.as_deref().unwrap_or(typed), client, resource).ok();
+    let is_new = key.is_none();
+    let kind = key
+        .or_else(|| Some(identity.as_ref()?.kind.clone()))
+        .unwrap_or_else(|| typed.to_owned());
+    let table = ["kinds", kind.as_str()];
+    run.editor.add_table(&table);
+    if is_new {
+        run.flags.insert(&table, format!("--kind {typed}"));
+    }
+    let implied = |identity: &Identity| {
+        model::identify(&kind, Some(&identity.client), None).as_ref() == Ok(identity)
+    };
+    let client = identity
+        .as_ref()
+        .map(|identity| identity.client.as_str())
+        .filter(|_| is_new || args.client.is_some());
+    let resource = match &identity {
+        Some(identity) if implied(identity) && known.resource.is_none() => None,
+        Some(identity) => args.resource.as_ref().map(|_| identity.resource.as_str()),
+        None => args.resource.as_deref(),
+    };
+    for (key, value, given) in [
+        ("client", client.or(args.client.as_deref()), &args.client),
+        ("resource", resource, &args.resource),
+    ] {
+        if let Some(value) = value {
+            run.editor.set(&table, key, value);
+        }
+        if let Some(given) = given {
+            run.flags
+                .insert(&["kinds", &kind, key], format!("--{key} {given}"));
+        }
+    }
+    add_dependencies(run, &kind, args);
+    for (key, period) in args.go.polling() {
+        run.editor.set(&["kinds", &kind, "polling"], key, period);
+    }
+    kind
+}
+
+fn add_dependencies(run: &mut Run, kind: &str, args: &Scaffold) {
+    let mut specs = Vec::new();
+    for (need, flag, text) in dependencies(args) {
+        match text.parse::<DependencySpec>() {
+            Ok(spec) => specs.push((need, flag, spec)),
+            Err(message) => run.problems.push(Problem::new(message).at([flag])),
+        }
+    }
+    // A flag moves a dependency from the file's other list. Two flags that disagree are an error.
+    for (need, _, spec) in &specs {
+        match need {
+            Need::Required => run.editor.remove_dependency(kind, Need::Optional, spec),
+            Need::Optional => run.editor.remove_dependency(kind, Need::Required, spec),
+            Need::Import => {}
+        }
+    }
+    for (need, flag, spec) in &specs {
+        run.editor.add_dependency(kind, *need, spec);
+        run.flags.insert(
+            &["kinds", kind, need.key(), &spec.to_string()],
+            format!("{flag} {spec}"),
+        );
+    }
+}
