@@ -131,10 +131,10 @@ impl Engine {
         woken.notified().now_or_never();
 
         let span = tracing::info_span!(
-            "object",
+            "pass",
             kind = key.kind.kind,
             namespace = &*key.namespace,
-            name = &*key.name,
+            object = &*key.name,
         );
         // Boxed, so that a task that only waits stays small.
         let done = Box::pin(self.perform(work, memory).instrument(span));

@@ -114,6 +114,7 @@ pub(super) struct Flags {
         value_name = "LEVEL",
         default_value = "info"
     )]
+    #[arg(value_parser = log_level)]
     pub log_level: LevelFilter,
 
     /// ORC's flag. Only `false` can be honoured
@@ -225,6 +226,17 @@ fn positive_duration(text: &str) -> Result<Duration, String> {
     positive.ok_or_else(|| "it must be more than 0".to_owned())
 }
 
+/// A number is zap's verbosity, in which 0 is `info`.
+fn log_level(text: &str) -> Result<LevelFilter, String> {
+    match text.parse::<u8>() {
+        Ok(0) => Ok(LevelFilter::INFO),
+        Ok(_) => Ok(LevelFilter::DEBUG),
+        Err(_) => text
+            .parse()
+            .map_err(|_| "it must be error, warn, info, debug or trace".to_owned()),
+    }
+}
+
 fn rate(text: &str) -> Result<f64, String> {
     let sensible = |rate: &f64| *rate == 0.0 || (0.001..=1e9).contains(rate);
     let rate = text.parse().ok().filter(sensible);
@@ -245,7 +257,7 @@ mod tests {
         let flags = read(
             "--leader-elect --health-probe-bind-address=:8081 --metrics-secure=false \
              --metrics-bind-address :8080 --enable-http2 --zap-devel=true --zap-encoder json \
-             --zap-log-level debug --zap-time-encoding iso8601 --default-resync-period 1h30m",
+             --zap-log-level 2 --zap-time-encoding iso8601 --default-resync-period 1h30m",
         )
         .unwrap();
         assert!(flags.leader_elect);

@@ -36,7 +36,7 @@ async fn run(seed: u64) {
                     "name": format!("name-{}", number % 7),
                     "colour": format!("shade-{}", rng.u8(..)),
                     "tags": [format!("tag-{}", rng.u8(..3))],
-                    "peerRefs": names[..number].last().filter(|_| number % 3 != 0).as_slice(),
+                    "peerRefs": names[..number].last().filter(|_| !number.is_multiple_of(3)).as_slice(),
                 });
                 world.manage(&names[number], resource);
             }
