@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use dialoguer::console::Term;
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{FuzzySelect, Input, MultiSelect};
 
@@ -13,6 +14,9 @@ use super::{paths, scaffold};
 use crate::catalog::{Catalog, Entry};
 use crate::model::{self, Candidate};
 use crate::problem::{Problem, Problems};
+
+/// The status by which shells know that Ctrl-C ended a process.
+const INTERRUPTED: i32 = 130;
 
 /// Whether there is someone to ask, who has not said not to.
 pub fn is_welcome(args: &Scaffold) -> bool {
@@ -26,6 +30,11 @@ pub fn ask(args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
     if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
         dialoguer::console::set_colors_enabled_stderr(false);
     }
+    // The prompts hide the cursor. If this cannot be set up, an interrupt only leaves it hidden.
+    _ = ctrlc::set_handler(|| {
+        _ = Term::stderr().show_cursor();
+        std::process::exit(INTERRUPTED);
+    });
     let mut answers = Vec::new();
     let entry = choose_kind(args.client.as_deref())?;
     args.kind = Some(entry.kind.clone());
@@ -132,6 +141,10 @@ fn answer<T>(result: dialoguer::Result<Option<T>>) -> Result<T, Problem> {
     match result {
         Ok(Some(answer)) => Ok(answer),
         Ok(None) => Err(Problem::new("cancelled; nothing was written")),
-        Err(error) => Err(Problem::new(format!("cannot ask: {error}")).help("pass `--kind KIND`")),
+        Err(error) => {
+            // An interrupt arrives here too, and may do so before its handler runs.
+            _ = Term::stderr().show_cursor();
+            Err(Problem::new(format!("cannot ask: {error}")).help("pass `--kind KIND`"))
+        }
     }
 }

@@ -8,6 +8,7 @@ use crate::config::Config;
 use crate::model::{self, Level, Notice};
 use crate::naming::folded;
 use crate::problem::{Problem, Problems};
+use crate::writer::Action;
 
 pub fn regenerate(args: &Regenerate, format: Format) -> Result<Status, Problems> {
     let mode = if args.check {
@@ -21,14 +22,13 @@ pub fn regenerate(args: &Regenerate, format: Format) -> Result<Status, Problems>
         mode,
     )?;
     let generated = run.generate()?;
-    // The notes were shown when their kind was added.
-    let warnings: Vec<_> = generated
-        .model
-        .notices
-        .iter()
-        .filter(|notice| notice.level == Level::Warning)
-        .collect();
     run.finish(&generated, &args.restore, |plan| {
+        // Notices were shown when their kind was added, unless it was added to orc.toml by hand.
+        let has_grown = plan.steps().any(|step| step.action == Action::Create);
+        let notices = generated.model.notices.iter();
+        let warnings: Vec<_> = notices
+            .filter(|notice| has_grown && notice.level == Level::Warning)
+            .collect();
         Summary::new(&run, &generated, plan, &warnings).show(format)
     })
 }

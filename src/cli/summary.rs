@@ -99,7 +99,11 @@ impl<'a> Summary<'a> {
             (false, true) if self.mode != Mode::Write => "stale",
             (false, _) => "current",
         };
-        let diff = |step: &Step| (self.mode == Mode::Check).then(|| step.diff()).flatten();
+        let diff = |step: &Step| {
+            (self.mode == Mode::Check && !step.is_lock())
+                .then(|| step.diff())
+                .flatten()
+        };
         Json {
             status,
             written: self.mode == Mode::Write && self.plan.has_changes(),

@@ -1,0 +1,15 @@
+//! The command line, tested through the real binary.
+
+mod browse;
+mod check;
+mod go;
+mod histories;
+mod input;
+#[cfg(unix)]
+mod prompts;
+mod regenerate;
+#[cfg(unix)]
+mod safety;
+mod scaffold;
+mod support;
+mod templates;
