@@ -18,8 +18,10 @@ const NEVER_RAW: &[&str] = &["_", "crate", "self", "super", "Self"];
 /// The lower-case words of a name in any style: `router:external`, `vipSubnetID`, `QoSPolicy`.
 pub fn words(name: &str) -> Vec<String> {
     // heck would split these at their inner change of case.
+    // In reverse, `VIPs` comes before `IPs`.
     let mixed = ACRONYMS
         .iter()
+        .rev()
         .filter(|word| word.contains(char::is_lowercase));
     let name = mixed.fold(name.to_owned(), |name, word| {
         if name.contains(word) {
@@ -257,6 +259,7 @@ mod tests {
                 ("QoSPolicy", "qos_policy"),
                 ("L7Policy", "l7_policy"),
                 ("fixedIPs", "fixed_ips"),
+                ("additionalVIPs", "additional_vips"),
                 ("ipv6RAMode", "ipv6_ra_mode"),
                 ("IPsecPolicy", "ipsec_policy"),
             ],

@@ -62,6 +62,12 @@ pub fn or_clear<T: Serialize>(desired: Option<T>, actual: &impl Serialize) -> Pa
     }
 }
 
+/// Like [`value`], but `None` restores `default`, unless the server does not report the field.
+pub fn or_reset<T: Serialize>(desired: Option<T>, default: T, actual: &impl Serialize) -> Patch<T> {
+    let is_reported = serde_json::to_value(actual).is_ok_and(|actual| !actual.is_null());
+    or_keep(desired.or(is_reported.then_some(default)), actual)
+}
+
 /// Like [`value`], but the order of a list counts, and so does a key that only `actual` has.
 pub fn exact<T: Serialize>(desired: T, actual: &impl Serialize) -> Patch<T> {
     set_unless(Comparison::Exact, desired, actual)

@@ -8,12 +8,12 @@ use super::subject::Subject;
 use super::{NAME, TAGS, docs, types};
 use crate::config::FilterMode;
 
-/// Each tag filter: its name in the CRD, and its query parameter.
-const TAG_FILTERS: [(TagRule, &str, &str); 4] = [
-    (TagRule::All, "tags", "tags"),
-    (TagRule::Any, "tagsAny", "tags-any"),
-    (TagRule::NotAll, "notTags", "not-tags"),
-    (TagRule::NotAny, "notTagsAny", "not-tags-any"),
+/// Each tag filter, and its name in the CRD.
+const TAG_FILTERS: [(TagRule, &str); 4] = [
+    (TagRule::All, "tags"),
+    (TagRule::Any, "tagsAny"),
+    (TagRule::NotAll, "notTags"),
+    (TagRule::NotAny, "notTagsAny"),
 ];
 
 /// The fields of `spec.import.filter`: plain values, then references, then tags.
@@ -60,9 +60,11 @@ pub fn decide(
         .find(has_tags)
         .filter(|_| subject.field(TAGS).filter != Some(FilterMode::None))
     {
-        filters.extend(TAG_FILTERS.map(|(rule, name, parameter)| {
-            let local = subject.field(TAGS).filter == Some(FilterMode::Client);
-            let server = !local && subject.resource.filters.contains_key(parameter);
+        // Only "has all" goes to the server: Neutron answers 500 when it meets the others.
+        let narrows = subject.field(TAGS).filter != Some(FilterMode::Client)
+            && subject.resource.filters.contains_key(TAGS);
+        filters.extend(TAG_FILTERS.map(|(rule, name)| {
+            let server = rule == TagRule::All && narrows;
             let (name, test) = (Name::parse(name), FilterTest::Tags { rule, server });
             let doc = docs::filter(&name, &test, None);
             Filter {

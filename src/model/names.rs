@@ -55,7 +55,7 @@ impl Names {
         Self {
             kind: kind.to_owned(),
             types,
-            constants: Scope::with(["ALL"]),
+            constants: Scope::with(["ALL", "API"]),
         }
     }
 

@@ -5,48 +5,42 @@ use quote::quote;
 
 use super::declare::{self, Side};
 use super::literal;
-use super::print::ident;
+use super::print::{self, Assignment, ident};
 use crate::config::{Normalize, OnRemove};
 use crate::model::kind::{Input, Kind, Output, Send, Source, Update};
 use crate::model::shape::{self, Name, Property, Shape};
 use crate::naming;
 
-/// The body of `create_request`.
-pub fn create_request(kind: &Kind) -> TokenStream {
-    let fields = request_fields(
+/// The fields of a create's body.
+pub fn create_request(kind: &Kind) -> Vec<Assignment> {
+    request_fields(
         kind.inputs
             .iter()
             .filter(|input| input.create != Send::Never),
         Side::Crd,
-    );
-    quote!(Ok(wire::Create { #fields }))
+    )
 }
 
-/// The body of `update_request`, if an update has fields.
-pub fn update_request(kind: &Kind) -> Option<TokenStream> {
-    let fields = kind.updated_in_body().filter_map(|(input, update)| {
-        let (name, patch) = (ident(&input.wire_rust), patch(kind, input, update)?);
-        Some(quote!(#name: #patch))
-    });
-    let fields: Vec<_> = fields.collect();
-    (!fields.is_empty()).then(|| quote!(Ok(wire::Update { #(#fields),* })))
+/// The fields of an update's body.
+pub fn update_request(kind: &Kind) -> Vec<Assignment> {
+    let field =
+        |(input, update): (&Input, _)| Some((ident(&input.wire_rust), patch(kind, input, update)?));
+    kind.updated_in_body().filter_map(field).collect()
 }
 
-/// The body of `status`.
-pub fn status(kind: &Kind) -> TokenStream {
+/// The fields of the status.
+pub fn status(kind: &Kind) -> Vec<Assignment> {
     let echoes = kind.echoes.iter().map(|echo| {
         let accessor = accessor(&echo.wire);
         (&echo.status, quote!(remote.#accessor()))
     });
     let name = format!("{}ResourceStatus", kind.name());
-    let fields = status_fields(
+    status_fields(
         &name,
         &kind.outputs,
         echoes.collect(),
         Some(&kind.collection.id_field),
-    );
-    let name = ident(&name);
-    quote!(#name { #fields })
+    )
 }
 
 /// The method of `Remote` that gives a value which replies hold inside another field.
@@ -59,15 +53,14 @@ pub fn accessor(wire: &str) -> Ident {
 pub fn request_fields<'a>(
     inputs: impl Iterator<Item = &'a Input> + Clone,
     from: Side,
-) -> TokenStream {
-    let fields = inputs.clone().map(|input| {
-        let (name, value) = (
+) -> Vec<Assignment> {
+    let field = |input: &Input| {
+        (
             ident(&input.wire_rust),
             value(input, has_required_group(input, inputs.clone()), from),
-        );
-        quote!(#name: #value)
-    });
-    quote!(#(#fields),*)
+        )
+    };
+    inputs.clone().map(field).collect()
 }
 
 /// The fields of a status's struct literal, moved out of `remote`. `first` borrow it.
@@ -76,7 +69,7 @@ pub fn status_fields<'a>(
     outputs: &'a [Output],
     first: Vec<(&'a Name, TokenStream)>,
     id_field: Option<&str>,
-) -> TokenStream {
+) -> Vec<Assignment> {
     let moved = outputs.iter().filter_map(|output| {
         let field = ident(&output.wire_rust);
         let value = match &output.shape {
@@ -89,24 +82,22 @@ pub fn status_fields<'a>(
         };
         Some((output.status.as_ref()?, value))
     });
-    let field = |(name, value): (&Name, TokenStream)| {
-        let name = ident(&name.rust());
-        quote!(#name: #value)
+    let field = |(name, value): (&Name, TokenStream)| (ident(&name.rust()), value);
+    let property = |property| match property {
+        Property::Field(name, value) => field((name, value)),
+        Property::Group(group, members) => {
+            let ty = ident(&declare::group_type(type_name, group));
+            let members = print::fields(members.into_iter().map(field).collect());
+            (
+                ident(&naming::rust_field(group)),
+                quote!(Some(types::#ty { #members })),
+            )
+        }
     };
-    let fields = shape::properties(first.into_iter().chain(moved))
+    shape::properties(first.into_iter().chain(moved))
         .into_iter()
-        .map(|property| match property {
-            Property::Field(name, value) => field((name, value)),
-            Property::Group(group, members) => {
-                let (name, ty) = (
-                    ident(&naming::rust_field(group)),
-                    ident(&declare::group_type(type_name, group)),
-                );
-                let members = members.into_iter().map(field);
-                quote!(#name: Some(types::#ty { #(#members),* }))
-            }
-        });
-    quote!(#(#fields),*)
+        .map(property)
+        .collect()
 }
 
 /// A group is required when one of its members is.
@@ -140,15 +131,26 @@ fn value(input: &Input, group_is_required: bool, from: Side) -> TokenStream {
 
 fn converted(input: &Input, place: &TokenStream, from: Side) -> TokenStream {
     let (list, required) = (input.shape.is_list(), input.required);
+    let constant = |name: &str| {
+        let name = ident(name);
+        if from == Side::Wire {
+            quote!(dependencies::#name)
+        } else {
+            quote!(#name)
+        }
+    };
     match &input.source {
         Source::Name => quote!(#place.clone().unwrap_or_else(|| cx.name().to_owned())),
-        Source::Reference(to) => reference(&to.constant, place, list, required),
-        Source::Secret { constant, key } => {
-            let constant = ident(constant);
+        Source::Reference(to) => reference(&constant(&to.constant), place, list, required),
+        Source::Secret {
+            constant: name,
+            key,
+        } => {
+            let constant = constant(name);
             match required {
-                true => quote!(cx.secret(&dependencies::#constant, &#place, #key)?),
+                true => quote!(cx.secret(&#constant, &#place, #key)?),
                 false => {
-                    quote!(#place.as_deref().map(|name| cx.secret(&dependencies::#constant, name, #key)).transpose()?)
+                    quote!(#place.as_deref().map(|name| cx.secret(&#constant, name, #key)).transpose()?)
                 }
             }
         }
@@ -180,12 +182,16 @@ fn converted(input: &Input, place: &TokenStream, from: Side) -> TokenStream {
 }
 
 /// The ID or IDs of what `place` names.
-pub fn reference(constant: &str, place: &TokenStream, list: bool, required: bool) -> TokenStream {
-    let constant = ident(constant);
+pub fn reference(
+    constant: &TokenStream,
+    place: &TokenStream,
+    list: bool,
+    required: bool,
+) -> TokenStream {
     match (list, required) {
-        (true, _) => quote!(cx.ids(&dependencies::#constant, &#place)?),
-        (false, true) => quote!(cx.id(&dependencies::#constant, &#place)?),
-        (false, false) => quote!(cx.optional_id(&dependencies::#constant, #place.as_deref())?),
+        (true, _) => quote!(cx.ids(&#constant, &#place)?),
+        (false, true) => quote!(cx.id(&#constant, &#place)?),
+        (false, false) => quote!(cx.optional_id(&#constant, #place.as_deref())?),
     }
 }
 
@@ -259,12 +265,8 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
         (OnRemove::Empty, false) => quote!(diff::value(#desired.unwrap_or_default(), #actual)),
         (OnRemove::Set(value), false) => {
             let literal = literal::scalar(&input.shape, value);
-            match input.shape {
-                Shape::String(_) => {
-                    quote!(diff::value(#desired.unwrap_or_else(|| #literal.to_owned()), #actual))
-                }
-                _ => quote!(diff::value(#desired.unwrap_or(#literal), #actual)),
-            }
+            let owned = matches!(input.shape, Shape::String(_)).then(|| quote!(.to_owned()));
+            quote!(diff::or_reset(#desired, #literal #owned, #actual))
         }
     })
 }

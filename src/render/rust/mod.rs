@@ -12,7 +12,7 @@ mod wire_types;
 use serde::Serialize;
 
 pub use literal::json_macro;
-use print::Fragment;
+use print::{Body, Items};
 
 use crate::model::Kind;
 
@@ -20,60 +20,53 @@ use crate::model::Kind;
 #[derive(Debug, Serialize)]
 pub struct Fragments {
     /// The items of `types.rs`.
-    types: Vec<Fragment>,
+    types: Items,
     /// The items of `wire.rs`.
-    wire: Vec<Fragment>,
-    /// The body of `create_request`.
-    create_request: Fragment,
-    /// The body of `lookalikes`.
-    lookalikes: Fragment,
-    /// The body of `update_request`, if an update has fields.
-    update_request: Option<Fragment>,
-    /// The body of `import`.
-    import: Fragment,
-    /// The body of `status`.
-    status: Fragment,
+    wire: Items,
+    /// The fields of a create's body.
+    create_request: Body,
+    /// The fields of an update's body. Empty if it has none.
+    update_request: Body,
+    /// The fields of the status.
+    status: Body,
+    /// The search for a create's lookalikes.
+    lookalikes: Body,
+    /// The search for an import.
+    import: Body,
+    /// The constants of `dependencies.rs` that those use.
+    constants: Vec<String>,
     /// The reply's field that holds the ID.
     id_field: String,
     /// The reply's field that holds the state.
     state_field: Option<String>,
     /// The spec's and the reply's field that go to the tags endpoint.
     tags: Option<[String; 2]>,
-    /// What `types.rs` takes from outside.
-    types_uses: Vec<String>,
-    /// What `wire.rs` takes from outside.
-    wire_uses: Vec<String>,
-    /// What the actuator's fragments take from outside.
-    actuator_uses: Vec<String>,
 }
 
 impl Fragments {
     pub fn new(kind: &Kind) -> syn::Result<Self> {
-        let items = |items: Vec<_>| {
-            items
-                .into_iter()
-                .map(print::item)
-                .collect::<syn::Result<Vec<_>>>()
+        let (resolved, import_calls) = search::import(kind);
+        let create_request = Body::new(convert::create_request(kind), Vec::new())?;
+        let update_request = Body::new(convert::update_request(kind), Vec::new())?;
+        let import = Body::new(resolved, import_calls)?;
+        let is_used = |name: &String| {
+            [&create_request, &update_request, &import]
+                .iter()
+                .any(|body| body.uses(name))
         };
-        let (types, wire) = (
-            items(crd_types::items(kind))?,
-            items(wire_types::items(kind))?,
-        );
-        let create_request = print::body(convert::create_request(kind))?;
-        let update_request = convert::update_request(kind).map(print::body).transpose()?;
-        let (lookalikes, import) = (
-            print::body(search::lookalikes(kind))?,
-            print::body(search::import(kind))?,
-        );
-        let status = print::body(convert::status(kind))?;
+        let mut constants: Vec<_> = kind
+            .dependencies
+            .iter()
+            .map(|d| d.constant.clone())
+            .filter(is_used)
+            .collect();
+        constants.sort();
         let reply_field = |wire: &str| kind.output(wire).map(|output| output.wire_rust.clone());
-        let bodies = [&create_request, &lookalikes, &import, &status]
-            .into_iter()
-            .chain(&update_request);
         Ok(Self {
-            types_uses: print::uses(&types),
-            wire_uses: print::uses(&wire),
-            actuator_uses: print::uses(bodies),
+            types: Items::new(crd_types::items(kind))?,
+            wire: Items::new(wire_types::items(kind))?,
+            status: Body::new(convert::status(kind), Vec::new())?,
+            lookalikes: Body::new(Vec::new(), search::lookalikes(kind))?,
             id_field: reply_field(&kind.collection.id_field).unwrap_or_default(),
             state_field: kind
                 .states
@@ -82,13 +75,10 @@ impl Fragments {
             tags: kind
                 .tags_step()
                 .and_then(|tags| Some([tags.name.rust(), reply_field(&tags.wire)?])),
-            types,
-            wire,
             create_request,
-            lookalikes,
             update_request,
             import,
-            status,
+            constants,
         })
     }
 }

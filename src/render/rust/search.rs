@@ -1,65 +1,76 @@
-//! The expressions that describe a search: for an import, and for a create's lookalikes.
+//! The calls that describe a search: for an import, and for a create's lookalikes.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::print::ident;
+use super::print::{Assignment, ident};
 use super::{convert, declare};
 use crate::model::kind::{Criterion, Filter, FilterTest, Input, Kind, Source, TagRule};
-use crate::naming;
+use crate::naming::{self, Scope};
 
-/// The body of `import`.
-pub fn import(kind: &Kind) -> TokenStream {
-    let calls = kind.filters.iter().filter_map(|filter| match &filter.test {
-        FilterTest::Parent => None,
-        FilterTest::Equals(criterion) => Some(call(criterion, &filter_value(kind, filter))),
-        FilterTest::Tags { rule, server } => {
-            let method = if *server {
-                quote!(query_tags)
-            } else {
-                quote!(check_tags)
-            };
-            let rule = match rule {
-                TagRule::All => quote!(All),
-                TagRule::Any => quote!(Any),
-                TagRule::NotAll => quote!(NotAll),
-                TagRule::NotAny => quote!(NotAny),
-            };
-            let field = ident(&filter.name.rust());
-            Some(quote!(.#method(TagMatch::#rule, &filter.#field)))
+/// A method of `Search`, and its arguments.
+pub type Call = (&'static str, Vec<TokenStream>);
+
+/// The references that `import` resolves first, and its calls.
+pub fn import(kind: &Kind) -> (Vec<Assignment>, Vec<Call>) {
+    let (mut lets, mut calls) = (Vec::new(), Vec::new());
+    let mut variables = Scope::with(["cx", "filter", "search"]);
+    for filter in &kind.filters {
+        let (place, copy) = (place(filter), declare::is_copy(&filter.shape));
+        match (&filter.test, &filter.reference) {
+            (FilterTest::Parent, _) => {}
+            (FilterTest::Equals(criterion), Some(to)) => {
+                let (variable, constant) = (
+                    ident(&variables.claim(naming::rust_field(&filter.wire))),
+                    ident(&to.constant),
+                );
+                calls.push(call(criterion, quote!(#variable)));
+                lets.push((
+                    variable,
+                    convert::reference(&quote!(#constant), &place, false, false),
+                ));
+            }
+            (FilterTest::Equals(criterion), None) => {
+                let by_value = copy || filter.name.group.is_some();
+                calls.push(call(
+                    criterion,
+                    argument(kind.input(&filter.wire), &place, true, by_value),
+                ));
+            }
+            (FilterTest::Tags { rule, server }, _) => {
+                let rule = match rule {
+                    TagRule::All => quote!(All),
+                    TagRule::Any => quote!(Any),
+                    TagRule::NotAll => quote!(NotAll),
+                    TagRule::NotAny => quote!(NotAny),
+                };
+                let method = if *server { "query_tags" } else { "check_tags" };
+                calls.push((method, vec![quote!(TagMatch::#rule), quote!(&#place)]));
+            }
         }
-    });
-    let calls: Vec<_> = calls.collect();
-    if calls.is_empty() {
-        quote!(Ok(Search::new()))
-    } else {
-        quote!(let search = Search::new() #(#calls)*; Ok(search))
     }
+    (lets, calls)
 }
 
-/// The body of `lookalikes`.
-pub fn lookalikes(kind: &Kind) -> TokenStream {
+/// The calls of `lookalikes`.
+pub fn lookalikes(kind: &Kind) -> Vec<Call> {
     let calls = kind.adoption_key.iter().filter_map(|(wire, criterion)| {
         let input = kind.input(wire)?;
         let field = ident(&input.wire_rust);
         let optional = !input.required && input.source != Source::Name;
+        let copy = declare::is_copy(&input.shape);
         Some(call(
             criterion,
-            &argument(
-                Some(input),
-                &quote!(request.#field),
-                optional,
-                declare::is_copy(&input.shape),
-            ),
+            argument(Some(input), &quote!(request.#field), optional, copy),
         ))
     });
-    quote!(Search::new() #(#calls)*)
+    calls.collect()
 }
 
-fn filter_value(kind: &Kind, filter: &Filter) -> TokenStream {
+fn place(filter: &Filter) -> TokenStream {
     let field = ident(&filter.name.rust());
     let copy = declare::is_copy(&filter.shape);
-    let place = match filter
+    match filter
         .name
         .group
         .as_deref()
@@ -68,15 +79,6 @@ fn filter_value(kind: &Kind, filter: &Filter) -> TokenStream {
         None => quote!(filter.#field),
         Some(group) if copy => quote!(filter.#group.as_ref().and_then(|group| group.#field)),
         Some(group) => quote!(filter.#group.as_ref().and_then(|group| group.#field.clone())),
-    };
-    match &filter.reference {
-        Some(to) => convert::reference(&to.constant, &place, false, false),
-        None => argument(
-            kind.input(&filter.wire),
-            &place,
-            true,
-            copy || filter.name.group.is_some(),
-        ),
     }
 }
 
@@ -94,11 +96,11 @@ fn argument(
     }
 }
 
-fn call(criterion: &Criterion, value: &TokenStream) -> TokenStream {
+fn call(criterion: &Criterion, value: TokenStream) -> Call {
     let field = criterion.field.to_string();
     match &criterion.parameter {
-        Some(parameter) if *parameter == field => quote!(.query(#field, #value)),
-        Some(parameter) => quote!(.query_as(#parameter, #field, #value)),
-        None => quote!(.check(#field, #value)),
+        Some(parameter) if *parameter == field => ("query", vec![quote!(#field), value]),
+        Some(parameter) => ("query_as", vec![quote!(#parameter), quote!(#field), value]),
+        None => ("check", vec![quote!(#field), value]),
     }
 }

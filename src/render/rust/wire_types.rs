@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::convert;
 use super::declare::{self, Field, Presence, Side};
-use super::print::{doc, ident};
+use super::print::{self, doc, ident};
 use crate::model::kind::{Echo, Input, Kind, Output, Send, Source};
 use crate::model::shape::Object;
 use crate::naming;
@@ -161,7 +161,7 @@ fn nested_request(input: &Input, object: &Object<Input>) -> [TokenStream; 2] {
         #[derive(Debug, Clone, Serialize)]
         pub struct #name { #(#fields),* }
     };
-    let values = convert::request_fields(object.fields.iter(), Side::Wire);
+    let values = print::fields(convert::request_fields(object.fields.iter(), Side::Wire));
     let conversion = if input.resolves() {
         quote! {
             impl #name {
@@ -197,7 +197,12 @@ fn nested_replies(outputs: &[Output], shown: bool, items: &mut Vec<TokenStream>)
             pub struct #name { #(#fields),* }
         });
         let shown = shown && output.status.is_some();
-        let values = convert::status_fields(&object.type_name, &object.fields, Vec::new(), None);
+        let values = print::fields(convert::status_fields(
+            &object.type_name,
+            &object.fields,
+            Vec::new(),
+            None,
+        ));
         let remote = ident(if values.is_empty() {
             "_remote"
         } else {

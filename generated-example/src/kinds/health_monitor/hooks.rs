@@ -1,0 +1,14 @@
+//! Your changes to the HealthMonitor controller.
+//!
+//! This file is yours: orc-scaffold never writes it again.
+
+use orc_runtime::Hooks;
+
+use super::actuator::HealthMonitorActuator;
+
+/// Override a method of [`Hooks`] here to change a request (`before_create`, `before_update`),
+/// judge availability (`availability`), classify an error (`classify`), add a step (`step`) or
+/// decline an object (`claim`).
+pub struct CustomHooks;
+
+impl Hooks<HealthMonitorActuator> for CustomHooks {}

@@ -1,0 +1,3 @@
+//! Kubernetes controllers for OpenStack resources, in the API group `openstack.k-orc.cloud`.
+
+pub mod kinds;

@@ -1,0 +1,14 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: HealthMonitor
+metadata:
+  name: healthmonitor-import-dependency-external
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    delay: 10
+    maxRetries: 3
+    poolRef: healthmonitor-import-dependency-external-pool
+    timeout: 5
+    type: HTTP

@@ -1,0 +1,9 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+delete:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Listener
+  name: listener-dependency-no-load-balancer
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Listener
+  name: listener-dependency-no-secret

@@ -1,0 +1,12 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Listener
+metadata:
+  name: listener-import-dependency-decoy
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    loadBalancerRef: listener-import-dependency-decoy-loadbalancer
+    protocol: HTTP
+    protocolPort: 80

@@ -1,0 +1,22 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Listener
+metadata:
+  name: listener-import-external
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    description: Made by listener-import
+    adminStateUp: false
+    connectionLimit: 1000
+    loadBalancerRef: listener-import-external-loadbalancer
+    protocol: HTTP
+    protocolPort: 80
+    tags:
+    - blue
+    - green
+    timeoutClientData: 20000
+    timeoutMemberConnect: 2000
+    timeoutMemberData: 20000
+    timeoutTCPInspect: 100

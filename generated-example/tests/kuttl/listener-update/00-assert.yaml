@@ -1,0 +1,42 @@
+# An object with only what is required settles.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Listener
+  name: listener-update
+  ref: subject
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: LoadBalancer
+  name: listener-update-loadbalancer
+  ref: loadbalancer
+assertAll:
+- celExpr: subject.status.id != ''
+- celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
+- celExpr: subject.status.resource.loadBalancerID == loadbalancer.status.id
+- celExpr: "!has(subject.status.resource.description)"
+- celExpr: "!has(subject.status.resource.allowedCIDRs)"
+- celExpr: "!has(subject.status.resource.clientCATLSContainerURL)"
+- celExpr: "!has(subject.status.resource.clientCRLContainerURL)"
+- celExpr: "!has(subject.status.resource.defaultTLSContainerURL)"
+- celExpr: "!has(subject.status.resource.hstsMaxAge)"
+- celExpr: "!has(subject.status.resource.insertHeaders)"
+- celExpr: "!has(subject.status.resource.sniContainerURLs)"
+- celExpr: "!has(subject.status.resource.tags)"
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Listener
+metadata:
+  name: listener-update
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: listener-update
+    protocol: HTTP
+    protocolPort: 80

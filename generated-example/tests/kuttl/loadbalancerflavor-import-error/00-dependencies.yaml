@@ -1,0 +1,23 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: LoadBalancerFlavorProfile
+metadata:
+  name: loadbalancerflavor-import-error-one-loadbalancerflavorprofile
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  resource:
+    flavorData: '{"loadbalancer_topology": "SINGLE"}'
+    providerName: amphora
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: LoadBalancerFlavorProfile
+metadata:
+  name: loadbalancerflavor-import-error-two-loadbalancerflavorprofile
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  resource:
+    flavorData: '{"loadbalancer_topology": "SINGLE"}'
+    providerName: amphora

@@ -1,0 +1,10 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: LoadBalancerFlavor
+metadata:
+  name: loadbalancerflavor-update
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  resource:
+    flavorProfileRef: loadbalancerflavor-update-loadbalancerflavorprofile

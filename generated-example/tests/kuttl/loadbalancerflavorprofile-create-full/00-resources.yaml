@@ -1,0 +1,12 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: LoadBalancerFlavorProfile
+metadata:
+  name: loadbalancerflavorprofile-create-full
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  resource:
+    flavorData: '{"loadbalancer_topology": "SINGLE"}'
+    providerName: amphora
+    name: loadbalancerflavorprofile-create-full-override

@@ -1,0 +1,12 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: LoadBalancerFlavorProfile
+metadata:
+  name: loadbalancerflavorprofile-import-error
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  managementPolicy: unmanaged
+  import:
+    filter:
+      name: loadbalancerflavorprofile-import-error

@@ -1,0 +1,44 @@
+# An object with every field settles, and its status mirrors its spec.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Member
+  name: member-create-full
+  ref: subject
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: member-create-full-pool
+  ref: pool
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Subnet
+  name: member-create-full-subnet
+  ref: subnet
+assertAll:
+- celExpr: subject.status.id != ''
+- celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
+- celExpr: subject.status.parentIDs['pool_id'] == pool.status.id
+- celExpr: subject.status.resource.subnetID == subnet.status.id
+- celExpr: size(subject.status.resource.tags) == 2 && ["blue","green"].all(item, item in subject.status.resource.tags)
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Member
+metadata:
+  name: member-create-full
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: member-create-full-override
+    address: 192.168.200.20
+    adminStateUp: false
+    backup: true
+    monitorAddress: 192.168.200.21
+    monitorPort: 9090
+    protocolPort: 8080
+    weight: 5

@@ -1,0 +1,22 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Member
+metadata:
+  name: member-create-full
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    poolRef: member-create-full-pool
+    address: 192.168.200.20
+    adminStateUp: false
+    backup: true
+    monitorAddress: 192.168.200.21
+    monitorPort: 9090
+    protocolPort: 8080
+    subnetRef: member-create-full-subnet
+    tags:
+    - blue
+    - green
+    weight: 5
+    name: member-create-full-override

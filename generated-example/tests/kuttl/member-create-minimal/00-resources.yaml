@@ -1,0 +1,12 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Member
+metadata:
+  name: member-create-minimal
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    poolRef: member-create-minimal-pool
+    address: 192.168.200.20
+    protocolPort: 8080

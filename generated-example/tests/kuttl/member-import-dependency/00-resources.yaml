@@ -1,0 +1,13 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Member
+metadata:
+  name: member-import-dependency
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  managementPolicy: unmanaged
+  import:
+    filter:
+      poolRef: member-import-dependency-pool
+      subnetRef: member-import-dependency-subnet

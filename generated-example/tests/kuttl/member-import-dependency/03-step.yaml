@@ -1,0 +1,9 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+delete:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: member-import-dependency-pool
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Subnet
+  name: member-import-dependency-subnet

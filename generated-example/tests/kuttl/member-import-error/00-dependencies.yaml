@@ -1,0 +1,59 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: member-import-error-one-network
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource: {}
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Subnet
+metadata:
+  name: member-import-error-one-subnet
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    cidr: 192.168.200.0/24
+    ipVersion: 4
+    networkRef: member-import-error-one-network
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: LoadBalancer
+metadata:
+  name: member-import-error-one-loadbalancer
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    vipSubnetRef: member-import-error-one-subnet
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Listener
+metadata:
+  name: member-import-error-one-listener
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    loadBalancerRef: member-import-error-one-loadbalancer
+    protocol: HTTP
+    protocolPort: 80
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Pool
+metadata:
+  name: member-import-error-one-pool
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    lbAlgorithm: ROUND_ROBIN
+    listenerRef: member-import-error-one-listener
+    protocol: HTTP

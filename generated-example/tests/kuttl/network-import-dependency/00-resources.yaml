@@ -1,0 +1,12 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: network-import-dependency
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  managementPolicy: unmanaged
+  import:
+    filter:
+      projectRef: network-import-dependency-project

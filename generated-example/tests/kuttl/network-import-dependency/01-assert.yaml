@@ -1,0 +1,46 @@
+# A resource under other parents settles, and the import goes on waiting.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Network
+  name: network-import-dependency-decoy
+  ref: decoy
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Project
+  name: network-import-dependency-decoy-project
+  ref: decoyProject
+assertAll:
+- celExpr: decoy.status.id != ''
+- celExpr: decoy.status.conditions.all(c, c.observedGeneration == decoy.metadata.generation)
+- celExpr: decoy.status.resource.projectID == decoyProject.status.id
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: network-import-dependency-decoy
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: network-import-dependency-decoy
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: network-import-dependency
+status:
+  conditions:
+  - type: Available
+    status: "False"
+    reason: Progressing
+    message: Waiting for Project/network-import-dependency-project to be ready
+  - type: Progressing
+    status: "True"
+    reason: Progressing
+    message: Waiting for Project/network-import-dependency-project to be ready

@@ -1,0 +1,36 @@
+# The true parents and resource are created, and the import settles on it.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Network
+  name: network-import-dependency
+  ref: subject
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Project
+  name: network-import-dependency-external-project
+  ref: externalProject
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Network
+  name: network-import-dependency-external
+  ref: external
+assertAll:
+- celExpr: subject.status.id != ''
+- celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
+- celExpr: subject.status.resource.projectID == externalProject.status.id
+- celExpr: subject.status.id == external.status.id
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: network-import-dependency
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: network-import-dependency-external

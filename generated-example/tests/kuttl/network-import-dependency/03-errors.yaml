@@ -1,0 +1,5 @@
+# What the filter names is deleted, and goes at once: imports set no guard.
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Project
+metadata:
+  name: network-import-dependency-project

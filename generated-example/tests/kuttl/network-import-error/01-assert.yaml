@@ -1,0 +1,15 @@
+# An import that matches both stops, and says why.
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: network-import-error
+status:
+  conditions:
+  - type: Available
+    status: "False"
+    reason: InvalidConfiguration
+    message: found more than one matching OpenStack resource during import
+  - type: Progressing
+    status: "False"
+    reason: InvalidConfiguration
+    message: found more than one matching OpenStack resource during import

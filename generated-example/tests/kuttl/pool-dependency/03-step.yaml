@@ -1,0 +1,12 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+delete:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: pool-dependency-no-listener
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: pool-dependency-no-load-balancer
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: pool-dependency-no-secret

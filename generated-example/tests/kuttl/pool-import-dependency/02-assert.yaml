@@ -1,0 +1,43 @@
+# The true parents and resource are created, and the import settles on it.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: pool-import-dependency
+  ref: subject
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Listener
+  name: pool-import-dependency-external-listener
+  ref: externalListener
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: LoadBalancer
+  name: pool-import-dependency-external-loadbalancer
+  ref: externalLoadbalancer
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: pool-import-dependency-external
+  ref: external
+assertAll:
+- celExpr: subject.status.id != ''
+- celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
+- celExpr: subject.status.resource.listenerID == externalListener.status.id
+- celExpr: subject.status.resource.loadBalancerID == externalLoadbalancer.status.id
+- celExpr: subject.status.id == external.status.id
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Pool
+metadata:
+  name: pool-import-dependency
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: pool-import-dependency-external
+    lbAlgorithm: ROUND_ROBIN
+    protocol: HTTP

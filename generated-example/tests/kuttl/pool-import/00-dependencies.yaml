@@ -1,0 +1,46 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: pool-import-external-network
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource: {}
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Subnet
+metadata:
+  name: pool-import-external-subnet
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    cidr: 192.168.200.0/24
+    ipVersion: 4
+    networkRef: pool-import-external-network
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: LoadBalancer
+metadata:
+  name: pool-import-external-loadbalancer
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    vipSubnetRef: pool-import-external-subnet
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Listener
+metadata:
+  name: pool-import-external-listener
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack
+  resource:
+    loadBalancerRef: pool-import-external-loadbalancer
+    protocol: HTTP
+    protocolPort: 80

@@ -1,0 +1,41 @@
+# The same resource is imported by its ID.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: pool-import-by-id
+  ref: byID
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Listener
+  name: pool-import-external-listener
+  ref: externalListener
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: pool-import-external
+  ref: external
+assertAll:
+- celExpr: byID.status.id != ''
+- celExpr: byID.status.conditions.all(c, c.observedGeneration == byID.metadata.generation)
+- celExpr: byID.status.resource.listenerID == externalListener.status.id
+- celExpr: size(byID.status.resource.tags) == 2 && ["blue","green"].all(item, item in byID.status.resource.tags)
+- celExpr: byID.status.id == external.status.id
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Pool
+metadata:
+  name: pool-import-by-id
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: pool-import-external
+    description: Made by pool-import
+    adminStateUp: false
+    lbAlgorithm: ROUND_ROBIN
+    protocol: HTTP

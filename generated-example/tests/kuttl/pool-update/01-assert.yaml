@@ -1,0 +1,39 @@
+# Every mutable field is changed, and the status follows.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Pool
+  name: pool-update
+  ref: subject
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Listener
+  name: pool-update-listener
+  ref: listener
+assertAll:
+- celExpr: subject.status.id != ''
+- celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
+- celExpr: subject.status.resource.listenerID == listener.status.id
+- celExpr: size(subject.status.resource.tags) == 2 && ["blue","green"].all(item, item in subject.status.resource.tags)
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Pool
+metadata:
+  name: pool-update
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: pool-update-updated
+    description: Made by pool-update
+    adminStateUp: false
+    lbAlgorithm: LEAST_CONNECTIONS
+    protocol: HTTP
+    sessionPersistence:
+      cookieName: session
+      type: APP_COOKIE

@@ -1,0 +1,32 @@
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: port-dependency-no-network-network
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  resource: {}
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Subnet
+metadata:
+  name: port-dependency-no-addresses-subnet-subnet
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  resource:
+    cidr: 192.168.200.0/24
+    ipVersion: 4
+    networkRef: port-dependency-no-addresses-subnet-network
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Project
+metadata:
+  name: port-dependency-no-project-project
+spec:
+  cloudCredentialsRef:
+    secretName: openstack-clouds
+    cloudName: openstack-admin
+  resource: {}

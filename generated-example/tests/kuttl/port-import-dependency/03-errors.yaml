@@ -1,0 +1,10 @@
+# What the filter names is deleted, and goes at once: imports set no guard.
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Network
+metadata:
+  name: port-import-dependency-network
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Project
+metadata:
+  name: port-import-dependency-project

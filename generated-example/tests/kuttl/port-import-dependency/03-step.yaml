@@ -1,0 +1,9 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+delete:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Network
+  name: port-import-dependency-network
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Project
+  name: port-import-dependency-project

@@ -1,0 +1,44 @@
+# A near match settles, and the import goes on waiting.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Project
+  name: project-import-external-not-this-one
+  ref: externalNotThisOne
+assertAll:
+- celExpr: externalNotThisOne.status.id != ''
+- celExpr: externalNotThisOne.status.conditions.all(c, c.observedGeneration == externalNotThisOne.metadata.generation)
+- celExpr: size(externalNotThisOne.status.resource.tags) == 2 && ["blue","green"].all(item, item in externalNotThisOne.status.resource.tags)
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Project
+metadata:
+  name: project-import-external-not-this-one
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: project-import-external-not-this-one
+    description: Made by project-import
+    enabled: false
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Project
+metadata:
+  name: project-import
+status:
+  conditions:
+  - type: Available
+    status: "False"
+    reason: Progressing
+    message: Waiting for OpenStack resource to be created externally
+  - type: Progressing
+    status: "True"
+    reason: Progressing
+    message: Waiting for OpenStack resource to be created externally

@@ -1,0 +1,51 @@
+# An object with every field settles, and its status mirrors its spec.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Subnet
+  name: subnet-create-full
+  ref: subject
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Network
+  name: subnet-create-full-network
+  ref: network
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Project
+  name: subnet-create-full-project
+  ref: project
+assertAll:
+- celExpr: subject.status.id != ''
+- celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
+- celExpr: subject.status.resource.networkID == network.status.id
+- celExpr: subject.status.resource.projectID == project.status.id
+- celExpr: size(subject.status.resource.tags) == 2 && ["blue","green"].all(item, item in subject.status.resource.tags)
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Subnet
+metadata:
+  name: subnet-create-full
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: subnet-create-full-override
+    description: Made by subnet-create-full
+    allocationPools:
+    - end: 192.168.200.100
+      start: 192.168.200.10
+    cidr: 192.168.200.0/24
+    dnsNameservers:
+    - 192.0.2.53
+    - 192.0.2.1
+    enableDHCP: false
+    gatewayIP: 192.168.200.1
+    hostRoutes:
+    - destination: 10.1.0.0/24
+      nextHop: 192.168.200.2
+    ipVersion: 4

@@ -1,0 +1,33 @@
+# An object with only what is required settles.
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Subnet
+  name: subnet-create-minimal
+  ref: subject
+- apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Network
+  name: subnet-create-minimal-network
+  ref: network
+assertAll:
+- celExpr: subject.status.id != ''
+- celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
+- celExpr: subject.status.resource.networkID == network.status.id
+---
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: Subnet
+metadata:
+  name: subnet-create-minimal
+status:
+  conditions:
+  - type: Available
+    status: "True"
+    reason: Success
+  - type: Progressing
+    status: "False"
+    reason: Success
+  resource:
+    name: subnet-create-minimal
+    cidr: 192.168.200.0/24
+    ipVersion: 4
