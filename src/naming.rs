@@ -9,7 +9,8 @@ const ACRONYMS: &[&str] = &[
     "ALPN", "API", "CA", "CIDR", "CIDRs", "CPU", "CPUs", "CRL", "DHCP", "DNS", "DSCP", "GB",
     "HSTS", "HTTP", "HTTPS", "ID", "IDs", "IKE", "IP", "IPs", "IPsec", "IPv4", "IPv6", "MAC", "MB",
     "MTU", "NDP", "QoS", "RA", "RAM", "RBAC", "SNAT", "SNI", "SSH", "SSL", "TCP", "TLD", "TLS",
-    "TSIG", "TTL", "UDP", "URI", "URL", "UUID", "VIF", "VIP", "VIPs", "VLAN", "VNIC", "VPN",
+    "TSIG", "TTL", "UDP", "URI", "URL", "URLs", "UUID", "VIF", "VIP", "VIPs", "VLAN", "VNIC",
+    "VPN",
 ];
 
 /// Words that cannot be identifiers even with `r#`.
@@ -19,10 +20,7 @@ const NEVER_RAW: &[&str] = &["_", "crate", "self", "super", "Self"];
 pub fn words(name: &str) -> Vec<String> {
     // heck would split these at their inner change of case.
     // In reverse, `VIPs` comes before `IPs`.
-    let mixed = ACRONYMS
-        .iter()
-        .rev()
-        .filter(|word| word.contains(char::is_lowercase));
+    let mixed = ACRONYMS.iter().rev().filter(|word| word.contains(char::is_lowercase));
     let name = mixed.fold(name.to_owned(), |name, word| {
         if name.contains(word) {
             name.replace(word, &format!("_{}_", word.to_lowercase()))
@@ -30,14 +28,8 @@ pub fn words(name: &str) -> Vec<String> {
             name
         }
     });
-    let ascii = name
-        .replace(|c: char| !c.is_ascii_alphanumeric(), "_")
-        .to_snake_case();
-    ascii
-        .split('_')
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    let ascii = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_snake_case();
+    ascii.split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
 /// A name without case or separators, for telling whether two spellings mean the same.
@@ -59,11 +51,7 @@ pub fn kebab(name: &str) -> String {
 /// `load balancer`, `floating IP`: a name inside a sentence.
 pub fn prose(name: &str) -> String {
     let spell = |word: String| acronym(&word).map_or(word, str::to_owned);
-    words(name)
-        .into_iter()
-        .map(spell)
-        .collect::<Vec<_>>()
-        .join(" ")
+    words(name).into_iter().map(spell).collect::<Vec<_>>().join(" ")
 }
 
 /// `FloatingIP`: a Kubernetes kind.
@@ -77,11 +65,7 @@ pub fn field(name: &str) -> String {
     let Some((first, rest)) = words.split_first() else {
         return "field".to_owned();
     };
-    let prefix = if first.starts_with(|c: char| c.is_ascii_digit()) {
-        "n"
-    } else {
-        ""
-    };
+    let prefix = if first.starts_with(|c: char| c.is_ascii_digit()) { "n" } else { "" };
     let rest: String = rest.iter().map(|word| capitalised(word)).collect();
     format!("{prefix}{first}{rest}")
 }
@@ -137,19 +121,12 @@ pub fn cel(field: &str) -> String {
         "void",
         "while",
     ];
-    if RESERVED.contains(&field) {
-        format!("__{field}__")
-    } else {
-        field.to_owned()
-    }
+    if RESERVED.contains(&field) { format!("__{field}__") } else { field.to_owned() }
 }
 
 /// `l7policies`: the plural of a lower-case word.
 pub fn plural(word: &str) -> String {
-    if let Some(stem) = word
-        .strip_suffix('y')
-        .filter(|s| !s.ends_with(['a', 'e', 'o', 'u']))
-    {
+    if let Some(stem) = word.strip_suffix('y').filter(|s| !s.ends_with(['a', 'e', 'o', 'u'])) {
         format!("{stem}ies")
     } else if ["s", "x", "ch", "sh"].iter().any(|end| word.ends_with(end)) {
         format!("{word}es")
@@ -162,15 +139,9 @@ pub fn plural(word: &str) -> String {
 pub fn singular(word: &str) -> String {
     if let Some(stem) = word.strip_suffix("ies") {
         format!("{stem}y")
-    } else if ["sses", "xes", "ches", "shes"]
-        .iter()
-        .any(|end| word.ends_with(end))
-    {
+    } else if ["sses", "xes", "ches", "shes"].iter().any(|end| word.ends_with(end)) {
         word[..word.len() - 2].to_owned()
-    } else if ["ss", "us", "dns", "qos", "tls"]
-        .iter()
-        .any(|end| word.ends_with(end))
-    {
+    } else if ["ss", "us", "dns", "qos", "tls"].iter().any(|end| word.ends_with(end)) {
         word.to_owned()
     } else {
         word.strip_suffix('s').unwrap_or(word).to_owned()
@@ -200,10 +171,7 @@ impl Scope {
 }
 
 fn acronym(word: &str) -> Option<&'static str> {
-    ACRONYMS
-        .iter()
-        .copied()
-        .find(|acronym| acronym.eq_ignore_ascii_case(word))
+    ACRONYMS.iter().copied().find(|acronym| acronym.eq_ignore_ascii_case(word))
 }
 
 fn capitalised(word: &str) -> String {
@@ -270,12 +238,7 @@ mod tests {
     fn rust_names_are_identifiers() {
         check(
             rust_field,
-            &[
-                ("type", "r#type"),
-                ("gen", "r#gen"),
-                ("self", "field_self"),
-                ("9", "field_9"),
-            ],
+            &[("type", "r#type"), ("gen", "r#gen"), ("self", "field_self"), ("9", "field_9")],
         );
         check(
             rust_type,
@@ -290,22 +253,8 @@ mod tests {
 
     #[test]
     fn plurals_and_singulars() {
-        check(
-            plural,
-            &[
-                ("l7policy", "l7policies"),
-                ("key", "keys"),
-                ("class", "classes"),
-            ],
-        );
-        check(
-            singular,
-            &[
-                ("policies", "policy"),
-                ("addresses", "address"),
-                ("status", "status"),
-            ],
-        );
+        check(plural, &[("l7policy", "l7policies"), ("key", "keys"), ("class", "classes")]);
+        check(singular, &[("policies", "policy"), ("addresses", "address"), ("status", "status")]);
     }
 
     #[test]

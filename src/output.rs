@@ -32,18 +32,13 @@ pub enum Owner {
 pub fn check_path(path: &str) -> Result<(), &'static str> {
     const RESERVED: [&str; 3] = ["orc.toml", "orc.lock", ".orc"];
     // Some file systems ignore case, and dots and spaces at the end of a name.
-    let segments = || {
-        path.split('/')
-            .map(|segment| segment.trim_end_matches(['.', ' ']))
-    };
+    let segments = || path.split('/').map(|segment| segment.trim_end_matches(['.', ' ']));
     let is = |segment: &str, name: &str| segment.eq_ignore_ascii_case(name);
     if segments().any(str::is_empty) {
         Err("is no plain path inside the crate")
     } else if path.contains(|c: char| c.is_control() || "\\:*?\"<>|".contains(c)) {
         Err("has a character that not every file system allows")
-    } else if segments()
-        .take(1)
-        .any(|first| RESERVED.iter().any(|name| is(first, name)))
+    } else if segments().take(1).any(|first| RESERVED.iter().any(|name| is(first, name)))
         || segments().any(|segment| is(segment, ".git"))
     {
         Err("is reserved")

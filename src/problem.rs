@@ -39,11 +39,7 @@ pub struct Problems(pub Vec<Problem>);
 impl Problem {
     /// A problem with no place.
     pub fn new(message: impl Into<String>) -> Self {
-        Self {
-            place: Place::None,
-            message: message.into(),
-            help: None,
-        }
+        Self { place: Place::None, message: message.into(), help: None }
     }
 
     /// Places the problem at a setting.
@@ -66,21 +62,12 @@ impl Problem {
         const FEW: usize = 16;
         const NEAREST: usize = 5;
         let given = given.to_lowercase();
-        let mut known: Vec<_> = known
-            .into_iter()
-            .map(|name| name.as_ref().to_owned())
-            .collect();
+        let mut known: Vec<_> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
         known.sort();
         known.dedup();
-        let mut scored: Vec<_> = known
-            .iter()
-            .map(|name| (likeness(&given, name), name))
-            .collect();
+        let mut scored: Vec<_> = known.iter().map(|name| (likeness(&given, name), name)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let near = scored
-            .iter()
-            .take(NEAREST)
-            .filter(|(score, _)| *score >= 0.6);
+        let near = scored.iter().take(NEAREST).filter(|(score, _)| *score >= 0.6);
         let near: Vec<_> = near.map(|(_, name)| name).collect();
         if !near.is_empty() {
             self.help(format!("did you mean {}?", quoted(near, "or")))
@@ -100,19 +87,12 @@ fn likeness(given: &str, name: &str) -> f64 {
     let name = name.to_lowercase();
     let spelling = strsim::normalized_damerau_levenshtein(given, &name);
     let contained = given.len() >= 3 && (name.contains(given) || given.contains(&name));
-    if contained {
-        spelling.max(0.6)
-    } else {
-        spelling
-    }
+    if contained { spelling.max(0.6) } else { spelling }
 }
 
 /// Joins names for a message: `` `a`, `b` or `c` ``.
 pub fn quoted<S: AsRef<str>>(names: impl IntoIterator<Item = S>, last: &str) -> String {
-    let names: Vec<_> = names
-        .into_iter()
-        .map(|name| format!("`{}`", name.as_ref()))
-        .collect();
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
     match names.split_last() {
         Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
         _ => names.concat(),
@@ -132,11 +112,7 @@ impl fmt::Display for Problem {
             Place::Setting(keys) => write!(f, "{}: ", keys.join("."))?,
             Place::Text { name, text, span } => {
                 let before = text.bytes().take(span.start);
-                write!(
-                    f,
-                    "{name}:{}: ",
-                    before.filter(|byte| *byte == b'\n').count() + 1
-                )?;
+                write!(f, "{name}:{}: ", before.filter(|byte| *byte == b'\n').count() + 1)?;
             }
         }
         f.write_str(&self.message)?;
@@ -146,9 +122,7 @@ impl fmt::Display for Problem {
 
 impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .iter()
-            .try_for_each(|problem| writeln!(f, "{problem}"))
+        self.0.iter().try_for_each(|problem| writeln!(f, "{problem}"))
     }
 }
 

@@ -8,11 +8,7 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 /// `text` without a byte-order mark, and with `\n` line ends.
 pub fn normalize(text: &str) -> Cow<'_, str> {
     let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
-    if text.contains('\r') {
-        Cow::Owned(text.replace("\r\n", "\n"))
-    } else {
-        Cow::Borrowed(text)
-    }
+    if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n")) } else { Cow::Borrowed(text) }
 }
 
 /// A file's bytes as normalized text, and the style that they had. Nothing if they are not text.
@@ -31,9 +27,7 @@ pub fn decode(bytes: Vec<u8>) -> Option<(String, Style)> {
     let style = Style {
         encoding,
         byte_order_mark: text.starts_with(BYTE_ORDER_MARK),
-        crlf: text
-            .split_once('\n')
-            .is_some_and(|(first, _)| first.ends_with('\r')),
+        crlf: text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')),
     };
     let normalized = normalize(&text);
     let changed = (normalized.len() < text.len()).then(|| normalized.into_owned());
@@ -58,11 +52,7 @@ enum Encoding {
 impl Style {
     /// Normalized `text` in this style.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let mut text = if self.crlf {
-            text.replace('\n', "\r\n")
-        } else {
-            text.to_owned()
-        };
+        let mut text = if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
         if self.byte_order_mark {
             text.insert(0, BYTE_ORDER_MARK);
         }
@@ -76,10 +66,7 @@ impl Style {
 
 /// A relative path written with `/`, as on every system.
 pub fn slashed(path: &Path) -> String {
-    path.iter()
-        .map(|segment| segment.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join("/")
+    path.iter().map(|segment| segment.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 #[cfg(test)]
@@ -88,19 +75,11 @@ mod tests {
 
     #[test]
     fn every_style_reads_the_same_and_is_written_back() {
-        let styles: [&[u8]; 5] = [
-            b"a\n",
-            b"a\r\n",
-            b"\xef\xbb\xbfa\r\n",
-            b"\xff\xfea\0\r\0\n\0",
-            b"\xfe\xff\0a\0\n",
-        ];
+        let styles: [&[u8]; 5] =
+            [b"a\n", b"a\r\n", b"\xef\xbb\xbfa\r\n", b"\xff\xfea\0\r\0\n\0", b"\xfe\xff\0a\0\n"];
         for bytes in styles {
             let (text, style) = decode(bytes.to_vec()).unwrap();
-            assert_eq!(
-                (text.as_str(), style.encode(&text).as_slice()),
-                ("a\n", bytes)
-            );
+            assert_eq!((text.as_str(), style.encode(&text).as_slice()), ("a\n", bytes));
         }
         assert_eq!(decode(b"\xe9\n".to_vec()), None);
     }

@@ -114,7 +114,7 @@ pub enum Availability {
     Pending(String),
     /// It refuses changes for now, so updates and deletes are held back.
     Busy(String),
-    /// It is broken. It can be deleted, and is polled in case someone mends it.
+    /// It is broken. It can be updated and deleted, and is polled in case someone mends it.
     Failed(String),
     /// It is being deleted, and needs no second request.
     Deleting,

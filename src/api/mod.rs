@@ -87,8 +87,6 @@ pub enum Verb {
 impl Resource {
     /// The names of the path parameters that hold the parents' IDs, outermost first.
     pub fn parents(&self) -> impl Iterator<Item = &str> {
-        self.path
-            .split('/')
-            .filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'))
+        self.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'))
     }
 }

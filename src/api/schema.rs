@@ -63,10 +63,7 @@ pub enum Type {
 /// Restrictions on a value, named as in JSON Schema.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-#[expect(
-    missing_docs,
-    reason = "each field is the JSON Schema keyword of its name"
-)]
+#[expect(missing_docs, reason = "each field is the JSON Schema keyword of its name")]
 pub struct Limits {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
@@ -97,10 +94,7 @@ impl Limits {
 
 impl From<Type> for Schema {
     fn from(ty: Type) -> Self {
-        Self {
-            ty,
-            ..Self::default()
-        }
+        Self { ty, ..Self::default() }
     }
 }
 

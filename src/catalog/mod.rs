@@ -100,9 +100,7 @@ impl Catalog {
             let files = CORRECTIONS.files().filter_map(|file| file.path().to_str());
             let mut names: Vec<_> = files.filter(|name| *name != COMMON).collect();
             names.sort_unstable();
-            let services = names
-                .into_iter()
-                .filter_map(|name| name.strip_suffix(".toml"));
+            let services = names.into_iter().filter_map(|name| name.strip_suffix(".toml"));
             Catalog {
                 defaults: corrections::<CommonFile>(COMMON).defaults,
                 services: services.map(Service::load).collect(),
@@ -119,9 +117,7 @@ impl Catalog {
     /// The service that `spelling` names, in any case and with any separators.
     pub fn service(&self, spelling: &str) -> Option<&Service> {
         let spelling = naming::folded(spelling);
-        self.services
-            .iter()
-            .find(|service| service.names().any(|n| naming::folded(n) == spelling))
+        self.services.iter().find(|service| service.names().any(|n| naming::folded(n) == spelling))
     }
 
     /// Every kind.
@@ -136,10 +132,7 @@ impl Catalog {
             ("orc", _) => Ok(self.entries().filter(|entry| entry.orc).collect()),
             (_, Some(service)) => Ok(service.entries.iter().collect()),
             (_, None) => {
-                let services = self
-                    .services
-                    .iter()
-                    .map(|service| service.project.to_lowercase());
+                let services = self.services.iter().map(|service| service.project.to_lowercase());
                 let known = services.chain(["all".to_owned(), "orc".to_owned()]);
                 Err(Problem::new(format!("unknown preset `{name}`")).suggest(name, known))
             }
@@ -149,11 +142,7 @@ impl Catalog {
 
 impl Service {
     fn load(name: &str) -> Self {
-        let ServiceFile {
-            mut service,
-            defaults,
-            kinds,
-        } = corrections(&format!("{name}.toml"));
+        let ServiceFile { mut service, defaults, kinds } = corrections(&format!("{name}.toml"));
         let entries = kinds.into_iter().map(|(kind, settings)| Entry {
             alias: service.local_names.swap_remove(&kind),
             client: name.to_owned(),
@@ -177,10 +166,7 @@ impl Service {
     /// Every name that it goes by.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let others = self.aliases.iter().chain(&self.types);
-        [&self.name, &self.project]
-            .into_iter()
-            .chain(others)
-            .map(String::as_str)
+        [&self.name, &self.project].into_iter().chain(others).map(String::as_str)
     }
 
     /// Its resources as its description has them, uncorrected.
@@ -214,9 +200,7 @@ impl Entry {
 
 /// Parses an embedded file. The tests load every one, so a failure is a broken build.
 fn corrections<T: DeserializeOwned>(name: &str) -> T {
-    let text = CORRECTIONS
-        .get_file(name)
-        .and_then(|file| file.contents_utf8());
+    let text = CORRECTIONS.get_file(name).and_then(|file| file.contents_utf8());
     toml::from_str(text.unwrap_or_default())
         .unwrap_or_else(|error| panic!("built-in corrections {name}: {error}"))
 }

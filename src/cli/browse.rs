@@ -28,9 +28,7 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     let catalog = Catalog::builtin();
     let unknown = |client: &str| {
         let known = catalog.services().iter().map(|service| &service.name);
-        Problem::new(format!("unknown client `{client}`"))
-            .suggest(client, known)
-            .at(["--client"])
+        Problem::new(format!("unknown client `{client}`")).suggest(client, known).at(["--client"])
     };
     let service = args
         .client
@@ -49,13 +47,8 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
         .collect();
     kinds.sort_by_key(|listed| (listed.client, listed.kind));
     let row = |listed: &Listed| {
-        [
-            listed.kind,
-            listed.client,
-            if listed.orc { "yes" } else { "" },
-            listed.resource,
-        ]
-        .map(str::to_owned)
+        [listed.kind, listed.client, if listed.orc { "yes" } else { "" }, listed.resource]
+            .map(str::to_owned)
     };
     match format {
         Format::Json => terminal::print_json(&kinds)?,
@@ -73,35 +66,21 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
         None => Path::new("."),
     };
     let name = out.join(CONFIG).display().to_string();
-    let input = if paths::is_crate(out) {
-        Folder::open(out, Access::Read, || {})?.config()?
-    } else {
-        None
-    };
-    let source = input.as_ref().map(|input| Source {
-        name: &name,
-        text: &input.text,
-    });
+    let input =
+        if paths::is_crate(out) { Folder::open(out, Access::Read, || {})?.config()? } else { None };
+    let source = input.as_ref().map(|input| Source { name: &name, text: &input.text });
     let config = match source.map(Source::read) {
         Some(reading) if !reading.problems.is_empty() => return Err(Problems(reading.problems)),
         reading => reading.and_then(|reading| reading.config),
     };
     let listed = config.as_ref().and_then(|config| {
-        config
-            .kinds
-            .get_key_value(listed_as(config, &args.kind, args.client.as_deref())?)
+        config.kinds.get_key_value(listed_as(config, &args.kind, args.client.as_deref())?)
     });
     let (key, settings) = listed.unzip();
 
     let kind = key.unwrap_or(&args.kind);
-    let client = args
-        .client
-        .as_deref()
-        .or_else(|| settings?.client.as_deref());
-    let resource = args
-        .resource
-        .as_deref()
-        .or_else(|| settings?.resource.as_deref());
+    let client = args.client.as_deref().or_else(|| settings?.client.as_deref());
+    let resource = args.resource.as_deref().or_else(|| settings?.resource.as_deref());
     let mut flags = FromFlags::default();
     if key.is_none() {
         flags.insert(&["kinds"], format!("explain {kind}"));
@@ -117,28 +96,12 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
 }
 
 fn describe(explanation: &Explanation) -> Vec<String> {
-    let Explanation {
-        identity,
-        doc,
-        spec,
-        filter,
-        status,
-        dependencies,
-        ..
-    } = explanation;
+    let Explanation { identity, doc, spec, filter, status, dependencies, .. } = explanation;
     let name = |field: &FieldRow| {
-        format!(
-            "{}{}",
-            field.name,
-            if field.required { " (required)" } else { "" }
-        )
+        format!("{}{}", field.name, if field.required { " (required)" } else { "" })
     };
     let spec = spec.iter().map(|field| {
-        let changes = if field.mutable {
-            "mutable"
-        } else {
-            "immutable"
-        };
+        let changes = if field.mutable { "mutable" } else { "immutable" };
         [
             name(field),
             field.ty.clone(),
@@ -150,39 +113,25 @@ fn describe(explanation: &Explanation) -> Vec<String> {
     let plain = |heading, fields: &[FieldRow]| {
         table(
             [heading, "TYPE", "ON THE WIRE"],
-            fields
-                .iter()
-                .map(|field| [name(field), field.ty.clone(), field.wire.clone()]),
+            fields.iter().map(|field| [name(field), field.ty.clone(), field.wire.clone()]),
         )
     };
-    let head = format!(
-        "{BOLD}{}{BOLD:#}: {} in {}",
-        identity.kind, identity.resource, identity.client
-    );
+    let head =
+        format!("{BOLD}{}{BOLD:#}: {} in {}", identity.kind, identity.resource, identity.client);
     let tables = [
         table(["SPEC", "TYPE", "CHANGES", "ON THE WIRE", "LIMITS"], spec),
         plain("IMPORT FILTER", filter),
         plain("STATUS", status),
         states(explanation),
-        table(
-            ["DEPENDENCY", "FILLS", "CAN BE"],
-            dependencies.iter().map(dependency),
-        ),
+        table(["DEPENDENCY", "FILLS", "CAN BE"], dependencies.iter().map(dependency)),
     ];
     let filled = tables.into_iter().filter(|lines| lines.len() > 1);
-    [vec![head, doc.clone()]]
-        .into_iter()
-        .chain(filled)
-        .collect::<Vec<_>>()
-        .join(&String::new())
+    [vec![head, doc.clone()]].into_iter().chain(filled).collect::<Vec<_>>().join(&String::new())
 }
 
 fn states(explanation: &Explanation) -> Vec<String> {
     let Some(states) = &explanation.states else {
-        return table(
-            ["STATES"],
-            [["none: it is available once it exists".to_owned()]],
-        );
+        return table(["STATES"], [["none: it is available once it exists".to_owned()]]);
     };
     let groups = [
         ("ready", &states.ready),
@@ -204,18 +153,7 @@ fn dependency(candidate: &Candidate) -> [String; 3] {
         (candidate.create && !candidate.required, "optional"),
         (candidate.import, "import"),
     ];
-    let uses: Vec<_> = uses
-        .into_iter()
-        .filter_map(|(can, name)| can.then_some(name))
-        .collect();
-    let bound = if candidate.bound {
-        " (in the spec)"
-    } else {
-        ""
-    };
-    [
-        candidate.spelling.clone(),
-        candidate.field.clone(),
-        format!("{}{bound}", uses.join(", ")),
-    ]
+    let uses: Vec<_> = uses.into_iter().filter_map(|(can, name)| can.then_some(name)).collect();
+    let bound = if candidate.bound { " (in the spec)" } else { "" };
+    [candidate.spelling.clone(), candidate.field.clone(), format!("{}{bound}", uses.join(", "))]
 }

@@ -27,23 +27,14 @@ pub struct Json<'a> {
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 enum JsonPlace<'a> {
-    Line {
-        file: &'a str,
-        line: usize,
-        column: usize,
-    },
-    Named {
-        place: String,
-    },
+    Line { file: &'a str, line: usize, column: usize },
+    Named { place: String },
 }
 
 impl FromFlags {
     /// Notes that the setting at `keys`, and all under it, came from `flag`.
     pub fn insert(&mut self, keys: &[&str], flag: impl Into<String>) {
-        self.0.push((
-            keys.iter().map(|key| (*key).to_owned()).collect(),
-            flag.into(),
-        ));
+        self.0.push((keys.iter().map(|key| (*key).to_owned()).collect(), flag.into()));
     }
 
     /// Moves the problems with settings to the flag or the line of `file` that they came from.
@@ -74,11 +65,7 @@ pub fn show(problems: &Problems, format: Format) {
         status: &'a str,
         problems: Vec<Json<'a>>,
     }
-    let reports: Vec<_> = problems
-        .0
-        .iter()
-        .map(|problem| report(problem, Level::ERROR))
-        .collect();
+    let reports: Vec<_> = problems.0.iter().map(|problem| report(problem, Level::ERROR)).collect();
     terminal::tell(&reports.join("\n\n"));
     if format == Format::Json {
         _ = terminal::print_json(&Failure {
@@ -101,10 +88,7 @@ pub fn report(problem: &Problem, level: Level) -> String {
             group = group.element(Snippet::source(text).path(name).annotation(annotation));
         }
     }
-    let help = problem
-        .help
-        .iter()
-        .map(|help| Level::HELP.message(harmless(help)));
+    let help = problem.help.iter().map(|help| Level::HELP.message(harmless(help)));
     Renderer::styled().render(&[group.elements(help)])
 }
 
@@ -117,23 +101,13 @@ impl<'a> From<&'a Problem> for Json<'a> {
     fn from(problem: &'a Problem) -> Self {
         let place = match &problem.place {
             Place::None => None,
-            Place::Setting(keys) => Some(JsonPlace::Named {
-                place: keys.join("."),
-            }),
+            Place::Setting(keys) => Some(JsonPlace::Named { place: keys.join(".") }),
             Place::Text { name, text, span } => {
                 let before = &text[..within(text, span).start];
                 let column = before.chars().rev().take_while(|c| *c != '\n').count() + 1;
-                Some(JsonPlace::Line {
-                    file: name,
-                    line: before.split('\n').count(),
-                    column,
-                })
+                Some(JsonPlace::Line { file: name, line: before.split('\n').count(), column })
             }
         };
-        Self {
-            message: &problem.message,
-            help: problem.help.as_deref(),
-            place,
-        }
+        Self { message: &problem.message, help: problem.help.as_deref(), place }
     }
 }

@@ -42,10 +42,7 @@ pub fn export(dir: &Path, format: Format) -> Result<Status, Problems> {
         kept => format!(", and kept the {kept} already there"),
     };
     terminal::print_lines(&[
-        format!(
-            "Wrote {} to {dir}{kept}.",
-            count(exported.written.len(), "template")
-        ),
+        format!("Wrote {} to {dir}{kept}.", count(exported.written.len(), "template")),
         "Delete those that you do not change, so that they follow new releases.".to_owned(),
         format!("\nNext:\n  orc-scaffold regenerate --templates {dir} --watch"),
     ])?;
@@ -54,7 +51,5 @@ pub fn export(dir: &Path, format: Format) -> Result<Status, Problems> {
 
 /// Half a template must not be left behind, as the next export would keep it.
 fn create(path: &Path, text: &str) -> io::Result<()> {
-    File::create_new(path)?
-        .write_all(text.as_bytes())
-        .inspect_err(|_| _ = fs::remove_file(path))
+    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
 }

@@ -38,26 +38,17 @@ pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString>
     for argument in arguments.iter_mut().skip(1) {
         let is_go_flag = |text: &&str| {
             text.len() > 2
-                && text
-                    .strip_prefix('-')
-                    .is_some_and(|name| name.starts_with(char::is_alphabetic))
+                && text.strip_prefix('-').is_some_and(|name| name.starts_with(char::is_alphabetic))
         };
         if let Some(flag) = argument.to_str().filter(is_go_flag) {
             *argument = format!("-{flag}").into();
         }
     }
-    let first = arguments
-        .get(1)
-        .and_then(|first| first.to_str())
-        .unwrap_or_default();
+    let first = arguments.get(1).and_then(|first| first.to_str()).unwrap_or_default();
     if first.starts_with("--") && !["--help", "--version"].contains(&first) {
         let cli = Cli::command();
         let names_command = first.starts_with("--format")
-            && arguments
-                .iter()
-                .skip(2)
-                .take(2)
-                .any(|word| cli.find_subcommand(word).is_some());
+            && arguments.iter().skip(2).take(2).any(|word| cli.find_subcommand(word).is_some());
         if !names_command {
             arguments.insert(1, "scaffold".into());
         }
@@ -72,8 +63,7 @@ impl GoFlags {
         let constructed = self.gophercloud_client.as_deref().map(|name| {
             let name = name.rsplit('.').next().unwrap_or(name);
             let name = name.strip_prefix("New").unwrap_or(name);
-            name.trim_end_matches(char::is_numeric)
-                .trim_end_matches('V')
+            name.trim_end_matches(char::is_numeric).trim_end_matches('V')
         });
         let packaged = self
             .gophercloud_module
@@ -101,39 +91,24 @@ impl GoFlags {
             return;
         };
         // One package may hold several types: `pools` has `Member` too.
-        if service
-            .entries
-            .iter()
-            .any(|entry| entry.is_locally_named(kind))
-        {
+        if service.entries.iter().any(|entry| entry.is_locally_named(kind)) {
             return;
         }
-        let found = in_package(
-            service,
-            module,
-            self.gophercloud_type.as_deref().unwrap_or(kind),
-        );
+        let found = in_package(service, module, self.gophercloud_type.as_deref().unwrap_or(kind));
         *resource = match found {
             Some(entry) => Some(entry.resource.clone()),
             None if model::identify(kind, client, None).is_ok() => None,
-            None => module
-                .trim_end_matches('/')
-                .rsplit('/')
-                .next()
-                .map(str::to_owned),
+            None => module.trim_end_matches('/').rsplit('/').next().map(str::to_owned),
         };
     }
 
     /// The keys and values of the kind's `polling` table. Go's 0 means "no need to poll".
     pub fn polling(&self) -> impl Iterator<Item = (&'static str, String)> {
-        [
-            ("ready", self.available_polling_period),
-            ("delete", self.deleting_polling_period),
-        ]
-        .into_iter()
-        .filter_map(|(key, seconds)| {
-            Some((key, format!("{}s", seconds.filter(|seconds| *seconds > 0)?)))
-        })
+        [("ready", self.available_polling_period), ("delete", self.deleting_polling_period)]
+            .into_iter()
+            .filter_map(|(key, seconds)| {
+                Some((key, format!("{}s", seconds.filter(|seconds| *seconds > 0)?)))
+            })
     }
 }
 
@@ -151,12 +126,9 @@ fn service(name: &str) -> Option<&'static Service> {
         let known = folded(known);
         name.len() > 3 && (name.starts_with(&known) || known.starts_with(&name))
     };
-    catalog.service(&name).or_else(|| {
-        catalog
-            .services()
-            .iter()
-            .find(|service| service.names().any(alike))
-    })
+    catalog
+        .service(&name)
+        .or_else(|| catalog.services().iter().find(|service| service.names().any(alike)))
 }
 
 /// How well a kind fits a package of the SDK. The earlier a field, the more it counts.
@@ -177,33 +149,23 @@ struct Fit {
 fn in_package<'a>(service: &'a Service, module: &str, type_name: &str) -> Option<&'a Entry> {
     let word =
         |segment: &str| singular(folded(segment.trim_start_matches("os-")).trim_end_matches("v2"));
-    let is_version = |segment: &&str| {
-        segment
-            .strip_prefix('v')
-            .is_some_and(|rest| rest.parse::<u8>().is_ok())
-    };
+    let is_version =
+        |segment: &&str| segment.strip_prefix('v').is_some_and(|rest| rest.parse::<u8>().is_ok());
     let segments = module.trim_end_matches('/').rsplit('/');
-    let words: Vec<_> = segments
-        .take_while(|segment| !is_version(segment))
-        .map(word)
-        .collect();
+    let words: Vec<_> = segments.take_while(|segment| !is_version(segment)).map(word).collect();
     let (package, around) = words.split_first()?;
     let type_name = word(type_name);
 
     let fit = |entry: &Entry| {
-        let fixed = entry
-            .resource
-            .split('/')
-            .filter(|segment| !segment.starts_with('{'));
+        let fixed = entry.resource.split('/').filter(|segment| !segment.starts_with('{'));
         let fixed: Vec<_> = fixed.map(word).collect();
         let (path, kind, last) = (fixed.concat(), folded(&entry.kind), fixed.last()?);
         let mentions = |word: &String| path.contains(word) || kind.contains(word);
         let ends_alike = path.ends_with(package) || kind.ends_with(package);
         let is_type = *last == type_name || kind == type_name;
         // The SDK's `vpnaas` is `vpn` in paths.
-        let context = around
-            .iter()
-            .filter(|outer| mentions(&outer.trim_end_matches("aas").to_owned()));
+        let context =
+            around.iter().filter(|outer| mentions(&outer.trim_end_matches("aas").to_owned()));
         (mentions(package) || package.ends_with(last)).then_some(Fit {
             is_nested: is_type && !ends_alike && fixed.contains(package),
             ends_alike,
@@ -213,10 +175,7 @@ fn in_package<'a>(service: &'a Service, module: &str, type_name: &str) -> Option
             brevity: Reverse(path.len()),
         })
     };
-    let fitting = service
-        .entries
-        .iter()
-        .filter_map(|entry| Some((fit(entry)?, entry)));
+    let fitting = service.entries.iter().filter_map(|entry| Some((fit(entry)?, entry)));
     fitting.max_by(|a, b| a.0.cmp(&b.0)).map(|(_, entry)| entry)
 }
 
@@ -227,24 +186,9 @@ mod tests {
     #[test]
     fn the_sdks_names_lead_to_the_catalogs() {
         let cases = [
-            (
-                "NewLoadBalancerV2",
-                "loadbalancer/v2/loadbalancers",
-                "Balancer",
-                "LoadBalancer",
-            ),
-            (
-                "NewLoadBalancerV2",
-                "loadbalancer/v2/monitors",
-                "Monitor",
-                "HealthMonitor",
-            ),
-            (
-                "NewLoadBalancerV2",
-                "loadbalancer/v2/flavors",
-                "Size",
-                "LoadBalancerFlavor",
-            ),
+            ("NewLoadBalancerV2", "loadbalancer/v2/loadbalancers", "Balancer", "LoadBalancer"),
+            ("NewLoadBalancerV2", "loadbalancer/v2/monitors", "Monitor", "HealthMonitor"),
+            ("NewLoadBalancerV2", "loadbalancer/v2/flavors", "Size", "LoadBalancerFlavor"),
             (
                 "NewLoadBalancerV2",
                 "loadbalancer/v2/flavorprofiles",
@@ -252,12 +196,7 @@ mod tests {
                 "LoadBalancerFlavorProfile",
             ),
             ("NewLoadBalancerV2", "loadbalancer/v2/pools", "Farm", "Pool"),
-            (
-                "NewLoadBalancerV2",
-                "loadbalancer/v2/pools",
-                "Member",
-                "Member",
-            ),
+            ("NewLoadBalancerV2", "loadbalancer/v2/pools", "Member", "Member"),
             (
                 "NewNetworkV2",
                 "networking/v2/extensions/security/groups",
@@ -265,12 +204,7 @@ mod tests {
                 "SecurityGroup",
             ),
             ("", "networking/v2/ports", "Plug", "Port"),
-            (
-                "openstack.NewIdentityV3",
-                "identity/v3/projects",
-                "Tenant",
-                "Project",
-            ),
+            ("openstack.NewIdentityV3", "identity/v3/projects", "Tenant", "Project"),
         ];
         for (constructor, package, type_name, kind) in cases {
             let module = format!("github.com/gophercloud/gophercloud/v2/openstack/{package}");

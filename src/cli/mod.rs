@@ -38,11 +38,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(cli) => cli,
         Err(error) => {
             _ = error.print();
-            let status = if error.use_stderr() {
-                Status::Failed
-            } else {
-                Status::Done
-            };
+            let status = if error.use_stderr() { Status::Failed } else { Status::Done };
             return ExitCode::from(status as u8);
         }
     };
@@ -66,12 +62,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 fn completions(shell: clap_complete::Shell) -> Result<Status, Problems> {
     let mut script = Vec::new();
-    clap_complete::generate(
-        shell,
-        &mut Cli::command(),
-        env!("CARGO_PKG_NAME"),
-        &mut script,
-    );
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
     terminal::print(&String::from_utf8_lossy(&script))?;
     Ok(Status::Done)
 }

@@ -12,9 +12,7 @@ pub fn existing_crate(out: Option<&Path>) -> Result<&Path, Problem> {
     if is_crate(dir) {
         return Ok(dir);
     }
-    let place = out.map_or("the current folder".to_owned(), |out| {
-        format!("`{}`", out.display())
-    });
+    let place = out.map_or("the current folder".to_owned(), |out| format!("`{}`", out.display()));
     Err(Problem::new(format!("there is no {CONFIG} in {place}"))
         .help("name a generated crate with `--out DIR`, or make one with `orc-scaffold scaffold`"))
 }
@@ -26,24 +24,13 @@ pub fn is_crate(dir: &Path) -> bool {
 /// How the crate in `out`, which need not exist yet, reaches `given`. An absolute path stays one.
 pub fn from_crate(out: &Path, given: &Path) -> String {
     let (from, to) = (real(out), real(given));
-    let shared = from
-        .components()
-        .zip(to.components())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 || (given.is_absolute() && !to.starts_with(&from)) {
-        return given
-            .display()
-            .to_string()
-            .replace(path::MAIN_SEPARATOR, "/");
+        return given.display().to_string().replace(path::MAIN_SEPARATOR, "/");
     }
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let relative: PathBuf = up.chain(to.components().skip(shared)).collect();
-    if relative.as_os_str().is_empty() {
-        ".".to_owned()
-    } else {
-        text::slashed(&relative)
-    }
+    if relative.as_os_str().is_empty() { ".".to_owned() } else { text::slashed(&relative) }
 }
 
 /// Where a path from `orc.toml` leads, from the current folder if it is under that.
@@ -59,13 +46,11 @@ pub fn in_crate(out: &Path, stored: &str) -> PathBuf {
 /// `path` made absolute, with links resolved as far as it exists.
 pub fn real(path: &Path) -> PathBuf {
     let absolute = path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    absolute
-        .components()
-        .fold(PathBuf::new(), |mut real, component| {
-            match component {
-                Component::ParentDir => _ = real.pop(),
-                _ => real.push(component),
-            }
-            real.canonicalize().unwrap_or(real)
-        })
+    absolute.components().fold(PathBuf::new(), |mut real, component| {
+        match component {
+            Component::ParentDir => _ = real.pop(),
+            _ => real.push(component),
+        }
+        real.canonicalize().unwrap_or(real)
+    })
 }

@@ -50,22 +50,14 @@ pub fn ask(args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
             answers.extend((!chosen.is_empty()).then(|| (flag, chosen.join(","))));
             Ok::<_, Problem>(chosen)
         };
-        let optional = ask(
-            "--optional-dependency",
-            "References that an object may give",
-            &|c| c.create && !c.required,
-        )?;
+        let optional = ask("--optional-dependency", "References that an object may give", &|c| {
+            c.create && !c.required
+        })?;
         let is_left = |c: &Candidate| c.create && !c.required && !optional.contains(&c.spelling);
-        args.required_dependency = ask(
-            "--required-dependency",
-            "References that every object must give",
-            &is_left,
-        )?;
-        args.import_dependency = ask(
-            "--import-dependency",
-            "References that an import filter may give",
-            &|c| c.import,
-        )?;
+        args.required_dependency =
+            ask("--required-dependency", "References that every object must give", &is_left)?;
+        args.import_dependency =
+            ask("--import-dependency", "References that an import filter may give", &|c| c.import)?;
         args.optional_dependency = optional;
     }
 
@@ -83,14 +75,9 @@ pub fn ask(args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
     }
 
     let typed = typed.iter().map(|word| shell_word(&word.to_string_lossy()));
-    let answered = answers
-        .iter()
-        .map(|(flag, value)| format!("{flag} {}", shell_word(value)));
+    let answered = answers.iter().map(|(flag, value)| format!("{flag} {}", shell_word(value)));
     let words: Vec<_> = typed.chain(answered).collect();
-    terminal::tell(&format!(
-        "\nThe same without questions:\n  orc-scaffold {}\n",
-        words.join(" ")
-    ));
+    terminal::tell(&format!("\nThe same without questions:\n  orc-scaffold {}\n", words.join(" ")));
     Ok(())
 }
 
@@ -104,9 +91,7 @@ fn choose_kind(client: Option<&str>) -> Result<&'static Entry, Problem> {
         .collect();
     // Among equal matches the earlier wins, so `Pool` must come before `PoolMember`.
     entries.sort_by_key(|entry| &entry.kind);
-    let items = entries
-        .iter()
-        .map(|entry| format!("{} ({})", entry.kind, entry.client));
+    let items = entries.iter().map(|entry| format!("{} ({})", entry.kind, entry.client));
     let theme = ColorfulTheme::default();
     let select = FuzzySelect::with_theme(&theme)
         .with_prompt("Kind (type to search)")
@@ -124,9 +109,8 @@ fn choose_dependencies<'a>(
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
-    let items = candidates
-        .iter()
-        .map(|candidate| format!("{} ({})", candidate.kind, candidate.field));
+    let items =
+        candidates.iter().map(|candidate| format!("{} ({})", candidate.kind, candidate.field));
     let theme = ColorfulTheme::default();
     let select = MultiSelect::with_theme(&theme)
         .with_prompt(format!("{question} (space selects)"))

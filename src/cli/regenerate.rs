@@ -11,24 +11,16 @@ use crate::problem::{Problem, Problems};
 use crate::writer::Action;
 
 pub fn regenerate(args: &Regenerate, format: Format) -> Result<Status, Problems> {
-    let mode = if args.check {
-        Mode::Check
-    } else {
-        args.writing.mode()
-    };
-    let mut run = Run::start(
-        paths::existing_crate(args.writing.out.as_deref())?,
-        &args.writing,
-        mode,
-    )?;
+    let mode = if args.check { Mode::Check } else { args.writing.mode() };
+    let mut run =
+        Run::start(paths::existing_crate(args.writing.out.as_deref())?, &args.writing, mode)?;
     let generated = run.generate()?;
     run.finish(&generated, &args.restore, |plan| {
         // Notices were shown when their kind was added, unless it was added to orc.toml by hand.
         let has_grown = plan.steps().any(|step| step.action == Action::Create);
         let notices = generated.model.notices.iter();
-        let warnings: Vec<_> = notices
-            .filter(|notice| has_grown && notice.level == Level::Warning)
-            .collect();
+        let warnings: Vec<_> =
+            notices.filter(|notice| has_grown && notice.level == Level::Warning).collect();
         Summary::new(&run, &generated, plan, &warnings).show(format)
     })
 }

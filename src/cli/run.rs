@@ -38,28 +38,16 @@ pub struct Run<'a> {
 
 impl Writing {
     pub fn mode(&self) -> Mode {
-        if self.dry_run {
-            Mode::DryRun
-        } else {
-            Mode::Write
-        }
+        if self.dry_run { Mode::DryRun } else { Mode::Write }
     }
 }
 
 impl<'a> Run<'a> {
     /// Waits for other runs in `out`, and reads its `orc.toml` if it has one.
     pub fn start(out: &'a Path, writing: &Writing, mode: Mode) -> Result<Self, Problems> {
-        let folder = open(
-            out,
-            if mode == Mode::Write {
-                Access::Write
-            } else {
-                Access::Read
-            },
-        )?;
-        let file = folder
-            .config()?
-            .map(|input| (folder.path(CONFIG).display().to_string(), input.text));
+        let folder = open(out, if mode == Mode::Write { Access::Write } else { Access::Read })?;
+        let file =
+            folder.config()?.map(|input| (folder.path(CONFIG).display().to_string(), input.text));
         let mut run = Self {
             out,
             mode,
@@ -98,11 +86,7 @@ impl<'a> Run<'a> {
     pub fn generate(&mut self) -> Result<Generated, Problems> {
         let mut problems = std::mem::take(&mut self.problems);
         let text = self.editor.to_string();
-        let reading = Source {
-            name: CONFIG,
-            text: &text,
-        }
-        .read();
+        let reading = Source { name: CONFIG, text: &text }.read();
         // Those of the file on disk are known already, with their true lines.
         if problems.is_empty() {
             problems = reading.problems;
@@ -112,13 +96,9 @@ impl<'a> Run<'a> {
                 problems.extend(found.0);
                 Templates::builtin()
             });
-            generate(&config, &templates)
-                .map_err(|found| problems.extend(found.0))
-                .ok()
+            generate(&config, &templates).map_err(|found| problems.extend(found.0)).ok()
         });
-        generated
-            .filter(|_| problems.is_empty())
-            .ok_or_else(|| self.locate(problems))
+        generated.filter(|_| problems.is_empty()).ok_or_else(|| self.locate(problems))
     }
 
     /// `problems`, each at the flag or the line that it is about.
@@ -145,14 +125,10 @@ impl<'a> Run<'a> {
     ) -> Result<T, Problems> {
         let text = self.editor.to_string();
         // Printing adds a line end that the file may lack, which is no reason to write it.
-        let is_unchanged = self
-            .source()
-            .is_some_and(|source| source.text.trim_end() == text.trim_end());
-        let options = Options {
-            config: (!is_unchanged).then_some(&text),
-            force: self.force,
-            restore,
-        };
+        let is_unchanged =
+            self.source().is_some_and(|source| source.text.trim_end() == text.trim_end());
+        let options =
+            Options { config: (!is_unchanged).then_some(&text), force: self.force, restore };
         let plan = self.folder.plan(&generated.files, options)?;
         if self.mode == Mode::Write {
             self.folder.apply(&plan)?;

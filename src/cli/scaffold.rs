@@ -23,16 +23,8 @@ pub fn scaffold(
     if args.kind.is_none() && args.preset.is_none() && prompt::is_welcome(&args) {
         prompt::ask(&mut args, typed)?;
     }
-    args.go.name_resource(
-        args.kind.as_deref(),
-        args.client.as_deref(),
-        &mut args.resource,
-    );
-    let out = args
-        .writing
-        .out
-        .clone()
-        .unwrap_or_else(|| default_out(&args));
+    args.go.name_resource(args.kind.as_deref(), args.client.as_deref(), &mut args.resource);
+    let out = args.writing.out.clone().unwrap_or_else(|| default_out(&args));
     loop {
         let mut run = Run::start(&out, &args.writing, args.writing.mode())?;
         let is_about_a_kind = args.client.is_some()
@@ -46,15 +38,9 @@ pub fn scaffold(
             return Err(Problem::new("no kind is given").help(help).into());
         }
         set_up_crate(&mut run, &args);
-        let mut asked = args
-            .preset
-            .as_ref()
-            .map_or_else(Vec::new, |preset| add_preset(&mut run, preset));
-        asked.extend(
-            args.kind
-                .as_ref()
-                .map(|kind| add_kind(&mut run, kind, &args)),
-        );
+        let mut asked =
+            args.preset.as_ref().map_or_else(Vec::new, |preset| add_preset(&mut run, preset));
+        asked.extend(args.kind.as_ref().map(|kind| add_kind(&mut run, kind, &args)));
         let generated = run.generate()?;
         if !run.claim()? {
             continue;
@@ -79,39 +65,22 @@ pub fn default_out(args: &Scaffold) -> PathBuf {
         let identity = model::identify(kind, args.client.as_deref(), args.resource.as_deref());
         identity.map_or_else(|_| kind.clone(), |identity| identity.kind)
     };
-    let subject = args
-        .kind
-        .as_ref()
-        .map(canonical)
-        .or_else(|| args.preset.clone())
-        .unwrap_or_default();
+    let subject =
+        args.kind.as_ref().map(canonical).or_else(|| args.preset.clone()).unwrap_or_default();
     naming::kebab(&format!("{subject}-controller")).into()
 }
 
 /// Each dependency that the flags give, with its list and the flag's name.
 pub fn dependencies(args: &Scaffold) -> impl Iterator<Item = (Need, &'static str, &str)> {
     [
-        (
-            Need::Required,
-            "--required-dependency",
-            &args.required_dependency,
-        ),
-        (
-            Need::Optional,
-            "--optional-dependency",
-            &args.optional_dependency,
-        ),
+        (Need::Required, "--required-dependency", &args.required_dependency),
+        (Need::Optional, "--optional-dependency", &args.optional_dependency),
         (Need::Import, "--import-dependency", &args.import_dependency),
     ]
     .into_iter()
     .flat_map(|(need, flag, values)| {
-        let items = values
-            .iter()
-            .flat_map(|value| value.split(','))
-            .map(str::trim);
-        items
-            .filter(|item| !item.is_empty())
-            .map(move |item| (need, flag, item))
+        let items = values.iter().flat_map(|value| value.split(',')).map(str::trim);
+        items.filter(|item| !item.is_empty()).map(move |item| (need, flag, item))
     })
 }
 
@@ -136,10 +105,7 @@ fn set_up_crate(run: &mut Run, args: &Scaffold) {
     if let Some(given) = &args.runtime_path {
         // A path that leads nowhere from here may be meant as orc.toml has it.
         let places = [given.clone(), paths::real(&run.out.join(given))];
-        let path = match places
-            .iter()
-            .position(|dir| dir.join("Cargo.toml").is_file())
-        {
+        let path = match places.iter().position(|dir| dir.join("Cargo.toml").is_file()) {
             Some(0) => paths::from_crate(run.out, given),
             Some(_) => given.display().to_string(),
             None => {
@@ -152,22 +118,14 @@ fn set_up_crate(run: &mut Run, args: &Scaffold) {
                 return;
             }
         };
-        run.set_for_crate(
-            "runtime-path",
-            &path,
-            format!("--runtime-path {}", given.display()),
-        );
+        run.set_for_crate("runtime-path", &path, format!("--runtime-path {}", given.display()));
     }
 }
 
 /// A name that suits both cargo and Kubernetes, whatever the folder is called.
 fn name_after(out: &Path) -> String {
     let real = paths::real(out);
-    let folder = out
-        .file_name()
-        .or(real.file_name())
-        .unwrap_or_default()
-        .to_string_lossy();
+    let folder = out.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
     let name = naming::kebab(&folder);
     if name.starts_with(|c: char| c.is_ascii_alphabetic())
         && !naming::is_keyword(&name.replace('-', "_"))
@@ -186,29 +144,19 @@ fn add_preset(run: &mut Run, preset: &str) -> Vec<String> {
         Vec::new()
     });
     for entry in &entries {
-        if run
-            .before
-            .as_ref()
-            .is_none_or(|config| listed_as(config, &entry.kind, None).is_none())
-        {
-            run.editor
-                .set(&["kinds", &entry.kind], "client", &entry.client);
+        if run.before.as_ref().is_none_or(|config| listed_as(config, &entry.kind, None).is_none()) {
+            run.editor.set(&["kinds", &entry.kind], "client", &entry.client);
             run.flags.insert(&["kinds", &entry.kind], &flag);
         }
     }
-    entries
-        .into_iter()
-        .map(|entry| entry.kind.clone())
-        .collect()
+    entries.into_iter().map(|entry| entry.kind.clone()).collect()
 }
 
 /// Adds a kind or updates it. Gives its name.
 fn add_kind(run: &mut Run, typed: &str, args: &Scaffold) -> String {
     let listed = run.before.as_ref().and_then(|config| {
         let (key, settings) =
-            config
-                .kinds
-                .get_key_value(listed_as(config, typed, args.client.as_deref())?)?;
+            config.kinds.get_key_value(listed_as(config, typed, args.client.as_deref())?)?;
         Some((key.clone(), settings.clone()))
     });
     let (key, known) = listed.unzip();
@@ -218,9 +166,8 @@ fn add_kind(run: &mut Run, typed: &str, args: &Scaffold) -> String {
     // What cannot be identified goes in as typed, for the model to report beside all else.
     let identity = model::identify(key.as_deref().unwrap_or(typed), client, resource).ok();
     let is_new = key.is_none();
-    let kind = key
-        .or_else(|| Some(identity.as_ref()?.kind.clone()))
-        .unwrap_or_else(|| typed.to_owned());
+    let kind =
+        key.or_else(|| Some(identity.as_ref()?.kind.clone())).unwrap_or_else(|| typed.to_owned());
     let table = ["kinds", kind.as_str()];
     run.editor.add_table(&table);
     if is_new {
@@ -246,8 +193,7 @@ fn add_kind(run: &mut Run, typed: &str, args: &Scaffold) -> String {
             run.editor.set(&table, key, value);
         }
         if let Some(given) = given {
-            run.flags
-                .insert(&["kinds", &kind, key], format!("--{key} {given}"));
+            run.flags.insert(&["kinds", &kind, key], format!("--{key} {given}"));
         }
     }
     add_dependencies(run, &kind, args);
@@ -275,9 +221,6 @@ fn add_dependencies(run: &mut Run, kind: &str, args: &Scaffold) {
     }
     for (need, flag, spec) in &specs {
         run.editor.add_dependency(kind, *need, spec);
-        run.flags.insert(
-            &["kinds", kind, need.key(), &spec.to_string()],
-            format!("{flag} {spec}"),
-        );
+        run.flags.insert(&["kinds", kind, need.key(), &spec.to_string()], format!("{flag} {spec}"));
     }
 }

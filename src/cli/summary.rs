@@ -58,12 +58,7 @@ impl<'a> Summary<'a> {
             out: run.out,
             mode: run.mode,
             is_new: run.before.is_none(),
-            kinds: generated
-                .model
-                .kinds
-                .iter()
-                .map(|kind| kind.name())
-                .collect(),
+            kinds: generated.model.kinds.iter().map(|kind| kind.name()).collect(),
             plan,
             notices,
         }
@@ -80,17 +75,11 @@ impl<'a> Summary<'a> {
             Mode::Check => self.plan.has_conflicts() || self.plan.has_changes(),
             Mode::DryRun => false,
         };
-        Ok(if is_unsettled {
-            Status::Unsettled
-        } else {
-            Status::Done
-        })
+        Ok(if is_unsettled { Status::Unsettled } else { Status::Done })
     }
 
     fn notable(&self) -> impl Iterator<Item = &Step<'_>> {
-        self.plan
-            .steps()
-            .filter(|step| step.state != State::Current)
+        self.plan.steps().filter(|step| step.state != State::Current)
     }
 
     fn json(&self) -> Json<'_> {
@@ -100,9 +89,7 @@ impl<'a> Summary<'a> {
             (false, _) => "current",
         };
         let diff = |step: &Step| {
-            (self.mode == Mode::Check && !step.is_lock())
-                .then(|| step.diff())
-                .flatten()
+            (self.mode == Mode::Check && !step.is_lock()).then(|| step.diff()).flatten()
         };
         Json {
             status,
@@ -124,20 +111,10 @@ impl<'a> Summary<'a> {
     }
 
     fn lines(&self) -> Vec<String> {
-        let diffs = if self.mode == Mode::Check {
-            self.diffs()
-        } else {
-            Vec::new()
-        };
+        let diffs = if self.mode == Mode::Check { self.diffs() } else { Vec::new() };
         let refusal = |problem| diagnostics::report(problem, annotate_snippets::Level::WARNING);
         let refusals = self.plan.refusals().iter().map(refusal).collect();
-        let parts = [
-            diffs,
-            self.files(),
-            self.notices(),
-            refusals,
-            self.verdict(),
-        ];
+        let parts = [diffs, self.files(), self.notices(), refusals, self.verdict()];
         let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         parts.join(&String::new())
     }
@@ -153,13 +130,8 @@ impl<'a> Summary<'a> {
             };
             format!("{style}{line}{style:#}")
         };
-        let diffs = self
-            .notable()
-            .filter(|step| !step.is_lock())
-            .filter_map(Step::diff);
-        diffs
-            .flat_map(|diff| diff.lines().map(coloured).collect::<Vec<_>>())
-            .collect()
+        let diffs = self.notable().filter(|step| !step.is_lock()).filter_map(Step::diff);
+        diffs.flat_map(|diff| diff.lines().map(coloured).collect::<Vec<_>>()).collect()
     }
 
     fn files(&self) -> Vec<String> {
@@ -167,19 +139,12 @@ impl<'a> Summary<'a> {
             return self.notable().map(|step| self.row(step)).collect();
         }
         // After the work, only what needs a look is always listed.
-        let is_routine = |step: &&Step| {
-            matches!(
-                step.action,
-                Action::Create | Action::Update | Action::Remove
-            )
-        };
+        let is_routine =
+            |step: &&Step| matches!(step.action, Action::Create | Action::Update | Action::Remove);
         let is_news =
             |step: &&Step| !step.is_lock() && !matches!(step.state, State::Edited | State::Deleted);
         let is_few = self.notable().filter(is_news).filter(is_routine).count() <= FEW;
-        let listed = self
-            .notable()
-            .filter(is_news)
-            .filter(|step| is_few || !is_routine(step));
+        let listed = self.notable().filter(is_news).filter(|step| is_few || !is_routine(step));
         listed.map(|step| self.row(step)).collect()
     }
 
@@ -198,16 +163,12 @@ impl<'a> Summary<'a> {
             (_, Action::Update) => (["stale", "update", "updated"], GOOD, ""),
             (_, Action::Merge) => (["stale", "merge", "merged"], GOOD, "with your edits"),
             (_, Action::Remove) => (["orphaned", "remove", "removed"], WARNING, ""),
-            (State::Orphaned, Action::Keep) => (
-                ["orphaned", "keep", "kept"],
-                WARNING,
-                "no longer generated, but edited",
-            ),
-            (State::Foreign, Action::Keep) => (
-                ["foreign", "keep", "kept"],
-                WARNING,
-                "not written by orc-scaffold",
-            ),
+            (State::Orphaned, Action::Keep) => {
+                (["orphaned", "keep", "kept"], WARNING, "no longer generated, but edited")
+            }
+            (State::Foreign, Action::Keep) => {
+                (["foreign", "keep", "kept"], WARNING, "not written by orc-scaffold")
+            }
             (State::Deleted, Action::Keep) => (["deleted"; 3], NOTE, "`--restore` brings it back"),
             (_, Action::Keep) => (["edited"; 3], NOTE, ""),
         };
@@ -216,33 +177,19 @@ impl<'a> Summary<'a> {
             Mode::DryRun => words[1],
             Mode::Write => words[2],
         };
-        let remark = if remark.is_empty() {
-            String::new()
-        } else {
-            format!(" ({remark})")
-        };
+        let remark = if remark.is_empty() { String::new() } else { format!(" ({remark})") };
         format!("{style}{word:>10}{style:#}  {}{remark}", step.path)
     }
 
     fn notices(&self) -> Vec<String> {
         let line = |notice: &Notice| {
-            let (style, level) = if notice.level == Level::Warning {
-                (WARNING, "warning")
-            } else {
-                (NOTE, "note")
-            };
-            let kind = notice
-                .kind
-                .as_ref()
-                .map(|kind| format!("{kind}: "))
-                .unwrap_or_default();
+            let (style, level) =
+                if notice.level == Level::Warning { (WARNING, "warning") } else { (NOTE, "note") };
+            let kind = notice.kind.as_ref().map(|kind| format!("{kind}: ")).unwrap_or_default();
             format!("{style}{level}{style:#}: {kind}{}", notice.text)
         };
-        let (warnings, notes): (Vec<&Notice>, Vec<_>) = self
-            .notices
-            .iter()
-            .copied()
-            .partition(|notice| notice.level == Level::Warning);
+        let (warnings, notes): (Vec<&Notice>, Vec<_>) =
+            self.notices.iter().copied().partition(|notice| notice.level == Level::Warning);
         let mut lines: Vec<_> = notes.iter().copied().take(FEW).map(line).collect();
         if notes.len() > FEW {
             lines.push(format!(
@@ -260,16 +207,9 @@ impl<'a> Summary<'a> {
         let name = if is_here { "The crate" } else { &out };
         let regenerate = format!(
             "orc-scaffold regenerate{}",
-            if is_here {
-                String::new()
-            } else {
-                format!(" --out {out}")
-            }
+            if is_here { String::new() } else { format!(" --out {out}") }
         );
-        let conflicts = self
-            .notable()
-            .filter(|step| step.state == State::Conflicted)
-            .count();
+        let conflicts = self.notable().filter(|step| step.state == State::Conflicted).count();
         let (verdict, next) = match self.mode {
             Mode::DryRun => (
                 format!(
@@ -306,45 +246,25 @@ impl<'a> Summary<'a> {
                     .filter(|_| self.is_new)
                     .into_iter()
                     .chain(commands.iter().map(|command| (*command).to_owned()));
-                (
-                    format!("{name} serves {kinds}. Files: {tally}."),
-                    next.collect(),
-                )
+                (format!("{name} serves {kinds}. Files: {tally}."), next.collect())
             }
         };
         let heading = (!next.is_empty()).then(|| "\nNext:".to_owned());
         let next = next.iter().map(|command| format!("  {command}"));
-        [format!("{BOLD}{verdict}{BOLD:#}")]
-            .into_iter()
-            .chain(heading)
-            .chain(next)
-            .collect()
+        [format!("{BOLD}{verdict}{BOLD:#}")].into_iter().chain(heading).chain(next).collect()
     }
 
     /// `3 created, 1 merged`
     fn tally(&self, words: [&str; 4]) -> String {
-        let actions = [
-            Action::Create,
-            Action::Update,
-            Action::Merge,
-            Action::Remove,
-        ];
-        let counts = actions.map(|action| {
-            self.plan
-                .steps()
-                .filter(|step| step.action == action)
-                .count()
-        });
+        let actions = [Action::Create, Action::Update, Action::Merge, Action::Remove];
+        let counts =
+            actions.map(|action| self.plan.steps().filter(|step| step.action == action).count());
         let parts: Vec<_> = counts
             .iter()
             .zip(words)
             .filter(|(count, _)| **count > 0)
             .map(|(count, word)| format!("{count} {word}"))
             .collect();
-        if parts.is_empty() {
-            "no change".to_owned()
-        } else {
-            parts.join(", ")
-        }
+        if parts.is_empty() { "no change".to_owned() } else { parts.join(", ") }
     }
 }

@@ -42,21 +42,15 @@ pub fn watch(args: &Regenerate, format: Format) -> Result<Status, Problems> {
         })
         .map_err(failed)?;
         // Editors replace a file when they save it, so its folder is what must be watched.
-        watcher
-            .watch(&paths::real(out), RecursiveMode::NonRecursive)
-            .map_err(failed)?;
+        watcher.watch(&paths::real(out), RecursiveMode::NonRecursive).map_err(failed)?;
         if let Some(dir) = &templates {
-            watcher
-                .watch(&paths::real(dir), RecursiveMode::Recursive)
-                .map_err(failed)?;
+            watcher.watch(&paths::real(dir), RecursiveMode::Recursive).map_err(failed)?;
         }
 
         if let Err(problems) = regenerate(args, format) {
             diagnostics::show(&problems, format);
         }
-        let also = templates
-            .map(|dir| format!(" and {}", dir.display()))
-            .unwrap_or_default();
+        let also = templates.map(|dir| format!(" and {}", dir.display())).unwrap_or_default();
         terminal::tell(&format!("Watching {CONFIG}{also}. Ctrl-C stops."));
         changes
             .recv()
@@ -67,15 +61,7 @@ pub fn watch(args: &Regenerate, format: Format) -> Result<Status, Problems> {
 
 /// Whatever keeps this from being known, the run itself reports.
 fn remembered_templates(out: &Path) -> Option<PathBuf> {
-    let input = Folder::open(out, Access::Read, || {})
-        .ok()?
-        .config()
-        .ok()??;
-    let config = Source {
-        name: CONFIG,
-        text: &input.text,
-    }
-    .read()
-    .config?;
+    let input = Folder::open(out, Access::Read, || {}).ok()?.config().ok()??;
+    let config = Source { name: CONFIG, text: &input.text }.read().config?;
     Some(paths::in_crate(out, &config.package.templates?))
 }

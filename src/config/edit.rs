@@ -80,39 +80,28 @@ impl Editor {
         }
     }
 
-    /// Adds a dependency to one of a kind's lists, unless it is there. One that names a field
-    /// replaces one of the same kind that does not.
+    /// Adds a dependency to one of a kind's lists, unless it is there.
     pub fn add_dependency(&mut self, kind: &str, need: Need, dependency: &DependencySpec) {
         let Some(table) = self.table(&["kinds", kind]) else {
             return;
         };
-        let list = table
-            .entry(need.key())
-            .or_insert(toml_edit::value(Array::new()));
+        let list = table.entry(need.key()).or_insert(toml_edit::value(Array::new()));
         let Some(list) = list.as_array_mut() else {
             return;
         };
-        let Some(index) = list.iter().position(|item| overlaps(item, dependency)) else {
-            return push(list, dependency.to_string());
-        };
-        if dependency.field.is_some() {
-            list.replace(index, dependency.to_string());
+        if !list.iter().any(|item| is_same(item, dependency)) {
+            push(list, dependency.to_string());
         }
     }
 
     /// Takes a dependency out of one of a kind's lists.
     pub fn remove_dependency(&mut self, kind: &str, need: Need, dependency: &DependencySpec) {
-        let list = self
-            .table(&["kinds", kind])
-            .and_then(|table| table.get_mut(need.key()));
+        let list = self.table(&["kinds", kind]).and_then(|table| table.get_mut(need.key()));
         let Some(list) = list.and_then(Item::as_array_mut) else {
             return;
         };
-        list.retain(|item| !overlaps(item, dependency));
-        if let Some(first) = list
-            .get_mut(0)
-            .filter(|first| raw(first.decor().prefix()) == " ")
-        {
+        list.retain(|item| !is_same(item, dependency));
+        if let Some(first) = list.get_mut(0).filter(|first| raw(first.decor().prefix()) == " ") {
             first.decor_mut().set_prefix("");
         }
     }
@@ -125,9 +114,7 @@ impl Editor {
             return;
         };
         let above = raw(removed.decor().prefix());
-        let Some((apart, _)) = above
-            .rsplit_once("\n\n")
-            .filter(|(apart, _)| apart.contains('#'))
+        let Some((apart, _)) = above.rsplit_once("\n\n").filter(|(apart, _)| apart.contains('#'))
         else {
             return;
         };
@@ -171,13 +158,12 @@ fn raw(text: Option<&RawString>) -> &str {
     text.and_then(RawString::as_str).unwrap_or_default()
 }
 
-/// Whether `item` and `dependency` can mean the same reference.
-fn overlaps(item: &Value, dependency: &DependencySpec) -> bool {
+/// `Kind` and `Kind=field` count as two, since the first may well bind another field.
+fn is_same(item: &Value, dependency: &DependencySpec) -> bool {
     let Some(Ok(DependencySpec { kind, field })) = item.as_str().map(str::parse) else {
         return false;
     };
-    kind.eq_ignore_ascii_case(&dependency.kind)
-        && (field.is_none() || dependency.field.is_none() || field == dependency.field)
+    kind.eq_ignore_ascii_case(&dependency.kind) && field == dependency.field
 }
 
 /// Appends `text`, on a line of its own if the list has one item a line.
@@ -187,11 +173,8 @@ fn push(list: &mut Array, text: String) {
         return list.push(text);
     };
     // What follows the last item, such as a comment on it, goes before the new one.
-    let after = format!(
-        "{}{}",
-        raw(last.and_then(|last| last.suffix())),
-        raw(Some(list.trailing()))
-    );
+    let after =
+        format!("{}{}", raw(last.and_then(|last| last.suffix())), raw(Some(list.trailing())));
     let (comment, closing) = after.rsplit_once('\n').unwrap_or_default();
     let item = Value::from(text).decorated(format!("{comment}\n{indent}"), "");
     list.set_trailing(format!("\n{closing}"));
@@ -205,21 +188,15 @@ fn push(list: &mut Array, text: String) {
 /// The table whose heading is the first after `position` in the file.
 fn table_after(root: &mut Table, position: Option<isize>) -> Option<&mut Table> {
     fn first_after(table: &Table, position: Option<isize>) -> Option<isize> {
-        let own = table
-            .position()
-            .filter(|own| Some(*own) > position && !table.is_implicit());
-        let inner = table
-            .iter()
-            .filter_map(|(_, item)| first_after(item.as_table()?, position));
+        let own = table.position().filter(|own| Some(*own) > position && !table.is_implicit());
+        let inner = table.iter().filter_map(|(_, item)| first_after(item.as_table()?, position));
         inner.chain(own).min()
     }
     fn find(table: &mut Table, position: isize) -> Option<&mut Table> {
         if table.position() == Some(position) {
             return Some(table);
         }
-        table
-            .iter_mut()
-            .find_map(|(_, item)| find(item.as_table_mut()?, position))
+        table.iter_mut().find_map(|(_, item)| find(item.as_table_mut()?, position))
     }
     let next = first_after(root, position)?;
     find(root, next)
@@ -272,7 +249,7 @@ mod tests {
                 editor.add_dependency("A", Need::Import, &spec("C=other_id"));
                 editor.remove_dependency("A", Need::Import, &spec("B"));
             },
-            "[kinds.A]\noptional-dependencies = [\n  \"B\", # why\n  \"C\",\n]\nimport-dependencies = [\"C=c_id\", \"C=other_id\"]\n",
+            "[kinds.A]\noptional-dependencies = [\n  \"B\", # why\n  \"C\",\n]\nimport-dependencies = [\"C\", \"C=c_id\", \"C=other_id\"]\n",
         );
     }
 
@@ -284,11 +261,8 @@ mod tests {
             |editor| editor.remove_kind("A"),
             "version = 1\n\n# Octavia\n\n# about B\n[kinds.B]\n",
         );
-        let remove_both = |editor: &mut Editor| {
-            ["A", "B"]
-                .into_iter()
-                .for_each(|kind| editor.remove_kind(kind))
-        };
+        let remove_both =
+            |editor: &mut Editor| ["A", "B"].into_iter().for_each(|kind| editor.remove_kind(kind));
         check(text, remove_both, "version = 1\n\n# Octavia\n");
     }
 }

@@ -169,9 +169,7 @@ impl TryFrom<String> for FieldType {
                 "boolean" => Some(Type::Boolean),
                 "object" => Some(Type::Object(Fields::new())),
                 "any" => Some(Type::Any),
-                _ => inner("list of ")
-                    .map(Type::List)
-                    .or_else(|| inner("map of ").map(Type::Map)),
+                _ => inner("list of ").map(Type::List).or_else(|| inner("map of ").map(Type::Map)),
             }
         }
         parse(text.trim()).map(Self).ok_or_else(|| {

@@ -206,7 +206,7 @@ impl KindSettings {
             let entry = fields.entry(name).or_default();
             *entry = settings.over(entry);
         }
-        let (api, states, test) = (self.api, self.states, self.test);
+        let (api, test) = (self.api, self.test);
         Self {
             client: self.client.or(base.client),
             resource: self.resource.or(base.resource),
@@ -235,14 +235,7 @@ impl KindSettings {
                 paging: api.paging.or(base.api.paging),
                 tags: api.tags.or(base.api.tags),
             },
-            states: States {
-                field: states.field.or(base.states.field),
-                ready: states.ready.or(base.states.ready),
-                busy: states.busy.or(base.states.busy),
-                failed: states.failed.or(base.states.failed),
-                deleting: states.deleting.or(base.states.deleting),
-                gone: states.gone.or(base.states.gone),
-            },
+            states: self.states.over(base.states),
             polling: Polling {
                 ready: self.polling.ready.or(base.polling.ready),
                 delete: self.polling.delete.or(base.polling.delete),
@@ -260,6 +253,25 @@ impl KindSettings {
     }
 }
 
+impl States {
+    /// A state that is listed here leaves the list that `base` has it in.
+    fn over(self, base: Self) -> Self {
+        let lists = [&self.ready, &self.busy, &self.failed, &self.deleting, &self.gone];
+        let listed: Vec<_> = lists.into_iter().flatten().flatten().cloned().collect();
+        let rest = |list: Option<Vec<String>>| {
+            list.map(|list| list.into_iter().filter(|state| !listed.contains(state)).collect())
+        };
+        Self {
+            field: self.field.or(base.field),
+            ready: self.ready.or(rest(base.ready)),
+            busy: self.busy.or(rest(base.busy)),
+            failed: self.failed.or(rest(base.failed)),
+            deleting: self.deleting.or(rest(base.deleting)),
+            gone: self.gone.or(rest(base.gone)),
+        }
+    }
+}
+
 impl FromStr for DependencySpec {
     type Err = String;
 
@@ -269,14 +281,9 @@ impl FromStr for DependencySpec {
             None => (text.trim(), None),
         };
         if kind.is_empty() || field == Some("") {
-            return Err(format!(
-                "`{text}` is no dependency; write `Kind` or `Kind=wire_field`"
-            ));
+            return Err(format!("`{text}` is no dependency; write `Kind` or `Kind=wire_field`"));
         }
-        Ok(Self {
-            kind: kind.to_owned(),
-            field: field.map(str::to_owned),
-        })
+        Ok(Self { kind: kind.to_owned(), field: field.map(str::to_owned) })
     }
 }
 
@@ -291,9 +298,7 @@ impl TryFrom<String> for DependencySpec {
 impl fmt::Display for DependencySpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.kind)?;
-        self.field
-            .iter()
-            .try_for_each(|field| write!(f, "={field}"))
+        self.field.iter().try_for_each(|field| write!(f, "={field}"))
     }
 }
 

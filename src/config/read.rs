@@ -39,20 +39,13 @@ impl Source<'_> {
         let mut problems: Vec<_> = errors.iter().map(|error| self.explain(error)).collect();
         // One slip of syntax often gives several errors on its line.
         problems.dedup_by_key(|problem| {
-            self.text
-                .bytes()
-                .take(start(problem))
-                .filter(|byte| *byte == b'\n')
-                .count()
+            self.text.bytes().take(start(problem)).filter(|byte| *byte == b'\n').count()
         });
         if problems.is_empty() {
             problems.extend(self.check_version(table.get_ref()));
         }
         if !problems.is_empty() {
-            return Reading {
-                config: None,
-                problems,
-            };
+            return Reading { config: None, problems };
         }
 
         // serde stops at the first mistake, so take that setting out and read again.
@@ -95,15 +88,10 @@ impl Source<'_> {
         let Some(version) = table.get("version") else {
             let problem = Problem::new("the format's `version` is missing")
                 .help(format!("start the file with `version = {VERSION}`"));
-            return Some(Problem {
-                place: self.place(0..0),
-                ..problem
-            });
+            return Some(Problem { place: self.place(0..0), ..problem });
         };
-        let number = version
-            .get_ref()
-            .as_integer()
-            .and_then(|number| number.as_str().parse::<u64>().ok());
+        let number =
+            version.get_ref().as_integer().and_then(|number| number.as_str().parse::<u64>().ok());
         let problem = match number {
             Some(number) if number == u64::from(VERSION) => return None,
             Some(number) if number > u64::from(VERSION) => {
@@ -112,10 +100,7 @@ impl Source<'_> {
             }
             _ => Problem::new("this is no format version").help(format!("write `version = {VERSION}`")),
         };
-        Some(Problem {
-            place: self.place(version.span()),
-            ..problem
-        })
+        Some(Problem { place: self.place(version.span()), ..problem })
     }
 
     fn explain(self, error: &Error) -> Problem {
@@ -128,18 +113,11 @@ impl Source<'_> {
         let problem = unknown("unknown field `", "setting")
             .or_else(|| unknown("unknown variant `", "value"))
             .unwrap_or_else(|| Problem::new(plain_words(message)));
-        Problem {
-            place: self.place(error.span().unwrap_or_default()),
-            ..problem
-        }
+        Problem { place: self.place(error.span().unwrap_or_default()), ..problem }
     }
 
     fn place(self, span: Range<usize>) -> Place {
-        Place::Text {
-            name: self.name.to_owned(),
-            text: self.text.to_owned(),
-            span,
-        }
+        Place::Text { name: self.name.to_owned(), text: self.text.to_owned(), span }
     }
 }
 
@@ -177,10 +155,7 @@ fn child<'a, 'i>(value: &'a DeValue<'i>, key: &str) -> Option<(Range<usize>, &'a
     let squeezed = |text: &str| text.replace(' ', "");
     let is_named =
         |item: &&Spanned<DeValue>| item.get_ref().as_str().map(squeezed) == Some(squeezed(key));
-    let item = items
-        .iter()
-        .find(is_named)
-        .or_else(|| items.get(key.parse::<usize>().ok()?))?;
+    let item = items.iter().find(is_named).or_else(|| items.get(key.parse::<usize>().ok()?))?;
     Some((item.span(), item.get_ref()))
 }
 
@@ -194,9 +169,8 @@ fn prune_table(
     if let Some(owner) = table.iter_mut().find_map(|(_, value)| prune(value, fault)) {
         return Some(owner);
     }
-    let (key, _) = table
-        .iter()
-        .find(|(key, value)| key.span() == *fault || value.span() == *fault)?;
+    let (key, _) =
+        table.iter().find(|(key, value)| key.span() == *fault || value.span() == *fault)?;
     table.remove(&key.clone());
     Some(own.clone())
 }
@@ -210,11 +184,7 @@ fn prune(value: &mut Spanned<DeValue>, fault: &Range<usize>) -> Option<Range<usi
                 return Some(owner);
             }
             let before = items.len();
-            *items = items
-                .iter()
-                .filter(|item| item.span() != *fault)
-                .cloned()
-                .collect();
+            *items = items.iter().filter(|item| item.span() != *fault).cloned().collect();
             (items.len() < before).then_some(own)
         }
         _ => None,
@@ -228,11 +198,7 @@ mod tests {
     const HEAD: &str = "version = 1\n[crate]\nname = \"demo\"\n";
 
     fn problems(text: &str) -> Vec<String> {
-        let reading = Source {
-            name: "orc.toml",
-            text,
-        }
-        .read();
+        let reading = Source { name: "orc.toml", text }.read();
         reading.problems.iter().map(ToString::to_string).collect()
     }
 
@@ -259,13 +225,7 @@ mod tests {
             "orc.toml:12: invalid type: string \"create\", expected a list in `[...]`",
         ];
         assert_eq!(problems(&text), expected);
-        let config = Source {
-            name: "",
-            text: &text,
-        }
-        .read()
-        .config
-        .unwrap();
+        let config = Source { name: "", text: &text }.read().config.unwrap();
         assert_eq!(config.kinds["Pool"].optional_dependencies[0].kind, "Port");
     }
 
@@ -273,15 +233,9 @@ mod tests {
     fn a_newer_format_is_not_picked_apart() {
         let found = problems("version = 2\nnovelty = true\n");
         assert_eq!(found.len(), 1);
-        assert!(
-            found[0].starts_with("orc.toml:1: format version 2 is newer"),
-            "{found:?}"
-        );
+        assert!(found[0].starts_with("orc.toml:1: format version 2 is newer"), "{found:?}");
         assert!(problems("")[0].contains("`version` is missing"));
-        assert_eq!(
-            problems("version = 1"),
-            ["orc.toml:1: missing setting `crate`"]
-        );
+        assert_eq!(problems("version = 1"), ["orc.toml:1: missing setting `crate`"]);
     }
 
     #[test]
@@ -295,20 +249,12 @@ mod tests {
         let text = format!("{HEAD}[kinds.Pool]\nimport-dependencies = [\"A\", \"B = b_id\"]\n");
         let at = |keys: &str| {
             let keys: Vec<_> = keys.split('/').map(str::to_owned).collect();
-            match (Source {
-                name: "",
-                text: &text,
-            })
-            .locate(&keys)?
-            {
+            match (Source { name: "", text: &text }).locate(&keys)? {
                 Place::Text { span, .. } => Some(&text[span]),
                 _ => None,
             }
         };
-        assert_eq!(
-            at("kinds/Pool/import-dependencies/B=b_id"),
-            Some("\"B = b_id\"")
-        );
+        assert_eq!(at("kinds/Pool/import-dependencies/B=b_id"), Some("\"B = b_id\""));
         assert_eq!(at("kinds/Pool/import-dependencies/0"), Some("\"A\""));
         assert_eq!(at("kinds/Pool/states/ready"), Some("Pool"));
         assert_eq!(at("external"), None);

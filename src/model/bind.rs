@@ -47,17 +47,8 @@ enum Asker {
 
 /// Binds the catalog's dependencies, then the user's, then those that a create cannot do without.
 pub fn bind(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Report) -> Bindings {
-    let bindings = Bindings {
-        slots: slots::find(subject, directory),
-        ..Bindings::default()
-    };
-    let mut binder = Binder {
-        subject,
-        directory,
-        report,
-        bindings,
-        asked: Vec::new(),
-    };
+    let bindings = Bindings { slots: slots::find(subject, directory), ..Bindings::default() };
+    let mut binder = Binder { subject, directory, report, bindings, asked: Vec::new() };
     if let Some(entry) = subject.entry {
         binder.bind_all(&entry.settings, Asker::Catalog);
     }
@@ -107,11 +98,7 @@ impl Role {
     }
 
     fn can_use(self, slot: &Slot) -> bool {
-        if self == Self::Import {
-            slot.selectable
-        } else {
-            slot.writable
-        }
+        if self == Self::Import { slot.selectable } else { slot.writable }
     }
 }
 
@@ -123,10 +110,8 @@ impl Binder<'_> {
             (Role::Import, &settings.import_dependencies),
         ] {
             for spec in specs {
-                let dropped = |path: &String| {
-                    self.subject
-                        .is_dropped(path.split('.').next().unwrap_or(path))
-                };
+                let dropped =
+                    |path: &String| self.subject.is_dropped(path.split('.').next().unwrap_or(path));
                 let yields =
                     asker == Asker::Catalog && self.subject.user.fields.keys().any(dropped);
                 match self.bind_one(spec, role, asker) {
@@ -158,25 +143,19 @@ impl Binder<'_> {
                 self.report.note(kind, text);
             }
             if role == Role::Optional && slot.required {
-                let text = format!(
-                    "`{}` is required: a create needs `{}`",
-                    spec.kind, slot.path
-                );
+                let text = format!("`{}` is required: a create needs `{}`", spec.kind, slot.path);
                 self.report.note(kind, text);
             }
         }
         let required = role == Role::Required || (role == Role::Optional && slot.required);
-        let binding = Binding {
-            target,
-            required,
-            wanted: asker == Asker::User || required,
-        };
+        // Other kinds' tests cannot do without what `as-dependency` lists.
+        let mut for_tests = self.subject.settings.test.as_dependency.iter().flatten();
+        let tested = for_tests.any(|wire| slot.path.split('.').next() == Some(wire));
+        let binding =
+            Binding { target, required, wanted: asker == Asker::User || required || tested };
         let bindings = &mut self.bindings;
-        let bound = if role == Role::Import {
-            &mut bindings.filter
-        } else {
-            &mut bindings.resource
-        };
+        let bound =
+            if role == Role::Import { &mut bindings.filter } else { &mut bindings.resource };
         bound.insert(slot.path, binding);
         Ok(())
     }
@@ -204,34 +183,21 @@ impl Binder<'_> {
     }
 
     fn usable(&self, role: Role) -> impl Iterator<Item = &Slot> {
-        self.bindings
-            .slots
-            .iter()
-            .filter(move |slot| role.can_use(slot))
+        self.bindings.slots.iter().filter(move |slot| role.can_use(slot))
     }
 
     fn named_slot(&self, path: &str, target: &Identity, role: Role) -> Result<Slot, Problem> {
         let kind = self.subject.kind();
-        let Some(slot) = self
-            .usable(role)
-            .find(|slot| slot.path == path.replace("[]", ""))
-        else {
-            let problem = Problem::new(format!(
-                "{kind} has no field `{path}` that takes an ID there"
-            ));
+        let Some(slot) = self.usable(role).find(|slot| slot.path == path.replace("[]", "")) else {
+            let problem =
+                Problem::new(format!("{kind} has no field `{path}` that takes an ID there"));
             return Err(problem.suggest(path, self.usable(role).map(|slot| &slot.path)));
         };
-        match slot
-            .target
-            .as_ref()
-            .filter(|known| !known.same_resource(target))
-        {
+        match slot.target.as_ref().filter(|known| !known.same_resource(target)) {
             None => Ok(slot.clone()),
             Some(known) => {
-                let message = format!(
-                    "`{path}` takes the ID of a {}, not of a {}",
-                    known.kind, target.kind
-                );
+                let message =
+                    format!("`{path}` takes the ID of a {}, not of a {}", known.kind, target.kind);
                 let help =
                     format!("if that is wrong, set `refers-to` in [kinds.{kind}.fields.{path}]");
                 Err(Problem::new(message).help(help))
@@ -240,11 +206,8 @@ impl Binder<'_> {
     }
 
     fn fitting_slot(&self, target: &Identity, role: Role) -> Result<Slot, Problem> {
-        let fits = |slot: &&Slot| {
-            slot.target
-                .as_ref()
-                .is_some_and(|known| known.same_resource(target))
-        };
+        let fits =
+            |slot: &&Slot| slot.target.as_ref().is_some_and(|known| known.same_resource(target));
         let mut fitting: Vec<_> = self.usable(role).filter(fits).collect();
         if fitting.iter().any(|slot| !slot.nested) {
             fitting.retain(|slot| !slot.nested);
@@ -262,15 +225,11 @@ impl Binder<'_> {
                     [] => format!("{kind} can have no such dependency"),
                     _ => format!("the candidates are {}", quoted(&candidates, "and")),
                 };
-                Err(
-                    Problem::new(format!("dependency `{dependency}` fits no field of {kind}"))
-                        .help(help),
-                )
+                Err(Problem::new(format!("dependency `{dependency}` fits no field of {kind}"))
+                    .help(help))
             }
             several => {
-                let choices = several
-                    .iter()
-                    .map(|slot| format!("{dependency}={}", slot.path));
+                let choices = several.iter().map(|slot| format!("{dependency}={}", slot.path));
                 Err(Problem::new(format!(
                     "dependency `{dependency}` fits several fields of {kind}"
                 ))
@@ -281,11 +240,7 @@ impl Binder<'_> {
 
     fn add_indispensable(&mut self) {
         let subject = self.subject;
-        let one_of = subject
-            .settings
-            .require_one_of
-            .as_deref()
-            .unwrap_or_default();
+        let one_of = subject.settings.require_one_of.as_deref().unwrap_or_default();
         let is_given = |path: &String| match self.bindings.slot(path) {
             Some(_) => self.bindings.resource.contains_key(path),
             None => !subject.is_dropped(path),
@@ -296,9 +251,8 @@ impl Binder<'_> {
             one_of.iter().find(|p| !subject.is_dropped(p))
         };
         for slot in self.bindings.slots.clone() {
-            let Some(target) = slot
-                .target
-                .filter(|_| slot.required || stand_in == Some(&slot.path))
+            let Some(target) =
+                slot.target.filter(|_| slot.required || stand_in == Some(&slot.path))
             else {
                 continue;
             };
@@ -306,18 +260,10 @@ impl Binder<'_> {
                 "added the required dependency {}: a create needs `{}`",
                 target.kind, slot.path
             );
-            let binding = self
-                .bindings
-                .resource
-                .entry(slot.path.clone())
-                .or_insert_with(|| {
-                    self.report.note(subject.kind(), text);
-                    Binding {
-                        target,
-                        required: true,
-                        wanted: true,
-                    }
-                });
+            let binding = self.bindings.resource.entry(slot.path.clone()).or_insert_with(|| {
+                self.report.note(subject.kind(), text);
+                Binding { target, required: true, wanted: true }
+            });
             if subject.is_parent(&slot.path) {
                 self.bindings.filter.insert(slot.path, binding.clone());
             }

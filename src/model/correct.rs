@@ -38,9 +38,7 @@ pub fn apply(resource: &mut Resource, settings: &KindSettings, reach: Reach) -> 
 
 /// The field at a dotted path, from the first part that has it.
 pub fn find<'a>(resource: &'a Resource, path: &str) -> Option<&'a Schema> {
-    PARTS
-        .into_iter()
-        .find_map(|part| lookup(fields(resource, part)?, path))
+    PARTS.into_iter().find_map(|part| lookup(fields(resource, part)?, path))
 }
 
 /// The dotted path of every field in any part.
@@ -85,19 +83,14 @@ fn calls(resource: &mut Resource, api: &ApiSettings) {
     set(&mut resource.id_field, api.id_field.as_ref());
     set(&mut resource.envelope, api.envelope.as_ref());
     set(&mut resource.list_key, api.list_key.as_ref());
-    set(
-        &mut resource.list_item_envelope,
-        api.list_item_envelope.as_ref(),
-    );
+    set(&mut resource.list_item_envelope, api.list_item_envelope.as_ref());
     set(&mut resource.microversion, api.microversion.as_ref());
     if let Some(verb) = api.create_verb {
         resource.create.verb = verb;
     }
     if api.update == Some(true) || api.update_verb.is_some() {
-        let update = resource.update.get_or_insert(Operation {
-            verb: Verb::Put,
-            ..Operation::default()
-        });
+        let update =
+            resource.update.get_or_insert(Operation { verb: Verb::Put, ..Operation::default() });
         update.verb = api.update_verb.unwrap_or(update.verb);
     }
     if api.update == Some(false) {
@@ -125,9 +118,7 @@ fn respell(resource: &mut Resource, path: &str, wire_name: &str) -> bool {
 
 fn presence(resource: &mut Resource, path: &str, field: &FieldSettings) -> Vec<String> {
     let mut idle = Vec::new();
-    let known = find(resource, path)
-        .cloned()
-        .unwrap_or_else(|| Type::String.into());
+    let known = find(resource, path).cloned().unwrap_or_else(|| Type::String.into());
     for &part in field.add.iter().flatten() {
         match holder(resource, part, path) {
             Some((fields, name)) if !fields.contains_key(name) => {
@@ -189,10 +180,9 @@ fn leaf(schema: &mut Schema) -> &mut Limits {
 }
 
 fn limits(limits: &mut Limits, field: &FieldSettings) {
-    for (slot, given) in [
-        (&mut limits.format, &field.format),
-        (&mut limits.pattern, &field.pattern),
-    ] {
+    for (slot, given) in
+        [(&mut limits.format, &field.format), (&mut limits.pattern, &field.pattern)]
+    {
         if let Some(text) = given {
             *slot = Some(text.clone()).filter(|text| !text.is_empty());
         }

@@ -40,10 +40,7 @@ pub struct Node {
     max_items: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     min_properties: Option<u64>,
-    #[serde(
-        rename = "x-kubernetes-list-type",
-        skip_serializing_if = "Option::is_none"
-    )]
+    #[serde(rename = "x-kubernetes-list-type", skip_serializing_if = "Option::is_none")]
     list_type: Option<&'static str>,
     #[serde(
         rename = "x-kubernetes-preserve-unknown-fields",
@@ -58,10 +55,7 @@ pub struct Node {
     additional_properties: Option<Box<Node>>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     properties: IndexMap<String, Node>,
-    #[serde(
-        rename = "x-kubernetes-validations",
-        skip_serializing_if = "Vec::is_empty"
-    )]
+    #[serde(rename = "x-kubernetes-validations", skip_serializing_if = "Vec::is_empty")]
     validations: Vec<Validation>,
 }
 
@@ -82,27 +76,18 @@ struct Member {
 
 /// The schema of `spec.resource`.
 pub fn resource(kind: &Kind) -> Node {
-    let frozen = kind.inputs.iter().all(|input| input.update.is_none());
+    let frozen = is_frozen(kind);
     let mut presence = Vec::new();
     let members = kind.inputs.iter().map(|input| {
         let mut member = input_member(input);
-        member.node.description = format!("{} {}", input.doc, docs::changes(input))
-            .trim_end()
-            .to_owned();
-        // CEL cannot see a field that has no type.
-        if !frozen && input.update.is_none() && !matches!(input.shape, Shape::Any) {
-            let message = format!("{} is immutable", input.name);
-            member
-                .node
-                .validations
-                .push(Validation::new("self == oldSelf", &message));
+        member.node.description =
+            format!("{} {}", input.doc, docs::changes(input)).trim_end().to_owned();
+        if let Some(message) = immutable_message(kind, input).filter(|_| !frozen) {
+            member.node.validations.push(Validation::new("self == oldSelf", &message));
             // That rule is skipped when the field is added or removed.
             if !input.required || input.name.group.is_some() {
-                let rule = format!(
-                    "{} == {}",
-                    has("self", &input.name),
-                    has("oldSelf", &input.name)
-                );
+                let rule =
+                    format!("{} == {}", has("self", &input.name), has("oldSelf", &input.name));
                 presence.push(Validation {
                     field_path: Some(format!(".{}", input.name)),
                     ..Validation::new(&rule, &message)
@@ -114,17 +99,11 @@ pub fn resource(kind: &Kind) -> Node {
     let mut node = object(members.collect::<Vec<_>>());
     node.description = "The desired state of a managed resource.".to_owned();
     node.validations.extend(one_of(kind));
-    node.validations.extend(
-        kind.rules
-            .iter()
-            .map(|rule| Validation::new(&rule.rule, &rule.message)),
-    );
+    node.validations
+        .extend(kind.rules.iter().map(|rule| Validation::new(&rule.rule, &rule.message)));
     node.validations.extend(presence);
     if frozen {
-        node.validations.push(Validation::new(
-            "self == oldSelf",
-            &format!("{}ResourceSpec is immutable", kind.name()),
-        ));
+        node.validations.push(Validation::new("self == oldSelf", &frozen_message(kind)));
     }
     node
 }
@@ -132,79 +111,62 @@ pub fn resource(kind: &Kind) -> Node {
 /// The schema of `spec.import.filter`.
 pub fn filter(kind: &Kind) -> Node {
     let members = kind.filters.iter().map(|filter| {
-        let node = Node {
-            description: filter.doc.clone(),
-            ..node(&filter.shape, &inputs)
-        };
-        (
-            &filter.name,
-            Member {
-                node,
-                required: filter.test == FilterTest::Parent,
-            },
-        )
+        let node = Node { description: filter.doc.clone(), ..node(&filter.shape, &inputs) };
+        (&filter.name, Member { node, required: filter.test == FilterTest::Parent })
     });
     let description =
         "Selects the resource to import. It must end up matching exactly one.".to_owned();
-    Node {
-        description,
-        min_properties: Some(1),
-        ..object(members)
-    }
+    Node { description, min_properties: Some(1), ..object(members) }
 }
 
 /// The schema of `status.resource`.
 pub fn status(kind: &Kind) -> Node {
     let echoes = kind.echoes.iter().map(|echo| {
-        let node = Node {
-            description: echo.doc.clone(),
-            ..node(&echo.shape(), &outputs)
-        };
-        (
-            &echo.status,
-            Member {
-                node,
-                required: false,
-            },
-        )
+        let node = Node { description: echo.doc.clone(), ..node(&echo.shape(), &outputs) };
+        (&echo.status, Member { node, required: false })
     });
     let description = "The resource as it was last read.".to_owned();
-    Node {
-        description,
-        ..object(output_members(&kind.outputs).chain(echoes))
-    }
+    Node { description, ..object(output_members(&kind.outputs).chain(echoes)) }
 }
 
-/// What the rules that span several fields of `spec.resource` say when they fail.
-pub fn rule_messages(kind: &Kind) -> Vec<String> {
-    let own = kind.rules.iter().map(|rule| rule.message.clone());
-    one_of(kind)
-        .map(|rule| rule.message)
-        .into_iter()
-        .chain(own)
-        .collect()
+/// What the API server says to a change of a top-level input, if it rejects one.
+pub fn immutable_message(kind: &Kind, input: &Input) -> Option<String> {
+    // CEL cannot see a field that has no type.
+    if input.update.is_some() || matches!(input.shape, Shape::Any) {
+        return None;
+    }
+    Some(if is_frozen(kind) {
+        frozen_message(kind)
+    } else {
+        format!("{} is immutable", input.name)
+    })
+}
+
+/// What the API server says when none of the alternative inputs is given.
+pub fn one_of_message(kind: &Kind) -> Option<String> {
+    one_of(kind).map(|rule| rule.message)
+}
+
+fn is_frozen(kind: &Kind) -> bool {
+    kind.inputs.iter().all(|input| input.update.is_none())
+}
+
+fn frozen_message(kind: &Kind) -> String {
+    format!("{}ResourceSpec is immutable", kind.name())
 }
 
 fn one_of(kind: &Kind) -> Option<Validation> {
-    let inputs: Vec<_> = kind
-        .one_of
-        .iter()
-        .filter_map(|wire| kind.input(wire))
-        .collect();
+    let inputs: Vec<_> = kind.one_of.iter().filter_map(|wire| kind.input(wire)).collect();
     if inputs.iter().any(|input| input.required) {
         return None;
     }
-    let rule: Vec<_> = inputs
-        .iter()
-        .map(|input| has("self", &input.name))
-        .collect();
+    let rule: Vec<_> = inputs.iter().map(|input| has("self", &input.name)).collect();
     let names: Vec<_> = inputs.iter().map(|input| input.name.to_string()).collect();
     let message = match names.split_last()? {
         (only, []) => format!("{only} must be specified"),
-        (last, others) => format!(
-            "at least one of {} or {last} must be specified",
-            others.join(", ")
-        ),
+        (last, others) => {
+            format!("at least one of {} or {last} must be specified", others.join(", "))
+        }
     };
     Some(Validation::new(&rule.join(" || "), &message))
 }
@@ -223,33 +185,17 @@ fn input_member(input: &Input) -> Member {
         default: input.default.clone(),
         ..node(&input.shape, &inputs)
     };
-    Member {
-        node,
-        required: input.required,
-    }
+    Member { node, required: input.required }
 }
 
 fn inputs(fields: &[Input]) -> Node {
-    object(
-        fields
-            .iter()
-            .map(|input| (&input.name, input_member(input))),
-    )
+    object(fields.iter().map(|input| (&input.name, input_member(input))))
 }
 
 fn output_members(fields: &[Output]) -> impl Iterator<Item = (&Name, Member)> {
     fields.iter().filter_map(|output| {
-        let node = Node {
-            description: output.doc.clone(),
-            ..node(&output.shape, &outputs)
-        };
-        Some((
-            output.status.as_ref()?,
-            Member {
-                node,
-                required: false,
-            },
-        ))
+        let node = Node { description: output.doc.clone(), ..node(&output.shape, &outputs) };
+        Some((output.status.as_ref()?, Member { node, required: false }))
     })
 }
 
@@ -263,21 +209,10 @@ fn object<'a>(members: impl IntoIterator<Item = (&'a Name, Member)>) -> Node {
         match property {
             Property::Field(name, member) => node.add(&name.json, member),
             Property::Group(name, members) => {
-                let mut group = Node {
-                    description: docs::group(name),
-                    ..Node::of("object")
-                };
+                let mut group = Node { description: docs::group(name), ..Node::of("object") };
                 let required = members.iter().any(|(_, member)| member.required);
-                members
-                    .into_iter()
-                    .for_each(|(name, member)| group.add(&name.json, member));
-                node.add(
-                    name,
-                    Member {
-                        node: group,
-                        required,
-                    },
-                );
+                members.into_iter().for_each(|(name, member)| group.add(&name.json, member));
+                node.add(name, Member { node: group, required });
             }
         }
     }
@@ -291,14 +226,8 @@ fn node<F>(shape: &Shape<F>, fields: &dyn Fn(&[F]) -> Node) -> Node {
         Shape::Number(limits) => Node::limited("number", limits),
         Shape::Boolean => Node::of("boolean"),
         Shape::Enum(choices) => {
-            let values = choices
-                .variants
-                .iter()
-                .map(|(value, _)| value.as_str().into());
-            Node {
-                values: values.collect(),
-                ..Node::of("string")
-            }
+            let values = choices.variants.iter().map(|(value, _)| value.as_str().into());
+            Node { values: values.collect(), ..Node::of("string") }
         }
         Shape::List(list) => Node {
             items: Some(Box::new(node(&list.item, fields))),
@@ -307,66 +236,37 @@ fn node<F>(shape: &Shape<F>, fields: &dyn Fn(&[F]) -> Node) -> Node {
             list_type: Some(if list.set { "set" } else { "atomic" }),
             ..Node::of("array")
         },
-        Shape::Map(value) if matches!(**value, Shape::Any) => Node {
-            untyped: true,
-            ..Node::of("object")
-        },
+        Shape::Map(value) if matches!(**value, Shape::Any) => {
+            Node { untyped: true, ..Node::of("object") }
+        }
         Shape::Map(value) => Node {
             additional_properties: Some(Box::new(node(value, fields))),
             ..Node::of("object")
         },
         Shape::Object(object) => fields(&object.fields),
-        Shape::Any => Node {
-            untyped: true,
-            ..Node::default()
-        },
+        Shape::Any => Node { untyped: true, ..Node::default() },
     }
 }
 
 impl Node {
     fn of(ty: &'static str) -> Self {
-        Self {
-            ty: Some(ty),
-            ..Self::default()
-        }
+        Self { ty: Some(ty), ..Self::default() }
     }
 
     fn limited(ty: &'static str, limits: &Limits) -> Self {
-        let Limits {
-            format,
-            values,
-            minimum,
-            maximum,
-            min_length,
-            max_length,
-            pattern,
-            ..
-        } = limits.clone();
-        Self {
-            format,
-            values,
-            minimum,
-            maximum,
-            min_length,
-            max_length,
-            pattern,
-            ..Self::of(ty)
-        }
+        let Limits { format, values, minimum, maximum, min_length, max_length, pattern, .. } =
+            limits.clone();
+        Self { format, values, minimum, maximum, min_length, max_length, pattern, ..Self::of(ty) }
     }
 
     fn add(&mut self, name: &str, member: Member) {
-        self.required
-            .extend(member.required.then(|| name.to_owned()));
+        self.required.extend(member.required.then(|| name.to_owned()));
         self.properties.insert(name.to_owned(), member.node);
     }
 }
 
 impl Validation {
     fn new(rule: &str, message: &str) -> Self {
-        Self {
-            rule: rule.to_owned(),
-            message: message.to_owned(),
-            field_path: None,
-        }
+        Self { rule: rule.to_owned(), message: message.to_owned(), field_path: None }
     }
 }

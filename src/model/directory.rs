@@ -24,48 +24,29 @@ impl<'a> Directory<'a> {
     pub fn resolve(&self, spelling: &str, client: &str) -> Option<Identity> {
         let folded = naming::folded(spelling);
         let catalog = Catalog::builtin();
-        let own = || {
-            self.own()
-                .filter(|own| own.kind.eq_ignore_ascii_case(&folded))
-        };
-        let local = || {
-            catalog
-                .entries()
-                .find(|e| e.client == client && e.is_locally_named(spelling))
-        };
+        let own = || self.own().filter(|own| own.kind.eq_ignore_ascii_case(&folded));
+        let local =
+            || catalog.entries().find(|e| e.client == client && e.is_locally_named(spelling));
         let listed = |entry: &Entry| self.preferred(entry.into());
         (own().find(|own| own.client == client).cloned())
             .or_else(|| local().map(listed))
             .or_else(|| own().next().cloned())
-            .or_else(|| {
-                catalog
-                    .entries()
-                    .find(|entry| entry.is_named(spelling))
-                    .map(listed)
-            })
+            .or_else(|| catalog.entries().find(|entry| entry.is_named(spelling)).map(listed))
     }
 
     /// The kind that stands for the collection at `path`.
     pub fn at_path(&self, client: &str, path: &str) -> Option<Identity> {
-        let own = self
-            .own()
-            .find(|own| own.client == client && own.resource == path);
+        let own = self.own().find(|own| own.client == client && own.resource == path);
         let entry = || Catalog::builtin().service(client)?.entry(path);
-        entry()
-            .map(|entry| self.preferred(entry.into()))
-            .or_else(|| own.cloned())
+        entry().map(|entry| self.preferred(entry.into())).or_else(|| own.cloned())
     }
 
     /// Every name that [`Directory::resolve`] knows for a referrer in the service `client`.
     pub fn names(&self, client: &str) -> Vec<String> {
         let entries = || Catalog::builtin().entries();
-        let aliases = entries()
-            .filter(|e| e.client == client)
-            .filter_map(|e| e.alias.clone());
+        let aliases = entries().filter(|e| e.client == client).filter_map(|e| e.alias.clone());
         let own = self.own().map(|own| own.kind.clone());
-        own.chain(entries().map(|entry| entry.kind.clone()))
-            .chain(aliases)
-            .collect()
+        own.chain(entries().map(|entry| entry.kind.clone())).chain(aliases).collect()
     }
 
     /// Whether the user asked for this kind.
@@ -85,20 +66,14 @@ impl<'a> Directory<'a> {
 
     /// How Kubernetes knows a kind, if the crate serves it or if it does not.
     pub fn target(&self, identity: &Identity, generated: bool) -> Target {
-        let own = self
-            .requested
-            .iter()
-            .find(|requested| requested.identity == *identity);
+        let own = self.requested.iter().find(|requested| requested.identity == *identity);
         let listed = entry(identity).filter(|entry| entry.kind == identity.kind);
         let plural = own.and_then(|own| own.settings.plural.clone());
         let plural = plural.or_else(|| listed?.settings.plural.clone());
         let group = if generated {
             self.config.package.group.as_deref()
         } else {
-            self.config
-                .external
-                .get(&identity.kind)
-                .map(|external| external.group.as_str())
+            self.config.external.get(&identity.kind).map(|external| external.group.as_str())
         };
         Target {
             name: identity.kind.clone(),
@@ -116,15 +91,10 @@ impl<'a> Directory<'a> {
         if self.is_requested(&listed) {
             return listed;
         }
-        self.own()
-            .find(|own| own.same_resource(&listed))
-            .cloned()
-            .unwrap_or(listed)
+        self.own().find(|own| own.same_resource(&listed)).cloned().unwrap_or(listed)
     }
 }
 
 fn entry(identity: &Identity) -> Option<&'static Entry> {
-    Catalog::builtin()
-        .service(&identity.client)?
-        .entry(&identity.resource)
+    Catalog::builtin().service(&identity.client)?.entry(&identity.resource)
 }

@@ -9,18 +9,10 @@ use crate::naming;
 
 /// What the resource is.
 pub fn kind(subject: &Subject<'_>) -> String {
-    let composed = || {
-        format!(
-            "One {} in {}.",
-            naming::prose(subject.kind()),
-            subject.service.project
-        )
-    };
-    subject
-        .settings
-        .doc
-        .as_deref()
-        .map_or_else(composed, one_line)
+    let composed =
+        || format!("One {} in {}.", naming::prose(subject.kind()), subject.service.project);
+    let written = |text: &str| one_line(&text.replace("{kind}", &naming::prose(subject.kind())));
+    subject.settings.doc.as_deref().map_or_else(composed, written)
 }
 
 /// What a field of the spec means.
@@ -35,10 +27,7 @@ pub fn input(subject: &Subject<'_>, path: &str, schema: &Schema, source: &Source
         }
         Source::Reference(to) => format!("Names one {} in this namespace.", to.kind),
     };
-    format!(
-        "{} {how}",
-        meaning.unwrap_or_else(|| composed(path, schema))
-    )
+    format!("{} {how}", meaning.unwrap_or_else(|| composed(path, schema)))
 }
 
 /// What a field of a reply means. `holds_id_of` is the kind whose ID it holds.
@@ -49,6 +38,15 @@ pub fn output(
     holds_id_of: Option<&str>,
 ) -> String {
     let meaning = written(subject, path, schema).unwrap_or_else(|| composed(path, schema));
+    // What follows the first sentence is about setting it.
+    let meaning = match meaning.split_once(". ") {
+        Some((first, _))
+            if subject.writable.contains_key(path.split('.').next().unwrap_or(path)) =>
+        {
+            format!("{first}.")
+        }
+        _ => meaning,
+    };
     match holds_id_of {
         Some(_) => format!("{meaning} Given by ID."),
         None => meaning,
@@ -60,32 +58,10 @@ pub fn filter(name: &Name, test: &FilterTest, names: Option<&str>) -> String {
     let tags = |which| format!("Matches resources that {which} of these tags.");
     match (test, names) {
         (FilterTest::Parent, Some(kind)) => format!("Names the {kind} under which to search."),
-        (
-            FilterTest::Tags {
-                rule: TagRule::All, ..
-            },
-            _,
-        ) => tags("have all"),
-        (
-            FilterTest::Tags {
-                rule: TagRule::Any, ..
-            },
-            _,
-        ) => tags("have at least one"),
-        (
-            FilterTest::Tags {
-                rule: TagRule::NotAll,
-                ..
-            },
-            _,
-        ) => tags("lack at least one"),
-        (
-            FilterTest::Tags {
-                rule: TagRule::NotAny,
-                ..
-            },
-            _,
-        ) => tags("have none"),
+        (FilterTest::Tags { rule: TagRule::All, .. }, _) => tags("have all"),
+        (FilterTest::Tags { rule: TagRule::Any, .. }, _) => tags("have at least one"),
+        (FilterTest::Tags { rule: TagRule::NotAll, .. }, _) => tags("lack at least one"),
+        (FilterTest::Tags { rule: TagRule::NotAny, .. }, _) => tags("have none"),
         (_, Some(kind)) => {
             let role = naming::prose(name.json.trim_end_matches("Ref"));
             format!("Matches resources whose {role} is the {kind} of this name.")
@@ -109,24 +85,24 @@ pub fn changes(input: &Input) -> String {
         }
         .to_owned();
     };
-    match &update.on_remove {
+    let own = match &update.on_remove {
         _ if input.required || input.source == Source::Name => String::new(),
         OnRemove::Keep => "Removing it leaves the last value in place.".to_owned(),
         OnRemove::Empty | OnRemove::Null => "Removing it clears the value.".to_owned(),
         OnRemove::Set(value) => format!("Removing it sets `{value}`."),
+    };
+    if input.shape.fields().iter().all(|field| field.required) {
+        return own;
     }
+    format!("{own} Removing only an optional field inside it changes nothing.")
+        .trim_start()
+        .to_owned()
 }
 
 fn written(subject: &Subject<'_>, path: &str, schema: &Schema) -> Option<String> {
-    let text = subject
-        .field(path)
-        .doc
-        .as_ref()
-        .or(schema.description.as_ref())?;
-    Some(one_line(
-        &text.replace("{kind}", &naming::prose(subject.kind())),
-    ))
-    .filter(|text| !text.is_empty())
+    let text = subject.field(path).doc.as_ref().or(schema.description.as_ref())?;
+    Some(one_line(&text.replace("{kind}", &naming::prose(subject.kind()))))
+        .filter(|text| !text.is_empty())
 }
 
 fn composed(path: &str, schema: &Schema) -> String {
@@ -141,8 +117,5 @@ fn composed(path: &str, schema: &Schema) -> String {
 
 fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

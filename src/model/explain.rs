@@ -83,11 +83,7 @@ pub fn explain(
         kinds: Default::default(),
         external: Default::default(),
     };
-    let requested = [Requested {
-        key: &identity.kind,
-        identity: identity.clone(),
-        settings,
-    }];
+    let requested = [Requested { key: &identity.kind, identity: identity.clone(), settings }];
     let mut report = Report::default();
     let subject = Subject::new(identity, settings)?;
     let lower::Lowered { kind, bindings } =
@@ -95,11 +91,8 @@ pub fn explain(
     if !report.problems.is_empty() {
         return Err(Problems(report.problems));
     }
-    let candidates = bindings
-        .slots
-        .iter()
-        .filter(|slot| slot.writable || slot.selectable)
-        .filter_map(|slot| {
+    let candidates =
+        bindings.slots.iter().filter(|slot| slot.writable || slot.selectable).filter_map(|slot| {
             Some(Candidate {
                 kind: slot.target.as_ref()?.kind.clone(),
                 field: slot.path.clone(),
@@ -128,29 +121,19 @@ pub fn rows(kind: &Kind) -> [Vec<FieldRow>; 3] {
     for input in &kind.inputs {
         let first = spec.len();
         input_rows(input, "", input.update.is_some(), &mut spec);
-        spec[first].doc = format!("{} {}", input.doc, docs::changes(input))
-            .trim_end()
-            .to_owned();
+        spec[first].doc = format!("{} {}", input.doc, docs::changes(input)).trim_end().to_owned();
     }
     let filter = kind.filters.iter().map(|filter| FieldRow {
         required: filter.test == FilterTest::Parent,
-        ..row(
-            filter.name.to_string(),
-            &filter.wire,
-            &filter.shape,
-            &filter.doc,
-        )
+        ..row(filter.name.to_string(), &filter.wire, &filter.shape, &filter.doc)
     });
     let mut status = Vec::new();
     output_rows(&kind.outputs, "", &mut status);
-    status.extend(kind.echoes.iter().map(|echo| {
-        row(
-            echo.status.to_string(),
-            &echo.wire,
-            &echo.shape(),
-            &echo.doc,
-        )
-    }));
+    status.extend(
+        kind.echoes
+            .iter()
+            .map(|echo| row(echo.status.to_string(), &echo.wire, &echo.shape(), &echo.doc)),
+    );
     [spec, filter.collect(), status]
 }
 
@@ -167,9 +150,8 @@ fn input_rows(input: &Input, prefix: &str, mutable: bool, rows: &mut Vec<FieldRo
 }
 
 fn output_rows(outputs: &[Output], prefix: &str, rows: &mut Vec<FieldRow>) {
-    for (output, name) in outputs
-        .iter()
-        .filter_map(|output| Some((output, output.status.as_ref()?)))
+    for (output, name) in
+        outputs.iter().filter_map(|output| Some((output, output.status.as_ref()?)))
     {
         let name = format!("{prefix}{name}");
         rows.push(row(name.clone(), &output.wire, &output.shape, &output.doc));
@@ -210,30 +192,18 @@ fn limits<F>(shape: &Shape<F>) -> String {
         parts.extend(range(list.min_items, list.max_items, " items"));
     }
     if let Shape::Enum(choices) = shape.leaf() {
-        parts.extend(
-            choices
-                .variants
-                .iter()
-                .map(|(value, _)| format!("`{value}`")),
-        );
+        parts.extend(choices.variants.iter().map(|(value, _)| format!("`{value}`")));
     }
     if let Some(limits) = shape.leaf().limits() {
         parts.extend(limits.values.iter().map(|value| format!("`{value}`")));
         parts.extend(range(limits.minimum.as_ref(), limits.maximum.as_ref(), ""));
-        parts.extend(range(limits.min_length, limits.max_length, " characters"));
-        parts.extend(
-            limits
-                .format
-                .iter()
-                .filter(|format| !format.starts_with("int"))
-                .cloned(),
-        );
-        parts.extend(
-            limits
-                .pattern
-                .iter()
-                .map(|pattern| format!("matches `{pattern}`")),
-        );
+        parts.extend(range(
+            limits.min_length,
+            limits.max_length,
+            if shape.is_list() { " characters each" } else { " characters" },
+        ));
+        parts.extend(limits.format.iter().filter(|format| !format.starts_with("int")).cloned());
+        parts.extend(limits.pattern.iter().map(|pattern| format!("matches `{pattern}`")));
     }
     parts.join(", ")
 }

@@ -23,15 +23,9 @@ pub fn decide(
     inputs: &[Input],
     names: &mut Names,
 ) -> Vec<Filter> {
-    let mut filters: Vec<_> = inputs
-        .iter()
-        .filter_map(|input| value(subject, input))
-        .collect();
+    let mut filters: Vec<_> = inputs.iter().filter_map(|input| value(subject, input)).collect();
     for (wire, schema) in &subject.resource.response {
-        let asked_for = subject
-            .field(wire)
-            .filter
-            .is_some_and(|mode| mode != FilterMode::None);
+        let asked_for = subject.field(wire).filter.is_some_and(|mode| mode != FilterMode::None);
         let is_value = !subject.writable.contains_key(wire) && !bindings.filter.contains_key(wire);
         let shape = types::plain(schema);
         if let Some(criterion) =
@@ -100,9 +94,7 @@ pub fn adoption_key(subject: &Subject<'_>, inputs: &[Input]) -> Vec<(String, Cri
             && !subject.is_parent(&input.wire)
     };
     let parts = inputs.iter().filter(is_part).filter(is_searchable);
-    parts
-        .filter_map(|input| Some((input.wire.clone(), criterion(subject, &input.wire)?)))
-        .collect()
+    parts.filter_map(|input| Some((input.wire.clone(), criterion(subject, &input.wire)?))).collect()
 }
 
 fn value(subject: &Subject<'_>, input: &Input) -> Option<Filter> {
@@ -141,13 +133,7 @@ fn reference(
     };
     let name = match &subject.field(wire).rename {
         Some(name) => Name::parse(name),
-        None => names::in_spec(
-            wire,
-            Holds::Id {
-                target: &binding.target,
-                many: false,
-            },
-        ),
+        None => names::in_spec(wire, Holds::Id { target: &binding.target, many: false }),
     };
     let reference = Reference {
         constant: names.constant(&format!("filter.{name}")),

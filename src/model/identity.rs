@@ -9,9 +9,11 @@ use crate::problem::{Problem, quoted};
 /// The longest kind whose finalizers, field managers and test objects still have valid names.
 const MAX_LENGTH: usize = 48;
 
-/// Names that generated modules use for something else.
+/// Names that generated modules and files use for something else.
 const RESERVED: &[&str] = &[
+    "All",
     "BTreeMap",
+    "Main",
     "Box",
     "Clone",
     "Copy",
@@ -70,9 +72,8 @@ pub fn identify(
         match catalog.service(client) {
             Some(service) => services = vec![service],
             None => {
-                let names = services
-                    .iter()
-                    .flat_map(|s| [s.name.clone(), s.project.to_lowercase()]);
+                let names =
+                    services.iter().flat_map(|s| [s.name.clone(), s.project.to_lowercase()]);
                 let problem = Problem::new(format!("unknown client `{client}`"));
                 problems.push(problem.suggest(client, names).at(["kinds", kind, "client"]));
             }
@@ -99,7 +100,7 @@ fn check_name(kind: &str) -> Result<(), Problem> {
         } else if name.len() > MAX_LENGTH {
             format!("is longer than {MAX_LENGTH} characters")
         } else if naming::is_keyword(&naming::snake(&name)) || RESERVED.contains(&name.as_str()) {
-            "is reserved in the generated Rust".to_owned()
+            "is reserved in the generated crate".to_owned()
         } else {
             return Ok(());
         };
@@ -113,11 +114,7 @@ fn canonical(kind: &str) -> String {
     let kind = kind.trim();
     let is_kind = kind.starts_with(|c: char| c.is_ascii_uppercase())
         && kind.chars().all(|c| c.is_ascii_alphanumeric());
-    if is_kind {
-        kind.to_owned()
-    } else {
-        naming::kind(kind)
-    }
+    if is_kind { kind.to_owned() } else { naming::kind(kind) }
 }
 
 fn by_name(kind: &str, services: &[&Service]) -> Result<Identity, Problem> {
@@ -131,9 +128,7 @@ fn by_name(kind: &str, services: &[&Service]) -> Result<Identity, Problem> {
     if let (Some(entry), [service]) = (catalog.entries().find(|e| e.is_named(kind)), services) {
         let message = format!("client `{}` has no kind `{}`", service.name, entry.kind);
         let help = format!("`{}` belongs to the client `{}`", entry.kind, entry.client);
-        return Err(Problem::new(message)
-            .help(help)
-            .at(["kinds", kind, "client"]));
+        return Err(Problem::new(message).help(help).at(["kinds", kind, "client"]));
     }
     match matching(&naming::plural(&naming::folded(kind)), services).as_slice() {
         [(service, path)] => Ok(named(kind, service, path)),
@@ -147,9 +142,7 @@ fn by_name(kind: &str, services: &[&Service]) -> Result<Identity, Problem> {
 fn by_resource(kind: &str, resource: &str, services: &[&Service]) -> Result<Identity, Problem> {
     let found = matching(resource, services);
     let is_named = |(service, path): &&(&Service, &str)| {
-        service
-            .entry(path)
-            .is_some_and(|entry| entry.is_locally_named(kind))
+        service.entry(path).is_some_and(|entry| entry.is_locally_named(kind))
     };
     let problem = match only(found.iter()).or_else(|| only(found.iter().filter(is_named))) {
         Some((service, path)) => return Ok(named(kind, service, path)),
@@ -165,10 +158,7 @@ fn by_resource(kind: &str, resource: &str, services: &[&Service]) -> Result<Iden
 }
 
 fn named(kind: &str, service: &Service, path: &str) -> Identity {
-    match service
-        .entry(path)
-        .filter(|entry| entry.is_locally_named(kind))
-    {
+    match service.entry(path).filter(|entry| entry.is_locally_named(kind)) {
         Some(entry) => entry.into(),
         None => Identity {
             kind: canonical(kind),
@@ -180,26 +170,18 @@ fn named(kind: &str, service: &Service, path: &str) -> Identity {
 
 /// The resources whose path is, or ends with, the segments of `wanted`.
 fn matching<'a>(wanted: &str, services: &[&'a Service]) -> Vec<(&'a Service, &'a str)> {
-    let listed = services
-        .iter()
-        .find_map(|s| Some((*s, s.entry(wanted)?.resource.as_str())));
+    let listed = services.iter().find_map(|s| Some((*s, s.entry(wanted)?.resource.as_str())));
     if let (Some(found), [_]) = (listed, services) {
         return vec![found];
     }
-    let all = services
-        .iter()
-        .flat_map(|&service| paths(service).map(move |path| (service, path)));
+    let all = services.iter().flat_map(|&service| paths(service).map(move |path| (service, path)));
     let (exact, others): (Vec<_>, Vec<_>) = all.partition(|(_, path)| *path == wanted);
     if !exact.is_empty() {
         return exact;
     }
     let segments = |path: &str| -> Vec<String> {
-        let fixed = path
-            .split('/')
-            .filter(|s| !s.is_empty() && !s.starts_with('{'));
-        fixed
-            .map(|segment| naming::singular(&naming::folded(segment)))
-            .collect()
+        let fixed = path.split('/').filter(|s| !s.is_empty() && !s.starts_with('{'));
+        fixed.map(|segment| naming::singular(&naming::folded(segment))).collect()
     };
     let wanted = segments(wanted);
     let ends_so = |(_, path): &(_, &str)| !wanted.is_empty() && segments(path).ends_with(&wanted);
@@ -208,10 +190,7 @@ fn matching<'a>(wanted: &str, services: &[&'a Service]) -> Vec<(&'a Service, &'a
 
 /// The paths that a service's description has, and those that only its corrections have.
 fn paths(service: &Service) -> impl Iterator<Item = &str> {
-    let described = service
-        .resources()
-        .iter()
-        .map(|resource| resource.path.as_str());
+    let described = service.resources().iter().map(|resource| resource.path.as_str());
     let listed = service.entries.iter().map(|entry| entry.resource.as_str());
     listed.chain(described.filter(|path| service.entry(path).is_none()))
 }
@@ -221,9 +200,7 @@ fn last_segment(path: &str) -> &str {
 }
 
 fn ambiguous(name: &str, found: &[(&Service, &str)]) -> Problem {
-    let choices = found
-        .iter()
-        .map(|(s, path)| format!("--client {} --resource {path}", s.name));
+    let choices = found.iter().map(|(s, path)| format!("--client {} --resource {path}", s.name));
     Problem::new(format!("`{name}` fits several resources"))
         .help(format!("choose one with {}", quoted(choices, "or")))
 }

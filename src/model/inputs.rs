@@ -17,24 +17,14 @@ const MAX_REFERENCES: u64 = 64;
 
 /// The fields of `spec.resource`: the name first, then as the description orders them.
 pub fn decide(subject: &Subject<'_>, bindings: &Bindings, names: &mut Names) -> Vec<Input> {
-    let mut builder = Builder {
-        subject,
-        bindings,
-        names,
-    };
+    let mut builder = Builder { subject, bindings, names };
     let mut fields = subject.writable.clone();
     if builder.has_tags_endpoint() && !fields.contains_key(TAGS) {
         fields.extend(
-            subject
-                .resource
-                .response
-                .get(TAGS)
-                .map(|tags| (TAGS.to_owned(), tags.clone())),
+            subject.resource.response.get(TAGS).map(|tags| (TAGS.to_owned(), tags.clone())),
         );
     }
-    let mut inputs = builder
-        .fields(&fields, &Place::default())
-        .unwrap_or_default();
+    let mut inputs = builder.fields(&fields, &Place::default()).unwrap_or_default();
     for input in &mut inputs {
         builder.decide_calls(input);
     }
@@ -93,13 +83,9 @@ impl Builder<'_> {
         let many = matches!(schema.ty, Type::List(_));
         let name = match (&settings.rename, binding) {
             (Some(name), _) => Name::parse(name),
-            (None, Some(binding)) => names::in_spec(
-                wire,
-                Holds::Id {
-                    target: &binding.target,
-                    many,
-                },
-            ),
+            (None, Some(binding)) => {
+                names::in_spec(wire, Holds::Id { target: &binding.target, many })
+            }
             (None, None) if secret => names::in_spec(&format!("{wire}_ref"), Holds::Value),
             (None, None) => names::in_spec(wire, Holds::Value),
         };
@@ -111,41 +97,18 @@ impl Builder<'_> {
                 wanted: binding.wanted,
                 test_needs: settings.test_needs.clone().unwrap_or_default(),
             };
-            let shape = if many {
-                references(schema)
-            } else {
-                types::object_name()
-            };
+            let shape = if many { references(schema) } else { types::object_name() };
             (Source::Reference(reference), shape)
         } else if secret {
-            let key = settings
-                .secret_key
-                .clone()
-                .unwrap_or_else(|| wire.to_owned());
-            (
-                Source::Secret {
-                    constant: self.names.constant(&crd_path),
-                    key,
-                },
-                types::object_name(),
-            )
+            let key = settings.secret_key.clone().unwrap_or_else(|| wire.to_owned());
+            (Source::Secret { constant: self.names.constant(&crd_path), key }, types::object_name())
         } else {
-            let inside = Place {
-                wire: format!("{path}."),
-                crd: format!("{crd_path}."),
-            };
+            let inside = Place { wire: format!("{path}."), crd: format!("{crd_path}.") };
             let shape = self.shape(schema, &inside, false)?;
             let is_name = path == NAME
                 && matches!(shape, Shape::String(_))
                 && settings.required != Some(true);
-            (
-                if is_name {
-                    Source::Name
-                } else {
-                    Source::Literal
-                },
-                shape,
-            )
+            (if is_name { Source::Name } else { Source::Literal }, shape)
         };
         let below = format!("{path}.");
         let mut bound = self.bindings.resource.iter();
@@ -180,16 +143,10 @@ impl Builder<'_> {
                 set: inside.wire.strip_suffix('.') == Some(TAGS) && item.ty == Type::String,
             })),
             Type::Object(fields) if !fields.is_empty() => {
-                let fields = self
-                    .fields(fields, inside)
-                    .filter(|fields| !fields.is_empty())?;
+                let fields = self.fields(fields, inside).filter(|fields| !fields.is_empty())?;
                 let type_name = self.names.ty(&inside.crd, is_item, "");
                 let wire_type_name = self.names.ty(&inside.crd, is_item, "Request");
-                Shape::Object(Object {
-                    type_name,
-                    wire_type_name,
-                    fields,
-                })
+                Shape::Object(Object { type_name, wire_type_name, fields })
             }
             _ => types::written(schema, || self.names.ty(&inside.crd, is_item, "")),
         })
@@ -201,21 +158,15 @@ impl Builder<'_> {
         let settings = subject.field(wire);
         let by_tags_endpoint = wire == TAGS && input.shape.is_list() && self.has_tags_endpoint();
         let in_create = subject.resource.create.fields.contains_key(wire) && !by_tags_endpoint;
-        let in_update = subject
-            .resource
-            .update
-            .as_ref()
-            .and_then(|update| update.fields.get(wire));
+        let in_update = subject.resource.update.as_ref().and_then(|update| update.fields.get(wire));
         input.create = match (in_create, settings.send_empty) {
             (false, _) => Send::Never,
             (true, Some(true)) if input.shape.is_collection() => Send::Always,
             (true, _) => Send::IfSet,
         };
         // What a reply does not show cannot be compared, and so cannot be kept in step.
-        let has_secret = input
-            .flattened()
-            .iter()
-            .any(|i| matches!(i.source, Source::Secret { .. }));
+        let has_secret =
+            input.flattened().iter().any(|i| matches!(i.source, Source::Secret { .. }));
         input.echo = subject.echo(wire).filter(|_| !has_secret);
         let changeable = (in_update.is_some() || by_tags_endpoint) && !subject.is_parent(wire);
         if changeable && input.echo.is_some() && settings.immutable != Some(true) {
@@ -233,10 +184,8 @@ impl Builder<'_> {
 
     fn has_tags_endpoint(&self) -> bool {
         let resource = &self.subject.resource;
-        let in_update = resource
-            .update
-            .as_ref()
-            .is_some_and(|update| update.fields.contains_key(TAGS));
+        let in_update =
+            resource.update.as_ref().is_some_and(|update| update.fields.contains_key(TAGS));
         match self.subject.settings.api.tags {
             Some(tags) => tags == Tags::Endpoint,
             None => resource.tags_endpoint && !in_update,

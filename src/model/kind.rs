@@ -362,11 +362,7 @@ impl Kind {
             (self.outputs.as_slice(), String::new(), None::<&Output>);
         for wire in path.split('.') {
             let output = fields.iter().find(|output| output.wire == wire)?;
-            let each = if found.is_some_and(|outer| outer.shape.is_list()) {
-                "[*]"
-            } else {
-                ""
-            };
+            let each = if found.is_some_and(|outer| outer.shape.is_list()) { "[*]" } else { "" };
             json_path = format!("{json_path}{each}.{}", output.status.as_ref()?);
             (fields, found) = (output.shape.fields(), Some(output));
         }
@@ -375,25 +371,18 @@ impl Kind {
 
     /// The input that falls back to the object's name.
     pub fn name_input(&self) -> Option<&Input> {
-        self.inputs
-            .iter()
-            .find(|input| input.source == Source::Name)
+        self.inputs.iter().find(|input| input.source == Source::Name)
     }
 
     /// The inputs that an update's body holds.
     pub fn updated_in_body(&self) -> impl Iterator<Item = (&Input, &Update)> {
-        let mutable = self
-            .inputs
-            .iter()
-            .filter_map(|input| Some((input, input.update.as_ref()?)));
+        let mutable = self.inputs.iter().filter_map(|input| Some((input, input.update.as_ref()?)));
         mutable.filter(|(_, update)| !update.by_tags_endpoint)
     }
 
     /// The input that goes to the tags endpoint.
     pub fn tags_step(&self) -> Option<&Input> {
-        self.inputs
-            .iter()
-            .find(|i| i.update.as_ref().is_some_and(|u| u.by_tags_endpoint))
+        self.inputs.iter().find(|i| i.update.as_ref().is_some_and(|u| u.by_tags_endpoint))
     }
 
     /// Whether it lives under a parent's path.
@@ -419,9 +408,7 @@ impl Input {
 
     /// It and every field inside it.
     pub fn flattened(&self) -> Vec<&Self> {
-        std::iter::once(self)
-            .chain(self.shape.fields().iter().flat_map(Self::flattened))
-            .collect()
+        std::iter::once(self).chain(self.shape.fields().iter().flat_map(Self::flattened)).collect()
     }
 
     /// The limits of its value, or of its items.
@@ -444,10 +431,6 @@ impl Echo {
     /// Its type.
     pub fn shape(&self) -> Shape<Output> {
         let text = Shape::String(Limits::default());
-        if self.many {
-            super::shape::list(text)
-        } else {
-            text
-        }
+        if self.many { super::shape::list(text) } else { text }
     }
 }

@@ -56,14 +56,8 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
         adoption_key: filters::adoption_key(subject, &inputs),
         rules: settings.rules.clone(),
         states: states(subject),
-        ready_period: settings
-            .polling
-            .ready
-            .map_or(READY_PERIOD, |period| period.0),
-        delete_period: settings
-            .polling
-            .delete
-            .map_or(DELETE_PERIOD, |period| period.0),
+        ready_period: settings.polling.ready.map_or(READY_PERIOD, |period| period.0),
+        delete_period: settings.polling.delete.map_or(DELETE_PERIOD, |period| period.0),
         errors: settings.errors.clone(),
         columns: settings
             .columns
@@ -82,9 +76,7 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
         outputs,
         filters,
     };
-    report
-        .problems
-        .extend(check::kind(subject, directory, &kind));
+    report.problems.extend(check::kind(subject, directory, &kind));
     Lowered { kind, bindings }
 }
 
@@ -92,23 +84,16 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
     let (resource, service) = (&subject.resource, subject.service);
     let relative = |path: &str| {
         let path = path.trim_start_matches('/');
-        let below = path
-            .strip_prefix(&service.version)
-            .and_then(|rest| rest.strip_prefix('/'));
+        let below = path.strip_prefix(&service.version).and_then(|rest| rest.strip_prefix('/'));
         below.unwrap_or(path).to_owned()
     };
     if resource.id_field.is_none() {
         let problem = subject.problem(
             &[],
-            format!(
-                "the description does not show what identifies a {}",
-                subject.kind()
-            ),
+            format!("the description does not show what identifies a {}", subject.kind()),
         );
-        let help = format!(
-            "name the reply's field with `id-field` in [kinds.{}.api]",
-            subject.kind()
-        );
+        let help =
+            format!("name the reply's field with `id-field` in [kinds.{}.api]", subject.kind());
         report.problems.push(problem.help(help));
     }
     Collection {
@@ -125,14 +110,8 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
         list_item_envelope: resource.list_item_envelope.clone(),
         id_field: resource.id_field.clone().unwrap_or_else(|| "id".to_owned()),
         create_verb: resource.create.verb,
-        update_verb: resource
-            .update
-            .as_ref()
-            .map_or(Verb::Put, |update| update.verb),
-        json_patch: resource
-            .update
-            .as_ref()
-            .and_then(|update| update.json_patch.clone()),
+        update_verb: resource.update.as_ref().map_or(Verb::Put, |update| update.verb),
+        json_patch: resource.update.as_ref().and_then(|update| update.json_patch.clone()),
         microversion: resource.microversion.clone(),
         paging: subject.settings.api.paging != Some(false),
     }
@@ -147,18 +126,12 @@ fn dependencies(
 ) -> Vec<Dependency> {
     let target = |identity: &Identity| directory.target(identity, true);
     let mut found = Vec::new();
-    let mut pending: Vec<_> = inputs
-        .iter()
-        .rev()
-        .map(|i| (i, i, String::new(), String::new()))
-        .collect();
+    let mut pending: Vec<_> =
+        inputs.iter().rev().map(|i| (i, i, String::new(), String::new())).collect();
     while let Some((top, input, wire_prefix, crd_prefix)) = pending.pop() {
         let wire = format!("{wire_prefix}{}", input.wire);
-        let path = format!(
-            "{crd_prefix}{}{}",
-            input.name,
-            if input.shape.is_list() { "[]" } else { "" }
-        );
+        let path =
+            format!("{crd_prefix}{}{}", input.name, if input.shape.is_list() { "[]" } else { "" });
         let inner = input.shape.fields().iter().rev();
         pending.extend(inner.map(|field| (top, field, format!("{wire}."), format!("{path}."))));
         let constant = match &input.source {
@@ -168,27 +141,18 @@ fn dependencies(
         };
         found.push(Dependency {
             constant: constant.clone(),
-            target: bindings
-                .resource
-                .get(&wire)
-                .map(|binding| target(&binding.target)),
+            target: bindings.resource.get(&wire).map(|binding| target(&binding.target)),
             filter: false,
             path,
             required: top.required && input.required,
             mutable: top.update.is_some(),
-            guard: subject
-                .field(&wire)
-                .guard
-                .unwrap_or(input.reference().is_some()),
+            guard: subject.field(&wire).guard.unwrap_or(input.reference().is_some()),
             parent: subject.is_parent(&wire),
             wire,
         });
     }
     found.sort_by_key(|dependency| {
-        bindings
-            .resource
-            .get_index_of(&dependency.wire)
-            .unwrap_or(usize::MAX)
+        bindings.resource.get_index_of(&dependency.wire).unwrap_or(usize::MAX)
     });
     found.extend(filters.iter().filter_map(|filter| {
         Some(Dependency {
@@ -210,16 +174,10 @@ fn dependencies(
 fn states(subject: &Subject<'_>) -> Option<States> {
     let states = subject.settings.states.clone();
     let is_text = |field: &String| {
-        subject
-            .resource
-            .response
-            .get(field)
-            .is_some_and(|s| s.ty == crate::api::Type::String)
+        subject.resource.response.get(field).is_some_and(|s| s.ty == crate::api::Type::String)
     };
     Some(States {
-        field: states
-            .field
-            .filter(|field| is_text(field) && !subject.is_dropped(field))?,
+        field: states.field.filter(|field| is_text(field) && !subject.is_dropped(field))?,
         ready: states.ready.unwrap_or_default(),
         busy: states.busy.unwrap_or_default(),
         failed: states.failed.unwrap_or_default(),

@@ -109,10 +109,7 @@ struct Report {
 
 /// Decides everything about the crate that `config` describes.
 pub fn build(config: &Config) -> Result<Crate, Problems> {
-    let mut report = Report {
-        problems: package::settings(config),
-        notices: Vec::new(),
-    };
+    let mut report = Report { problems: package::settings(config), notices: Vec::new() };
     let requested = requested(config, &mut report);
     let directory = Directory::new(config, &requested);
     let mut reached = Reached::default();
@@ -121,26 +118,18 @@ pub fn build(config: &Config) -> Result<Crate, Problems> {
     let (kinds, borrowed) = reached.place(&directory);
 
     let served: BTreeSet<_> = kinds.iter().map(Kind::name).collect();
-    let targets = kinds
-        .iter()
-        .flat_map(|kind| &kind.dependencies)
-        .filter_map(|d| d.target.clone());
-    let external: BTreeSet<_> = targets
-        .filter(|target| !served.contains(target.name.as_str()))
-        .collect();
-    for name in config
-        .external
-        .keys()
-        .filter(|name| !external.iter().any(|target| target.name == **name))
+    let targets = kinds.iter().flat_map(|kind| &kind.dependencies).filter_map(|d| d.target.clone());
+    let external: BTreeSet<_> =
+        targets.filter(|target| !served.contains(target.name.as_str())).collect();
+    for name in
+        config.external.keys().filter(|name| !external.iter().any(|target| target.name == **name))
     {
         let problem = Problem::new(format!(
             "`{name}` is no kind that the crate refers to without serving it"
         ));
-        report.problems.push(
-            problem
-                .suggest(name, external.iter().map(|t| &t.name))
-                .at(["external", name]),
-        );
+        report
+            .problems
+            .push(problem.suggest(name, external.iter().map(|t| &t.name)).at(["external", name]));
     }
     report.problems.extend(package::kinds(&kinds));
     if !report.problems.is_empty() {
@@ -149,11 +138,7 @@ pub fn build(config: &Config) -> Result<Crate, Problems> {
     report.mention_other_managers(&kinds, &borrowed, &external);
     Ok(Crate {
         name: config.package.name.clone(),
-        group: config
-            .package
-            .group
-            .clone()
-            .unwrap_or_else(|| DEFAULT_GROUP.to_owned()),
+        group: config.package.group.clone().unwrap_or_else(|| DEFAULT_GROUP.to_owned()),
         runtime_path: config.package.runtime_path.clone(),
         kinds,
         external: external.into_iter().collect(),
@@ -166,25 +151,15 @@ fn requested<'a>(config: &'a Config, report: &mut Report) -> Vec<Requested<'a>> 
     let mut keys = BTreeMap::new();
     let mut requested = Vec::new();
     for (key, settings) in &config.kinds {
-        match identify(
-            key,
-            settings.client.as_deref(),
-            settings.resource.as_deref(),
-        ) {
+        match identify(key, settings.client.as_deref(), settings.resource.as_deref()) {
             Ok(identity) => match keys.insert(identity.kind.clone(), key) {
-                None => requested.push(Requested {
-                    key,
-                    identity,
-                    settings,
-                }),
+                None => requested.push(Requested { key, identity, settings }),
                 Some(other) => {
                     let problem = Problem::new(format!(
                         "`{other}` and `{key}` are both the kind {}",
                         identity.kind
                     ));
-                    report
-                        .problems
-                        .push(problem.help("merge the two tables").at(["kinds", key]));
+                    report.problems.push(problem.help("merge the two tables").at(["kinds", key]));
                 }
             },
             Err(problems) => report.problems.extend(problems),
@@ -207,27 +182,15 @@ impl Reached {
         directory: &Directory<'_>,
         report: &mut Report,
     ) {
-        for Requested {
-            identity, settings, ..
-        } in requested
-        {
-            self.served
-                .extend(lowered(identity, settings, directory, report));
+        for Requested { identity, settings, .. } in requested {
+            self.served.extend(lowered(identity, settings, directory, report));
         }
         let mut next = 0;
-        while let Some((referrer, (_, kind))) = self.served.get_index(next) {
+        while let Some((referrer, (identity, kind))) = self.served.get_index(next) {
             let referrer = referrer.clone();
-            let bindings = kind
-                .bindings
-                .resource
-                .values()
-                .chain(kind.bindings.filter.values());
-            let needed =
-                bindings.filter(|binding| directory.is_generated(&binding.target, binding.wanted));
-            for target in needed
-                .map(|binding| binding.target.clone())
-                .collect::<Vec<_>>()
-            {
+            let mut needed = needs(identity, kind, directory);
+            needed.retain(|(target, wanted)| directory.is_generated(target, *wanted));
+            for (target, _) in needed {
                 if !self.served.contains_key(&target.kind) {
                     report.note(
                         &target.kind,
@@ -247,29 +210,10 @@ impl Reached {
 
     /// Tests and samples need objects of the kinds that other managers serve.
     fn borrow(&mut self, directory: &Directory<'_>, report: &mut Report) {
-        let needs = |(identity, lowered): &(Identity, Lowered)| {
-            let bindings = lowered
-                .bindings
-                .resource
-                .values()
-                .chain(lowered.bindings.filter.values());
-            let inputs = lowered
-                .kind
-                .inputs
-                .iter()
-                .flat_map(|input| input.flattened());
-            let beside = inputs
-                .filter_map(|input| input.reference())
-                .flat_map(|r| &r.test_needs);
-            let beside = beside.filter_map(|kind| directory.resolve(kind, &identity.client));
-            bindings
-                .map(|binding| binding.target.clone())
-                .chain(beside)
-                .collect::<Vec<_>>()
-        };
+        let needs = |(identity, kind): &(Identity, Lowered)| needs(identity, kind, directory);
         let mut pending: Vec<_> = self.served.values().flat_map(needs).collect();
         let mut quiet = Report::default();
-        while let Some(target) = pending.pop() {
+        while let Some((target, _)) = pending.pop() {
             if !self.served.contains_key(&target.kind) && !self.borrowed.contains_key(&target.kind)
             {
                 let found = lowered(&target, &KindSettings::default(), directory, &mut quiet);
@@ -288,15 +232,9 @@ impl Reached {
             .map(|(name, (identity, _))| (name.clone(), directory.target(identity, false)));
         let elsewhere: BTreeMap<_, _> = elsewhere.collect();
         let finish = |kinds: IndexMap<String, (Identity, Lowered)>| {
-            let mut kinds: Vec<_> = kinds
-                .into_values()
-                .map(|(_, lowered)| lowered.kind)
-                .collect();
+            let mut kinds: Vec<_> = kinds.into_values().map(|(_, lowered)| lowered.kind).collect();
             for kind in &mut kinds {
-                let referred = kind
-                    .dependencies
-                    .iter_mut()
-                    .filter_map(|d| d.target.as_mut());
+                let referred = kind.dependencies.iter_mut().filter_map(|d| d.target.as_mut());
                 for target in referred.chain([&mut kind.target]) {
                     if let Some(placed) = elsewhere.get(&target.name) {
                         target.clone_from(placed);
@@ -310,35 +248,39 @@ impl Reached {
     }
 }
 
+/// The kinds that a kind and its tests refer to, and whether each is more than an offer.
+fn needs(
+    identity: &Identity,
+    lowered: &Lowered,
+    directory: &Directory<'_>,
+) -> Vec<(Identity, bool)> {
+    let bindings = lowered.bindings.resource.values().chain(lowered.bindings.filter.values());
+    let inputs = lowered.kind.inputs.iter().flat_map(|input| input.flattened());
+    let beside = inputs.filter_map(|input| input.reference()).flat_map(|reference| {
+        let kinds = reference
+            .test_needs
+            .iter()
+            .filter_map(|kind| directory.resolve(kind, &identity.client));
+        kinds.map(|kind| (kind, reference.wanted))
+    });
+    bindings.map(|binding| (binding.target.clone(), binding.wanted)).chain(beside).collect()
+}
+
 fn lowered(
     identity: &Identity,
     settings: &KindSettings,
     directory: &Directory<'_>,
     report: &mut Report,
 ) -> Option<(String, (Identity, Lowered))> {
-    let subject = Subject::new(identity, settings)
-        .map_err(|problem| report.problems.push(problem))
-        .ok()?;
-    Some((
-        identity.kind.clone(),
-        (identity.clone(), lower::lower(&subject, directory, report)),
-    ))
+    let subject =
+        Subject::new(identity, settings).map_err(|problem| report.problems.push(problem)).ok()?;
+    Some((identity.kind.clone(), (identity.clone(), lower::lower(&subject, directory, report))))
 }
 
 impl Report {
     fn note(&mut self, kind: &str, text: String) {
-        let notice = Notice {
-            level: Level::Note,
-            kind: Some(kind.to_owned()),
-            text,
-        };
-        if !self
-            .notices
-            .iter()
-            .rev()
-            .take_while(|n| n.kind == notice.kind)
-            .any(|n| *n == notice)
-        {
+        let notice = Notice { level: Level::Note, kind: Some(kind.to_owned()), text };
+        if !self.notices.iter().rev().take_while(|n| n.kind == notice.kind).any(|n| *n == notice) {
             self.notices.push(notice);
         }
     }
@@ -360,20 +302,12 @@ impl Report {
                 "Go ORC serves {} in {DEFAULT_GROUP} too; two managers must not serve one kind in one group",
                 quoted(shared, "and"),
             );
-            self.notices.push(Notice {
-                level: Level::Warning,
-                kind: None,
-                text,
-            });
+            self.notices.push(Notice { level: Level::Warning, kind: None, text });
         }
         let is_wanted = |target: &&Target| {
-            let inputs = kinds
-                .iter()
-                .flat_map(|kind| &kind.inputs)
-                .flat_map(|input| input.flattened());
-            inputs
-                .filter_map(|input| input.reference())
-                .any(|r| r.wanted && r.kind == target.name)
+            let inputs =
+                kinds.iter().flat_map(|kind| &kind.inputs).flat_map(|input| input.flattened());
+            inputs.filter_map(|input| input.reference()).any(|r| r.wanted && r.kind == target.name)
         };
         let awaited: Vec<_> = borrowed
             .iter()
@@ -386,11 +320,7 @@ impl Report {
                 "another manager, such as Go ORC, must serve {}; `--with-dependencies` generates what is referred to",
                 quoted(awaited.iter().map(|target| &target.name), "and"),
             );
-            self.notices.push(Notice {
-                level: Level::Note,
-                kind: None,
-                text,
-            });
+            self.notices.push(Notice { level: Level::Note, kind: None, text });
         }
     }
 
@@ -399,9 +329,8 @@ impl Report {
         for problem in &mut self.problems {
             if let crate::problem::Place::Setting(keys) = &mut problem.place
                 && let [table, kind, ..] = keys.as_mut_slice()
-                && let Some(own) = requested
-                    .iter()
-                    .find(|own| table == "kinds" && own.identity.kind == *kind)
+                && let Some(own) =
+                    requested.iter().find(|own| table == "kinds" && own.identity.kind == *kind)
             {
                 own.key.clone_into(kind);
             }

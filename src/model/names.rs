@@ -6,24 +6,11 @@ use super::slots;
 use crate::naming::{self, Scope};
 
 /// Names that generated modules import or declare beside a kind's own types.
-const IMPORTED: &[&str] = &[
-    "BTreeMap",
-    "ErrorClass",
-    "ErrorRule",
-    "KindName",
-    "TagMatch",
-    "UpdateFormat",
-];
+const IMPORTED: &[&str] =
+    &["BTreeMap", "ErrorClass", "ErrorRule", "KindName", "TagMatch", "UpdateFormat"];
 
 /// Endings of the names that templates make from a kind's name.
-const SUFFIXES: &[&str] = &[
-    "",
-    "Actuator",
-    "Filter",
-    "Kind",
-    "ResourceSpec",
-    "ResourceStatus",
-];
+const SUFFIXES: &[&str] = &["", "Actuator", "Filter", "Kind", "ResourceSpec", "ResourceStatus"];
 
 /// The names of one kind's types and dependency constants.
 #[derive(Debug)]
@@ -52,11 +39,7 @@ impl Names {
     pub fn new(kind: &str) -> Self {
         let own = SUFFIXES.iter().map(|suffix| format!("{kind}{suffix}"));
         let types = Scope::with(own.chain(IMPORTED.iter().map(|name| (*name).to_owned())));
-        Self {
-            kind: kind.to_owned(),
-            types,
-            constants: Scope::with(["ALL", "API"]),
-        }
+        Self { kind: kind.to_owned(), types, constants: Scope::with(["ALL", "API"]) }
     }
 
     /// A name for the type of the field at `path`, or of its items: `PoolSessionPersistence`.
@@ -66,8 +49,7 @@ impl Names {
             *last = naming::singular(last);
         }
         let own = naming::rust_type(&format!("x_{}", words.join("_")));
-        self.types
-            .claim(format!("{}{}{suffix}", self.kind, &own[1..]))
+        self.types.claim(format!("{}{}{suffix}", self.kind, &own[1..]))
     }
 
     /// A name for the dependency at a CRD path: `VIP_SUBNET` for `vipSubnetRef`.
@@ -75,12 +57,7 @@ impl Names {
         let mut words = naming::words(path);
         words.pop_if(|word| word == "ref" || word == "refs");
         // Constants that end so name the kinds that are referred to.
-        words.extend(
-            words
-                .last()
-                .is_some_and(|word| word == "kind")
-                .then(|| "ref".to_owned()),
-        );
+        words.extend(words.last().is_some_and(|word| word == "kind").then(|| "ref".to_owned()));
         self.constants.claim(naming::rust_const(&words.join("_")))
     }
 }

@@ -18,13 +18,7 @@ pub fn decide(
 ) -> Vec<Output> {
     let mut fields = subject.resource.response.clone();
     fields.shift_insert(0, id_field.to_owned(), Type::String.into());
-    let mut outputs = Builder {
-        subject,
-        directory,
-        names,
-        id_field,
-    }
-    .fields(&fields, "");
+    let mut outputs = Builder { subject, directory, names, id_field }.fields(&fields, "");
     outputs.sort_by_key(|output| {
         [id_field, super::NAME, "description"].map(|first| output.wire != first)
     });
@@ -34,9 +28,8 @@ pub fn decide(
 /// The inputs that replies hold inside another field.
 pub fn echoes(subject: &Subject<'_>, directory: &Directory<'_>, inputs: &[Input]) -> Vec<Echo> {
     let echo = |(wire, schema): (&String, &Schema)| {
-        let path = subject
-            .echo(wire)
-            .filter(|path| path.inner.is_some() && !subject.is_dropped(wire))?;
+        let path =
+            subject.echo(wire).filter(|path| path.inner.is_some() && !subject.is_dropped(wire))?;
         let many = matches!(schema.ty, Type::List(_));
         let input = inputs.iter().find(|input| input.wire == *wire);
         let doc = docs::output(
@@ -69,9 +62,7 @@ fn status_name(
     let wire = path.rsplit('.').next().unwrap_or(path);
     let many = matches!(schema.ty, Type::List(_));
     let target = slots::target(subject, directory, path);
-    let holds = target
-        .as_ref()
-        .map_or(Holds::Value, |target| Holds::Id { target, many });
+    let holds = target.as_ref().map_or(Holds::Value, |target| Holds::Id { target, many });
     names::in_status(wire, settings.rename.as_deref(), holds)
 }
 
@@ -98,21 +89,13 @@ impl Builder<'_> {
                 continue;
             }
             // `status.id` has the ID already, but a name is worth repeating.
-            let shown = subject
-                .field(&path)
-                .status
-                .unwrap_or(!is_id || path == super::NAME);
+            let shown = subject.field(&path).status.unwrap_or(!is_id || path == super::NAME);
             let target = slots::target(subject, self.directory, &path);
             outputs.push(Output {
                 wire: wire.clone(),
                 wire_rust: rust_names.claim(naming::rust_field(wire)),
                 status: shown.then(|| status_name(subject, self.directory, &path, schema)),
-                doc: docs::output(
-                    subject,
-                    &path,
-                    schema,
-                    target.as_ref().map(|t| t.kind.as_str()),
-                ),
+                doc: docs::output(subject, &path, schema, target.as_ref().map(|t| t.kind.as_str())),
                 shape: self.shape(schema, &path, false),
             });
         }
@@ -132,10 +115,7 @@ impl Builder<'_> {
             },
             // Descriptions call many a string a date-time that the API server would reject as one.
             Type::String if self.subject.field(path).format.as_deref() == Some("date-time") => {
-                Shape::String(Limits {
-                    format: Some("date-time".to_owned()),
-                    ..Limits::default()
-                })
+                Shape::String(Limits { format: Some("date-time".to_owned()), ..Limits::default() })
             }
             _ => types::plain(schema),
         }

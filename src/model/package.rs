@@ -39,20 +39,10 @@ pub fn settings(config: &Config) -> Vec<Problem> {
         );
     } else if TAKEN_NAMES.contains(&name.as_str()) || naming::is_keyword(&name.replace('-', "_")) {
         let problem = Problem::new(format!("the crate cannot be called `{name}`"));
-        problems.push(
-            problem
-                .help(format!("try `{name}-controller`"))
-                .at(["crate", "name"]),
-        );
+        problems.push(problem.help(format!("try `{name}-controller`")).at(["crate", "name"]));
     }
-    problems.extend(
-        config
-            .package
-            .group
-            .as_deref()
-            .and_then(group)
-            .map(|p| p.at(["crate", "group"])),
-    );
+    problems
+        .extend(config.package.group.as_deref().and_then(group).map(|p| p.at(["crate", "group"])));
     for (kind, external) in &config.external {
         problems
             .extend(group(&external.group).map(|problem| problem.at(["external", kind, "group"])));
@@ -60,7 +50,7 @@ pub fn settings(config: &Config) -> Vec<Problem> {
     if config.kinds.is_empty() {
         problems.push(
             Problem::new("the crate has no kinds")
-                .help("add one with `scaffold --kind`")
+                .help("a crate needs at least one; `scaffold --kind` adds it")
                 .at(["kinds"]),
         );
     }
@@ -72,16 +62,11 @@ pub fn kinds(kinds: &[Kind]) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut taken = BTreeMap::new();
     for kind in kinds {
-        for key in [
-            format!("plural `{}`", kind.target.plural),
-            format!("name `{}`", kind.slug()),
-        ] {
+        for key in [format!("plural `{}`", kind.target.plural), format!("name `{}`", kind.slug())] {
             if let Some(other) = taken.insert(key.clone(), kind.name()) {
                 let message = format!("the kinds {other} and {} share the {key}", kind.name());
                 problems.push(
-                    Problem::new(message)
-                        .help("rename or remove one")
-                        .at(["kinds", kind.name()]),
+                    Problem::new(message).help("rename or remove one").at(["kinds", kind.name()]),
                 );
             }
         }
@@ -97,9 +82,7 @@ pub fn is_label(text: &str) -> bool {
 
 fn is_dns_label(text: &str) -> bool {
     (1..=63).contains(&text.len())
-        && text
-            .chars()
-            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
+        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
         && !text.starts_with('-')
         && !text.ends_with('-')
 }
@@ -126,31 +109,18 @@ fn group(group: &str) -> Option<Problem> {
 fn cycle(kinds: &[Kind]) -> Option<Problem> {
     let mut edges: BTreeMap<&str, Vec<(&str, &str)>> = BTreeMap::new();
     for kind in kinds {
-        let guarded = kind
-            .dependencies
-            .iter()
-            .filter(|dependency| dependency.guard);
+        let guarded = kind.dependencies.iter().filter(|dependency| dependency.guard);
         let targets =
             guarded.filter_map(|d| Some((d.target.as_ref()?.name.as_str(), d.wire.as_str())));
-        edges.insert(
-            kind.name(),
-            targets
-                .filter(|(target, _)| *target != kind.name())
-                .collect(),
-        );
+        edges.insert(kind.name(), targets.filter(|(target, _)| *target != kind.name()).collect());
     }
     // Peel off kinds that guard nothing that is left. What remains leads into a cycle.
     loop {
         let is_leaf = |targets: &Vec<(&str, &str)>| {
-            targets
-                .iter()
-                .all(|(target, _)| !edges.contains_key(target))
+            targets.iter().all(|(target, _)| !edges.contains_key(target))
         };
-        let leaves: Vec<_> = edges
-            .iter()
-            .filter(|(_, targets)| is_leaf(targets))
-            .map(|(kind, _)| *kind)
-            .collect();
+        let leaves: Vec<_> =
+            edges.iter().filter(|(_, targets)| is_leaf(targets)).map(|(kind, _)| *kind).collect();
         if leaves.is_empty() {
             break;
         }
@@ -159,24 +129,17 @@ fn cycle(kinds: &[Kind]) -> Option<Problem> {
     let mut walk: Vec<(&str, &str)> = Vec::new();
     let mut kind = *edges.keys().next()?;
     while !walk.iter().any(|(seen, _)| *seen == kind) {
-        let &(next, wire) = edges
-            .get(kind)?
-            .iter()
-            .find(|(target, _)| edges.contains_key(target))?;
+        let &(next, wire) =
+            edges.get(kind)?.iter().find(|(target, _)| edges.contains_key(target))?;
         walk.push((kind, wire));
         kind = next;
     }
     let ring = &walk[walk.iter().position(|(seen, _)| *seen == kind)?..];
     let names: Vec<_> = ring.iter().map(|(kind, _)| *kind).chain([kind]).collect();
-    let tables = ring
-        .iter()
-        .map(|(kind, wire)| format!("[kinds.{kind}.fields.{wire}]"));
+    let tables = ring.iter().map(|(kind, wire)| format!("[kinds.{kind}.fields.{wire}]"));
     Some(
-        Problem::new(format!(
-            "guarded references form a cycle: {}",
-            names.join(" -> ")
-        ))
-        .help(format!("set `guard = false` in {}", quoted(tables, "or")))
-        .at(["kinds", kind]),
+        Problem::new(format!("guarded references form a cycle: {}", names.join(" -> ")))
+            .help(format!("set `guard = false` in {}", quoted(tables, "or")))
+            .at(["kinds", kind]),
     )
 }

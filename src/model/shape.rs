@@ -123,10 +123,7 @@ impl<F> Shape<F> {
 
     /// Whether it is a single string, number or boolean.
     pub fn is_scalar(&self) -> bool {
-        !matches!(
-            self,
-            Self::List(_) | Self::Map(_) | Self::Object(_) | Self::Any
-        )
+        !matches!(self, Self::List(_) | Self::Map(_) | Self::Object(_) | Self::Any)
     }
 
     /// What to call it in documentation: `list of string`.
@@ -148,23 +145,14 @@ impl Name {
     /// Reads `name` or `group.name`.
     pub fn parse(text: &str) -> Self {
         match text.split_once('.') {
-            Some((group, json)) => Self {
-                group: Some(group.to_owned()),
-                json: json.to_owned(),
-            },
-            None => Self {
-                group: None,
-                json: text.to_owned(),
-            },
+            Some((group, json)) => Self { group: Some(group.to_owned()), json: json.to_owned() },
+            None => Self { group: None, json: text.to_owned() },
         }
     }
 
     /// The keys that lead to it.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.group
-            .as_deref()
-            .into_iter()
-            .chain([self.json.as_str()])
+        self.group.as_deref().into_iter().chain([self.json.as_str()])
     }
 
     /// Its own name in Rust.
@@ -175,9 +163,7 @@ impl Name {
 
 impl std::fmt::Display for Name {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.group
-            .iter()
-            .try_for_each(|group| write!(f, "{group}."))?;
+        self.group.iter().try_for_each(|group| write!(f, "{group}."))?;
         f.write_str(&self.json)
     }
 }
@@ -190,9 +176,7 @@ pub fn properties<'a, T>(named: impl IntoIterator<Item = (&'a Name, T)>) -> Vec<
             properties.insert(name.json.as_str(), Property::Field(name, item));
             continue;
         };
-        let entry = properties
-            .entry(group)
-            .or_insert_with(|| Property::Group(group, Vec::new()));
+        let entry = properties.entry(group).or_insert_with(|| Property::Group(group, Vec::new()));
         if let Property::Group(_, members) = entry {
             members.push((name, item));
         }
@@ -202,10 +186,5 @@ pub fn properties<'a, T>(named: impl IntoIterator<Item = (&'a Name, T)>) -> Vec<
 
 /// A list of any size.
 pub fn list<F>(item: Shape<F>) -> Shape<F> {
-    Shape::List(Box::new(List {
-        item,
-        min_items: None,
-        max_items: None,
-        set: false,
-    }))
+    Shape::List(Box::new(List { item, min_items: None, max_items: None, set: false }))
 }

@@ -25,19 +25,12 @@ pub struct Slot {
 
 /// Every slot of a resource: those of requests, then those that only replies have.
 pub fn find(subject: &Subject<'_>, directory: &Directory<'_>) -> Vec<Slot> {
-    let mut finder = Finder {
-        subject,
-        directory,
-        slots: Vec::new(),
-    };
+    let mut finder = Finder { subject, directory, slots: Vec::new() };
     finder.walk(&subject.writable, "", true);
     for (name, schema) in &subject.resource.response {
         if !subject.writable.contains_key(name) && !subject.is_dropped(name) {
             let slot = finder.slot(name, name, schema, false);
-            finder.slots.extend(slot.map(|slot| Slot {
-                writable: false,
-                ..slot
-            }));
+            finder.slots.extend(slot.map(|slot| Slot { writable: false, ..slot }));
         }
     }
     finder.slots
@@ -53,9 +46,7 @@ pub fn target(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> O
         return directory.at_path(client, collection);
     }
     let (words, named_so) = stem(path.rsplit('.').next()?);
-    let mut endings = (0..words.len())
-        .filter(|_| named_so)
-        .map(|skip| words[skip..].concat());
+    let mut endings = (0..words.len()).filter(|_| named_so).map(|skip| words[skip..].concat());
     endings.find_map(|ending| directory.resolve(&ending, client))
 }
 
@@ -105,13 +96,6 @@ impl Finder<'_> {
         let target = target(subject, self.directory, path);
         let selectable =
             !nested && !many && (subject.is_parent(path) || subject.echo(path).is_some());
-        Some(Slot {
-            path: path.to_owned(),
-            nested,
-            writable: true,
-            required,
-            selectable,
-            target,
-        })
+        Some(Slot { path: path.to_owned(), nested, writable: true, required, selectable, target })
     }
 }

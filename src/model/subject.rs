@@ -31,6 +31,8 @@ pub struct Subject<'a> {
     pub resource: Resource,
     /// All that a spec could hold: path parameters, then the fields of create and update.
     pub writable: Fields,
+    /// The dotted path of every field before the user's settings, if those have any for fields.
+    pub described: Vec<String>,
     /// The catalog's corrections that changed nothing.
     #[cfg_attr(not(test), expect(dead_code, reason = "a test fails on them"))]
     pub idle_corrections: Vec<String>,
@@ -43,10 +45,7 @@ impl<'a> Subject<'a> {
         let unknown = || Problem::new(format!("unknown client `{}`", identity.client));
         let service = catalog.service(&identity.client).ok_or_else(unknown)?;
         let entry = service.entry(&identity.resource);
-        let described = service
-            .resources()
-            .iter()
-            .find(|r| r.path == identity.resource);
+        let described = service.resources().iter().find(|r| r.path == identity.resource);
         let mut resource = described.cloned().unwrap_or_else(|| Resource {
             path: identity.resource.clone(),
             item_path: format!("{}/{{id}}", identity.resource),
@@ -62,6 +61,7 @@ impl<'a> Subject<'a> {
             idle_corrections = correct::apply(&mut resource, &entry.settings, Reach::One);
             settings = entry.settings.clone().over(&settings);
         }
+        let described = if user.fields.is_empty() { Vec::new() } else { correct::paths(&resource) };
         correct::apply(&mut resource, user, Reach::One);
         settings = user.clone().over(&settings);
         correct::apply(&mut resource, &limits_only(&settings), Reach::Many);
@@ -75,6 +75,7 @@ impl<'a> Subject<'a> {
             settings,
             resource,
             writable,
+            described,
             idle_corrections,
         })
     }
@@ -109,9 +110,7 @@ impl<'a> Subject<'a> {
     pub fn is_secret(&self, path: &str, schema: &Schema) -> bool {
         self.field(path).secret.unwrap_or_else(|| {
             let words = naming::words(path);
-            let named_so = words
-                .last()
-                .is_some_and(|word| SECRET_WORDS.contains(&word.as_str()))
+            let named_so = words.last().is_some_and(|word| SECRET_WORDS.contains(&word.as_str()))
                 || words.ends_with(&["private".to_owned(), "key".to_owned()]);
             schema.ty == Type::String
                 && (named_so || schema.limits.format.as_deref() == Some("password"))
@@ -122,28 +121,14 @@ impl<'a> Subject<'a> {
     pub fn echo(&self, wire: &str) -> Option<EchoPath> {
         let response = &self.resource.response;
         let text = self.field(wire).echo.as_deref().unwrap_or(wire);
-        let path = match text
-            .split_once('.')
-            .filter(|_| !response.contains_key(text))
-        {
-            None => EchoPath {
-                outer: text.to_owned(),
-                inner: None,
-                in_list: false,
-            },
+        let path = match text.split_once('.').filter(|_| !response.contains_key(text)) {
+            None => EchoPath { outer: text.to_owned(), inner: None, in_list: false },
             Some((outer, inner)) => {
                 let outer = outer.trim_end_matches("[]");
                 let holder = response.get(outer)?;
-                holder
-                    .fields()?
-                    .get(inner)
-                    .filter(|leaf| leaf.ty == Type::String)?;
+                holder.fields()?.get(inner).filter(|leaf| leaf.ty == Type::String)?;
                 let in_list = matches!(holder.ty, Type::List(_));
-                EchoPath {
-                    outer: outer.to_owned(),
-                    inner: Some(inner.to_owned()),
-                    in_list,
-                }
+                EchoPath { outer: outer.to_owned(), inner: Some(inner.to_owned()), in_list }
             }
         };
         let schema = response.get(&path.outer)?;
@@ -156,39 +141,20 @@ impl<'a> Subject<'a> {
 
 fn limits_only(settings: &KindSettings) -> KindSettings {
     let fields = settings.fields.iter().map(|(path, field)| {
-        (
-            path.clone(),
-            FieldSettings {
-                add: None,
-                remove: None,
-                wire_name: None,
-                ..field.clone()
-            },
-        )
+        (path.clone(), FieldSettings { add: None, remove: None, wire_name: None, ..field.clone() })
     });
-    KindSettings {
-        fields: fields.collect(),
-        ..KindSettings::default()
-    }
+    KindSettings { fields: fields.collect(), ..KindSettings::default() }
 }
 
 fn writable(resource: &Resource) -> Fields {
-    let parent = Schema {
-        required: true,
-        ..Type::String.into()
-    };
-    let mut fields: Fields = resource
-        .parents()
-        .map(|name| (name.to_owned(), parent.clone()))
-        .collect();
+    let parent = Schema { required: true, ..Type::String.into() };
+    let mut fields: Fields =
+        resource.parents().map(|name| (name.to_owned(), parent.clone())).collect();
     for (name, schema) in &resource.create.fields {
         fields.entry(name.clone()).or_insert_with(|| schema.clone());
     }
     for (name, schema) in resource.update.iter().flat_map(|update| &update.fields) {
-        fields.entry(name.clone()).or_insert_with(|| Schema {
-            required: false,
-            ..schema.clone()
-        });
+        fields.entry(name.clone()).or_insert_with(|| Schema { required: false, ..schema.clone() });
     }
     fields.retain(|_, schema| !schema.read_only);
     fields

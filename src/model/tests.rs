@@ -21,18 +21,9 @@ fn served(model: &Crate) -> Vec<&str> {
 
 /// Each reference of the spec as `path -> Kind`.
 fn references(kind: &Kind) -> Vec<String> {
-    let in_spec = kind
-        .dependencies
-        .iter()
-        .filter(|dependency| !dependency.filter);
+    let in_spec = kind.dependencies.iter().filter(|dependency| !dependency.filter);
     in_spec
-        .map(|d| {
-            format!(
-                "{} -> {}",
-                d.path,
-                d.target.as_ref().map_or("Secret", |t| &t.name)
-            )
-        })
+        .map(|d| format!("{} -> {}", d.path, d.target.as_ref().map_or("Secret", |t| &t.name)))
         .collect()
 }
 
@@ -63,28 +54,13 @@ fn dependencies_bind_to_the_real_fields() {
 #[test]
 fn only_kinds_that_go_orc_lacks_are_generated_unasked() {
     let alone = model(MAIN);
-    assert_eq!(
-        served(&alone),
-        [
-            "LoadBalancer",
-            "LoadBalancerFlavor",
-            "LoadBalancerFlavorProfile"
-        ]
-    );
+    assert_eq!(served(&alone), ["LoadBalancer", "LoadBalancerFlavor", "LoadBalancerFlavorProfile"]);
     let external: Vec<_> = alone.external.iter().map(|target| &target.name).collect();
     assert_eq!(external, ["Network", "Port", "Project", "Subnet"]);
 
     let whole = model(&format!("with-dependencies = true\n{MAIN}"));
-    assert_eq!(
-        served(&whole)[3..],
-        ["Network", "Port", "Project", "Subnet"]
-    );
-    assert!(
-        whole
-            .notices
-            .iter()
-            .any(|notice| notice.level == Level::Warning)
-    );
+    assert_eq!(served(&whole)[3..], ["Network", "Port", "Project", "Subnet"]);
+    assert!(whole.notices.iter().any(|notice| notice.level == Level::Warning));
 }
 
 #[test]
@@ -99,33 +75,16 @@ fn references_point_at_the_group_that_serves_the_kind() {
         .collect();
     assert_eq!(
         groups,
-        [
-            DEFAULT_GROUP,
-            DEFAULT_GROUP,
-            "net.example.com",
-            "lb.example.com",
-            DEFAULT_GROUP
-        ]
+        [DEFAULT_GROUP, DEFAULT_GROUP, "net.example.com", "lb.example.com", DEFAULT_GROUP]
     );
 }
 
 #[test]
 fn what_a_create_needs_is_added() {
     let model = model("[kinds.Member]");
-    assert_eq!(
-        served(&model),
-        ["Listener", "LoadBalancer", "Member", "Pool"]
-    );
-    assert_eq!(
-        references(kind(&model, "LoadBalancer")),
-        ["vipSubnetRef -> Subnet"]
-    );
-    assert!(
-        kind(&model, "Member")
-            .dependencies
-            .iter()
-            .all(|d| d.parent && d.required)
-    );
+    assert_eq!(served(&model), ["Listener", "LoadBalancer", "Member", "Pool"]);
+    assert_eq!(references(kind(&model, "LoadBalancer")), ["vipSubnetRef -> Subnet"]);
+    assert!(kind(&model, "Member").dependencies.iter().all(|d| d.parent && d.required));
     assert!(
         model
             .notices
@@ -139,10 +98,7 @@ fn a_kind_under_another_name_keeps_its_corrections_and_its_referrers() {
     let model = model("[kinds.Frontend]\nresource = 'loadbalancers'\n[kinds.Listener]");
     assert_eq!(served(&model), ["Frontend", "Listener"]);
     assert!(kind(&model, "Frontend").states.is_some());
-    assert_eq!(
-        references(kind(&model, "Listener")),
-        ["loadbalancerRef -> Frontend"]
-    );
+    assert_eq!(references(kind(&model, "Listener")), ["loadbalancerRef -> Frontend"]);
 }
 
 #[test]
@@ -191,13 +147,7 @@ fn mistakes_in_dependencies_are_reported_together() {
 #[test]
 fn a_cycle_needs_an_unguarded_edge() {
     let kinds = "[kinds.Pool]\noptional-dependencies = ['Listener']\n[kinds.Listener]\noptional-dependencies = ['Pool']";
-    rejects(
-        kinds,
-        &[
-            "Listener -> Pool -> Listener",
-            "[kinds.Listener.fields.default_pool_id]",
-        ],
-    );
+    rejects(kinds, &["Listener -> Pool -> Listener", "[kinds.Listener.fields.default_pool_id]"]);
     let model = model(&format!("{kinds}\nfields.default_pool_id.guard = false"));
     assert!(references(kind(&model, "Listener")).contains(&"defaultPoolRef -> Pool".to_owned()));
 }
@@ -211,18 +161,82 @@ fn settings_that_nothing_uses_are_errors() {
         fields.protocol_prot.immutable = true
         fields.protocol = { on-remove = 'null', guard = false, test-values = ['GOPHER'] }
         fields.description.rename = 'name'
-        fields.protocol_port.drop = true",
+        fields.protocol_port.drop = true
+        fields.nosuch.remove = ['create']
+        fields.tls_ciphers = { minimum = 1, enum = [1], test-needs = ['Nope'] }
+        api = { id-field = 'uuid', microversion = 'banana', create-verb = 'PATCH' }",
         &[
+            "Listener has no field `nosuch`",
+            "`minimum` has no effect on `tls_ciphers`",
+            "`enum` has no effect on `tls_ciphers`",
+            "unknown kind `Nope`",
+            "`uuid` is no field that replies have",
+            "`banana` is no microversion",
+            "a create cannot be a PATCH",
             "`protocl` is no field that a create takes",
             "`nope` is no field that the status shows",
             "Listener has no field `protocol_prot`",
             "`on-remove` has no effect on `protocol`",
             "`guard` has no effect on `protocol`",
-            "\"GOPHER\" is no value for `protocol`",
+            "\"GOPHER\" in `test-values` is no value for `protocol`",
             "would both be called `name`",
             "a create needs `protocol_port`",
         ],
     );
+}
+
+#[test]
+fn settings_that_would_break_the_crate_are_errors() {
+    rejects(
+        "[kinds.Listener]
+        rules = [{ rule = '', message = 'no' }]
+        errors = [{ status = 9, class = 'busy' }]
+        columns = [{ name = 'ID', field = 'name' }]
+        states = { ready = ['UP'], failed = ['UP'] }
+        api.list-path = '/v2/x{y'
+        fields.tags.enum = ['a']
+        fields.name = { min-length = 9, max-length = 2, pattern = '(?!x)' }
+        fields.tls_ciphers = { default = 'long', max-length = 2 }",
+        &[
+            "a rule needs an expression",
+            "9 is no HTTP error status",
+            "`ID` cannot head a column",
+            "the state `UP` is listed twice",
+            "`/v2/x{y` is no valid path",
+            "tags must stay a list of strings",
+            "no value fits the limits of `name`",
+            "cannot use the pattern `(?!x)`",
+            "\"long\" in `default` is no value for `tls_ciphers`",
+        ],
+    );
+    rejects(
+        "[kinds.Pool]\nfields.provisioning_status.drop = true",
+        &["tells whether the resource is usable"],
+    );
+}
+
+#[test]
+fn a_users_state_leaves_the_catalogs_list() {
+    let model = model("[kinds.LoadBalancer]\nstates.ready = ['ACTIVE', 'PENDING_UPDATE']");
+    assert_eq!(kind(&model, "LoadBalancer").states.as_ref().unwrap().busy, ["PENDING_CREATE"]);
+}
+
+/// Octavia refuses a port that has no address.
+#[test]
+fn a_sample_on_a_port_gives_the_port_a_subnet() {
+    for with_dependencies in [false, true] {
+        let model = model(&format!(
+            "with-dependencies = {with_dependencies}\n[kinds.LoadBalancer]\noptional-dependencies = ['Port']"
+        ));
+        let sample = examples::Examples::new(&model).sample(kind(&model, "LoadBalancer"));
+        let kinds: Vec<_> = sample.iter().map(|object| object["kind"].as_str().unwrap()).collect();
+        assert_eq!(kinds.len(), 4, "{kinds:?}");
+        assert_eq!(
+            sample[2]["spec"]["resource"]["addresses"][0]["subnetRef"],
+            "loadbalancer-sample-subnet"
+        );
+        assert_eq!(served(&model).contains(&"Subnet"), with_dependencies);
+    }
 }
 
 #[test]
@@ -240,16 +254,21 @@ fn kinds_are_found_in_any_spelling() {
 #[test]
 fn the_catalog_has_no_stale_or_unexplained_correction() {
     let mut faults = Vec::new();
+    let config = toml::from_str("version = 1\ncrate.name = 'demo'").unwrap();
     for entry in Catalog::builtin().entries() {
         let mut fault = |text: String| faults.push(format!("{}: {text}", entry.kind));
         let identity = Identity::from(entry);
-        Subject::new(&identity, &KindSettings::default())
-            .unwrap()
-            .idle_corrections
-            .into_iter()
-            .for_each(&mut fault);
-        // As a user's own settings, they are checked for use.
-        explain(&identity, Some(&entry.settings))
+        let none = KindSettings::default();
+        let subject = Subject::new(&identity, &none).unwrap();
+        subject.idle_corrections.iter().cloned().for_each(&mut fault);
+
+        // As a user's own settings they are checked for use. Those of references are used once bound.
+        let slots = slots::find(&subject, &Directory::new(&config, &[]));
+        let mut settings = entry.settings.clone();
+        settings.fields.retain(|path, _| {
+            !slots.iter().any(|slot| slot.path.split('.').next() == path.split('.').next())
+        });
+        explain(&identity, Some(&settings))
             .err()
             .iter()
             .for_each(|problems| fault(problems.to_string()));
@@ -261,11 +280,8 @@ fn the_catalog_has_no_stale_or_unexplained_correction() {
                 || f.wire_name.is_some()
                 || f.drop.is_some()
         };
-        for (path, _) in entry
-            .settings
-            .fields
-            .iter()
-            .filter(|(_, f)| corrects(f) && f.reason.is_none())
+        for (path, _) in
+            entry.settings.fields.iter().filter(|(_, f)| corrects(f) && f.reason.is_none())
         {
             fault(format!("`{path}` gives no reason"));
         }

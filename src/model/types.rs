@@ -22,8 +22,8 @@ const FORMATS: &[&str] = &[
     "uuid",
 ];
 
-/// What Go's regular expressions lack.
-const NOT_RE2: &[&str] = &["(?=", "(?!", "(?<=", "(?<!", "\\u", "\\Z", "\\1", "\\2"];
+/// What Go's regular expressions lack and Rust's have.
+const NOT_RE2: &[&str] = &["\\u", "\\U"];
 
 /// Longer patterns are tables of characters, and useless in an error message.
 const MAX_PATTERN: usize = 200;
@@ -43,19 +43,15 @@ pub fn written<F>(schema: &Schema, type_name: impl FnOnce() -> String) -> Shape<
             })
         }
         Type::String => Shape::String(Limits {
-            format: limits
-                .format
-                .clone()
-                .filter(|format| FORMATS.contains(&format.as_str())),
+            format: limits.format.clone().filter(|format| FORMATS.contains(&format.as_str())),
             pattern: limits.pattern.clone().filter(|pattern| is_usable(pattern)),
             min_length: limits.min_length.filter(|length| *length > 0),
             max_length: limits.max_length,
             ..Limits::default()
         }),
-        Type::Integer => Shape::Integer(Limits {
-            format: Some(width(limits)),
-            ..numeric(limits, Value::is_i64)
-        }),
+        Type::Integer => {
+            Shape::Integer(Limits { format: Some(width(limits)), ..numeric(limits, Value::is_i64) })
+        }
         Type::Number => Shape::Number(numeric(limits, Value::is_number)),
         _ => plain(schema),
     }
@@ -65,10 +61,9 @@ pub fn written<F>(schema: &Schema, type_name: impl FnOnce() -> String) -> Shape<
 pub fn plain<F>(schema: &Schema) -> Shape<F> {
     match &schema.ty {
         Type::String => Shape::String(Limits::default()),
-        Type::Integer => Shape::Integer(Limits {
-            format: Some(width(&schema.limits)),
-            ..Limits::default()
-        }),
+        Type::Integer => {
+            Shape::Integer(Limits { format: Some(width(&schema.limits)), ..Limits::default() })
+        }
         Type::Number => Shape::Number(Limits::default()),
         Type::Boolean => Shape::Boolean,
         Type::List(item) => super::shape::list(plain(item)),
@@ -80,11 +75,7 @@ pub fn plain<F>(schema: &Schema) -> Shape<F> {
 
 /// The shape of an object's name.
 pub fn object_name<F>() -> Shape<F> {
-    Shape::String(Limits {
-        min_length: Some(1),
-        max_length: Some(253),
-        ..Limits::default()
-    })
+    Shape::String(Limits { min_length: Some(1), max_length: Some(253), ..Limits::default() })
 }
 
 /// Whether `value` has this shape, as far as types and enums go.
@@ -111,12 +102,7 @@ pub fn admits<F>(shape: &Shape<F>, value: &Value) -> bool {
 
 fn numeric(limits: &Limits, is_valid: fn(&Value) -> bool) -> Limits {
     Limits {
-        values: limits
-            .values
-            .iter()
-            .filter(|value| is_valid(value))
-            .cloned()
-            .collect(),
+        values: limits.values.iter().filter(|value| is_valid(value)).cloned().collect(),
         minimum: limits.minimum.clone(),
         maximum: limits.maximum.clone(),
         ..Limits::default()
@@ -128,11 +114,8 @@ fn width(limits: &Limits) -> String {
         |number: &serde_json::Number| number.as_i64().is_some_and(|n| i32::try_from(n).is_ok());
     let bounded =
         limits.maximum.as_ref().is_some_and(fits) && limits.minimum.as_ref().is_none_or(fits);
-    let listed = !limits.values.is_empty()
-        && limits
-            .values
-            .iter()
-            .all(|v| v.as_number().is_some_and(fits));
+    let listed =
+        !limits.values.is_empty() && limits.values.iter().all(|v| v.as_number().is_some_and(fits));
     match limits.format.as_deref() {
         Some(format @ ("int32" | "int64")) => format,
         _ if bounded || listed => "int32",
@@ -141,6 +124,34 @@ fn width(limits: &Limits) -> String {
     .to_owned()
 }
 
-fn is_usable(pattern: &str) -> bool {
-    pattern.len() <= MAX_PATTERN && !NOT_RE2.iter().any(|syntax| pattern.contains(syntax))
+/// Whether the API server can check `pattern`.
+pub fn is_usable(pattern: &str) -> bool {
+    pattern.len() <= MAX_PATTERN
+        && !NOT_RE2.iter().any(|syntax| pattern.contains(syntax))
+        && regex_lite::Regex::new(pattern).is_ok()
+}
+
+/// Whether `value` keeps to the bounds, lengths and pattern of this shape.
+pub fn is_within_limits<F>(shape: &Shape<F>, value: &Value) -> bool {
+    fn between<T: PartialOrd>(least: Option<T>, size: T, most: Option<T>) -> bool {
+        least.is_none_or(|least| least <= size) && most.is_none_or(|most| size <= most)
+    }
+    match (shape, value) {
+        (Shape::String(limits), Value::String(text)) => {
+            let pattern = limits.pattern.as_ref().and_then(|p| regex_lite::Regex::new(p).ok());
+            between(limits.min_length, text.chars().count() as u64, limits.max_length)
+                && pattern.is_none_or(|pattern| pattern.is_match(text))
+        }
+        (Shape::Integer(limits) | Shape::Number(limits), Value::Number(number)) => {
+            let bound = |n: &Option<serde_json::Number>| n.as_ref().map(serde_json::Number::as_f64);
+            between(bound(&limits.minimum), number.as_f64(), bound(&limits.maximum))
+                && (limits.values.is_empty()
+                    || limits.values.iter().any(|v| v.as_f64() == number.as_f64()))
+        }
+        (Shape::List(list), Value::Array(items)) => {
+            between(list.min_items, items.len() as u64, list.max_items)
+                && items.iter().all(|item| is_within_limits(&list.item, item))
+        }
+        _ => true,
+    }
 }

@@ -135,10 +135,7 @@ impl<'a> Root<'a> {
             runtime_path: model.runtime_path.as_deref().unwrap_or("runtime"),
             own_runtime: model.runtime_path.is_none(),
             external: &model.external,
-            admin_tests: kinds
-                .iter()
-                .flat_map(|kind| &kind.cases)
-                .any(|case| case.admin),
+            admin_tests: kinds.iter().flat_map(|kind| &kind.cases).any(|case| case.admin),
             sample: examples.sample_of_all(),
         };
         Ok(Self { package, kinds })
@@ -159,11 +156,8 @@ impl<'a> Kind<'a> {
                 .as_ref()
                 .map_or_else(|| "KindName::SECRET".to_owned(), constant),
         });
-        let mut targets: Vec<_> = kind
-            .dependencies
-            .iter()
-            .filter_map(|d| d.target.as_ref())
-            .collect();
+        let mut targets: Vec<_> =
+            kind.dependencies.iter().filter_map(|d| d.target.as_ref()).collect();
         targets.sort();
         targets.dedup();
         let [spec, filter, status] = model::rows(kind);
@@ -181,10 +175,7 @@ impl<'a> Kind<'a> {
             dependencies: references.collect(),
             targets: targets
                 .into_iter()
-                .map(|target| Referred {
-                    target,
-                    constant: constant(target),
-                })
+                .map(|target| Referred { target, constant: constant(target) })
                 .collect(),
             states: kind.states.as_ref(),
             ready_seconds: kind.ready_period.as_secs(),
@@ -195,17 +186,16 @@ impl<'a> Kind<'a> {
                 .iter()
                 .filter_map(|(name, wire)| Column::new(kind, name, wire))
                 .collect(),
-            rules: crd::rule_messages(kind),
+            rules: crd::one_of_message(kind)
+                .into_iter()
+                .chain(kind.rules.iter().map(|rule| rule.message.clone()))
+                .collect(),
             schema: Parts {
                 spec: crd::resource(kind),
                 filter: crd::filter(kind),
                 status: crd::status(kind),
             },
-            fields: Parts {
-                spec,
-                filter,
-                status,
-            },
+            fields: Parts { spec, filter, status },
             rust: Fragments::new(kind).map_err(unprintable)?,
             sample: examples.sample(kind),
             tests: Tests::new(examples.unit_tests(kind)),
@@ -223,29 +213,18 @@ impl<'a> Column<'a> {
             Shape::Boolean => "boolean",
             _ => "string",
         };
-        Some(Self {
-            name,
-            ty,
-            path: format!(".status.resource{path}"),
-        })
+        Some(Self { name, ty, path: format!(".status.resource{path}") })
     }
 }
 
 impl Tests {
     fn new(tests: model::examples::UnitTests) -> Self {
-        let call = |Call { method, path, body }| TestCall {
-            method,
-            path,
-            body: json_macro(&body),
-        };
-        let updates = tests
-            .updates
-            .into_iter()
-            .map(|(name, changes, calls)| UpdateTest {
-                name,
-                changes: json_macro(&changes.into()),
-                calls: calls.into_iter().map(call).collect(),
-            });
+        let call = |Call { method, path, body }| TestCall { method, path, body: json_macro(&body) };
+        let updates = tests.updates.into_iter().map(|(name, changes, calls)| UpdateTest {
+            name,
+            changes: json_macro(&changes.into()),
+            calls: calls.into_iter().map(call).collect(),
+        });
         Self {
             spec: json_macro(&tests.spec),
             remote: json_macro(&tests.remote),
@@ -255,11 +234,7 @@ impl Tests {
             create: call(tests.create),
             updates: updates.collect(),
             filter: json_macro(&tests.filter),
-            decoys: tests
-                .decoys
-                .into_iter()
-                .map(|decoy| json_macro(&decoy.into()))
-                .collect(),
+            decoys: tests.decoys.into_iter().map(|decoy| json_macro(&decoy.into())).collect(),
         }
     }
 }

@@ -37,22 +37,13 @@ pub fn render(templates: &Templates, root: &impl Serialize) -> Result<Files, Pro
     let mut tera = compile(templates)?;
     *tera.global_context() = root;
 
-    let outputs: Vec<_> = templates
-        .iter()
-        .filter_map(|(name, _)| OutputPath::of(name))
-        .collect();
+    let outputs: Vec<_> = templates.iter().filter_map(|(name, _)| OutputPath::of(name)).collect();
     let jobs: Vec<_> = outputs
         .iter()
-        .flat_map(|output| {
-            contexts
-                .at(output.scope)
-                .iter()
-                .map(move |context| (output, context))
-        })
+        .flat_map(|output| contexts.at(output.scope).iter().map(move |context| (output, context)))
         .collect();
-    let results = parallel::map(&jobs, |(output, context)| {
-        render_one(&tera, templates, output, context)
-    });
+    let results =
+        parallel::map(&jobs, |(output, context)| render_one(&tera, templates, output, context));
 
     let mut files = Files::new();
     let mut makers = BTreeMap::new();
@@ -78,11 +69,7 @@ pub fn render(templates: &Templates, root: &impl Serialize) -> Result<Files, Pro
             problems.push(problem);
         }
     }
-    if problems.is_empty() {
-        Ok(files)
-    } else {
-        Err(Problems(problems))
-    }
+    if problems.is_empty() { Ok(files) } else { Err(Problems(problems)) }
 }
 
 /// What each run of a template adds to the root context. Tera's values are shared, not copied.
@@ -99,22 +86,13 @@ impl Contexts {
         let kinds = each(&whole, "kind", root.get("kinds"));
         let within = |outers: &[Context], outer: &str, list: &'static str, name| -> Vec<_> {
             let inner = |context: &Context| {
-                each(
-                    context,
-                    name,
-                    context.get(outer).and_then(|item| item.get_from_path(list)),
-                )
+                each(context, name, context.get(outer).and_then(|item| item.get_from_path(list)))
             };
             outers.iter().flat_map(inner).collect()
         };
         let cases = within(&kinds, "kind", "cases", "case");
         let steps = within(&cases, "case", "steps", "step");
-        Self {
-            whole: vec![whole],
-            kinds,
-            cases,
-            steps,
-        }
+        Self { whole: vec![whole], kinds, cases, steps }
     }
 
     fn at(&self, scope: Scope) -> &[Context] {
@@ -134,20 +112,14 @@ fn each(outer: &Context, name: &'static str, list: Option<&Value>) -> Vec<Contex
         context.insert_value(name, item.clone());
         context
     };
-    list.and_then(Value::as_array)
-        .unwrap_or_default()
-        .iter()
-        .map(with_item)
-        .collect()
+    list.and_then(Value::as_array).unwrap_or_default().iter().map(with_item).collect()
 }
 
 fn compile(templates: &Templates) -> Result<Tera, Problems> {
     let mut tera = Tera::new();
     tera.autoescape_on(Vec::<&str>::new());
     filters::register(&mut tera);
-    let sources = templates
-        .iter()
-        .map(|(name, text)| (name, layout::hide_tag_lines(text)));
+    let sources = templates.iter().map(|(name, text)| (name, layout::hide_tag_lines(text)));
     match tera.add_raw_templates(sources) {
         Ok(()) => Ok(tera),
         Err(error) => Err(errors::of_compiling(templates, &error)),
@@ -175,27 +147,17 @@ fn render_one(
         ..problem
     })?;
     syntax::check(&path, &text, origin)?;
-    Ok(Some((
-        path,
-        File {
-            text,
-            owner: output.owner,
-        },
-    )))
+    Ok(Some((path, File { text, owner: output.owner })))
 }
 
 fn collision(templates: &Templates, path: &str, first: &str, second: &str) -> Problem {
     let (first, second) = (templates.origin(first), templates.origin(second));
     if first == second {
-        Problem::new(format!(
-            "the template `{first}` gives `{path}` more than once"
-        ))
-        .help("name it after something that differs each time, such as `[kind.slug]`")
+        Problem::new(format!("the template `{first}` gives `{path}` more than once"))
+            .help("name it after something that differs each time, such as `[kind.slug]`")
     } else {
-        Problem::new(format!(
-            "the templates `{first}` and `{second}` both give `{path}`"
-        ))
-        .help("rename one of them")
+        Problem::new(format!("the templates `{first}` and `{second}` both give `{path}`"))
+            .help("rename one of them")
     }
 }
 

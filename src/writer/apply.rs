@@ -38,21 +38,13 @@ impl Folder {
         }
 
         // All that takes room comes first, so a full disk stops the run before the crate is touched.
-        let moves: Vec<_> = plan
-            .files
-            .iter()
-            .filter(|step| step.action != Action::Keep)
-            .collect();
+        let moves: Vec<_> = plan.files.iter().filter(|step| step.action != Action::Keep).collect();
         if let Err(problem) = self.prepare(plan, &moves) {
             _ = self.clear_pending();
             return Err(problem);
         }
         // With orc.toml first, `regenerate` is enough to finish an interrupted `scaffold`.
-        if let Some(config) = plan
-            .config
-            .as_ref()
-            .filter(|step| step.action != Action::Keep)
-        {
+        if let Some(config) = plan.config.as_ref().filter(|step| step.action != Action::Keep) {
             self.put(config, &waiting(CONFIG))?;
         }
         let mut made = BTreeSet::new();
@@ -78,17 +70,11 @@ impl Folder {
         }
         let bases: Vec<_> = plan.bases.iter().collect();
         let store = |(hash, text): &(_, &&str)| self.replace(&format!("{BASES}/{hash}"), text);
-        parallel::map(&bases, store)
-            .into_iter()
-            .collect::<Result<(), _>>()?;
+        parallel::map(&bases, store).into_iter().collect::<Result<(), _>>()?;
 
-        let numbered = moves
-            .iter()
-            .enumerate()
-            .map(|(number, step)| (*step, pending(number)));
-        let staged: Vec<_> = numbered
-            .chain(plan.config.iter().map(|step| (step, waiting(CONFIG))))
-            .collect();
+        let numbered = moves.iter().enumerate().map(|(number, step)| (*step, pending(number)));
+        let staged: Vec<_> =
+            numbered.chain(plan.config.iter().map(|step| (step, waiting(CONFIG)))).collect();
         parallel::map(&staged, |(step, at)| self.stage(step, at))
             .into_iter()
             .collect::<Result<(), _>>()?;
@@ -130,10 +116,7 @@ impl Folder {
     fn put(&self, step: &Step, from: &str) -> Result<(), Problem> {
         let target = self.path(&step.path);
         if self.read(&step.path)? != step.found {
-            return Err(Problem::new(format!(
-                "`{}` changed during the run",
-                target.display()
-            )));
+            return Err(Problem::new(format!("`{}` changed during the run", target.display())));
         }
         match step.action {
             Action::Remove => {
@@ -166,9 +149,9 @@ impl Folder {
 
     fn make_dir(&self, dir: &str) -> Result<(), Problem> {
         match fs::create_dir(self.path(dir)) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => self
-                .obstacle_in(dir)
-                .map_or(Ok(()), |why| Err(Problem::new(why))),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                self.obstacle_in(dir).map_or(Ok(()), |why| Err(Problem::new(why)))
+            }
             result => result.map_err(|error| self.failure("create", dir, &error)),
         }
     }
@@ -181,10 +164,7 @@ impl Folder {
     }
 
     fn remove_empty_dirs(&self, plan: &Plan) {
-        let removed = plan
-            .files
-            .iter()
-            .filter(|step| step.action == Action::Remove);
+        let removed = plan.files.iter().filter(|step| step.action == Action::Remove);
         let dirs: BTreeSet<_> = removed.flat_map(|step| parents(&step.path)).collect();
         for dir in dirs.into_iter().rev() {
             // This fails for a folder that still holds something, as it should.

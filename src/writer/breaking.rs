@@ -48,6 +48,13 @@ struct Schema {
     additional_properties: Option<Additional>,
     r#enum: Vec<Value>,
     default: Option<Value>,
+    pattern: Option<String>,
+    minimum: Option<f64>,
+    maximum: Option<f64>,
+    min_length: Option<f64>,
+    max_length: Option<f64>,
+    min_items: Option<f64>,
+    max_items: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -68,10 +75,7 @@ pub fn changes<S: AsRef<str>>(
     }
     let problem = |(kind, new): (String, Spec)| {
         let found = compare_crds(before.get(&kind)?, &new);
-        let list = found
-            .iter()
-            .flat_map(|change| ["\n- ", change])
-            .collect::<String>();
+        let list = found.iter().flat_map(|change| ["\n- ", change]).collect::<String>();
         (!found.is_empty()).then(|| {
             Problem::new(format!("this would break stored {kind} objects:{list}"))
                 .help("pass `--force` if none are stored, or once they are migrated")
@@ -104,26 +108,19 @@ fn compare_crds(old: &Spec, new: &Spec) -> Vec<String> {
 }
 
 fn compare(path: &str, old: &Schema, new: &Schema, found: &mut Vec<String>) {
-    let (was, is) = (
-        old.r#type.as_deref().unwrap_or("any type"),
-        new.r#type.as_deref(),
-    );
+    let (was, is) = (old.r#type.as_deref().unwrap_or("any type"), new.r#type.as_deref());
     if let Some(is) = is.filter(|is| *is != was) {
         return found.push(format!("`{path}` changes from {was} to {is}"));
     }
     if !new.r#enum.is_empty() {
-        let lost = old
-            .r#enum
-            .iter()
-            .filter(|value| !new.r#enum.contains(value));
+        let lost = old.r#enum.iter().filter(|value| !new.r#enum.contains(value));
         found.extend(lost.map(|value| format!("`{path}` no longer accepts {value}")));
     }
+    if new.is_tighter_than(old) {
+        found.push(format!("`{path}` has tighter limits"));
+    }
     let field = |name: &str| {
-        if path.is_empty() {
-            name.to_owned()
-        } else {
-            format!("{path}.{name}")
-        }
+        if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
     };
     for (name, old) in &old.properties {
         match new.properties.get(name) {
@@ -131,15 +128,10 @@ fn compare(path: &str, old: &Schema, new: &Schema, found: &mut Vec<String>) {
             None => found.push(format!("`{}` is removed", field(name))),
         }
     }
-    let has_default = |name: &String| {
-        new.properties
-            .get(name)
-            .is_some_and(|schema| schema.default.is_some())
-    };
-    let required = new
-        .required
-        .iter()
-        .filter(|name| !old.required.contains(name) && !has_default(name));
+    let has_default =
+        |name: &String| new.properties.get(name).is_some_and(|schema| schema.default.is_some());
+    let required =
+        new.required.iter().filter(|name| !old.required.contains(name) && !has_default(name));
     found.extend(required.map(|name| format!("`{}` is newly required", field(name))));
     if let (Some(old), Some(new)) = (old.element(), new.element()) {
         compare(&format!("{path}[]"), old, new, found);
@@ -147,6 +139,21 @@ fn compare(path: &str, old: &Schema, new: &Schema, found: &mut Vec<String>) {
 }
 
 impl Schema {
+    fn is_tighter_than(&self, old: &Self) -> bool {
+        let least = |schema: &Self| [schema.minimum, schema.min_length, schema.min_items];
+        let most = |schema: &Self| [schema.maximum, schema.max_length, schema.max_items];
+        let raised = |(new, old): (Option<f64>, Option<f64>)| {
+            new.is_some_and(|new| old.is_none_or(|old| new > old))
+        };
+        let lowered = |(new, old): (Option<f64>, Option<f64>)| {
+            new.is_some_and(|new| old.is_none_or(|old| new < old))
+        };
+        least(self).into_iter().zip(least(old)).any(raised)
+            || most(self).into_iter().zip(most(old)).any(lowered)
+            || (self.pattern.is_some() && self.pattern != old.pattern)
+            || (!self.r#enum.is_empty() && old.r#enum.is_empty())
+    }
+
     /// A list's items or a map's values.
     fn element(&self) -> Option<&Self> {
         match &self.additional_properties {
@@ -170,10 +177,8 @@ mod tests {
     #[track_caller]
     fn check(before: &str, after: &str, expected: &[&str]) {
         let found = changes([crd("a.b", before)].iter(), [crd("a.b", after)].iter());
-        let lines: Vec<_> = found
-            .iter()
-            .flat_map(|problem| problem.message.split("\n- ").skip(1))
-            .collect();
+        let lines: Vec<_> =
+            found.iter().flat_map(|problem| problem.message.split("\n- ").skip(1)).collect();
         assert_eq!(lines, expected);
     }
 
@@ -190,35 +195,28 @@ mod tests {
             "{additionalProperties: {}}",
             &["`spec[].a` is removed"],
         );
-        check(
-            "{}",
-            "{required: [a], properties: {a: {}}}",
-            &["`spec.a` is newly required"],
-        );
-        check(
-            "{enum: [A, B]}",
-            "{enum: [A]}",
-            &["`spec` no longer accepts \"B\""],
-        );
+        check("{}", "{required: [a], properties: {a: {}}}", &["`spec.a` is newly required"]);
+        for (before, after) in [
+            ("{maxLength: 9}", "{maxLength: 3}"),
+            ("{}", "{minimum: 1}"),
+            ("{}", "{pattern: a}"),
+            ("{}", "{enum: [A]}"),
+        ] {
+            check(before, after, &["`spec` has tighter limits"]);
+            check(after, before, &[]);
+        }
+        check("{enum: [A, B]}", "{enum: [A]}", &["`spec` no longer accepts \"B\""]);
     }
 
     #[test]
     fn adding_and_loosening_do_not() {
-        check(
-            "{required: [a], enum: [A]}",
-            "{properties: {b: {required: [c]}}}",
-            &[],
-        );
+        check("{required: [a], enum: [A]}", "{properties: {b: {required: [c]}}}", &[]);
         check("{}", "{required: [a], properties: {a: {default: 1}}}", &[]);
     }
 
     #[test]
     fn another_group_is_another_crd() {
         let found = changes([crd("a.b", "{}")].iter(), [crd("c.d", "{}")].iter());
-        assert!(
-            found[0]
-                .message
-                .ends_with("the CRD `pools.a.b` becomes `pools.c.d`")
-        );
+        assert!(found[0].message.ends_with("the CRD `pools.a.b` becomes `pools.c.d`"));
     }
 }

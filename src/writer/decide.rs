@@ -28,26 +28,17 @@ pub fn decide<'a>(
 ) -> Decision<'a> {
     match new {
         None => no_longer_rendered(old, found),
-        Some(File {
-            text,
-            owner: Owner::User,
-        }) => written_once(old, found, text),
-        Some(File {
-            text,
-            owner: Owner::Generator,
-        }) => rendered(old, found, text, base),
+        Some(File { text, owner: Owner::User }) => written_once(old, found, text),
+        Some(File { text, owner: Owner::Generator }) => rendered(old, found, text, base),
     }
 }
 
 fn no_longer_rendered(old: Option<Entry>, found: &Found) -> Decision<'static> {
     match (old.and_then(Entry::hash), found) {
         (None, _) | (_, Found::Nothing) => keep(State::Current, None),
-        (Some(hash), Found::Text(input)) if Hash::of(&input.text) == hash => Decision {
-            state: State::Orphaned,
-            action: Action::Remove,
-            text: None,
-            entry: None,
-        },
+        (Some(hash), Found::Text(input)) if Hash::of(&input.text) == hash => {
+            Decision { state: State::Orphaned, action: Action::Remove, text: None, entry: None }
+        }
         // The entry stays, so that the edits are merged if the file is ever rendered again.
         _ => keep(State::Orphaned, old),
     }
@@ -97,12 +88,7 @@ fn rendered<'a>(
 }
 
 fn keep(state: State, entry: Option<Entry>) -> Decision<'static> {
-    Decision {
-        state,
-        action: Action::Keep,
-        text: None,
-        entry,
-    }
+    Decision { state, action: Action::Keep, text: None, entry }
 }
 
 fn write<'a>(
@@ -111,10 +97,5 @@ fn write<'a>(
     text: impl Into<Cow<'a, str>>,
     entry: Entry,
 ) -> Decision<'a> {
-    Decision {
-        state,
-        action,
-        text: Some(text.into()),
-        entry: Some(entry),
-    }
+    Decision { state, action, text: Some(text.into()), entry: Some(entry) }
 }

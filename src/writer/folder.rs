@@ -58,18 +58,12 @@ impl Folder {
             Problem::new(format!("cannot {what} `{}`: {error}", root.display()))
         };
         if root.exists() && !root.is_dir() {
-            return Err(Problem::new(format!(
-                "`{}` is not a folder",
-                root.display()
-            )));
+            return Err(Problem::new(format!("`{}` is not a folder", root.display())));
         }
         if access == Access::Create {
             fs::create_dir_all(root).map_err(|error| failed("create", error))?;
         }
-        let mut folder = Self {
-            root: root.to_owned(),
-            turn: None,
-        };
+        let mut folder = Self { root: root.to_owned(), turn: None };
         if !root.exists() {
             return Ok(folder);
         }
@@ -107,11 +101,7 @@ impl Folder {
     /// The path of a file in the crate, as it was given and so also for messages.
     #[must_use]
     pub fn path(&self, path: &str) -> PathBuf {
-        if self.root == Path::new(".") {
-            path.into()
-        } else {
-            self.root.join(path)
-        }
+        if self.root == Path::new(".") { path.into() } else { self.root.join(path) }
     }
 
     /// Locks the folder itself, which leaves nothing behind. Windows and NFS can only lock files.
@@ -127,13 +117,7 @@ impl Folder {
                 return Err(error);
             }
             fs::create_dir_all(self.path(OWN))?;
-            attempt(
-                File::options()
-                    .write(true)
-                    .create(true)
-                    .truncate(false)
-                    .open(turn)?,
-            )
+            attempt(File::options().write(true).create(true).truncate(false).open(turn)?)
         })?;
         if !is_ours {
             on_wait();
@@ -146,10 +130,7 @@ impl Folder {
         let Some(input) = self.read(LOCK)?.into_input()? else {
             return Ok(None);
         };
-        Ok(Some((
-            Lock::parse(&self.path(LOCK).display().to_string(), &input.text)?,
-            input,
-        )))
+        Ok(Some((Lock::parse(&self.path(LOCK).display().to_string(), &input.text)?, input)))
     }
 
     /// The render with this hash, if it is kept and whole.
@@ -161,13 +142,8 @@ impl Folder {
     }
 
     pub(super) fn stored_bases(&self) -> BTreeSet<Hash> {
-        let entries = fs::read_dir(self.path(BASES))
-            .into_iter()
-            .flatten()
-            .flatten();
-        entries
-            .filter_map(|entry| Hash::parse(entry.file_name().to_str()?))
-            .collect()
+        let entries = fs::read_dir(self.path(BASES)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| Hash::parse(entry.file_name().to_str()?)).collect()
     }
 
     /// What is at `path`. The folders on the way are the caller's to check.
@@ -178,14 +154,8 @@ impl Folder {
     /// Why `dir` cannot hold our files, if it cannot. The folders above it are the caller's to check.
     pub(super) fn obstacle_in(&self, dir: &str) -> Option<String> {
         let dir = self.path(dir);
-        let metadata = fs::symlink_metadata(&dir)
-            .ok()
-            .filter(|metadata| !metadata.is_dir())?;
-        let what = if metadata.is_symlink() {
-            "a symbolic link"
-        } else {
-            "not a folder"
-        };
+        let metadata = fs::symlink_metadata(&dir).ok().filter(|metadata| !metadata.is_dir())?;
+        let what = if metadata.is_symlink() { "a symbolic link" } else { "not a folder" };
         Some(format!("`{}` is {what}", dir.display()))
     }
 
@@ -203,18 +173,11 @@ impl Folder {
         let Some((text, style)) = text::decode(bytes) else {
             return other("not UTF-8 text");
         };
-        Ok(Found::Text(Input {
-            text,
-            style,
-            permissions: metadata.permissions(),
-        }))
+        Ok(Found::Text(Input { text, style, permissions: metadata.permissions() }))
     }
 
     pub(super) fn failure(&self, what: &str, path: &str, error: &io::Error) -> Problem {
-        Problem::new(format!(
-            "cannot {what} `{}`: {error}",
-            self.path(path).display()
-        ))
+        Problem::new(format!("cannot {what} `{}`: {error}", self.path(path).display()))
     }
 }
 

@@ -35,17 +35,11 @@ pub fn catch_up(folder: &Folder, lock: &mut Lock) -> Result<(), Problem> {
     };
     let sound = |moves: &Vec<Move>| moves.iter().all(|step| check_path(&step.path).is_ok());
     let moves = moves.filter(sound).ok_or_else(|| {
-        Problem::new(format!("`{}` is damaged", folder.path(JOURNAL).display())).help(format!(
-            "delete `{}` and run again",
-            folder.path(PENDING).display()
-        ))
+        Problem::new(format!("`{}` is damaged", folder.path(JOURNAL).display()))
+            .help(format!("delete `{}` and run again", folder.path(PENDING).display()))
     })?;
     for (number, Move { path, entry }) in moves.into_iter().enumerate() {
-        let source = if entry.is_some() {
-            &pending(number)
-        } else {
-            &path
-        };
+        let source = if entry.is_some() { &pending(number) } else { &path };
         if folder.path(source).symlink_metadata().is_err() {
             lock.set(&path, entry);
         }

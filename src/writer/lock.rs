@@ -46,11 +46,7 @@ impl Lock {
         }
 
         let at = |span, problem| Problem {
-            place: Place::Text {
-                name: name.to_owned(),
-                text: text.to_owned(),
-                span,
-            },
+            place: Place::Text { name: name.to_owned(), text: text.to_owned(), span },
             ..problem
         };
         let damaged = |span, why: &str| {
@@ -73,11 +69,9 @@ impl Lock {
             let message = format!(
                 "orc.lock has format version {version}, and this orc-scaffold reads version {VERSION}"
             );
-            return Err(at(
-                version.span(),
-                Problem::new(message).help("upgrade orc-scaffold"),
-            )
-            .into());
+            return Err(
+                at(version.span(), Problem::new(message).help("upgrade orc-scaffold")).into()
+            );
         }
         let Whole { files } =
             Whole::deserialize(toml::de::Deserializer::from(table)).map_err(unreadable)?;
@@ -89,12 +83,7 @@ impl Lock {
         if !problems.is_empty() {
             return Err(Problems(problems));
         }
-        Ok(Self(
-            files
-                .into_iter()
-                .map(|(path, entry)| (path.into_inner(), entry))
-                .collect(),
-        ))
+        Ok(Self(files.into_iter().map(|(path, entry)| (path.into_inner(), entry)).collect()))
     }
 
     pub fn set(&mut self, path: &str, entry: Option<Entry>) {
@@ -165,19 +154,11 @@ impl TryFrom<String> for Entry {
 impl Hash {
     pub fn of(text: &str) -> Self {
         let digest = Sha256::digest(text);
-        Self(
-            digest
-                .iter()
-                .take(16)
-                .fold(0, |number, byte| number << 8 | u128::from(*byte)),
-        )
+        Self(digest.iter().take(16).fold(0, |number, byte| number << 8 | u128::from(*byte)))
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        u128::from_str_radix(text, 16)
-            .ok()
-            .filter(|_| text.len() == 32)
-            .map(Self)
+        u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32).map(Self)
     }
 }
 

@@ -11,11 +11,7 @@ pub enum Merged {
 /// Merges what changed from `base` to `edited` with what changed from `base` to `rendered`.
 pub fn merge(base: Option<&str>, edited: &str, rendered: &str) -> Merged {
     // Or a marker would be joined to the last line.
-    let end = if edited.is_empty() || edited.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
+    let end = if edited.is_empty() || edited.ends_with('\n') { "" } else { "\n" };
     let edited = format!("{edited}{end}");
     match base.map(|base| diffy::merge(base, &edited, rendered)) {
         Some(Ok(text)) => Merged::Clean(text),
@@ -27,17 +23,13 @@ pub fn merge(base: Option<&str>, edited: &str, rendered: &str) -> Merged {
 
 /// Whether a merge, ours or git's, has been left unfinished in `text`.
 pub fn has_markers(text: &str) -> bool {
-    ["<<<<<<< ", ">>>>>>> "]
-        .iter()
-        .all(|marker| text.lines().any(|line| line.starts_with(marker)))
+    ["<<<<<<< ", ">>>>>>> "].iter().all(|marker| text.lines().any(|line| line.starts_with(marker)))
 }
 
 /// Without a base nobody can tell who changed a line, so every difference is a conflict.
 fn side_by_side(edited: &str, rendered: &str) -> String {
     let everything = edited.len() + rendered.len();
-    let patch = DiffOptions::new()
-        .set_context_len(everything)
-        .create_patch(edited, rendered);
+    let patch = DiffOptions::new().set_context_len(everything).create_patch(edited, rendered);
     let lines: Vec<_> = patch.hunks().iter().flat_map(diffy::Hunk::lines).collect();
     let is_shared = |line: &Line<str>| matches!(line, Line::Context(_));
     let mut out = String::new();
@@ -51,13 +43,7 @@ fn side_by_side(edited: &str, rendered: &str) -> String {
             }
         }
         if ours != theirs {
-            out.extend([
-                "<<<<<<< ours\n",
-                &ours,
-                "=======\n",
-                &theirs,
-                ">>>>>>> theirs\n",
-            ]);
+            out.extend(["<<<<<<< ours\n", &ours, "=======\n", &theirs, ">>>>>>> theirs\n"]);
         }
     }
     out

@@ -101,17 +101,11 @@ impl Folder {
         let mut old = recorded.clone().unwrap_or_default();
         journal::catch_up(self, &mut old)?;
 
-        let paths: BTreeSet<_> = files
-            .keys()
-            .chain(old.0.keys())
-            .map(String::as_str)
-            .collect();
+        let paths: BTreeSet<_> = files.keys().chain(old.0.keys()).map(String::as_str).collect();
         let paths: Vec<_> = paths.into_iter().collect();
         let dirs: BTreeSet<_> = paths.iter().flat_map(|path| parents(path)).collect();
-        let obstacles: BTreeMap<_, _> = dirs
-            .into_iter()
-            .filter_map(|dir| Some((dir, self.obstacle_in(dir)?)))
-            .collect();
+        let obstacles: BTreeMap<_, _> =
+            dirs.into_iter().filter_map(|dir| Some((dir, self.obstacle_in(dir)?))).collect();
         let plan_one = |path: &&str| -> Result<_, Problem> {
             let found = match parents(path).find_map(|dir| obstacles.get(dir)) {
                 Some(why) => Found::Other(why.clone()),
@@ -140,12 +134,8 @@ impl Folder {
                 Err(problem) => problems.push(problem),
             }
         }
-        problems.extend(
-            options
-                .restore
-                .iter()
-                .filter_map(|given| nothing_to_restore(given, &steps)),
-        );
+        problems
+            .extend(options.restore.iter().filter_map(|given| nothing_to_restore(given, &steps)));
         if !problems.is_empty() {
             return Err(Problems(problems));
         }
@@ -163,15 +153,7 @@ impl Folder {
             (lock.state, lock.action, lock.text) = (State::Current, Action::Keep, None);
         }
         let bases = self.lacking_bases(&steps, &new, files);
-        let mut plan = Plan {
-            files: steps,
-            config,
-            lock,
-            old,
-            new,
-            bases,
-            refusals: Vec::new(),
-        };
+        let mut plan = Plan { files: steps, config, lock, old, new, bases, refusals: Vec::new() };
         plan.refusals = self.refusals(&plan, files, options);
         Ok(plan)
     }
@@ -197,10 +179,8 @@ impl Folder {
     }
 
     fn refusals(&self, plan: &Plan, files: &Files, options: Options) -> Vec<Problem> {
-        let mut refusals: Vec<_> = plan
-            .steps()
-            .filter_map(|step| self.unwritable(step, &plan.old))
-            .collect();
+        let mut refusals: Vec<_> =
+            plan.steps().filter_map(|step| self.unwritable(step, &plan.old)).collect();
         refusals.dedup();
         if options.force {
             return refusals;
@@ -231,12 +211,7 @@ impl Folder {
                 .filter(|step| step.path.ends_with(".yaml"))
         };
         let before = changed().filter_map(|step| {
-            let base = plan
-                .old
-                .0
-                .get(&step.path)?
-                .hash()
-                .and_then(|hash| self.base(hash));
+            let base = plan.old.0.get(&step.path)?.hash().and_then(|hash| self.base(hash));
             base.map(Cow::Owned).or(step.before().map(Cow::Borrowed))
         });
         let after = changed().filter_map(|step| Some(files.get(&step.path)?.text.as_str()));
@@ -326,13 +301,9 @@ impl<'a> Step<'a> {
             text.map_or("/dev/null".to_owned(), |_| format!("{side}/{}", self.path))
         };
         let mut options = diffy::DiffOptions::new();
-        options
-            .set_original_filename(name("a", before))
-            .set_modified_filename(name("b", after));
+        options.set_original_filename(name("a", before)).set_modified_filename(name("b", after));
         Some(
-            options
-                .create_patch(before.unwrap_or_default(), after.unwrap_or_default())
-                .to_string(),
+            options.create_patch(before.unwrap_or_default(), after.unwrap_or_default()).to_string(),
         )
     }
 
@@ -351,22 +322,11 @@ fn covers(given: &str, path: &str) -> bool {
 }
 
 fn nothing_to_restore(given: &str, steps: &[Step]) -> Option<Problem> {
-    if steps
-        .iter()
-        .any(|step| step.action == Action::Create && covers(given, &step.path))
-    {
+    if steps.iter().any(|step| step.action == Action::Create && covers(given, &step.path)) {
         return None;
     }
-    let deleted = steps
-        .iter()
-        .filter(|step| step.state == State::Deleted)
-        .map(|step| &step.path);
-    let problem = Problem::new(format!(
-        "`--restore {given}` names no generated file that was deleted"
-    ));
-    Some(
-        problem
-            .help("to drop your edits to a file, delete it first")
-            .suggest(given, deleted),
-    )
+    let deleted = steps.iter().filter(|step| step.state == State::Deleted).map(|step| &step.path);
+    let problem =
+        Problem::new(format!("`--restore {given}` names no generated file that was deleted"));
+    Some(problem.help("to drop your edits to a file, delete it first").suggest(given, deleted))
 }

@@ -16,20 +16,10 @@ type Steps = Vec<(String, State, Action)>;
 
 fn files(texts: &[(&str, &str)]) -> Files {
     let file = |path: &str, text: &str| {
-        let owner = if path.ends_with("hooks") {
-            Owner::User
-        } else {
-            Owner::Generator
-        };
-        File {
-            text: text.to_owned(),
-            owner,
-        }
+        let owner = if path.ends_with("hooks") { Owner::User } else { Owner::Generator };
+        File { text: text.to_owned(), owner }
     };
-    texts
-        .iter()
-        .map(|(path, text)| ((*path).to_owned(), file(path, text)))
-        .collect()
+    texts.iter().map(|(path, text)| ((*path).to_owned(), file(path, text))).collect()
 }
 
 impl Crate {
@@ -47,13 +37,8 @@ impl Crate {
         let folder = self.folder();
         let plan = folder.plan(files, options)?;
         folder.apply(&plan)?;
-        let notable = plan
-            .files
-            .iter()
-            .filter(|step| step.state != State::Current);
-        Ok(notable
-            .map(|step| (step.path.clone(), step.state, step.action))
-            .collect())
+        let notable = plan.files.iter().filter(|step| step.state != State::Current);
+        Ok(notable.map(|step| (step.path.clone(), step.state, step.action)).collect())
     }
 
     #[track_caller]
@@ -69,9 +54,7 @@ impl Crate {
         self.write(stop, "touched\n");
         let result = folder.apply(&plan);
         assert_eq!(self.read(stop).as_deref(), Some("touched\n"));
-        let is_moved = plan
-            .steps()
-            .any(|step| step.path == stop && step.action != Action::Keep);
+        let is_moved = plan.steps().any(|step| step.path == stop && step.action != Action::Keep);
         assert_eq!(result.is_err(), is_moved, "{result:?}");
         match before {
             Some(text) => self.write(stop, &text),
@@ -92,12 +75,8 @@ impl Crate {
     }
 
     fn everything(&self) -> BTreeMap<String, Option<String>> {
-        let paths = WalkDir::new(self.0.path())
-            .into_iter()
-            .map(|entry| entry.unwrap().into_path());
-        paths
-            .map(|path| (path.display().to_string(), fs::read_to_string(path).ok()))
-            .collect()
+        let paths = WalkDir::new(self.0.path()).into_iter().map(|entry| entry.unwrap().into_path());
+        paths.map(|path| (path.display().to_string(), fs::read_to_string(path).ok())).collect()
     }
 }
 
@@ -112,29 +91,19 @@ fn the_formats_stay_as_released() {
     let expected = "version = 1\n\n[files]\n\"a\" = \"ba7816bf8f01cfea414140de5dae2223\"\n\
                     \"hooks\" = \"once e3b0c44298fc1c149afbf4c8996fb924\"\n";
     assert!(lock.ends_with(expected), "{lock}");
-    assert_eq!(
-        this.read(".orc/base/ba7816bf8f01cfea414140de5dae2223")
-            .as_deref(),
-        Some("abc")
-    );
+    assert_eq!(this.read(".orc/base/ba7816bf8f01cfea414140de5dae2223").as_deref(), Some("abc"));
 }
 
 #[test]
 fn a_conflict_is_not_merged_again_until_it_is_resolved() {
     let this = Crate::with(&[("a", "1\n2\n3\n4\n")]);
     this.write("a", "mine\n2\n3\n4");
-    assert_eq!(
-        this.run(&[("a", "new\n2\n3\n4\n")]),
-        [step("a", State::Conflicted, Action::Merge)]
-    );
+    assert_eq!(this.run(&[("a", "new\n2\n3\n4\n")]), [step("a", State::Conflicted, Action::Merge)]);
     let marked = "<<<<<<< ours\nmine\n||||||| original\n1\n=======\nnew\n>>>>>>> theirs\n2\n3\n4\n";
     assert_eq!(this.read("a").unwrap(), marked);
 
     let newer = [("a", "new\n2\n3\nnewer\n")];
-    assert_eq!(
-        this.run(&newer),
-        [step("a", State::Conflicted, Action::Keep)]
-    );
+    assert_eq!(this.run(&newer), [step("a", State::Conflicted, Action::Keep)]);
     this.write("a", "both\n2\n3\n4\n");
     assert_eq!(this.run(&newer), [step("a", State::Stale, Action::Merge)]);
     assert_eq!(this.read("a").unwrap(), "both\n2\n3\nnewer\n");
@@ -148,10 +117,7 @@ fn without_a_base_every_difference_is_a_conflict() {
     let steps = this.run(&[("a", "new\n2\n"), ("b", "new\n")]);
     assert_eq!(
         steps,
-        [
-            step("a", State::Conflicted, Action::Merge),
-            step("b", State::Stale, Action::Update)
-        ]
+        [step("a", State::Conflicted, Action::Merge), step("b", State::Stale, Action::Update)]
     );
     let marked = "<<<<<<< ours\n1\n=======\nnew\n>>>>>>> theirs\n2\n<<<<<<< ours\nmine\n=======\n>>>>>>> theirs\n";
     assert_eq!(this.read("a").unwrap(), marked);
@@ -160,10 +126,8 @@ fn without_a_base_every_difference_is_a_conflict() {
 #[test]
 fn a_spoilt_base_is_mended() {
     let this = Crate::with(&[("a", "1\n2\n3\n")]);
-    for path in this
-        .everything()
-        .keys()
-        .filter(|path| path.contains(".orc/base/") || path.ends_with("/a"))
+    for path in
+        this.everything().keys().filter(|path| path.contains(".orc/base/") || path.ends_with("/a"))
     {
         fs::write(path, "one\n2\n3\n").unwrap();
     }
@@ -199,22 +163,12 @@ fn a_file_that_is_written_once_is_never_touched_again() {
 #[test]
 fn an_interrupted_run_leaves_each_file_with_its_own_base() {
     let this = Crate::with(&[("a", "1\n2\n3\n"), ("b", "gone\n"), ("c", "1\n2\n3\n")]);
-    this.run_until(
-        &files(&[("a", "1\n2\nsecond\n"), ("c", "1\n2\nsecond\n")]),
-        "c",
-    );
-    assert_eq!(
-        (this.read("a").unwrap().as_str(), this.read("b")),
-        ("1\n2\nsecond\n", None)
-    );
+    this.run_until(&files(&[("a", "1\n2\nsecond\n"), ("c", "1\n2\nsecond\n")]), "c");
+    assert_eq!((this.read("a").unwrap().as_str(), this.read("b")), ("1\n2\nsecond\n", None));
     this.write("a", "mine\n2\nsecond\n");
     this.write("c", "mine\n2\n3\n");
 
-    this.run(&[
-        ("a", "1\n2\nthird\n"),
-        ("b", "back\n"),
-        ("c", "1\n2\nthird\n"),
-    ]);
+    this.run(&[("a", "1\n2\nthird\n"), ("b", "back\n"), ("c", "1\n2\nthird\n")]);
     let texts = ["a", "b", "c"].map(|path| this.read(path).unwrap());
     assert_eq!(texts, ["mine\n2\nthird\n", "back\n", "mine\n2\nthird\n"]);
     assert!(!this.0.path().join(".orc/pending").exists());
@@ -232,16 +186,10 @@ fn no_history_loses_a_hand_written_line() {
         let mut written = Vec::new();
         for turn in 0..40 {
             let path = PATHS[random.usize(..PATHS.len())];
-            let texts: Vec<_> = render
-                .iter()
-                .map(|(path, lines)| (*path, lines.concat()))
-                .collect();
-            let rendered = files(
-                &texts
-                    .iter()
-                    .map(|(path, text)| (*path, text.as_str()))
-                    .collect::<Vec<_>>(),
-            );
+            let texts: Vec<_> =
+                render.iter().map(|(path, lines)| (*path, lines.concat())).collect();
+            let rendered =
+                files(&texts.iter().map(|(path, text)| (*path, text.as_str())).collect::<Vec<_>>());
             match random.u8(..16) {
                 // Few distinct lines, as in code, make for ambiguous diffs.
                 0..5 => {
@@ -257,10 +205,8 @@ fn no_history_loses_a_hand_written_line() {
                         continue;
                     };
                     let is_marker = |line: &&str| line.starts_with(['<', '|', '=', '>']);
-                    let mut lines: Vec<_> = text
-                        .split_inclusive('\n')
-                        .filter(|line| !is_marker(line))
-                        .collect();
+                    let mut lines: Vec<_> =
+                        text.split_inclusive('\n').filter(|line| !is_marker(line)).collect();
                     let (at, line) = (random.usize(..lines.len()), format!("by hand {turn}\n"));
                     let replaces = random.bool() && !lines[at].starts_with("by hand");
                     lines.splice(at..at + usize::from(replaces), [line.as_str()]);

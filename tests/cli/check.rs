@@ -6,10 +6,7 @@ use crate::support::{NOTES, Sandbox};
 fn drifted() -> Sandbox {
     let sandbox = Sandbox::with_crate();
     for name in ["both", "clash", "deleted", "edited", "orphan", "spared"] {
-        sandbox.write(
-            &format!("t/{name}.tera"),
-            if name == "both" { NOTES } else { "old\n" },
-        );
+        sandbox.write(&format!("t/{name}.tera"), if name == "both" { NOTES } else { "old\n" });
     }
     sandbox.regenerate("").exits(0);
     for name in ["both", "clash", "edited", "spared"] {
@@ -30,31 +27,20 @@ fn drifted() -> Sandbox {
 
 #[test]
 fn a_check_tells_the_states_apart_and_shows_a_diff() {
-    insta::assert_snapshot!(
-        drifted()
-            .run_untouched("regenerate --out c --check")
-            .exits(1)
-            .stdout
-    );
+    insta::assert_snapshot!(drifted().run_untouched("regenerate --out c --check").exits(1).stdout);
 }
 
 #[test]
 fn a_check_speaks_json() {
     insta::assert_snapshot!(
-        drifted()
-            .run_untouched("regenerate --out c --check --format json")
-            .exits(1)
-            .stdout
+        drifted().run_untouched("regenerate --out c --check --format json").exits(1).stdout
     );
 }
 
 #[test]
 fn a_run_does_what_its_dry_run_showed() {
     let sandbox = drifted();
-    let planned = sandbox
-        .run_untouched("regenerate --out c --dry-run")
-        .exits(0)
-        .stdout;
+    let planned = sandbox.run_untouched("regenerate --out c --dry-run").exits(0).stdout;
     let done = sandbox.regenerate("").exits(1).stdout;
     insta::assert_snapshot!(format!("{planned}----\n{done}"));
 }

@@ -15,14 +15,9 @@ fn insert(sandbox: &Sandbox, path: &str, line: &str, random: &mut fastrand::Rng)
     let text = sandbox.read(path);
     // Any conflict is resolved by keeping both sides.
     let is_marker = |line: &str| {
-        ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
-            .iter()
-            .any(|marker| line.starts_with(marker))
+        ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
     };
-    let mut lines: Vec<_> = text
-        .split_inclusive('\n')
-        .filter(|line| !is_marker(line))
-        .collect();
+    let mut lines: Vec<_> = text.split_inclusive('\n').filter(|line| !is_marker(line)).collect();
     lines.insert(random.usize(..=lines.len()), line);
     sandbox.write(path, lines.concat());
 }
@@ -34,10 +29,8 @@ fn no_history_loses_a_line_and_a_second_run_changes_nothing() {
         let sandbox = Sandbox::with_crate();
         let mut written = Vec::new();
         for turn in 0..12 {
-            for path in random
-                .choose_multiple(EDITED, 3)
-                .into_iter()
-                .filter(|path| sandbox.exists(path))
+            for path in
+                random.choose_multiple(EDITED, 3).into_iter().filter(|path| sandbox.exists(path))
             {
                 let line = format!("// by hand {turn}\n");
                 insert(&sandbox, path, &line, &mut random);
@@ -45,12 +38,9 @@ fn no_history_loses_a_line_and_a_second_run_changes_nothing() {
             }
             let mut command = "regenerate";
             match random.u8(..7) {
-                0 | 1 => insert(
-                    &sandbox,
-                    "t/NOTES.md.tera",
-                    &format!("template {turn}\n"),
-                    &mut random,
-                ),
+                0 | 1 => {
+                    insert(&sandbox, "t/NOTES.md.tera", &format!("template {turn}\n"), &mut random)
+                }
                 2 | 3 if sandbox.read("c/orc.toml").contains("SecurityGroup") => {
                     command = "remove SecurityGroup"
                 }
@@ -59,10 +49,7 @@ fn no_history_loses_a_line_and_a_second_run_changes_nothing() {
                 _ => sandbox.replace("c/orc.toml", "name = \"c", "name = \"cc"),
             }
             let code = sandbox.run(&format!("{command} --out c")).code;
-            assert!(
-                matches!(code, Some(0 | 1)),
-                "seed {seed}, turn {turn}: {command}"
-            );
+            assert!(matches!(code, Some(0 | 1)), "seed {seed}, turn {turn}: {command}");
             assert_eq!(
                 sandbox.run_untouched("regenerate --out c").code,
                 code,

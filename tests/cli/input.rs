@@ -4,32 +4,17 @@ use crate::support::{Output, Sandbox};
 
 #[test]
 fn bad_flags_exit_2_with_their_place_and_a_way_out() {
-    let long = format!(
-        "--kind {} --client identity --resource groups",
-        "Long".repeat(20)
-    );
+    let long = format!("--kind {} --client identity --resource groups", "Long".repeat(20));
     let cases = [
-        (
-            "--kind LoadBalancr",
-            "--kind LoadBalancr",
-            "did you mean `LoadBalancer`",
-        ),
-        (
-            "--kind Pool --client octavio",
-            "--client octavio",
-            "did you mean `octavia`",
-        ),
+        ("--kind LoadBalancr", "--kind LoadBalancr", "did you mean `LoadBalancer`"),
+        ("--kind Pool --client octavio", "--client octavio", "did you mean `octavia`"),
         (
             "--kind Team --client identity --resource grops",
             "--resource grops",
             "did you mean `groups`",
         ),
         ("--kind ../Up", "--kind ../Up", "letters and digits"),
-        (
-            "--kind Type --client identity --resource groups",
-            "--kind Type",
-            "reserved",
-        ),
+        ("--kind Type --client identity --resource groups", "--kind Type", "reserved"),
         (&long, "--kind LongLong", "longer than"),
         (
             "--kind Pool --optional-dependency Lisener",
@@ -51,32 +36,12 @@ fn bad_flags_exit_2_with_their_place_and_a_way_out() {
             "--optional-dependency Domain",
             "both required and optional",
         ),
-        (
-            "--kind Domain --group Not_A_Group",
-            "--group Not_A_Group",
-            "help:",
-        ),
-        (
-            "--kind Domain --group x.k8s.io",
-            "--group x.k8s.io",
-            "k8s.io",
-        ),
-        (
-            "--kind Domain --group kubernetes.io",
-            "--group kubernetes.io",
-            "help:",
-        ),
+        ("--kind Domain --group Not_A_Group", "--group Not_A_Group", "help:"),
+        ("--kind Domain --group x.k8s.io", "--group x.k8s.io", "k8s.io"),
+        ("--kind Domain --group kubernetes.io", "--group kubernetes.io", "help:"),
         ("--kind Domain --name a/b", "--name a/b", "help:"),
-        (
-            "--kind Domain --runtime-path nowhere",
-            "--runtime-path",
-            "Cargo.toml",
-        ),
-        (
-            "--preset octavio",
-            "--preset octavio",
-            "did you mean `octavia`",
-        ),
+        ("--kind Domain --runtime-path nowhere", "--runtime-path", "Cargo.toml"),
+        ("--preset octavio", "--preset octavio", "did you mean `octavia`"),
     ];
     let sandbox = Sandbox::new();
     for (flags, place, help) in cases {
@@ -86,10 +51,7 @@ fn bad_flags_exit_2_with_their_place_and_a_way_out() {
             .says(&format!("--> {place}"))
             .says(help);
     }
-    sandbox
-        .run_untouched("scaffold --knid Pool")
-        .exits(2)
-        .says("--kind");
+    sandbox.run_untouched("scaffold --knid Pool").exits(2).says("--kind");
     sandbox
         .run_untouched("scaffold --kind Domain --out rt/Cargo.toml")
         .exits(2)
@@ -101,9 +63,7 @@ fn without_a_terminal_nothing_is_asked() {
     let sandbox = Sandbox::new();
     // An open pipe that never gets a line would block any attempt to read.
     let (reader, _writer) = std::io::pipe().unwrap();
-    Output::of(sandbox.command("scaffold").stdin(reader))
-        .exits(2)
-        .says("no kind is given");
+    Output::of(sandbox.command("scaffold").stdin(reader)).exits(2).says("no kind is given");
 }
 
 #[test]
@@ -115,10 +75,7 @@ fn problems_in_the_file_and_in_the_flags_are_reported_together() {
     );
     let command = "scaffold --kind Project --optional-dependency Domian --group k8s.io --out c";
     insta::assert_snapshot!(sandbox.run_untouched(command).exits(2).stderr);
-    let report = sandbox
-        .run(&format!("{command} --format json"))
-        .exits(2)
-        .json();
+    let report = sandbox.run(&format!("{command} --format json")).exits(2).json();
     assert_eq!(report["problems"].as_array().unwrap().len(), 5);
     assert_eq!(report["problems"][0]["line"], 12);
 }
@@ -174,9 +131,7 @@ fn spellings_that_mean_the_same_give_the_same_crate() {
     for (index, flags) in spellings.into_iter().enumerate() {
         Output::of(
             sandbox
-                .command(&format!(
-                    "scaffold --name x --runtime-path rt --out {index}"
-                ))
+                .command(&format!("scaffold --name x --runtime-path rt --out {index}"))
                 .args(flags),
         )
         .exits(0);
@@ -194,9 +149,7 @@ fn the_settings_read_the_same_however_an_editor_saved_them() {
         sandbox.write("c/orc.toml", saved);
         sandbox.run_untouched("regenerate --out c").exits(0);
     }
-    sandbox
-        .run("scaffold --kind SecurityGroup --out c")
-        .exits(0);
+    sandbox.run("scaffold --kind SecurityGroup --out c").exits(0);
     let text = sandbox.read("c/orc.toml");
     assert!(
         text.starts_with('\u{feff}') && text.contains("\r\n[kinds.SecurityGroup]\r\n"),

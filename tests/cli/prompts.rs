@@ -6,9 +6,7 @@ use crate::support::Sandbox;
 
 fn on_terminal(sandbox: &Sandbox, line: &str) -> PtySession {
     let mut command = std::process::Command::new(crate::support::BINARY);
-    command
-        .args(line.split_whitespace())
-        .current_dir(sandbox.path(""));
+    command.args(line.split_whitespace()).current_dir(sandbox.path(""));
     command.env("TERM", "xterm").env("NO_COLOR", "1");
     spawn_command(command, Some(30_000)).unwrap()
 }
@@ -65,12 +63,6 @@ fn nothing_is_asked_when_the_kind_is_given_or_asking_is_refused() {
         ("scaffold --non-interactive", "no kind is given"),
         ("-interactive=false", "no kind is given"),
     ] {
-        assert!(
-            on_terminal(&sandbox, line)
-                .exp_eof()
-                .unwrap()
-                .contains(reply),
-            "{line}"
-        );
+        assert!(on_terminal(&sandbox, line).exp_eof().unwrap().contains(reply), "{line}");
     }
 }

@@ -9,10 +9,7 @@ fn edits_are_merged_with_a_change_to_a_template() {
     sandbox.run_untouched("regenerate --out c").exits(0);
     sandbox.replace("t/NOTES.md.tera", "nine", "new");
     sandbox.regenerate("").exits(0).says("merged  NOTES.md");
-    assert_eq!(
-        sandbox.read("c/NOTES.md"),
-        NOTES.replace("two", "mine").replace("nine", "new")
-    );
+    assert_eq!(sandbox.read("c/NOTES.md"), NOTES.replace("two", "mine").replace("nine", "new"));
     sandbox.run_untouched("regenerate --out c").exits(0);
 }
 
@@ -24,10 +21,7 @@ fn edits_are_merged_with_a_change_to_the_settings() {
     sandbox.append("c/orc.toml", "fields.description.doc = \"Says it all.\"\n");
     sandbox.regenerate("").exits(0);
     let text = sandbox.read(types);
-    assert!(
-        text.contains("Says it all.") && text.ends_with("// mine\n"),
-        "{text}"
-    );
+    assert!(text.contains("Says it all.") && text.ends_with("// mine\n"), "{text}");
 }
 
 #[test]
@@ -57,9 +51,7 @@ fn a_crate_without_its_bases_checks_clean_and_regenerates() {
     sandbox.replace("t/NOTES.md.tera", "ten", "newer");
     sandbox.regenerate("").exits(1);
     assert!(
-        sandbox
-            .read("c/NOTES.md")
-            .contains("<<<<<<< ours\nmine\n=======\ntwo\n>>>>>>> theirs\n")
+        sandbox.read("c/NOTES.md").contains("<<<<<<< ours\nmine\n=======\ntwo\n>>>>>>> theirs\n")
     );
 }
 
@@ -70,10 +62,7 @@ fn a_deleted_file_stays_deleted_until_it_is_asked_for() {
     sandbox.replace("t/NOTES.md.tera", "nine", "new");
     sandbox.regenerate("").exits(0);
     assert!(!sandbox.exists("c/NOTES.md"));
-    sandbox
-        .regenerate("--check")
-        .exits(0)
-        .says("deleted  NOTES.md");
+    sandbox.regenerate("--check").exits(0).says("deleted  NOTES.md");
     sandbox
         .run_untouched("regenerate --out c --restore NOTE.md")
         .exits(2)
@@ -88,10 +77,7 @@ fn a_crlf_checkout_does_not_look_edited_and_keeps_its_line_ends() {
     for (path, text) in sandbox.files("") {
         sandbox.write(&path, text.replace('\n', "\r\n"));
     }
-    let report = sandbox
-        .run_untouched("regenerate --out c --check --format json")
-        .exits(0)
-        .json();
+    let report = sandbox.run_untouched("regenerate --out c --check --format json").exits(0).json();
     assert_eq!(report["files"], serde_json::json!([]));
     sandbox.run_untouched("regenerate --out c").exits(0);
 
@@ -100,10 +86,7 @@ fn a_crlf_checkout_does_not_look_edited_and_keeps_its_line_ends() {
     sandbox.regenerate("").exits(0);
     assert_eq!(
         sandbox.read("c/NOTES.md"),
-        NOTES
-            .replace("two", "mine")
-            .replace("nine", "new")
-            .replace('\n', "\r\n")
+        NOTES.replace("two", "mine").replace("nine", "new").replace('\n', "\r\n")
     );
 }
 
@@ -115,23 +98,13 @@ fn breaking_stored_objects_needs_force() {
             "type = \"list of string\"\nfields.description.test-values = []",
             "`spec.resource.description` changes from string to array",
         ),
-        (
-            "required = true",
-            "`spec.resource.description` is newly required",
-        ),
+        ("required = true", "`spec.resource.description` is newly required"),
     ];
     for (setting, message) in changes {
         let sandbox = Sandbox::with_crate();
         sandbox.append("c/orc.toml", &format!("fields.description.{setting}\n"));
-        sandbox
-            .run_untouched("regenerate --out c")
-            .exits(2)
-            .says(message)
-            .says("--force");
-        sandbox
-            .run_untouched("regenerate --out c --dry-run")
-            .exits(0)
-            .says(message);
+        sandbox.run_untouched("regenerate --out c").exits(2).says(message).says("--force");
+        sandbox.run_untouched("regenerate --out c --dry-run").exits(0).says(message);
         sandbox.regenerate("--force").exits(0);
         sandbox.regenerate("--check").exits(0);
     }
@@ -142,17 +115,9 @@ fn a_file_that_we_did_not_write_is_never_overwritten() {
     let sandbox = Sandbox::new();
     sandbox.write("c/README.md", "mine\n");
     let command = "scaffold --kind Domain --out c --runtime-path rt";
-    sandbox
-        .run_untouched(command)
-        .exits(2)
-        .says("did not write `c/README.md`");
-    sandbox
-        .run(&format!("{command} --force"))
-        .exits(0)
-        .says("kept  README.md");
-    sandbox
-        .run("scaffold --kind SecurityGroup --out c")
-        .exits(0);
+    sandbox.run_untouched(command).exits(2).says("did not write `c/README.md`");
+    sandbox.run(&format!("{command} --force")).exits(0).says("kept  README.md");
+    sandbox.run("scaffold --kind SecurityGroup --out c").exits(0);
     assert_eq!(sandbox.read("c/README.md"), "mine\n");
     sandbox.delete("c/README.md");
     sandbox.regenerate("").exits(0).says("created  README.md");
@@ -166,8 +131,5 @@ fn a_lost_lock_is_written_again() {
     sandbox.regenerate("").exits(0);
     assert_eq!(sandbox.read("c/orc.lock"), lock);
     sandbox.replace("c/orc.lock", "version = 1", "version = 2");
-    sandbox
-        .run_untouched("regenerate --out c")
-        .exits(2)
-        .says("upgrade orc-scaffold");
+    sandbox.run_untouched("regenerate --out c").exits(2).says("upgrade orc-scaffold");
 }

@@ -11,10 +11,8 @@ const MANY: usize = 200;
 
 fn many(sandbox: &Sandbox, last_line: &str) {
     for number in 0..MANY {
-        sandbox.write(
-            &format!("t/many/{number:03}.tera"),
-            format!("{NOTES}{last_line} {number}\n"),
-        );
+        sandbox
+            .write(&format!("t/many/{number:03}.tera"), format!("{NOTES}{last_line} {number}\n"));
     }
 }
 
@@ -32,11 +30,7 @@ fn after_a_kill_the_next_run_finishes_the_job() {
     for round in 0..40 {
         let line = format!("round {round}");
         many(&sandbox, &line);
-        let mut run = sandbox
-            .command("regenerate --out c")
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
+        let mut run = sandbox.command("regenerate --out c").stdout(Stdio::null()).spawn().unwrap();
         let is_time = || {
             if round == 0 {
                 sandbox.exists("c/.orc/pending")
@@ -57,11 +51,7 @@ fn after_a_kill_the_next_run_finishes_the_job() {
     many(&sandbox, "last");
     sandbox.regenerate("").exits(0);
     for (number, text) in sandbox.files("c/many").into_values().enumerate() {
-        let notes = if number % 10 == 0 {
-            NOTES.replace("two", "mine")
-        } else {
-            NOTES.to_owned()
-        };
+        let notes = if number % 10 == 0 { NOTES.replace("two", "mine") } else { NOTES.to_owned() };
         assert_eq!(text, format!("{notes}last {number}\n"));
     }
     assert!(!sandbox.exists("c/.orc/pending"));
@@ -82,18 +72,12 @@ fn running_out_of_room_leaves_the_crate_as_it_was() {
     let before = visible();
     // A limit on the size of files fails a write part of the way, as a full disk does.
     let script = "trap '' XFSZ; ulimit -f 2; exec \"$0\" scaffold --kind SecurityGroup --out c";
-    Output::of(
-        Command::new("sh")
-            .args(["-c", script, BINARY])
-            .current_dir(sandbox.path("")),
-    )
-    .exits(2)
-    .says("cannot write")
-    .says("no edit was lost");
+    Output::of(Command::new("sh").args(["-c", script, BINARY]).current_dir(sandbox.path("")))
+        .exits(2)
+        .says("cannot write")
+        .says("no edit was lost");
     assert!(visible() == before);
-    sandbox
-        .run("scaffold --kind SecurityGroup --out c")
-        .exits(0);
+    sandbox.run("scaffold --kind SecurityGroup --out c").exits(0);
     assert!(sandbox.read("c/README.md").ends_with("mine\n"));
 }
 
@@ -103,16 +87,10 @@ fn a_read_only_file_stops_the_run_and_other_modes_are_kept() {
     let notes = sandbox.path("c/NOTES.md");
     sandbox.append("t/NOTES.md.tera", "new\n");
     fs::set_permissions(&notes, Permissions::from_mode(0o444)).unwrap();
-    sandbox
-        .run_untouched("regenerate --out c")
-        .exits(2)
-        .says("`c/NOTES.md` is read-only");
+    sandbox.run_untouched("regenerate --out c").exits(2).says("`c/NOTES.md` is read-only");
     fs::set_permissions(&notes, Permissions::from_mode(0o750)).unwrap();
     sandbox.regenerate("").exits(0).says("updated  NOTES.md");
-    assert_eq!(
-        notes.metadata().unwrap().permissions().mode() & 0o777,
-        0o750
-    );
+    assert_eq!(notes.metadata().unwrap().permissions().mode() & 0o777, 0o750);
 }
 
 #[test]
@@ -130,24 +108,13 @@ fn runs_at_once_take_turns_even_in_a_new_folder() {
         assert!(run.wait().unwrap().success());
     }
     let report = sandbox.regenerate("--check --format json").exits(0).json();
-    assert_eq!(
-        report["kinds"],
-        serde_json::json!(["Domain", "Network", "SecurityGroup"])
-    );
+    assert_eq!(report["kinds"], serde_json::json!(["Domain", "Network", "SecurityGroup"]));
     assert_eq!(report["files"], serde_json::json!([]));
 }
 
 #[test]
 fn nothing_is_written_through_a_link() {
-    for path in [
-        "README.md",
-        "src/kinds",
-        "docs",
-        "orc.toml",
-        "orc.lock",
-        ".orc",
-        ".orc/base",
-    ] {
+    for path in ["README.md", "src/kinds", "docs", "orc.toml", "orc.lock", ".orc", ".orc/base"] {
         let sandbox = Sandbox::with_crate();
         let inside = sandbox.path(&format!("c/{path}"));
         fs::rename(&inside, sandbox.path("outside")).unwrap();
@@ -174,9 +141,7 @@ fn nothing_is_removed_through_a_link() {
 fn the_crate_itself_may_be_reached_by_a_link() {
     let sandbox = Sandbox::with_crate();
     symlink("c", sandbox.path("link")).unwrap();
-    sandbox
-        .run("scaffold --kind SecurityGroup --out link")
-        .exits(0);
+    sandbox.run("scaffold --kind SecurityGroup --out link").exits(0);
     sandbox.regenerate("--check").exits(0);
 }
 
@@ -185,20 +150,11 @@ fn a_doctored_lock_reaches_nothing_outside_the_crate() {
     let sandbox = Sandbox::with_crate();
     let lock = sandbox.read("c/orc.lock");
     // With the right hash, this file would pass for an unedited orphan.
-    let hash = lock
-        .lines()
-        .find_map(|line| line.strip_prefix("\"NOTES.md\" = "))
-        .unwrap();
+    let hash = lock.lines().find_map(|line| line.strip_prefix("\"NOTES.md\" = ")).unwrap();
     sandbox.write("victim", NOTES);
     sandbox.write("c/.git/config", NOTES);
     let absolute = sandbox.path("victim").display().to_string();
-    for path in [
-        "../victim",
-        "src/../../victim",
-        &absolute,
-        ".git/config",
-        "orc.toml",
-    ] {
+    for path in ["../victim", "src/../../victim", &absolute, ".git/config", "orc.toml"] {
         sandbox.write("c/orc.lock", format!("{lock}\"{path}\" = {hash}\n"));
         sandbox
             .run_untouched("regenerate --out c --force")
@@ -207,8 +163,5 @@ fn a_doctored_lock_reaches_nothing_outside_the_crate() {
             .says(path);
     }
     sandbox.write("c/orc.lock", lock.replace(hash, "\"../../../victim\""));
-    sandbox
-        .run_untouched("regenerate --out c")
-        .exits(2)
-        .says("is no hash");
+    sandbox.run_untouched("regenerate --out c").exits(2).says("is no hash");
 }

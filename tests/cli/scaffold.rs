@@ -26,36 +26,20 @@ fn the_main_command_gives_a_whole_crate_and_says_what_is_next() {
     "#);
     assert!(sandbox.exists("my-controller/src/kinds/load_balancer/hooks.rs"));
     assert!(sandbox.exists("my-controller/runtime/src/lib.rs"));
-    sandbox
-        .run_untouched(command)
-        .exits(0)
-        .says("is up to date");
+    sandbox.run_untouched(command).exits(0).says("is up to date");
 }
 
 #[test]
 fn the_folder_defaults_to_the_kind_and_then_to_the_crate_one_is_in() {
     let sandbox = Sandbox::new();
-    sandbox
-        .run("scaffold --kind security_group --runtime-path rt")
-        .exits(0);
+    sandbox.run("scaffold --kind security_group --runtime-path rt").exits(0);
     let inside = sandbox.path("security-group-controller");
-    Output::of(
-        sandbox
-            .command("scaffold --kind Domain")
-            .current_dir(&inside),
-    )
-    .exits(0)
-    .says("Domain, SecurityGroup");
+    Output::of(sandbox.command("scaffold --kind Domain").current_dir(&inside))
+        .exits(0)
+        .says("Domain, SecurityGroup");
     Output::of(sandbox.command("regenerate --check").current_dir(&inside)).exits(0);
-    assert!(
-        sandbox
-            .read("security-group-controller/Cargo.toml")
-            .contains("\"../rt\"")
-    );
-    sandbox
-        .run_untouched("regenerate")
-        .exits(2)
-        .says("there is no orc.toml in the current folder");
+    assert!(sandbox.read("security-group-controller/Cargo.toml").contains("\"../rt\""));
+    sandbox.run_untouched("regenerate").exits(2).says("there is no orc.toml in the current folder");
 }
 
 #[test]
@@ -66,15 +50,9 @@ fn any_folder_gives_a_usable_name() {
         ("2fa", "controller-2fa"),
         ("type", "controller-type"),
     ] {
-        sandbox
-            .run(&format!(
-                "scaffold --kind Domain --runtime-path rt --out {folder}"
-            ))
-            .exits(0);
+        sandbox.run(&format!("scaffold --kind Domain --runtime-path rt --out {folder}")).exits(0);
         assert!(
-            sandbox
-                .read(&format!("{folder}/orc.toml"))
-                .contains(&format!("name = \"{name}\""))
+            sandbox.read(&format!("{folder}/orc.toml")).contains(&format!("name = \"{name}\""))
         );
     }
 }
@@ -92,25 +70,12 @@ fn a_dry_run_shows_the_plan_and_creates_nothing() {
 #[test]
 fn kinds_are_added_and_updated_with_the_comments_kept() {
     let sandbox = Sandbox::with_crate();
-    sandbox.replace(
-        "c/orc.toml",
-        "[kinds.Domain]",
-        "# Ours.\n[kinds.Domain] # since May",
-    );
-    sandbox
-        .run("scaffold --kind SecurityGroup --out c")
-        .exits(0);
-    sandbox
-        .run("scaffold --kind Project --optional-dependency Domain --out c")
-        .exits(0);
-    sandbox
-        .run("scaffold --kind project --required-dependency Domain --force --out c")
-        .exits(0);
+    sandbox.replace("c/orc.toml", "[kinds.Domain]", "# Ours.\n[kinds.Domain] # since May");
+    sandbox.run("scaffold --kind SecurityGroup --out c").exits(0);
+    sandbox.run("scaffold --kind Project --optional-dependency Domain --out c").exits(0);
+    sandbox.run("scaffold --kind project --required-dependency Domain --force --out c").exits(0);
     let config = sandbox.read("c/orc.toml");
-    assert!(
-        config.contains("# Ours.\n[kinds.Domain] # since May\n"),
-        "{config}"
-    );
+    assert!(config.contains("# Ours.\n[kinds.Domain] # since May\n"), "{config}");
     assert!(
         config.ends_with("optional-dependencies = []\nrequired-dependencies = [\"Domain\"]\n"),
         "{config}"
@@ -121,21 +86,14 @@ fn kinds_are_added_and_updated_with_the_comments_kept() {
 #[test]
 fn a_kind_may_have_a_name_of_its_own() {
     let sandbox = Sandbox::with_crate();
-    sandbox
-        .run("scaffold --kind Team --client keystone --resource groups --out c")
-        .exits(0);
-    sandbox
-        .run("scaffold --kind Team --optional-dependency Domain --out c")
-        .exits(0);
+    sandbox.run("scaffold --kind Team --client keystone --resource groups --out c").exits(0);
+    sandbox.run("scaffold --kind Team --optional-dependency Domain --out c").exits(0);
     assert!(
         sandbox
             .read("c/orc.toml")
             .contains("[kinds.Team]\nclient = \"identity\"\nresource = \"/v3/groups\"\n")
     );
-    sandbox
-        .run("explain team --out c")
-        .exits(0)
-        .says("domainRef");
+    sandbox.run("explain team --out c").exits(0).says("domainRef");
 }
 
 #[test]
@@ -146,26 +104,15 @@ fn a_preset_adds_its_kinds() {
         .exits(0)
         .json();
     assert_eq!(plan["out"], "octavia-controller");
-    for kind in [
-        "LoadBalancer",
-        "Listener",
-        "Pool",
-        "Member",
-        "HealthMonitor",
-    ] {
-        assert!(
-            plan["kinds"].as_array().unwrap().contains(&kind.into()),
-            "{kind}"
-        );
+    for kind in ["LoadBalancer", "Listener", "Pool", "Member", "HealthMonitor"] {
+        assert!(plan["kinds"].as_array().unwrap().contains(&kind.into()), "{kind}");
     }
 }
 
 #[test]
 fn removing_a_kind_undoes_adding_it() {
     let (sandbox, untouched) = (Sandbox::with_crate(), Sandbox::with_crate());
-    sandbox
-        .run("scaffold --kind SecurityGroup --out c")
-        .exits(0);
+    sandbox.run("scaffold --kind SecurityGroup --out c").exits(0);
     sandbox
         .run_untouched("remove SecurityGroup --out c --dry-run")
         .exits(0)
@@ -173,18 +120,13 @@ fn removing_a_kind_undoes_adding_it() {
     sandbox.run("remove security-group --out c").exits(0);
     assert!(sandbox.files("c") == untouched.files("c"));
     assert!(!sandbox.exists("c/src/kinds/security_group"));
-    sandbox
-        .run_untouched("remove Domian --out c")
-        .exits(2)
-        .says("did you mean `Domain`?");
+    sandbox.run_untouched("remove Domian --out c").exits(2).says("did you mean `Domain`?");
 }
 
 #[test]
 fn removing_a_kind_spares_what_was_edited() {
     let sandbox = Sandbox::with_crate();
-    sandbox
-        .run("scaffold --kind SecurityGroup --out c")
-        .exits(0);
+    sandbox.run("scaffold --kind SecurityGroup --out c").exits(0);
     sandbox.append("c/src/kinds/security_group/hooks.rs", "// mine\n");
     sandbox.append("c/src/kinds/security_group/actuator.rs", "// mine\n");
     sandbox.write("c/src/kinds/security_group/notes.txt", "mine\n");
@@ -192,26 +134,18 @@ fn removing_a_kind_spares_what_was_edited() {
         .run("remove SecurityGroup --out c")
         .exits(0)
         .says("kept  src/kinds/security_group/hooks.rs");
-    let left: Vec<_> = sandbox
-        .files("c/src/kinds/security_group")
-        .into_keys()
-        .collect();
+    let left: Vec<_> = sandbox.files("c/src/kinds/security_group").into_keys().collect();
     assert_eq!(left, ["actuator.rs", "hooks.rs", "notes.txt"]);
 }
 
 #[test]
 fn a_kind_that_another_needs_stays() {
     let sandbox = Sandbox::new();
-    sandbox
-        .run("scaffold --kind Listener --out c --runtime-path rt")
-        .exits(0);
+    sandbox.run("scaffold --kind Listener --out c --runtime-path rt").exits(0);
     sandbox
         .run_untouched("remove LoadBalancer --out c")
         .exits(2)
         .says("only because another kind refers to it");
     sandbox.run("scaffold --kind LoadBalancer --out c").exits(0);
-    sandbox
-        .run("remove LoadBalancer --out c")
-        .exits(0)
-        .says("still generated");
+    sandbox.run("remove LoadBalancer --out c").exits(0).says("still generated");
 }

@@ -35,9 +35,7 @@ impl Sandbox {
     pub fn with_crate() -> Self {
         let sandbox = Self::new();
         sandbox.write("t/NOTES.md.tera", NOTES);
-        sandbox
-            .run("scaffold --kind Domain --out c --templates t --runtime-path rt")
-            .exits(0);
+        sandbox.run("scaffold --kind Domain --out c --templates t --runtime-path rt").exits(0);
         sandbox
     }
 
@@ -47,10 +45,7 @@ impl Sandbox {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command
-            .args(line.split_whitespace())
-            .current_dir(self.0.path())
-            .stdin(Stdio::null());
+        command.args(line.split_whitespace()).current_dir(self.0.path()).stdin(Stdio::null());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }
@@ -91,12 +86,7 @@ impl Sandbox {
 
     pub fn delete(&self, path: &str) {
         let path = self.path(path);
-        if path.is_dir() {
-            fs::remove_dir_all(path)
-        } else {
-            fs::remove_file(path)
-        }
-        .unwrap();
+        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
     }
 
     /// Every file under `dir`, by its path from there.
@@ -107,12 +97,7 @@ impl Sandbox {
             .map(Result::unwrap)
             .filter(|entry| entry.file_type().is_file());
         let read = |entry: walkdir::DirEntry| {
-            let path = entry
-                .path()
-                .strip_prefix(&root)
-                .unwrap()
-                .display()
-                .to_string();
+            let path = entry.path().strip_prefix(&root).unwrap().display().to_string();
             (
                 path.replace('\\', "/"),
                 String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned(),
@@ -127,16 +112,9 @@ impl Sandbox {
         let stamps = || -> BTreeMap<PathBuf, Option<SystemTime>> {
             let stamp = |entry: walkdir::DirEntry| {
                 let modified = entry.metadata().unwrap().modified().ok();
-                (
-                    entry.path().to_owned(),
-                    modified.filter(|_| !entry.file_type().is_dir()),
-                )
+                (entry.path().to_owned(), modified.filter(|_| !entry.file_type().is_dir()))
             };
-            WalkDir::new(self.0.path())
-                .into_iter()
-                .map(Result::unwrap)
-                .map(stamp)
-                .collect()
+            WalkDir::new(self.0.path()).into_iter().map(Result::unwrap).map(stamp).collect()
         };
         let before = stamps();
         let output = self.run(line);
@@ -150,11 +128,8 @@ impl Sandbox {
     #[track_caller]
     pub fn assert_same(&self, a: &str, b: &str) {
         let (a, b) = (self.files(a), self.files(b));
-        let different: Vec<_> = a
-            .keys()
-            .chain(b.keys())
-            .filter(|path| a.get(*path) != b.get(*path))
-            .collect();
+        let different: Vec<_> =
+            a.keys().chain(b.keys()).filter(|path| a.get(*path) != b.get(*path)).collect();
         assert!(different.is_empty(), "{different:?} differ");
     }
 }

@@ -13,10 +13,7 @@ fn exported_templates_give_the_same_crate_and_are_not_overwritten() {
     sandbox.run("templates export t").exits(0);
     sandbox.run_untouched("regenerate --out c").exits(0);
     sandbox.append("t/Dockerfile.tera", "# mine\n");
-    sandbox
-        .run_untouched("templates export t")
-        .exits(0)
-        .says("already there");
+    sandbox.run_untouched("templates export t").exits(0).says("already there");
     sandbox.regenerate("").exits(0);
     assert!(sandbox.read("c/Dockerfile").ends_with("# mine\n"));
 }
@@ -25,13 +22,8 @@ fn exported_templates_give_the_same_crate_and_are_not_overwritten() {
 fn a_template_can_add_a_file_per_kind() {
     let sandbox = Sandbox::with_crate();
     assert!(sandbox.read("c/orc.toml").contains("templates = \"../t\""));
-    sandbox.write(
-        "t/extra/[kind.slug].txt.tera",
-        "{{ kind.name }} in {{ crate.name }}",
-    );
-    sandbox
-        .run("scaffold --kind SecurityGroup --out c")
-        .exits(0);
+    sandbox.write("t/extra/[kind.slug].txt.tera", "{{ kind.name }} in {{ crate.name }}");
+    sandbox.run("scaffold --kind SecurityGroup --out c").exits(0);
     assert_eq!(
         sandbox.files("c/extra").into_values().collect::<String>(),
         "Domain in c\nSecurityGroup in c\n"
@@ -42,10 +34,7 @@ fn a_template_can_add_a_file_per_kind() {
 fn broken_templates_are_named_and_quoted_and_nothing_is_written() {
     let sandbox = Sandbox::with_crate();
     sandbox.append("t/NOTES.md.tera", "fine\n");
-    sandbox.write(
-        "t/a.md.tera",
-        "{% if true %}\nHello {{ nobody }}\n{% endif %}\n",
-    );
+    sandbox.write("t/a.md.tera", "{% if true %}\nHello {{ nobody }}\n{% endif %}\n");
     sandbox.write("t/b.rs.tera", "fn {{ crate.name }}() -> {}\n");
     sandbox.write("t/c.yaml.tera", "a: 1\n b: {{ crate.name }}\n");
     sandbox
@@ -77,26 +66,14 @@ impl Drop for Running {
 fn watching_follows_templates_and_settings_and_outlives_errors() {
     let sandbox = Sandbox::with_crate();
     let mut command = sandbox.command("regenerate --out c --watch");
-    let mut watcher = Running(
-        command
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap(),
-    );
+    let mut watcher =
+        Running(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
     let (stderr, (sender, lines)) = (watcher.0.stderr.take().unwrap(), mpsc::channel());
     std::thread::spawn(move || {
-        BufReader::new(stderr)
-            .lines()
-            .map_while(Result::ok)
-            .try_for_each(|line| sender.send(line))
+        BufReader::new(stderr).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
     });
     let wait_for = |text: &str| {
-        while !lines
-            .recv_timeout(Duration::from_secs(60))
-            .expect(text)
-            .contains(text)
-        {}
+        while !lines.recv_timeout(Duration::from_secs(60)).expect(text).contains(text) {}
     };
     let run_until = |path: &str| {
         while !sandbox.exists(path) {

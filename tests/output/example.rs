@@ -30,9 +30,7 @@ fn the_example_has_no_hand_edits() {
         std::fs::read_to_string(root.join(path)).map(|text| text.replace("\r\n", "\n"))
     };
     let config: Config = toml::from_str(&read("orc.toml").unwrap()).unwrap();
-    let files = orc_scaffold::generate(&config, &Templates::builtin())
-        .unwrap()
-        .files;
+    let files = orc_scaffold::generate(&config, &Templates::builtin()).unwrap().files;
     assert!(files.len() > 500, "only {} files", files.len());
     let differing: Vec<_> = files
         .iter()
@@ -42,5 +40,19 @@ fn the_example_has_no_hand_edits() {
     assert!(
         differing.is_empty(),
         "generated-example differs in {differing:#?}\nDelete those files, then run:\n\n    {REFRESH} --restore .\n"
+    );
+}
+
+/// New crates get the versions that the example is built and tested with.
+#[test]
+fn the_lock_template_is_the_examples() {
+    let read =
+        |path| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
+    let template =
+        read("templates/Cargo.lock.once.tera").replace("{{ crate.name }}", "example-controller");
+    assert!(
+        template == read("generated-example/Cargo.lock"),
+        "cargo has changed the example's lock file. Copy it to templates/Cargo.lock.once.tera, \
+         with {{{{ crate.name }}}} as the package's name"
     );
 }

@@ -34,36 +34,20 @@ fn validate(value: &Value, schema: &Value, whole: bool, at: &str) {
         (Some("number"), Value::Number(n)) => within(n.as_f64().unwrap(), "minimum", "maximum"),
         (Some("array"), Value::Array(items)) => {
             within(items.len() as f64, "minItems", "maxItems");
-            items
-                .iter()
-                .for_each(|item| validate(item, &schema["items"], whole, at));
+            items.iter().for_each(|item| validate(item, &schema["items"], whole, at));
         }
         (Some("object"), Value::Object(fields)) => {
-            for name in schema["required"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter(|_| whole)
-            {
-                assert!(
-                    fields.contains_key(name.as_str().unwrap()),
-                    "{at} lacks {name}"
-                );
+            for name in schema["required"].as_array().into_iter().flatten().filter(|_| whole) {
+                assert!(fields.contains_key(name.as_str().unwrap()), "{at} lacks {name}");
             }
             for (name, value) in fields {
                 match schema.get("properties") {
-                    Some(known) => assert!(
-                        known.get(name).is_some(),
-                        "{at} has the unknown field {name}"
-                    ),
+                    Some(known) => {
+                        assert!(known.get(name).is_some(), "{at} has the unknown field {name}")
+                    }
                     None => validate(value, &schema["additionalProperties"], whole, at),
                 }
-                validate(
-                    value,
-                    &schema["properties"][name],
-                    whole,
-                    &format!("{at}.{name}"),
-                );
+                validate(value, &schema["properties"][name], whole, &format!("{at}.{name}"));
             }
         }
         (Some(ty), _) => panic!("{at}: {value} is no {ty}"),
@@ -101,21 +85,10 @@ fn check_manifests(files: &Files) -> usize {
             let known: &[&str] = match kind {
                 "TestStep" => &["apiVersion", "kind", "commands", "delete"],
                 "TestAssert" => &["apiVersion", "kind", "resourceRefs", "assertAll"],
-                _ => &[
-                    "apiVersion",
-                    "kind",
-                    "metadata",
-                    "spec",
-                    "status",
-                    "stringData",
-                ],
+                _ => &["apiVersion", "kind", "metadata", "spec", "status", "stringData"],
             };
             assert!(
-                object
-                    .as_object()
-                    .unwrap()
-                    .keys()
-                    .all(|key| known.contains(&key.as_str())),
+                object.as_object().unwrap().keys().all(|key| known.contains(&key.as_str())),
                 "{path}"
             );
             if let Some(schema) = schemas.get(kind) {
@@ -144,13 +117,8 @@ fn every_kind_generates_alone_with_valid_manifests() {
 
 #[test]
 fn every_mix_of_dependencies_gives_valid_manifests() {
-    let lists = |names: [&str; 2]| {
-        [
-            "[]".to_owned(),
-            format!("{:?}", &names[..1]),
-            format!("{names:?}"),
-        ]
-    };
+    let lists =
+        |names: [&str; 2]| ["[]".to_owned(), format!("{:?}", &names[..1]), format!("{names:?}")];
     for required in lists(["Subnet", "Flavor"]) {
         for optional in lists(["Network", "Project"]) {
             for import in lists(["Subnet", "Port"]) {
@@ -158,10 +126,7 @@ fn every_mix_of_dependencies_gives_valid_manifests() {
                     "with-dependencies = true\n[kinds.LoadBalancer]\nrequired-dependencies = {required}\n\
                      optional-dependencies = {optional}\nimport-dependencies = {import}"
                 );
-                assert!(
-                    check_manifests(&generate(&settings).files) > 20,
-                    "{settings}"
-                );
+                assert!(check_manifests(&generate(&settings).files) > 20, "{settings}");
             }
         }
     }

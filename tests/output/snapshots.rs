@@ -7,13 +7,7 @@ fn check(name: &str, kind: &str, settings: &str) {
     let files = generate(&format!("[kinds.{kind}]\n{settings}")).files;
     let (module, slug) = (orc_scaffold::naming::snake(kind), kind.to_lowercase());
     let parts = [
-        (
-            "rust",
-            vec![
-                format!("src/kinds/{module}/"),
-                format!("tests/kinds/{module}.rs"),
-            ],
-        ),
+        ("rust", vec![format!("src/kinds/{module}/"), format!("tests/kinds/{module}.rs")]),
         (
             "config",
             vec![
@@ -47,11 +41,7 @@ fn no_dependency() {
 
 #[test]
 fn required_dependency() {
-    check(
-        "required-dependency",
-        "HealthMonitor",
-        "required-dependencies = ['Pool']",
-    );
+    check("required-dependency", "HealthMonitor", "required-dependencies = ['Pool']");
 }
 
 #[test]

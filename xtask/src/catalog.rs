@@ -14,10 +14,7 @@ use crate::{Result, layout};
 const DOCUMENTS: [(&str, &str); 10] = [
     ("block-storage", "block-storage/v3.yaml"),
     ("compute", "compute/v2.yaml"),
-    (
-        "container-infra",
-        "container-infrastructure-management/v1.yaml",
-    ),
+    ("container-infra", "container-infrastructure-management/v1.yaml"),
     ("dns", "dns/v2.yaml"),
     ("identity", "identity/v3.yaml"),
     ("image", "image/v2.yaml"),
@@ -94,12 +91,7 @@ fn data_folder() -> Result<PathBuf> {
 
     let manifest = Path::new(XTASK).join("openstack-types/Cargo.toml");
     let output = Command::new(env!("CARGO"))
-        .args([
-            "metadata",
-            "--locked",
-            "--format-version=1",
-            "--manifest-path",
-        ])
+        .args(["metadata", "--locked", "--format-version=1", "--manifest-path"])
         .arg(&manifest)
         .stderr(Stdio::inherit())
         .output()
@@ -108,9 +100,7 @@ fn data_folder() -> Result<PathBuf> {
         return Err(format!("`cargo metadata` failed on {}", manifest.display()).into());
     }
     let Metadata { packages } = serde_json::from_slice(&output.stdout)?;
-    let package = packages
-        .iter()
-        .find(|package| package.name == "openstack_types");
+    let package = packages.iter().find(|package| package.name == "openstack_types");
     let package = package.ok_or_else(|| format!("{} lacks openstack_types", manifest.display()))?;
     Ok(package.manifest_path.with_file_name("data"))
 }
@@ -125,42 +115,23 @@ fn drop_prose(api: &mut Api) {
         }
     }
     for resource in &mut api.resources {
-        let always = [
-            &mut resource.create.fields,
-            &mut resource.response,
-            &mut resource.filters,
-        ];
+        let always = [&mut resource.create.fields, &mut resource.response, &mut resource.filters];
         let update = resource.update.as_mut().map(|update| &mut update.fields);
-        always
-            .into_iter()
-            .chain(update)
-            .flat_map(|fields| fields.values_mut())
-            .for_each(strip);
+        always.into_iter().chain(update).flat_map(|fields| fields.values_mut()).for_each(strip);
     }
 }
 
 /// What it takes for `folder` to hold the `wanted` files and no other JSON.
 fn changes(folder: &Path, wanted: BTreeMap<String, String>) -> Result<Changes> {
-    let mut changes: Changes = wanted
-        .into_iter()
-        .map(|(name, text)| (name, Some(text)))
-        .collect();
+    let mut changes: Changes = wanted.into_iter().map(|(name, text)| (name, Some(text))).collect();
     if !folder.exists() {
         return Ok(changes);
     }
     for entry in fs::read_dir(folder).map_err(about(folder))? {
         let entry = entry.map_err(about(folder))?;
-        let (path, name) = (
-            entry.path(),
-            entry.file_name().to_string_lossy().into_owned(),
-        );
-        if path
-            .extension()
-            .is_some_and(|extension| extension == "json")
-        {
-            let text = fs::read_to_string(&path)
-                .map_err(about(&path))?
-                .replace("\r\n", "\n");
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        if path.extension().is_some_and(|extension| extension == "json") {
+            let text = fs::read_to_string(&path).map_err(about(&path))?.replace("\r\n", "\n");
             if *changes.entry(name.clone()).or_default() == Some(text) {
                 changes.remove(&name);
             }
@@ -183,17 +154,11 @@ mod tests {
         for name in ["fresh.json", "stale.json", "leftover.json", "README.md"] {
             fs::write(folder.path().join(name), "old\r\n").unwrap();
         }
-        let wanted = [
-            ("fresh.json", "old\n"),
-            ("stale.json", "new\n"),
-            ("missing.json", "new\n"),
-        ];
+        let wanted = [("fresh.json", "old\n"), ("stale.json", "new\n"), ("missing.json", "new\n")];
         let wanted = wanted.map(|(name, text)| (name.to_owned(), text.to_owned()));
         let changes = changes(folder.path(), wanted.into()).unwrap();
-        let changes: Vec<_> = changes
-            .iter()
-            .map(|(name, text)| (name.as_str(), text.as_deref()))
-            .collect();
+        let changes: Vec<_> =
+            changes.iter().map(|(name, text)| (name.as_str(), text.as_deref())).collect();
         assert_eq!(
             changes,
             [

@@ -21,18 +21,10 @@ pub fn print(api: &Api) -> serde_json::Result<String> {
 
 fn value(node: &Value, level: Level) -> String {
     let (open, close, entries): (_, _, Vec<_>) = match node {
-        Value::Array(items) => (
-            '[',
-            ']',
-            items.iter().map(|item| value(item, level)).collect(),
-        ),
+        Value::Array(items) => ('[', ']', items.iter().map(|item| value(item, level)).collect()),
         Value::Object(entries) => {
             let entry = |(key, node): (&String, _)| {
-                format!(
-                    "{}: {}",
-                    Value::from(key.as_str()),
-                    value(node, level.below(key))
-                )
+                format!("{}: {}", Value::from(key.as_str()), value(node, level.below(key)))
             };
             ('{', '}', entries.iter().map(entry).collect())
         }
@@ -41,10 +33,7 @@ fn value(node: &Value, level: Level) -> String {
     if level == Level::Schema || entries.is_empty() {
         format!("{open}{}{close}", entries.join(", "))
     } else {
-        format!(
-            "{open}\n  {}\n{close}",
-            entries.join(",\n").replace('\n', "\n  ")
-        )
+        format!("{open}\n  {}\n{close}", entries.join(",\n").replace('\n', "\n  "))
     }
 }
 

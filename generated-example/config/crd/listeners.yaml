@@ -133,7 +133,7 @@ spec:
                     - MANDATORY
                     - NONE
                     - OPTIONAL
-                  clientCATLSContainerURL:
+                  clientCAContainerURL:
                     description: The key manager's URL of the CA that signs clients' certificates. Removing it clears the value.
                     type: string
                     maxLength: 255
@@ -452,7 +452,7 @@ spec:
                     description: Whether the listener is switched on.
                     type: boolean
                   allowedCIDRs:
-                    description: The only addresses that may connect. Empty means all.
+                    description: The only addresses that may connect.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:
@@ -466,14 +466,14 @@ spec:
                   clientAuthentication:
                     description: Whether clients must present a certificate.
                     type: string
-                  clientCATLSContainerURL:
+                  clientCAContainerURL:
                     description: The key manager's URL of the CA that signs clients' certificates.
                     type: string
                   clientCRLContainerURL:
                     description: The key manager's URL of the list of revoked client certificates.
                     type: string
                   connectionLimit:
-                    description: The most connections at once. -1 means no limit.
+                    description: The most connections at once.
                     type: integer
                     format: int64
                   createdAt:

@@ -382,7 +382,7 @@ spec:
                       type: object
                       properties:
                         ipAddress:
-                          description: The address. Defaults to a free one.
+                          description: The address.
                           type: string
                         portID:
                           description: The port that holds the address. Given by ID.
@@ -444,7 +444,7 @@ spec:
                     description: When the load balancer was last changed.
                     type: string
                   vipAddress:
-                    description: The virtual IP address. Defaults to a free one.
+                    description: The virtual IP address.
                     type: string
                   vipNetworkID:
                     description: The network that the virtual IP address is on. Given by ID.

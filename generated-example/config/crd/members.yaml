@@ -374,7 +374,7 @@ spec:
                     description: How far Octavia has got with building or changing the member.
                     type: string
                   subnetID:
-                    description: The subnet through which it is reached. Defaults to the virtual IP's. Given by ID.
+                    description: The subnet through which it is reached. Given by ID.
                     type: string
                   tags:
                     description: Labels by which the member can be found.
@@ -389,7 +389,7 @@ spec:
                     description: The type of virtual NIC through which it is reached.
                     type: string
                   weight:
-                    description: Its share of new connections, against the other members'. 0 drains it.
+                    description: Its share of new connections, against the other members'.
                     type: integer
                     format: int64
               lastSyncTime:

@@ -115,7 +115,7 @@ spec:
                     x-kubernetes-list-type: atomic
                     items:
                       type: string
-                  caTLSContainerURL:
+                  caContainerURL:
                     description: The key manager's URL of the CA that signs members' certificates. Removing it clears the value.
                     type: string
                     maxLength: 255
@@ -162,7 +162,7 @@ spec:
                     - rule: self == oldSelf
                       message: protocol is immutable
                   sessionPersistence:
-                    description: How one client's requests are kept on one member. Removing it clears the value.
+                    description: How one client's requests are kept on one member. Removing it clears the value. Removing only an optional field inside it changes nothing.
                     type: object
                     required:
                     - type
@@ -402,7 +402,7 @@ spec:
                     x-kubernetes-list-type: atomic
                     items:
                       type: string
-                  caTLSContainerURL:
+                  caContainerURL:
                     description: The key manager's URL of the CA that signs members' certificates.
                     type: string
                   createdAt:

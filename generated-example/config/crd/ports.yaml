@@ -111,7 +111,7 @@ spec:
                     type: boolean
                     default: true
                   allowedAddressPairs:
-                    description: Further addresses that traffic from it may come from. Removing it clears the value.
+                    description: Further addresses that traffic from it may come from. Removing it clears the value. Removing only an optional field inside it changes nothing.
                     type: array
                     maxItems: 128
                     x-kubernetes-list-type: atomic
@@ -404,7 +404,7 @@ spec:
                           description: An address or a CIDR.
                           type: string
                         mac:
-                          description: A MAC address. Defaults to the port's own.
+                          description: A MAC address.
                           type: string
                   hostID:
                     description: The host that it is bound to.
@@ -454,14 +454,14 @@ spec:
                     description: Its host name in DNS.
                     type: string
                   fixedIPs:
-                    description: Its IP addresses. Without any it gets none.
+                    description: Its IP addresses.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:
                       type: object
                       properties:
                         ip:
-                          description: The address. Defaults to a free one.
+                          description: The address.
                           type: string
                         subnetID:
                           description: The subnet that the address is in. Given by ID.

@@ -113,7 +113,7 @@ spec:
                     description: Whether the project can be used. Removing it sets `true`.
                     type: boolean
                   options:
-                    description: Keystone's own options for the project. Removing it leaves the last value in place.
+                    description: Keystone's own options for the project. Removing it leaves the last value in place. Removing only an optional field inside it changes nothing.
                     type: object
                     properties:
                       immutable:

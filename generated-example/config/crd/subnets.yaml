@@ -456,7 +456,7 @@ spec:
                     description: Whether DHCP hands out its addresses.
                     type: boolean
                   gatewayIP:
-                    description: The default gateway's address. Defaults to the first one.
+                    description: The default gateway's address.
                     type: string
                   hostRoutes:
                     description: Routes that hosts are told to use.
@@ -495,7 +495,7 @@ spec:
                     description: The segment (`segment_id` in the API).
                     type: string
                   serviceTypes:
-                    description: The owners of the ports that may use it. Empty means all.
+                    description: The owners of the ports that may use it.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:

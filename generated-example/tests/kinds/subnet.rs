@@ -19,7 +19,7 @@ fn rig() -> Rig<SubnetActuator> {
 fn spec() -> Value {
     json!({
         "description": "Made by example",
-        "allocationPools": [{ "end": "192.168.200.100", "start": "192.168.200.10" }],
+        "allocationPools": [{ "end": "192.168.200.200", "start": "192.168.200.100" }],
         "cidr": "192.168.200.0/24",
         "dnsNameservers": ["192.0.2.53", "192.0.2.1"],
         "enableDHCP": false,
@@ -38,7 +38,7 @@ fn remote() -> Value {
         "id": "example-id",
         "name": "example",
         "description": "Made by example",
-        "allocation_pools": [{ "end": "192.168.200.100", "start": "192.168.200.10" }],
+        "allocation_pools": [{ "end": "192.168.200.200", "start": "192.168.200.100" }],
         "cidr": "192.168.200.0/24",
         "dns_nameservers": ["192.0.2.53", "192.0.2.1"],
         "enable_dhcp": false,
@@ -67,7 +67,7 @@ async fn create_sends_every_field() {
         "subnet": {
             "name": "example",
             "description": "Made by example",
-            "allocation_pools": [{ "end": "192.168.200.100", "start": "192.168.200.10" }],
+            "allocation_pools": [{ "end": "192.168.200.200", "start": "192.168.200.100" }],
             "cidr": "192.168.200.0/24",
             "dns_nameservers": ["192.0.2.53", "192.0.2.1"],
             "enable_dhcp": false,
@@ -105,7 +105,7 @@ async fn update_sends_a_change_to_one_field() {
 async fn update_sends_a_change_to_every_mutable_field() {
     let changes = json!({
         "description": "Changed by example",
-        "allocationPools": [{ "end": "192.168.200.150", "start": "192.168.200.10" }],
+        "allocationPools": [{ "end": "192.168.200.250", "start": "192.168.200.100" }],
         "dnsNameservers": ["192.0.2.1", "192.0.2.53"],
         "enableDHCP": true,
         "hostRoutes": [{ "destination": "10.2.0.0/24", "nextHop": "192.168.200.2" }],
@@ -117,7 +117,7 @@ async fn update_sends_a_change_to_every_mutable_field() {
             "subnet": {
                 "name": "renamed",
                 "description": "Changed by example",
-                "allocation_pools": [{ "end": "192.168.200.150", "start": "192.168.200.10" }],
+                "allocation_pools": [{ "end": "192.168.200.250", "start": "192.168.200.100" }],
                 "dns_nameservers": ["192.0.2.1", "192.0.2.53"],
                 "enable_dhcp": true,
                 "host_routes": [{ "destination": "10.2.0.0/24", "nexthop": "192.168.200.2" }],
@@ -182,7 +182,7 @@ fn the_status_shows_the_resource() {
     let expected = json!({
         "name": "example",
         "description": "Made by example",
-        "allocationPools": [{ "end": "192.168.200.100", "start": "192.168.200.10" }],
+        "allocationPools": [{ "end": "192.168.200.200", "start": "192.168.200.100" }],
         "cidr": "192.168.200.0/24",
         "dnsNameservers": ["192.0.2.53", "192.0.2.1"],
         "enableDHCP": false,

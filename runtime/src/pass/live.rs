@@ -33,7 +33,12 @@ impl Pass<'_> {
         };
 
         let state = self.observe(&cx, &*remote);
-        if desired.is_managed() && matches!(state, Availability::Ready | Availability::Pending(_)) {
+        // A spec edit may be what mends a failed resource.
+        let takes_changes = matches!(
+            state,
+            Availability::Ready | Availability::Pending(_) | Availability::Failed(_)
+        );
+        if desired.is_managed() && takes_changes {
             self.update(cx, desired, &*remote).await?;
         }
         self.problems.extend(self.wait_for(&state));

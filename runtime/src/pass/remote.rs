@@ -188,7 +188,10 @@ impl Pass<'_> {
 }
 
 fn default_class(action: Action, error: &CloudError) -> ErrorClass {
-    let over_quota = || error.body().to_lowercase().contains("quota");
+    let over_quota = || {
+        let body = error.body().to_lowercase();
+        body.contains("overquota") || body.contains("quota exceeded")
+    };
     match (action, error.status()) {
         (Action::Create | Action::Update, Some(409)) if !over_quota() => ErrorClass::Terminal,
         (_, Some(501)) => ErrorClass::Terminal,

@@ -160,6 +160,10 @@ impl Criterion {
 
     fn matches(&self, resource: &Value) -> bool {
         match self {
+            // A name that looks like an address is still only a name.
+            Self::Field { field, value, .. } if field == "name" && resource[field].is_string() => {
+                resource[field] == *value
+            }
             Self::Field { field, value, .. } => has(resource, field, value),
             Self::Tags { tags, mode, .. } => {
                 let actual = resource["tags"].as_array().map_or(&[][..], Vec::as_slice);

@@ -37,11 +37,7 @@ pub fn listing(reply: &Schema, item: &Fields) -> Option<Listing> {
         _ => None,
     });
     lists.min_by_key(|list| {
-        let shared = list
-            .item
-            .keys()
-            .filter(|name| item.contains_key(*name))
-            .count();
+        let shared = list.item.keys().filter(|name| item.contains_key(*name)).count();
         std::cmp::Reverse((shared, list.item.len()))
     })
 }
@@ -72,10 +68,7 @@ fn wrapper(body: &Schema) -> Option<&str> {
 
 /// The fields of `body`, apart from those about the message itself.
 fn payload(body: &Schema) -> impl Iterator<Item = (&str, &Schema)> {
-    let fields = object(body)
-        .into_iter()
-        .flatten()
-        .map(|(key, field)| (key.as_str(), field));
+    let fields = object(body).into_iter().flatten().map(|(key, field)| (key.as_str(), field));
     fields.filter(|(key, _)| {
         !matches!(*key, "links" | "meta" | "truncated") && !key.ends_with("_links")
     })

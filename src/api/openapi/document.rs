@@ -18,20 +18,12 @@ pub struct Document<'t> {
 impl<'t> Document<'t> {
     pub fn parse(name: &'t str, text: &'t str) -> Result<Self, Problem> {
         let text = text.trim_start_matches('\u{feff}');
-        let mut document = Self {
-            name,
-            text,
-            root: Value::Null,
-        };
+        let mut document = Self { name, text, root: Value::Null };
         if text.len() > MAX_BYTES {
             return Err(document.too_big(&format!("is larger than {} MiB", MAX_BYTES >> 20)));
         }
         let is_json = text.trim_start().starts_with('{');
-        document.root = if is_json {
-            document.json()?
-        } else {
-            document.yaml()?
-        };
+        document.root = if is_json { document.json()? } else { document.yaml()? };
         if depth(&document.root) > MAX_DEPTH {
             return Err(document.too_deep());
         }
@@ -41,10 +33,7 @@ impl<'t> Document<'t> {
 
     fn json(&self) -> Result<Value, Problem> {
         serde_json::from_str(self.text).map_err(|error| {
-            self.at_line(
-                error.line(),
-                Problem::new(format!("cannot read this JSON: {error}")),
-            )
+            self.at_line(error.line(), Problem::new(format!("cannot read this JSON: {error}")))
         })
     }
 
@@ -62,22 +51,13 @@ impl<'t> Document<'t> {
             },
         };
         serde_saphyr::from_str_with_options(self.text, options).map_err(|error| {
-            let line = error
-                .location()
-                .and_then(|at| usize::try_from(at.line()).ok());
-            self.at_line(
-                line.unwrap_or(1),
-                Problem::new(format!("cannot read this YAML: {error}")),
-            )
+            let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
+            self.at_line(line.unwrap_or(1), Problem::new(format!("cannot read this YAML: {error}")))
         })
     }
 
     fn check_version(&self) -> Result<(), Problem> {
-        let version = self
-            .root
-            .get("openapi")
-            .or_else(|| self.root.get("swagger"))
-            .map(scalar);
+        let version = self.root.get("openapi").or_else(|| self.root.get("swagger")).map(scalar);
         let problem = match version {
             Some(version) if matches!(version.split('.').next(), Some("2" | "3")) => return Ok(()),
             Some(version) => format!("{} has the unknown OpenAPI version `{version}`", self.name),
@@ -102,18 +82,13 @@ impl<'t> Document<'t> {
                 problem.help("bundle it into one file, so that every `$ref` starts with `#/`")
             );
         };
-        match self
-            .root
-            .pointer(&percent_decode_str(pointer).decode_utf8_lossy())
-        {
+        match self.root.pointer(&percent_decode_str(pointer).decode_utf8_lossy()) {
             Some(target) => Ok(Some(target)),
             None => {
                 let (parent, last) = pointer.rsplit_once('/').unwrap_or(("", pointer));
                 let siblings = self.root.pointer(parent).and_then(Value::as_object);
                 let known = siblings.into_iter().flat_map(|siblings| siblings.keys());
-                Err(self
-                    .bad_reference(reference, "points at nothing")
-                    .suggest(last, known))
+                Err(self.bad_reference(reference, "points at nothing").suggest(last, known))
             }
         }
     }
@@ -143,10 +118,7 @@ impl<'t> Document<'t> {
     fn bad_reference(&self, reference: &str, fault: &str) -> Problem {
         let problem = Problem::new(format!("the reference `{reference}` {fault}"));
         // The tree has no positions, so look for the first place where the whole value is written.
-        let spans = self
-            .text
-            .match_indices(reference)
-            .map(|(at, _)| at..at + reference.len());
+        let spans = self.text.match_indices(reference).map(|(at, _)| at..at + reference.len());
         let ends_value = |c: char| c.is_whitespace() || "\"',}".contains(c);
         let mut whole =
             spans.filter(|span| self.text[span.end..].chars().next().is_none_or(ends_value));
@@ -155,23 +127,12 @@ impl<'t> Document<'t> {
 
     fn at_line(&self, line: usize, problem: Problem) -> Problem {
         let mut lines = self.text.split_inclusive('\n');
-        let start: usize = lines
-            .by_ref()
-            .take(line.saturating_sub(1))
-            .map(str::len)
-            .sum();
-        self.at(
-            start..start + lines.next().map_or(0, |line| line.trim_end().len()),
-            problem,
-        )
+        let start: usize = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
+        self.at(start..start + lines.next().map_or(0, |line| line.trim_end().len()), problem)
     }
 
     fn at(&self, span: Range<usize>, problem: Problem) -> Problem {
-        let place = Place::Text {
-            name: self.name.to_owned(),
-            text: self.text.to_owned(),
-            span,
-        };
+        let place = Place::Text { name: self.name.to_owned(), text: self.text.to_owned(), span };
         Problem { place, ..problem }
     }
 }
@@ -183,10 +144,7 @@ pub fn elements(node: &Value) -> impl Iterator<Item = &Value> {
 
 /// The entries of `node`, if it is an object.
 pub fn entries(node: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    node.as_object()
-        .into_iter()
-        .flatten()
-        .map(|(key, value)| (key.as_str(), value))
+    node.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }
 
 /// Text that YAML may have taken for a number, as it does `version: 1.0`.

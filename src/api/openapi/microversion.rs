@@ -15,10 +15,7 @@ impl Microversion {
     /// The first version that has `node`.
     pub fn of(node: &Value) -> Option<Self> {
         let (major, minor) = node["x-openstack"]["min-ver"].as_str()?.split_once('.')?;
-        Some(Self {
-            major: major.parse().ok()?,
-            minor: minor.parse().ok()?,
-        })
+        Some(Self { major: major.parse().ok()?, minor: minor.parse().ok()? })
     }
 
     /// Whether this is the API from before microversions, which no header can ask for.

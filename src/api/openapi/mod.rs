@@ -45,9 +45,5 @@ pub fn read(name: &str, text: &str) -> Result<Api, Problem> {
         resources.push(resource::describe(&collection, &mut expander)?);
     }
     resources.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Api {
-        title: document.info("title"),
-        version: document.info("version"),
-        resources,
-    })
+    Ok(Api { title: document.info("title"), version: document.info("version"), resources })
 }

@@ -36,10 +36,7 @@ impl<'d> Parts<'d> {
 
     /// The values of `keyword`, each after the part that has it.
     pub fn children(&self, keyword: &str) -> Vec<(&'d Value, &'d Value)> {
-        self.nodes
-            .iter()
-            .filter_map(|&node| Some((node, node.get(keyword)?)))
-            .collect()
+        self.nodes.iter().filter_map(|&node| Some((node, node.get(keyword)?))).collect()
     }
 
     fn text(&self, keyword: &str) -> Option<String> {
@@ -57,16 +54,10 @@ impl<'d> Parts<'d> {
             BTreeSet::from_iter(names.filter_map(Kind::named))
         });
         let declared = declared.filter(|kinds| !kinds.is_empty()).reduce(|a, b| {
-            BTreeSet::from_iter(
-                a.iter()
-                    .flat_map(|a| b.iter().filter_map(|b| a.intersect(*b))),
-            )
+            BTreeSet::from_iter(a.iter().flat_map(|a| b.iter().filter_map(|b| a.intersect(*b))))
         });
-        let has = |keywords: &[&str]| {
-            keywords
-                .iter()
-                .any(|keyword| self.all(keyword).next().is_some())
-        };
+        let has =
+            |keywords: &[&str]| keywords.iter().any(|keyword| self.all(keyword).next().is_some());
         let mut kinds = match declared {
             Some(kinds) => kinds,
             None if has(&["properties", "additionalProperties", "patternProperties"]) => {
@@ -103,12 +94,10 @@ impl<'d> Parts<'d> {
                 limits.pattern = self.text("pattern");
             }
             Kind::Integer | Kind::Number => {
-                limits.minimum = self
-                    .bounds(kind, "minimum", "exclusiveMinimum", 1)
-                    .max_by(compare);
-                limits.maximum = self
-                    .bounds(kind, "maximum", "exclusiveMaximum", -1)
-                    .min_by(compare);
+                limits.minimum =
+                    self.bounds(kind, "minimum", "exclusiveMinimum", 1).max_by(compare);
+                limits.maximum =
+                    self.bounds(kind, "maximum", "exclusiveMaximum", -1).min_by(compare);
             }
             Kind::Array => {
                 limits.min_items = counts("minItems").max().filter(|least| *least > 0);
@@ -118,11 +107,8 @@ impl<'d> Parts<'d> {
             Kind::Null | Kind::Boolean | Kind::Object => return limits,
         }
         limits.format = self.text("format");
-        let values: IndexSet<_> = self
-            .values()
-            .into_iter()
-            .filter(|value| !value.is_null())
-            .collect();
+        let values: IndexSet<_> =
+            self.values().into_iter().filter(|value| !value.is_null()).collect();
         // An enum of several types lists spellings, such as `1`, `"1"` and `"on"`, not values.
         if values.iter().all(|value| kind.admits(value)) {
             limits.values = values.into_iter().cloned().collect();
@@ -216,7 +202,5 @@ impl Kind {
 
 /// Orders numbers by value.
 pub fn compare(a: &Number, b: &Number) -> Ordering {
-    a.as_f64()
-        .partial_cmp(&b.as_f64())
-        .unwrap_or(Ordering::Equal)
+    a.as_f64().partial_cmp(&b.as_f64()).unwrap_or(Ordering::Equal)
 }

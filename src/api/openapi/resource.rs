@@ -64,29 +64,19 @@ pub fn describe<'d>(
     let mut response = body::unwrap(&read, envelope);
     let listing = listing(collection, &response, expander)?;
     if response.is_empty() {
-        response = if listing.item.is_empty() {
-            body::unwrap(&created, envelope)
-        } else {
-            listing.item
-        };
+        response =
+            if listing.item.is_empty() { body::unwrap(&created, envelope) } else { listing.item };
     }
 
-    let needed = [
-        create.microversion,
-        collection.get.microversion(),
-        collection.list.microversion(),
-    ];
-    let microversion = needed
-        .into_iter()
-        .chain(update.iter().map(|update| update.microversion))
-        .max();
+    let needed =
+        [create.microversion, collection.get.microversion(), collection.list.microversion()];
+    let microversion =
+        needed.into_iter().chain(update.iter().map(|update| update.microversion)).max();
     let fields = body::unwrap(&create.body, envelope);
     let path = collection.path();
     Ok(Resource {
         item_path: collection.item_path(),
-        list_path: collection
-            .detail
-            .map(|_| format!("{}/detail", path.trim_end_matches('/'))),
+        list_path: collection.detail.map(|_| format!("{}/detail", path.trim_end_matches('/'))),
         path,
         envelope: envelope.map(str::to_owned),
         list_key: listing.key,
@@ -98,11 +88,7 @@ pub fn describe<'d>(
             .map(|version| version.to_string()),
         tags_endpoint: collection.tags,
         update: update.map(|update| update.into_update(envelope, &fields)),
-        create: Operation {
-            verb,
-            json_patch: None,
-            fields,
-        },
+        create: Operation { verb, json_patch: None, fields },
         response,
         filters: filters(collection, expander)?,
     })
@@ -120,12 +106,7 @@ impl<'d> Request<'d> {
             None => Default::default(),
         };
         let media_type = content.map(|content| content.media_type);
-        Ok(Self {
-            verb,
-            media_type,
-            body,
-            microversion: version.max(endpoint.microversion()),
-        })
+        Ok(Self { verb, media_type, body, microversion: version.max(endpoint.microversion()) })
     }
 
     fn into_update(self, envelope: Option<&str>, created: &Fields) -> Operation {
@@ -137,24 +118,12 @@ impl<'d> Request<'d> {
             // A patch's schema names no fields, so any that a client can set is a candidate.
             let writable = created.iter().filter(|(_, field)| !field.read_only);
             writable
-                .map(|(name, field)| {
-                    (
-                        name.clone(),
-                        Schema {
-                            required: false,
-                            ..field.clone()
-                        },
-                    )
-                })
+                .map(|(name, field)| (name.clone(), Schema { required: false, ..field.clone() }))
                 .collect()
         } else {
             body::unwrap(&self.body, envelope)
         };
-        Operation {
-            verb: self.verb,
-            json_patch,
-            fields,
-        }
+        Operation { verb: self.verb, json_patch, fields }
     }
 }
 
@@ -165,19 +134,15 @@ fn update_request<'d>(
     if let Some(patch) = collection.patch {
         return Request::read(Verb::Patch, patch, expander).map(Some);
     }
-    let put = collection
-        .put
-        .map(|put| Request::read(Verb::Put, put, expander))
-        .transpose()?;
+    let put = collection.put.map(|put| Request::read(Verb::Put, put, expander)).transpose()?;
     // A PUT that creates and has no body links two things, and leaves nothing to change.
     Ok(put.filter(|put| put.media_type.is_some() || matches!(collection.create, Create::Post(_))))
 }
 
 fn reply<'d>(endpoint: Endpoint<'d>, expander: &mut Expander<'d>) -> Result<Schema, Problem> {
-    endpoint.reply()?.map_or_else(
-        || Ok(Schema::default()),
-        |content| expander.reply(content.schema),
-    )
+    endpoint
+        .reply()?
+        .map_or_else(|| Ok(Schema::default()), |content| expander.reply(content.schema))
 }
 
 fn listing<'d>(
@@ -221,14 +186,8 @@ fn id_field<'d>(
     let words = name.to_snake_case();
     let last_word = words.rsplit('_').next().unwrap_or_default();
     // `{toy_id}` is a toy's `id` even if it has a `toy_id`, which would be another toy's.
-    let candidates = if last_word == "id" {
-        [last_word, name]
-    } else {
-        [name, last_word]
-    };
-    let Some((found, field)) = candidates
-        .into_iter()
-        .find_map(|name| item.get_key_value(name))
+    let candidates = if last_word == "id" { [last_word, name] } else { [name, last_word] };
+    let Some((found, field)) = candidates.into_iter().find_map(|name| item.get_key_value(name))
     else {
         return Ok(None);
     };

@@ -65,12 +65,7 @@ impl<'d> Routes<'d> {
             let path_item = document.resolve(item)?;
             let methods = routes.entry(shape(path)).or_default();
             for (method, operation) in entries(path_item) {
-                methods.entry(method).or_insert(Endpoint {
-                    path,
-                    document,
-                    path_item,
-                    operation,
-                });
+                methods.entry(method).or_insert(Endpoint { path, document, path_item, operation });
             }
         }
         Ok(Self(routes))
@@ -150,9 +145,7 @@ impl<'d> Routes<'d> {
         let mut parameters = (0..shape.len()).filter(|&at| shape[at].is_none());
         parameters.any(|at| {
             self.find("delete", &shape[..=at]).is_none()
-                && self
-                    .find("get", &[&shape[..at], &shape[at + 1..]].concat())
-                    .is_some()
+                && self.find("get", &[&shape[..at], &shape[at + 1..]].concat()).is_some()
         })
     }
 
@@ -178,16 +171,12 @@ impl Collection<'_> {
     /// An item's path, with its parents spelt as in [`Collection::path`].
     pub fn item_path(&self) -> String {
         let path = self.path();
-        let mut names: Vec<_> = path
-            .split('/')
-            .filter(|segment| parameter(segment).is_some())
-            .collect();
+        let mut names: Vec<_> =
+            path.split('/').filter(|segment| parameter(segment).is_some()).collect();
         names.push("{id}");
         // From the end, because an item that lives outside its parent has only its own parameter.
         let mut segments: Vec<_> = self.get.path.split('/').collect();
-        let parameters = segments
-            .iter_mut()
-            .filter(|segment| parameter(segment).is_some());
+        let parameters = segments.iter_mut().filter(|segment| parameter(segment).is_some());
         for (segment, name) in parameters.rev().zip(names.into_iter().rev()) {
             *segment = name;
         }
@@ -196,11 +185,7 @@ impl Collection<'_> {
 
     /// The document's name for the parameter that picks an item.
     pub fn id_parameter(&self) -> &str {
-        self.get
-            .path
-            .rsplit('/')
-            .find_map(parameter)
-            .unwrap_or_default()
+        self.get.path.rsplit('/').find_map(parameter).unwrap_or_default()
     }
 }
 
@@ -212,9 +197,8 @@ impl<'d> Endpoint<'d> {
     /// The parameters that are sent in `place`, by name.
     pub fn parameters(self, place: &str) -> Result<IndexMap<&'d str, &'d Value>, Problem> {
         let mut found = IndexMap::new();
-        for parameter in [self.path_item, self.operation]
-            .iter()
-            .flat_map(|o| elements(&o["parameters"]))
+        for parameter in
+            [self.path_item, self.operation].iter().flat_map(|o| elements(&o["parameters"]))
         {
             let parameter = self.document.resolve(parameter)?;
             if parameter["in"] == place {
@@ -229,20 +213,12 @@ impl<'d> Endpoint<'d> {
             return Ok(content(self.document.resolve(body)?));
         }
         // Swagger 2 has the body among the parameters, and its media types apart.
-        let consumes = self
-            .operation
-            .get("consumes")
-            .unwrap_or(&self.document.root["consumes"]);
-        let media_type = elements(consumes)
-            .filter_map(Value::as_str)
-            .filter(is_json)
-            .min_by_key(rank);
+        let consumes = self.operation.get("consumes").unwrap_or(&self.document.root["consumes"]);
+        let media_type =
+            elements(consumes).filter_map(Value::as_str).filter(is_json).min_by_key(rank);
         let media_type = media_type.unwrap_or("application/json");
         let body = self.parameters("body")?.into_values().next();
-        Ok(body.map(|body| Content {
-            media_type,
-            schema: &body["schema"],
-        }))
+        Ok(body.map(|body| Content { media_type, schema: &body["schema"] }))
     }
 
     /// The first successful reply that has a body.
@@ -251,10 +227,9 @@ impl<'d> Endpoint<'d> {
             entries(&self.operation["responses"]).filter(|(code, _)| code.starts_with('2'))
         {
             let reply = self.document.resolve(reply)?;
-            let swagger = reply.get("schema").map(|schema| Content {
-                media_type: "application/json",
-                schema,
-            });
+            let swagger = reply
+                .get("schema")
+                .map(|schema| Content { media_type: "application/json", schema });
             if let Some(found) = content(reply).or(swagger) {
                 return Ok(Some(found));
             }
@@ -266,10 +241,7 @@ impl<'d> Endpoint<'d> {
 fn content(body: &Value) -> Option<Content<'_>> {
     let offered = entries(&body["content"]).filter(|(media_type, _)| is_json(media_type));
     let (media_type, media) = offered.min_by_key(|(media_type, _)| rank(media_type))?;
-    Some(Content {
-        media_type,
-        schema: &media["schema"],
-    })
+    Some(Content { media_type, schema: &media["schema"] })
 }
 
 fn is_json(media_type: &&str) -> bool {
@@ -278,17 +250,12 @@ fn is_json(media_type: &&str) -> bool {
 
 /// Plain JSON is the best choice, and a JSON patch, which names no fields, the last.
 fn rank(media_type: &&str) -> (bool, bool) {
-    (
-        media_type.contains("json-patch"),
-        *media_type != "application/json",
-    )
+    (media_type.contains("json-patch"), *media_type != "application/json")
 }
 
 fn shape(path: &str) -> Shape<'_> {
     let segments = path.split('/').filter(|segment| !segment.is_empty());
-    segments
-        .map(|segment| parameter(segment).is_none().then_some(segment))
-        .collect()
+    segments.map(|segment| parameter(segment).is_none().then_some(segment)).collect()
 }
 
 fn below<'d>(shape: &[Option<&'d str>], segment: Option<&'d str>) -> Shape<'d> {
@@ -297,8 +264,5 @@ fn below<'d>(shape: &[Option<&'d str>], segment: Option<&'d str>) -> Shape<'d> {
 
 /// The name in a segment that is one parameter and nothing else.
 fn parameter(segment: &str) -> Option<&str> {
-    segment
-        .strip_prefix('{')?
-        .strip_suffix('}')
-        .filter(|name| !name.contains('}'))
+    segment.strip_prefix('{')?.strip_suffix('}').filter(|name| !name.contains('}'))
 }

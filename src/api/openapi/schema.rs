@@ -49,10 +49,7 @@ impl<'d> Expander<'d> {
     pub fn parameter(&mut self, node: &'d Value) -> Result<Schema, Problem> {
         self.direction = Direction::Request;
         let schema = self.expand(&[node, &node["schema"]], 0)?;
-        Ok(Schema {
-            required: node["required"] == true,
-            ..schema
-        })
+        Ok(Schema { required: node["required"] == true, ..schema })
     }
 
     /// Expands what a server sends.
@@ -89,17 +86,8 @@ impl<'d> Expander<'d> {
         self.spend(weight(node))?;
         parts.nodes.push(node);
         let choices = [&node["oneOf"], &node["anyOf"]];
-        parts.choices.extend(
-            choices
-                .into_iter()
-                .filter(|arms| elements(arms).next().is_some()),
-        );
-        for part in self
-            .document
-            .target(node)?
-            .into_iter()
-            .chain(elements(&node["allOf"]))
-        {
+        parts.choices.extend(choices.into_iter().filter(|arms| elements(arms).next().is_some()));
+        for part in self.document.target(node)?.into_iter().chain(elements(&node["allOf"])) {
             self.gather(part, parts, depth + 1)?;
         }
         Ok(())
@@ -120,11 +108,7 @@ impl<'d> Expander<'d> {
         mut parts: Parts<'d>,
         depth: usize,
     ) -> Result<Vec<Alternative>, Problem> {
-        if parts
-            .nodes
-            .iter()
-            .any(|node| contains(&self.enclosing, node))
-        {
+        if parts.nodes.iter().any(|node| contains(&self.enclosing, node)) {
             return Ok(vec![Alternative::Value(Box::default())]);
         }
         let mut found = Vec::new();
@@ -153,10 +137,7 @@ impl<'d> Expander<'d> {
                 Kind::Array => Type::List(Box::new(self.child(&parts.children("items"), depth)?)),
                 Kind::Object => self.object(&parts, depth)?,
             };
-            let mut schema = Schema {
-                limits: parts.limits(kind),
-                ..ty.into()
-            };
+            let mut schema = Schema { limits: parts.limits(kind), ..ty.into() };
             parts.annotate(&mut schema);
             found.push(Alternative::Value(Box::new(schema)));
         }
@@ -173,10 +154,7 @@ impl<'d> Expander<'d> {
         let newest = versions.iter().copied().max().flatten();
         self.microversion = self.microversion.max(newest);
         let arms = elements(choice).zip(versions);
-        Ok(arms
-            .filter(|(_, version)| *version == newest)
-            .map(|(arm, _)| arm)
-            .collect())
+        Ok(arms.filter(|(_, version)| *version == newest).map(|(arm, _)| arm).collect())
     }
 
     fn object(&mut self, parts: &Parts<'d>, depth: usize) -> Result<Type, Problem> {
@@ -194,11 +172,7 @@ impl<'d> Expander<'d> {
             self.spend(name.len() / 256)?;
             fields.insert(name.to_owned(), self.child(&nodes, depth)?);
         }
-        for name in parts
-            .all("required")
-            .flat_map(elements)
-            .filter_map(Value::as_str)
-        {
+        for name in parts.all("required").flat_map(elements).filter_map(Value::as_str) {
             if let Some(field) = fields.get_mut(name) {
                 field.required = true;
             }
@@ -222,9 +196,7 @@ impl<'d> Expander<'d> {
         if values.is_empty() {
             return Ok(Type::Object(Fields::new()));
         }
-        let values = values
-            .into_iter()
-            .map(|value| Alternative::Value(Box::new(value)));
+        let values = values.into_iter().map(|value| Alternative::Value(Box::new(value)));
         Ok(Type::Map(Box::new(union(values.collect(), self.direction))))
     }
 

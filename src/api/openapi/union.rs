@@ -33,23 +33,13 @@ pub fn union(alternatives: Vec<Alternative>, direction: Direction) -> Schema {
             continue;
         };
         nullable |= schema.nullable;
-        match groups
-            .iter_mut()
-            .find(|group| alike(&group[0].ty, &schema.ty))
-        {
+        match groups.iter_mut().find(|group| alike(&group[0].ty, &schema.ty)) {
             Some(group) => group.push(*schema),
             None => groups.push(vec![*schema]),
         }
     }
-    let mut by_type: Vec<_> = groups
-        .into_iter()
-        .map(|group| widen_all(group, direction))
-        .collect();
-    if by_type.len() == 2
-        && by_type
-            .iter()
-            .any(|schema| replaces_string(&schema.ty, direction))
-    {
+    let mut by_type: Vec<_> = groups.into_iter().map(|group| widen_all(group, direction)).collect();
+    if by_type.len() == 2 && by_type.iter().any(|schema| replaces_string(&schema.ty, direction)) {
         by_type.retain(|schema| schema.ty != Type::String);
     }
     let schema = <[Schema; 1]>::try_from(by_type).map_or_else(|_| Schema::default(), |[only]| only);
@@ -69,10 +59,7 @@ fn alike(a: &Type, b: &Type) -> bool {
     matches!(
         (a, b),
         (Type::Integer | Type::Number, Type::Integer | Type::Number)
-            | (
-                Type::Object(_) | Type::Map(_),
-                Type::Object(_) | Type::Map(_)
-            )
+            | (Type::Object(_) | Type::Map(_), Type::Object(_) | Type::Map(_))
     ) || discriminant(a) == discriminant(b)
 }
 
@@ -82,21 +69,13 @@ fn widen_all(mut group: Vec<Schema>, direction: Direction) -> Schema {
         return group.pop().unwrap_or_default();
     }
     let rest = group.split_off(group.len() / 2);
-    widen(
-        widen_all(group, direction),
-        widen_all(rest, direction),
-        direction,
-    )
+    widen(widen_all(group, direction), widen_all(rest, direction), direction)
 }
 
 /// Covers two schemas whose types are [`alike`].
 fn widen(a: Schema, b: Schema, direction: Direction) -> Schema {
-    let both = |a, b| {
-        Box::new(union(
-            vec![Alternative::Value(a), Alternative::Value(b)],
-            direction,
-        ))
-    };
+    let both =
+        |a, b| Box::new(union(vec![Alternative::Value(a), Alternative::Value(b)], direction));
     let ty = match (a.ty, b.ty) {
         (Type::List(a), Type::List(b)) => Type::List(both(a, b)),
         (Type::Map(a), Type::Map(b)) => Type::Map(both(a, b)),
@@ -128,19 +107,10 @@ fn widen_fields(mut fields: Fields, others: Fields, direction: Direction) -> Fie
                 let required = field.required;
                 let forms =
                     [std::mem::take(field), other].map(|form| Alternative::Value(Box::new(form)));
-                *field = Schema {
-                    required,
-                    ..union(forms.into(), direction)
-                };
+                *field = Schema { required, ..union(forms.into(), direction) };
             }
             None => {
-                fields.insert(
-                    name,
-                    Schema {
-                        required: false,
-                        ..other
-                    },
-                );
+                fields.insert(name, Schema { required: false, ..other });
             }
         }
     }
@@ -151,12 +121,7 @@ fn widen_limits(a: Limits, b: Limits) -> Limits {
     let least = |a: Option<u64>, b| a.zip(b).map(|(a, b)| a.min(b));
     let most = |a: Option<u64>, b| a.zip(b).map(|(a, b)| a.max(b));
     let closed = !a.values.is_empty() && !b.values.is_empty();
-    let values: IndexSet<_> = a
-        .values
-        .into_iter()
-        .chain(b.values)
-        .filter(|_| closed)
-        .collect();
+    let values: IndexSet<_> = a.values.into_iter().chain(b.values).filter(|_| closed).collect();
     Limits {
         format: same(a.format, b.format),
         values: values.into_iter().collect(),

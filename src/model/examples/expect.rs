@@ -26,10 +26,8 @@ impl<'a> Draft<'a> {
         ));
         let mut resource = Values::new();
         let mut mirror = Mirror { draft: self, kind };
-        for (input, value) in kind
-            .inputs
-            .iter()
-            .filter_map(|input| Some((input, model.value(input)?)))
+        for (input, value) in
+            kind.inputs.iter().filter_map(|input| Some((input, model.value(input)?)))
         {
             if kind.collection.parents.contains(&input.wire) {
                 mirror.value(
@@ -57,9 +55,7 @@ impl<'a> Draft<'a> {
         if !resource.is_empty() {
             status["resource"] = resource.into();
         }
-        self.step
-            .asserts
-            .push(object.reference().manifest("status", status));
+        self.step.asserts.push(object.reference().manifest("status", status));
     }
 
     /// The status of `object` does not show `input`.
@@ -89,30 +85,17 @@ impl<'a> Draft<'a> {
 
     /// `object` is being deleted, and `referrer` keeps it.
     pub fn is_held(&mut self, object: ObjectRef, referrer: &Kind) {
-        let ending = if object.kind == referrer.name() {
-            "-ref"
-        } else {
-            ""
-        };
+        let ending = if object.kind == referrer.name() { "-ref" } else { "" };
         let finalizer = format!("{}/{}{ending}", referrer.target.group, referrer.slug());
         let variable = self.variable(object);
-        self.step
-            .checks
-            .push(format!("has({variable}.metadata.deletionTimestamp)"));
-        self.step
-            .checks
-            .push(format!("'{finalizer}' in {variable}.metadata.finalizers"));
+        self.step.checks.push(format!("has({variable}.metadata.deletionTimestamp)"));
+        self.step.checks.push(format!("'{finalizer}' in {variable}.metadata.finalizers"));
     }
 
     /// The IDs of two objects compare as `operator` says.
     pub fn compare_ids(&mut self, left: &Object<'a>, operator: &str, right: &Object<'a>) {
-        let (left, right) = (
-            self.variable(left.reference()),
-            self.variable(right.reference()),
-        );
-        self.step
-            .checks
-            .push(format!("{left}.status.id {operator} {right}.status.id"));
+        let (left, right) = (self.variable(left.reference()), self.variable(right.reference()));
+        self.step.checks.push(format!("{left}.status.id {operator} {right}.status.id"));
     }
 
     fn conditions(&mut self, object: &Object<'a>, progressing: &str, reason: &str, message: &str) {
@@ -120,11 +103,9 @@ impl<'a> Draft<'a> {
             { "type": "Available", "status": "False", "reason": reason, "message": message },
             { "type": "Progressing", "status": progressing, "reason": reason, "message": message },
         ]);
-        self.step.asserts.push(
-            object
-                .reference()
-                .manifest("status", json!({ "conditions": conditions })),
-        );
+        self.step
+            .asserts
+            .push(object.reference().manifest("status", json!({ "conditions": conditions })));
     }
 }
 
@@ -158,11 +139,7 @@ impl Mirror<'_, '_> {
         match (&input.source, value) {
             (Source::Secret { .. }, _) => None,
             (Source::Reference(to), _) => {
-                let mut targets = self
-                    .kind
-                    .dependencies
-                    .iter()
-                    .filter_map(|d| d.target.as_ref());
+                let mut targets = self.kind.dependencies.iter().filter_map(|d| d.target.as_ref());
                 let api_version = format!(
                     "{}/{API_VERSION}",
                     targets.find(|target| target.name == to.kind)?.group
@@ -195,9 +172,10 @@ impl Mirror<'_, '_> {
                 if items.len() > 1 && !input.update.as_ref().is_some_and(|u| u.exact) =>
             {
                 let count = items.len();
-                self.draft.step.checks.push(format!(
-                    "size({at}) == {count} && {value}.all(item, item in {at})"
-                ));
+                self.draft
+                    .step
+                    .checks
+                    .push(format!("size({at}) == {count} && {value}.all(item, item in {at})"));
                 None
             }
             // A status leaves out what is empty.
@@ -209,13 +187,8 @@ impl Mirror<'_, '_> {
     fn object(&mut self, input: &Input, shape: &Shape<Output>, value: &Value, at: &str) -> Value {
         let mut part = Values::new();
         for field in input.shape.fields() {
-            if let Some(value) = value
-                .as_object()
-                .and_then(|spec| values::get(spec, &field.name))
-                && let Some(output) = shape
-                    .fields()
-                    .iter()
-                    .find(|output| output.wire == field.wire)
+            if let Some(value) = value.as_object().and_then(|spec| values::get(spec, &field.name))
+                && let Some(output) = shape.fields().iter().find(|output| output.wire == field.wire)
                 && let Some(name) = &output.status
                 && let Some(inner) = self.value(field, &output.shape, value, &select(at, name))
             {
@@ -228,11 +201,7 @@ impl Mirror<'_, '_> {
 
 fn select(from: &str, name: &Name) -> String {
     let step = |key: &str| {
-        if naming::cel(key) == key {
-            format!(".{key}")
-        } else {
-            format!("['{key}']")
-        }
+        if naming::cel(key) == key { format!(".{key}") } else { format!("['{key}']") }
     };
     from.to_owned() + &name.keys().map(step).collect::<String>()
 }

@@ -15,18 +15,11 @@ const SEVERAL: &str = "found more than one matching OpenStack resource during im
 pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "import");
     let case = script.name.clone();
-    let filtered = |input: &Input| {
-        kind.filters
-            .iter()
-            .any(|f| f.wire == input.wire && f.reference.is_none())
-    };
+    let filtered =
+        |input: &Input| kind.filters.iter().any(|f| f.wire == input.wire && f.reference.is_none());
     let mut pair = Pair::new(examples, kind, &case, ["external", "decoy"]);
-    let wanted = pair
-        .first
-        .object(kind, &format!("{case}-external"), filtered);
-    let mut decoy = pair
-        .second()
-        .sibling(kind, &format!("{case}-external-not-this-one"), filtered);
+    let wanted = pair.first.object(kind, &format!("{case}-external"), filtered);
+    let mut decoy = pair.second().sibling(kind, &format!("{case}-external-not-this-one"), filtered);
     let subject = Object::new(kind, &case, Body::Filter(filter(&wanted, |_| true)));
     let is_parent = |f: &Filter| f.test == FilterTest::Parent;
     if filter(&wanted, |f| !is_parent(f)).is_empty() {
@@ -35,14 +28,8 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     // A kind without a name needs some other difference.
     let is_told_apart =
         |decoy: &Object<'_>| filter(decoy, |f| !is_parent(f)) != filter(&wanted, |f| !is_parent(f));
-    for input in kind
-        .inputs
-        .iter()
-        .filter(|input| filtered(input) && input.wire != TAGS)
-    {
-        let other = pair
-            .first
-            .with_maker(&decoy.name, |maker| maker.value(input, Round::Second));
+    for input in kind.inputs.iter().filter(|input| filtered(input) && input.wire != TAGS) {
+        let other = pair.first.with_maker(&decoy.name, |maker| maker.value(input, Round::Second));
         if let Some(other) = other.filter(|_| !is_told_apart(&decoy)) {
             decoy.set(input, other);
         }
@@ -66,23 +53,15 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     step.resources.push(wanted.clone());
     step.settles_like(&subject, &wanted);
     step.compare_ids(&subject, "==", &wanted);
-    decoy
-        .iter()
-        .for_each(|decoy| step.compare_ids(&wanted, "!=", decoy));
+    decoy.iter().for_each(|decoy| step.compare_ids(&wanted, "!=", decoy));
 
     if !kind.is_nested() {
-        let by_id = Object {
-            name: format!("{case}-by-id"),
-            ..subject
-        };
+        let by_id = Object { name: format!("{case}-by-id"), ..subject };
         let mut manifest = by_id.manifest(script.cloud());
         manifest["spec"]["import"] = json!({ "id": "$id" });
         let step = script.step("The same resource is imported by its ID.");
         let kubectl = r#"kubectl --namespace "$NAMESPACE""#;
-        let get = format!(
-            "{kubectl} get {} -o 'jsonpath={{.status.id}}'",
-            wanted.kubectl_name()
-        );
+        let get = format!("{kubectl} get {} -o 'jsonpath={{.status.id}}'", wanted.kubectl_name());
         let script =
             format!("set -eu\nid=$({get})\n{kubectl} apply -f - <<EOF\n{manifest:#}\nEOF\n");
         step.step.commands.push(Command::Script { script });
@@ -101,10 +80,8 @@ pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Ca
             && !kind.test.unique.contains(&input.wire)
             && kind.filters.iter().any(|f| f.wire == input.wire)
     };
-    let shared = ["description", TAGS, NAME]
-        .into_iter()
-        .filter_map(|wire| kind.input(wire))
-        .find(can_share);
+    let shared =
+        ["description", TAGS, NAME].into_iter().filter_map(|wire| kind.input(wire)).find(can_share);
     // Under one parent the parent alone is ambiguous enough.
     if shared.is_none() && !kind.is_nested() {
         return None;
@@ -112,21 +89,17 @@ pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Ca
     let mut pair = Pair::new(examples, kind, &case, ["one", "two"]);
     let mut twins = [
         pair.first.object(kind, &format!("{case}-one"), |_| false),
-        pair.second()
-            .sibling(kind, &format!("{case}-two"), |_| false),
+        pair.second().sibling(kind, &format!("{case}-two"), |_| false),
     ];
     if let Some(input) = shared {
         let value = match input.source {
-            Source::Name => pair
-                .first
-                .with_maker(&case, |maker| maker.cloud_name(input, &case))
-                .into(),
+            Source::Name => {
+                pair.first.with_maker(&case, |maker| maker.cloud_name(input, &case)).into()
+            }
             _ if input.shape.is_list() => json!([case]),
             _ => json!(case),
         };
-        twins
-            .iter_mut()
-            .for_each(|twin| twin.set(input, Value::clone(&value)));
+        twins.iter_mut().for_each(|twin| twin.set(input, Value::clone(&value)));
     }
     let by_shared = |f: &Filter| match f.test {
         FilterTest::Parent => true,
@@ -151,9 +124,7 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
     let mut script = Script::new(kind, "import-dependency");
     let case = script.name.clone();
     let usable = |f: &&Filter| {
-        f.reference
-            .as_ref()
-            .is_some_and(|to| to.wanted || examples.is_served(&to.kind))
+        f.reference.as_ref().is_some_and(|to| to.wanted || examples.is_served(&to.kind))
     };
     let references: Vec<_> = kind.filters.iter().filter(usable).collect();
     let is_named = |input: &Input| references.iter().any(|f| f.wire == input.wire);
@@ -163,10 +134,10 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
     let decoy = other.sibling(kind, &format!("{case}-decoy"), is_named);
 
     // Only a reference that a spec can set puts a resource where the filter looks.
-    let (placed, unplaced): (Vec<&Filter>, Vec<_>) = references.iter().copied().partition(|f| {
-        kind.input(&f.wire)
-            .is_some_and(|input| wanted.value(input).is_some())
-    });
+    let (placed, unplaced): (Vec<&Filter>, Vec<_>) = references
+        .iter()
+        .copied()
+        .partition(|f| kind.input(&f.wire).is_some_and(|input| wanted.value(input).is_some()));
     let can_match = !placed.is_empty();
     let mut selector = Values::new();
     let mut parents: Vec<Object<'a>> = Vec::new();
@@ -179,19 +150,11 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
         let own = Some(by_name)
             .filter(|_| member.kind.name_input().is_some())
             .unwrap_or_else(by_anything);
-        let parent = Object::new(
-            member.kind,
-            &format!("{case}-{}", member.kind.slug()),
-            Body::Filter(own),
-        );
+        let parent =
+            Object::new(member.kind, &format!("{case}-{}", member.kind.slug()), Body::Filter(own));
         if !parent.values().is_empty() && member.kind.name_input().is_some() {
             values::put(&mut selector, &reference.name, parent.name.as_str().into());
-            parents.extend(
-                parents
-                    .iter()
-                    .all(|known| known.name != parent.name)
-                    .then_some(parent),
-            );
+            parents.extend(parents.iter().all(|known| known.name != parent.name).then_some(parent));
         }
     }
     let lacks_parent = kind
@@ -202,13 +165,9 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
         return None;
     }
     let subject = Object::new(kind, &case, Body::Filter(selector));
-    let lines = parents.iter().map(|parent| {
-        format!(
-            "Waiting for {}/{} to be ready",
-            parent.kind.name(),
-            parent.name
-        )
-    });
+    let lines = parents
+        .iter()
+        .map(|parent| format!("Waiting for {}/{} to be ready", parent.kind.name(), parent.name));
     let message = lines.collect::<Vec<_>>().join("\n");
 
     let step = script.step("The filter names imports that are waiting themselves, and says so.");
@@ -247,10 +206,7 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
 pub fn filter(object: &Object<'_>, keep: impl Fn(&Filter) -> bool) -> Values {
     let mut values = Values::new();
     for field in object.kind.filters.iter().filter(|field| keep(field)) {
-        let Some(value) = object
-            .kind
-            .input(&field.wire)
-            .and_then(|input| object.value(input))
+        let Some(value) = object.kind.input(&field.wire).and_then(|input| object.value(input))
         else {
             continue;
         };
@@ -261,17 +217,11 @@ pub fn filter(object: &Object<'_>, keep: impl Fn(&Filter) -> bool) -> Values {
                 FilterTest::Equals(_) if field.reference.is_some() => continue,
                 FilterTest::Parent
                 | FilterTest::Equals(_)
-                | FilterTest::Tags {
-                    rule: TagRule::All, ..
-                } => value,
-                FilterTest::Tags {
-                    rule: TagRule::Any | TagRule::NotAll,
-                    ..
-                } => json!([value[0], "absent"]),
-                FilterTest::Tags {
-                    rule: TagRule::NotAny,
-                    ..
-                } => json!(["absent"]),
+                | FilterTest::Tags { rule: TagRule::All, .. } => value,
+                FilterTest::Tags { rule: TagRule::Any | TagRule::NotAll, .. } => {
+                    json!([value[0], "absent"])
+                }
+                FilterTest::Tags { rule: TagRule::NotAny, .. } => json!(["absent"]),
             },
         );
     }
@@ -288,10 +238,7 @@ impl<'a> Pair<'a> {
     fn new(examples: &'a Examples<'a>, kind: &Kind, case: &str, endings: [&str; 2]) -> Self {
         let [first, second] =
             endings.map(|ending| Family::new(examples, case, &format!("{case}-{ending}")));
-        Self {
-            first,
-            second: (!kind.is_nested()).then_some(second),
-        }
+        Self { first, second: (!kind.is_nested()).then_some(second) }
     }
 
     fn second(&mut self) -> &mut Family<'a> {
@@ -299,9 +246,6 @@ impl<'a> Pair<'a> {
     }
 
     fn second_members(&self) -> Vec<Object<'a>> {
-        self.second
-            .as_ref()
-            .map(Family::members)
-            .unwrap_or_default()
+        self.second.as_ref().map(Family::members).unwrap_or_default()
     }
 }

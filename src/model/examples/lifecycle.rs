@@ -41,19 +41,12 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "update");
     let mut family = Family::new(examples, &script.name, &script.name);
     let original = family.object(kind, &script.name, |_| false);
-    let mutable = || {
-        kind.inputs
-            .iter()
-            .filter_map(|input| Some((input, input.update.as_ref()?)))
-    };
+    let mutable = || kind.inputs.iter().filter_map(|input| Some((input, input.update.as_ref()?)));
 
     let mut spec = original.values().clone();
     for (input, _) in mutable().filter(|(input, _)| input.source != Source::Name) {
-        let round = if values::get(&spec, &input.name).is_some() {
-            Round::Second
-        } else {
-            Round::First
-        };
+        let round =
+            if values::get(&spec, &input.name).is_some() { Round::Second } else { Round::First };
         if let Some(value) = family.with_maker(&original.name, |maker| maker.value(input, round)) {
             values::put(&mut spec, &input.name, value);
         }
@@ -82,9 +75,7 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     step.dependencies = family.members();
     step.resources.push(original.clone());
     step.settles(&original);
-    cleared
-        .iter()
-        .for_each(|input| step.lacks(&original, input));
+    cleared.iter().for_each(|input| step.lacks(&original, input));
 
     let step = script.step("Every mutable field is changed, and the status follows.");
     step.settles(&updated);
@@ -93,9 +84,7 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let step = script.step("The first manifest replaces the object, and the changes are undone.");
     step.kubectl("replace -f 00-resources.yaml");
     step.settles(&reverted);
-    cleared
-        .iter()
-        .for_each(|input| step.lacks(&original, input));
+    cleared.iter().for_each(|input| step.lacks(&original, input));
     Some(script.finish())
 }
 
@@ -110,59 +99,37 @@ struct Waiter<'a> {
 pub fn dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "dependency");
     let case = script.name.clone();
-    let references = kind
-        .dependencies
-        .iter()
-        .filter(|dependency| !dependency.filter);
-    let waiters: Vec<_> = references
-        .filter_map(|dependency| waiter(examples, kind, &case, dependency))
-        .collect();
+    let references = kind.dependencies.iter().filter(|dependency| !dependency.filter);
+    let waiters: Vec<_> =
+        references.filter_map(|dependency| waiter(examples, kind, &case, dependency)).collect();
     if waiters.is_empty() {
         return None;
     }
     let name = format!("{case}-no-secret");
     let mut family = Family::new(examples, &case, &name);
-    let locked_out = Object {
-        credentials: case.clone(),
-        ..family.object(kind, &name, |_| false)
-    };
-    let subjects = || {
-        waiters
-            .iter()
-            .map(|waiter| &waiter.subject)
-            .chain([&locked_out])
-    };
+    let locked_out = Object { credentials: case.clone(), ..family.object(kind, &name, |_| false) };
+    let subjects = || waiters.iter().map(|waiter| &waiter.subject).chain([&locked_out]);
 
     let step = script.step("Each object lacks one dependency, and says which.");
     for waiter in &waiters {
-        let present = waiter
-            .family
-            .members()
-            .into_iter()
-            .filter(|member| member.name != waiter.missing.name);
+        let present =
+            waiter.family.members().into_iter().filter(|member| member.name != waiter.missing.name);
         step.dependencies.extend(present);
         step.waits(&waiter.subject, &waiter.message());
     }
     step.dependencies.extend(family.members());
     step.resources.extend(subjects().cloned());
-    step.waits(
-        &locked_out,
-        &format!("Waiting for Secret/{case} to be created"),
-    );
+    step.waits(&locked_out, &format!("Waiting for Secret/{case} to be created"));
 
     let step = script.step("What was missing is created, and all settle.");
     step.create_credentials(&case);
-    step.dependencies
-        .extend(waiters.iter().map(|waiter| waiter.missing.clone()));
+    step.dependencies.extend(waiters.iter().map(|waiter| waiter.missing.clone()));
     subjects().for_each(|subject| step.settles(subject));
 
     let guarded = || waiters.iter().filter(|waiter| waiter.dependency.guard);
     let step = script.step("The dependencies and the Secret cannot go while they are in use.");
     for waiter in guarded() {
-        step.kubectl(&format!(
-            "delete {} --wait=false",
-            waiter.missing.kubectl_name()
-        ));
+        step.kubectl(&format!("delete {} --wait=false", waiter.missing.kubectl_name()));
         step.is_held(waiter.missing.reference(), kind);
     }
     step.kubectl(&format!("delete secret {case} --wait=false"));
@@ -170,10 +137,7 @@ pub fn dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
 
     let step = script.step("Their users are deleted, and so they go.");
     step.step.delete.extend(subjects().map(Object::reference));
-    for Waiter {
-        missing, family, ..
-    } in guarded()
-    {
+    for Waiter { missing, family, .. } in guarded() {
         let users = family
             .members()
             .into_iter()
@@ -191,22 +155,14 @@ fn waiter<'a>(
     case: &str,
     dependency: &'a Dependency,
 ) -> Option<Waiter<'a>> {
-    let is_it = |input: &Input| {
-        input
-            .reference()
-            .is_some_and(|to| to.constant == dependency.constant)
-    };
+    let is_it =
+        |input: &Input| input.reference().is_some_and(|to| to.constant == dependency.constant);
     let name = format!("{case}-no-{}", naming::kebab(&dependency.constant));
     let mut family = Family::new(examples, case, &name);
     let subject = family.object(kind, &name, |top| top.flattened().into_iter().any(is_it));
     let target = subject.references().find(|(input, _)| is_it(input))?.1;
     let missing = family.member(&target.kind)?.clone();
-    Some(Waiter {
-        dependency,
-        subject,
-        missing,
-        family,
-    })
+    Some(Waiter { dependency, subject, missing, family })
 }
 
 impl Waiter<'_> {
@@ -214,10 +170,7 @@ impl Waiter<'_> {
     fn message(&self) -> String {
         let mut lines = Vec::new();
         for dependency in &self.subject.kind.dependencies {
-            let set = self
-                .subject
-                .references()
-                .find(|(_, to)| to.constant == dependency.constant);
+            let set = self.subject.references().find(|(_, to)| to.constant == dependency.constant);
             let Some(member) = set.and_then(|(_, to)| self.family.member(&to.kind)) else {
                 continue;
             };
@@ -226,11 +179,7 @@ impl Waiter<'_> {
                 false if self.family.leads_to(member, self.missing.kind.name()) => "ready",
                 false => continue,
             };
-            let line = format!(
-                "Waiting for {}/{} to be {event}",
-                member.kind.name(),
-                member.name
-            );
+            let line = format!("Waiting for {}/{} to be {event}", member.kind.name(), member.name);
             if !lines.contains(&line) {
                 lines.push(line);
             }

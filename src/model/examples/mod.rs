@@ -7,6 +7,7 @@ mod object;
 mod samples;
 mod step;
 mod unit;
+mod validation;
 mod values;
 
 use std::collections::BTreeMap;
@@ -26,18 +27,11 @@ pub struct Examples<'a> {
 impl<'a> Examples<'a> {
     /// Examples of the kinds that `model` serves.
     pub fn new(model: &'a Crate) -> Self {
-        let kinds = model
-            .kinds
-            .iter()
-            .chain(&model.borrowed)
-            .map(|kind| (kind.name(), kind));
-        Self {
-            kinds: kinds.collect(),
-            served: &model.kinds,
-        }
+        let kinds = model.kinds.iter().chain(&model.borrowed).map(|kind| (kind.name(), kind));
+        Self { kinds: kinds.collect(), served: &model.kinds }
     }
 
-    /// Each of ORC's seven scenarios that makes sense for `kind`.
+    /// Each of ORC's seven scenarios that makes sense for `kind`, and one for its CRD's rules.
     pub fn cases(&self, kind: &'a Kind) -> Vec<Case> {
         let scenarios = [
             lifecycle::create_minimal,
@@ -47,16 +41,12 @@ impl<'a> Examples<'a> {
             imports::import_error,
             lifecycle::dependency,
             imports::import_dependency,
+            validation::validation,
         ];
-        scenarios
-            .into_iter()
-            .filter_map(|scenario| scenario(self, kind))
-            .collect()
+        scenarios.into_iter().filter_map(|scenario| scenario(self, kind)).collect()
     }
 
     fn is_served(&self, kind: &str) -> bool {
-        self.served
-            .binary_search_by(|served| served.name().cmp(kind))
-            .is_ok()
+        self.served.binary_search_by(|served| served.name().cmp(kind)).is_ok()
     }
 }

@@ -73,11 +73,7 @@ impl<'a> Family<'a> {
         let refer = |_: &Input, to: &Reference| {
             (to.wanted || self.examples.is_served(&to.kind)).then(|| self.name_of(&to.kind))
         };
-        make(&Maker {
-            case: &self.case,
-            name,
-            refer: &refer,
-        })
+        make(&Maker { case: &self.case, name, refer: &refer })
     }
 
     /// An object with what a create needs and the inputs that `also` picks. It does not join the
@@ -100,11 +96,7 @@ impl<'a> Family<'a> {
         also: impl Fn(&Input) -> bool,
     ) -> Object<'a> {
         let round = |input: &Input| {
-            if kind.test.unique.contains(&input.wire) {
-                Round::Second
-            } else {
-                Round::First
-            }
+            if kind.test.unique.contains(&input.wire) { Round::Second } else { Round::First }
         };
         let spec = self.with_maker(name, |maker| maker.spec(kind, also, round));
         self.adopt(kind, name, spec)
@@ -115,10 +107,9 @@ impl<'a> Family<'a> {
         let mut secrets = Vec::new();
         for (input, value) in values::set_inputs(&kind.inputs, &spec) {
             match (&input.source, value.as_str()) {
-                (Source::Reference(to), _) => [&to.kind]
-                    .into_iter()
-                    .chain(&to.test_needs)
-                    .for_each(|kind| self.add(kind)),
+                (Source::Reference(to), _) => {
+                    [&to.kind].into_iter().chain(&to.test_needs).for_each(|kind| self.add(kind))
+                }
                 (Source::Secret { key, .. }, Some(secret)) => {
                     secrets.push((
                         secret.to_owned(),
@@ -129,10 +120,7 @@ impl<'a> Family<'a> {
                 _ => {}
             }
         }
-        Object {
-            secrets,
-            ..Object::new(kind, name, Body::Resource(spec))
-        }
+        Object { secrets, ..Object::new(kind, name, Body::Resource(spec)) }
     }
 
     /// Makes sure that the family has an object of `kind`.
@@ -163,9 +151,7 @@ impl<'a> Family<'a> {
         // Members only name earlier members, so one pass in order finds them all.
         let mut affected = vec![kind];
         let names_any = |object: &Object<'_>, kinds: &[&str]| {
-            object
-                .references()
-                .any(|(_, to)| kinds.contains(&to.kind.as_str()))
+            object.references().any(|(_, to)| kinds.contains(&to.kind.as_str()))
         };
         for (name, member) in &self.members {
             if names_any(member, &affected) {
@@ -208,9 +194,7 @@ impl<'a> Object<'a> {
                 input.default.clone()
             }
         };
-        values::get(self.values(), &input.name)
-            .cloned()
-            .or_else(fallback)
+        values::get(self.values(), &input.name).cloned().or_else(fallback)
     }
 
     /// The references that its `spec.resource` sets.
@@ -231,28 +215,17 @@ impl<'a> Object<'a> {
 
     pub fn reference(&self) -> ObjectRef {
         let api_version = format!("{}/{API_VERSION}", self.kind.target.group);
-        ObjectRef {
-            api_version,
-            kind: self.kind.name().to_owned(),
-            name: self.name.clone(),
-        }
+        ObjectRef { api_version, kind: self.kind.name().to_owned(), name: self.name.clone() }
     }
 
     /// What `kubectl` calls it.
     pub fn kubectl_name(&self) -> String {
-        format!(
-            "{}.{}/{}",
-            self.kind.target.plural, self.kind.target.group, self.name
-        )
+        format!("{}.{}/{}", self.kind.target.plural, self.kind.target.group, self.name)
     }
 
     /// Its manifest, without the Secrets that it names.
     pub fn manifest(&self, cloud: Cloud) -> Value {
-        let cloud_name = if cloud == Cloud::Admin {
-            "openstack-admin"
-        } else {
-            "openstack"
-        };
+        let cloud_name = if cloud == Cloud::Admin { "openstack-admin" } else { "openstack" };
         let mut spec = json!({ "cloudCredentialsRef": { "secretName": self.credentials, "cloudName": cloud_name } });
         match &self.body {
             Body::Resource(resource) => spec["resource"] = resource.clone().into(),

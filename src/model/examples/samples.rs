@@ -29,20 +29,12 @@ impl<'a> Examples<'a> {
             .copied()
             .filter(|kind| cloud(&family_of(&[kind])) == Cloud::Member)
             .collect();
-        manifests(&family_of(if ordinary.is_empty() {
-            &all
-        } else {
-            &ordinary
-        }))
+        manifests(&family_of(if ordinary.is_empty() { &all } else { &ordinary }))
     }
 }
 
 fn cloud(objects: &[Object<'_>]) -> Cloud {
-    objects
-        .iter()
-        .map(Object::cloud)
-        .max()
-        .unwrap_or(Cloud::Member)
+    objects.iter().map(Object::cloud).max().unwrap_or(Cloud::Member)
 }
 
 fn manifests(objects: &[Object<'_>]) -> Vec<Value> {

@@ -105,26 +105,15 @@ pub struct Draft<'a> {
 
 impl<'a> Script<'a> {
     pub fn new(kind: &Kind, scenario: &'static str) -> Self {
-        Self {
-            name: format!("{}-{scenario}", kind.slug()),
-            scenario,
-            steps: Vec::new(),
-        }
+        Self { name: format!("{}-{scenario}", kind.slug()), scenario, steps: Vec::new() }
     }
 
     /// Starts the next step. The first makes the credentials Secret.
     pub fn step(&mut self, summary: &str) -> &mut Draft<'a> {
         let index = self.steps.len();
-        let step = Step {
-            number: format!("{index:02}"),
-            summary: summary.to_owned(),
-            ..Step::default()
-        };
-        self.steps.push(Draft {
-            step,
-            prefix: self.name.clone(),
-            ..Draft::default()
-        });
+        let step =
+            Step { number: format!("{index:02}"), summary: summary.to_owned(), ..Step::default() };
+        self.steps.push(Draft { step, prefix: self.name.clone(), ..Draft::default() });
         if index == 0 {
             self.steps[0].create_credentials(CREDENTIALS);
         }
@@ -133,35 +122,22 @@ impl<'a> Script<'a> {
 
     /// The least rights with which the steps so far can run.
     pub fn cloud(&self) -> Cloud {
-        let objects = self
-            .steps
-            .iter()
-            .flat_map(|draft| draft.dependencies.iter().chain(&draft.resources));
+        let objects =
+            self.steps.iter().flat_map(|draft| draft.dependencies.iter().chain(&draft.resources));
         objects.map(Object::cloud).max().unwrap_or(Cloud::Member)
     }
 
     pub fn finish(self) -> Case {
         let cloud = self.cloud();
-        let steps = self.steps.into_iter().map(
-            |Draft {
-                 mut step,
-                 dependencies,
-                 resources,
-                 ..
-             }| {
+        let steps =
+            self.steps.into_iter().map(|Draft { mut step, dependencies, resources, .. }| {
                 step.dependencies.extend(
-                    dependencies
-                        .iter()
-                        .chain(&resources)
-                        .flat_map(Object::secret_manifests),
+                    dependencies.iter().chain(&resources).flat_map(Object::secret_manifests),
                 );
-                step.dependencies
-                    .extend(dependencies.iter().map(|object| object.manifest(cloud)));
-                step.resources
-                    .extend(resources.iter().map(|object| object.manifest(cloud)));
+                step.dependencies.extend(dependencies.iter().map(|object| object.manifest(cloud)));
+                step.resources.extend(resources.iter().map(|object| object.manifest(cloud)));
                 step
-            },
-        );
+            });
         Case {
             name: self.name,
             scenario: self.scenario,
@@ -190,40 +166,24 @@ impl Draft<'_> {
         if let Some(known) = self.step.refs.iter().find(|known| known.object == object) {
             return known.variable.clone();
         }
-        let own = object
-            .name
-            .strip_prefix(&self.prefix)
-            .filter(|_| object.kind != "Secret");
-        let name =
-            naming::field(own.map_or(
-                &object.kind,
-                |rest| if rest.is_empty() { "subject" } else { rest },
-            ));
+        let own = object.name.strip_prefix(&self.prefix).filter(|_| object.kind != "Secret");
+        let name = naming::field(
+            own.map_or(&object.kind, |rest| if rest.is_empty() { "subject" } else { rest }),
+        );
         let mut scope =
             naming::Scope::with(self.step.refs.iter().map(|known| known.variable.clone()));
         // CEL has words of its own, types among them.
         let is_taken = naming::cel(&name) != name
             || ["type", "list", "map", "string", "int"].contains(&name.as_str());
-        let variable = scope.claim(if is_taken {
-            format!("{name}Object")
-        } else {
-            name
-        });
-        self.step.refs.push(ResourceRef {
-            object,
-            variable: variable.clone(),
-        });
+        let variable = scope.claim(if is_taken { format!("{name}Object") } else { name });
+        self.step.refs.push(ResourceRef { object, variable: variable.clone() });
         variable
     }
 }
 
 impl ObjectRef {
     pub(super) fn secret(name: &str) -> Self {
-        Self {
-            api_version: "v1".to_owned(),
-            kind: "Secret".to_owned(),
-            name: name.to_owned(),
-        }
+        Self { api_version: "v1".to_owned(), kind: "Secret".to_owned(), name: name.to_owned() }
     }
 
     /// The object with one part beside its metadata.

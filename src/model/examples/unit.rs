@@ -62,49 +62,26 @@ impl Examples<'_> {
                 naming::kebab(&to.constant)
             })
         };
-        let maker = Maker {
-            case: OBJECT,
-            name: OBJECT,
-            refer: &refer,
-        };
-        let object = Object::new(
-            kind,
-            OBJECT,
-            Body::Resource(maker.spec(kind, |_| true, |_| Round::First)),
-        );
-        let sent: Vec<_> = kind
-            .inputs
-            .iter()
-            .filter_map(|i| Some((i, on_wire(i, &object.value(i)?))))
-            .collect();
+        let maker = Maker { case: OBJECT, name: OBJECT, refer: &refer };
+        let object =
+            Object::new(kind, OBJECT, Body::Resource(maker.spec(kind, |_| true, |_| Round::First)));
+        let sent: Vec<_> =
+            kind.inputs.iter().filter_map(|i| Some((i, on_wire(i, &object.value(i)?)))).collect();
 
         let remote = remote(kind, &sent);
         let id = remote.get(&collection.id_field).map_or(String::new(), text);
         let item_path = filled(kind, &collection.item_path).replace("{id}", &id);
         let mut body = Values::new();
-        for input in kind
-            .inputs
-            .iter()
-            .filter(|input| input.create != Send::Never)
-        {
+        for input in kind.inputs.iter().filter(|input| input.create != Send::Never) {
             let empty = || {
-                (input.create == Send::Always).then(|| {
-                    if input.shape.is_list() {
-                        json!([])
-                    } else {
-                        json!({})
-                    }
-                })
+                (input.create == Send::Always)
+                    .then(|| if input.shape.is_list() { json!([]) } else { json!({}) })
             };
             let value = sent
                 .iter()
                 .find(|(sent, _)| sent.wire == input.wire)
                 .map(|(_, value)| value.clone());
-            body.extend(
-                value
-                    .or_else(empty)
-                    .map(|value| (input.wire.clone(), value)),
-            );
+            body.extend(value.or_else(empty).map(|value| (input.wire.clone(), value)));
         }
         let path = if collection.create_verb == Verb::Put {
             item_path.clone()
@@ -115,11 +92,7 @@ impl Examples<'_> {
         UnitTests {
             spec: object.values().clone().into(),
             status: status(kind, &remote),
-            create: Call {
-                method: collection.create_verb,
-                path,
-                body: wrapped(kind, body),
-            },
+            create: Call { method: collection.create_verb, path, body: wrapped(kind, body) },
             updates: updates(&object, &maker, &item_path),
             filter: filter.into(),
             decoys,
@@ -144,8 +117,7 @@ fn on_wire(input: &Input, value: &Value) -> Value {
                 .fields()
                 .iter()
                 .filter_map(|field| Some((field, values::get(spec, &field.name)?)));
-            set.map(|(field, value)| (field.wire.clone(), on_wire(field, value)))
-                .collect()
+            set.map(|(field, value)| (field.wire.clone(), on_wire(field, value))).collect()
         }
         _ => value.clone(),
     }
@@ -153,15 +125,11 @@ fn on_wire(input: &Input, value: &Value) -> Value {
 
 fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
     let mut remote = Values::new();
-    remote.insert(
-        kind.collection.id_field.clone(),
-        format!("{OBJECT}-id").into(),
-    );
+    remote.insert(kind.collection.id_field.clone(), format!("{OBJECT}-id").into());
     for (input, value) in sent {
         let Some(path) = &input.echo else { continue };
-        let alike = kind
-            .output(&path.outer)
-            .is_some_and(|o| o.shape.describe() == input.shape.describe());
+        let alike =
+            kind.output(&path.outer).is_some_and(|o| o.shape.describe() == input.shape.describe());
         if alike || path.inner.is_some() {
             remote.insert(path.outer.clone(), echoed(path, value));
         }
@@ -176,10 +144,9 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
 
 fn echoed(path: &EchoPath, value: &Value) -> Value {
     match &path.inner {
-        Some(inner) if path.in_list => values::items(value)
-            .iter()
-            .map(|item| json!({ inner: item }))
-            .collect(),
+        Some(inner) if path.in_list => {
+            values::items(value).iter().map(|item| json!({ inner: item })).collect()
+        }
         Some(inner) => json!({ inner: value }),
         None => value.clone(),
     }
@@ -189,10 +156,9 @@ fn status(kind: &Kind, remote: &Values) -> Value {
     fn shown(outputs: &[Output], remote: &Values) -> Values {
         fn converted(shape: &Shape<Output>, value: &Value) -> Value {
             match (shape, value) {
-                (Shape::List(list), Value::Array(items)) => items
-                    .iter()
-                    .map(|item| converted(&list.item, item))
-                    .collect(),
+                (Shape::List(list), Value::Array(items)) => {
+                    items.iter().map(|item| converted(&list.item, item)).collect()
+                }
                 (Shape::Object(object), Value::Object(remote)) => {
                     shown(&object.fields, remote).into()
                 }
@@ -202,9 +168,7 @@ fn status(kind: &Kind, remote: &Values) -> Value {
         }
         let mut status = Values::new();
         for output in outputs {
-            let value = remote
-                .get(&output.wire)
-                .map(|value| converted(&output.shape, value));
+            let value = remote.get(&output.wire).map(|value| converted(&output.shape, value));
             let value = value.filter(|value| ![json!(""), json!([]), json!({})].contains(value));
             if let (Some(name), Some(value)) = (&output.status, value) {
                 values::put(&mut status, name, value);
@@ -214,10 +178,7 @@ fn status(kind: &Kind, remote: &Values) -> Value {
     }
     let mut status = shown(&kind.outputs, remote);
     for echo in &kind.echoes {
-        let holders = remote
-            .get(&echo.path.outer)
-            .map(values::items)
-            .unwrap_or_default();
+        let holders = remote.get(&echo.path.outer).map(values::items).unwrap_or_default();
         let found: Vec<_> = holders
             .iter()
             .filter_map(|holder| holder.get(echo.path.inner.as_ref()?))
@@ -227,11 +188,7 @@ fn status(kind: &Kind, remote: &Values) -> Value {
             values::put(
                 &mut status,
                 &echo.status,
-                if echo.many {
-                    found.clone().into()
-                } else {
-                    first.clone()
-                },
+                if echo.many { found.clone().into() } else { first.clone() },
             );
         }
     }
@@ -248,18 +205,11 @@ fn updates(
     let refer = |_: &Input, to: &Reference| Some(format!("other-{}", naming::kebab(&to.constant)));
     let other = |input: &Input| match input.source {
         Source::Name => Some(maker.cloud_name(input, "renamed").into()),
-        _ => Maker {
-            refer: &refer,
-            ..*maker
-        }
-        .value(input, Round::Second),
+        _ => Maker { refer: &refer, ..*maker }.value(input, Round::Second),
     };
     let mutable = kind.inputs.iter().filter(|input| input.update.is_some());
     let changes = mutable.filter_map(|input| {
-        Some((
-            input,
-            other(input).filter(|new| Some(new) != object.value(input).as_ref())?,
-        ))
+        Some((input, other(input).filter(|new| Some(new) != object.value(input).as_ref())?))
     });
     let changes: Vec<_> = changes.collect();
     let test = |name, changes: &[(&Input, Value)]| {
@@ -301,8 +251,7 @@ fn updates(
 fn search(object: &Object<'_>, remote: &Values) -> (Values, Vec<Values>) {
     let kind = object.kind;
     let mut filter = imports::filter(object, |field| {
-        kind.input(&field.wire)
-            .is_some_and(|i| i.update.is_some() || i.create != Send::Never)
+        kind.input(&field.wire).is_some_and(|i| i.update.is_some() || i.create != Send::Never)
             || field.test == FilterTest::Parent
     });
     let mut decoys = Vec::new();
@@ -310,9 +259,7 @@ fn search(object: &Object<'_>, remote: &Values) -> (Values, Vec<Values>) {
         let FilterTest::Equals(criterion) = &field.test else {
             continue;
         };
-        let spec_value = kind
-            .input(&field.wire)
-            .and_then(|input| object.value(input));
+        let spec_value = kind.input(&field.wire).and_then(|input| object.value(input));
         let Some(value) = spec_value.filter(|_| remote.contains_key(&criterion.field.outer)) else {
             continue;
         };
@@ -327,10 +274,8 @@ fn search(object: &Object<'_>, remote: &Values) -> (Values, Vec<Values>) {
             echoed(&criterion.field, &different),
         )]));
     }
-    if let Some(tags) = kind
-        .filters
-        .iter()
-        .find(|field| matches!(field.test, FilterTest::Tags { .. }))
+    if let Some(tags) =
+        kind.filters.iter().find(|field| matches!(field.test, FilterTest::Tags { .. }))
         && let Some(own) = remote.get(&tags.wire)
     {
         let with_forbidden = [values::items(own), &[json!("absent")]].concat();
@@ -361,13 +306,10 @@ fn wrapped(kind: &Kind, body: Values) -> Value {
 
 fn filled(kind: &Kind, path: &str) -> String {
     let parents = kind.collection.parents.iter();
-    parents.fold(path.to_owned(), |path, parent| {
-        path.replace(&format!("{{{parent}}}"), "parent-id")
-    })
+    parents
+        .fold(path.to_owned(), |path, parent| path.replace(&format!("{{{parent}}}"), "parent-id"))
 }
 
 fn text(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

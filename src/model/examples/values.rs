@@ -40,15 +40,9 @@ impl Maker<'_> {
             input.required || kind.test.always.contains(&input.wire) || also(input)
         };
         let has_value = |input: &&Input| self.value(input, Round::First).is_some();
-        let alternatives = || {
-            kind.one_of
-                .iter()
-                .filter_map(|wire| kind.input(wire))
-                .filter(has_value)
-        };
-        let stand_in = alternatives()
-            .find(chosen)
-            .or_else(|| alternatives().next());
+        let alternatives =
+            || kind.one_of.iter().filter_map(|wire| kind.input(wire)).filter(has_value);
+        let stand_in = alternatives().find(chosen).or_else(|| alternatives().next());
         let mut spec = Values::new();
         for input in &kind.inputs {
             let wanted = chosen(&input) || stand_in.is_some_and(|chosen| chosen.wire == input.wire);
@@ -67,23 +61,15 @@ impl Maker<'_> {
 
     /// A name that the cloud accepts, made from `name`.
     pub fn cloud_name(&self, input: &Input, name: &str) -> String {
-        let template = input
-            .test_values
-            .iter()
-            .flatten()
-            .find_map(Value::as_str)
-            .unwrap_or("{name}");
+        let template =
+            input.test_values.iter().flatten().find_map(Value::as_str).unwrap_or("{name}");
         let room = input
             .limits()
             .and_then(|limits| limits.max_length)
             .and_then(|max| usize::try_from(max).ok());
         let room =
             room.map(|max| max.saturating_sub(template.len().saturating_sub("{name}".len())));
-        Maker {
-            name: &shortened(name, room),
-            ..*self
-        }
-        .filled(template)
+        Maker { name: &shortened(name, room), ..*self }.filled(template)
     }
 
     /// A value for `input`, unless tests must leave it out.
@@ -94,11 +80,7 @@ impl Maker<'_> {
         match &input.source {
             Source::Reference(reference) => {
                 let name = (self.refer)(input, reference)?;
-                Some(if input.shape.is_list() {
-                    json!([name])
-                } else {
-                    name.into()
-                })
+                Some(if input.shape.is_list() { json!([name]) } else { name.into() })
             }
             Source::Secret { key, .. } => {
                 Some(format!("{}-{}", self.name, naming::kebab(key)).into())
@@ -178,9 +160,7 @@ impl Maker<'_> {
             "uuid" => format!("00000000-0000-4000-8000-00000000000{n}"),
             _ => {
                 let room = limits.max_length.and_then(|max| usize::try_from(max).ok());
-                let least = limits
-                    .min_length
-                    .and_then(|min| usize::try_from(min.min(1024)).ok());
+                let least = limits.min_length.and_then(|min| usize::try_from(min.min(1024)).ok());
                 let text = shortened(&format!("{}-{n}", self.case), room);
                 format!("{text:x<width$}", width = least.unwrap_or(0))
             }
@@ -199,10 +179,9 @@ impl Maker<'_> {
         match template {
             Value::String(text) => self.filled(text).into(),
             Value::Array(items) => items.iter().map(|item| self.filled_value(item)).collect(),
-            Value::Object(map) => map
-                .iter()
-                .map(|(key, value)| (key.clone(), self.filled_value(value)))
-                .collect(),
+            Value::Object(map) => {
+                map.iter().map(|(key, value)| (key.clone(), self.filled_value(value))).collect()
+            }
             other => other.clone(),
         }
     }
@@ -226,18 +205,13 @@ pub fn put(values: &mut Values, name: &Name, value: Value) {
 
 /// The value itself, or its items if it is a list.
 pub fn items(value: &Value) -> &[Value] {
-    value
-        .as_array()
-        .map_or(std::slice::from_ref(value), Vec::as_slice)
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 /// Every input that `spec` sets, at any depth, with its value.
 pub fn set_inputs<'a, 'v>(inputs: &'a [Input], spec: &'v Values) -> Vec<(&'a Input, &'v Value)> {
     let mut found = Vec::new();
-    for (input, value) in inputs
-        .iter()
-        .filter_map(|input| Some((input, get(spec, &input.name)?)))
-    {
+    for (input, value) in inputs.iter().filter_map(|input| Some((input, get(spec, &input.name)?))) {
         found.push((input, value));
         for inner in items(value).iter().filter_map(Value::as_object) {
             found.extend(set_inputs(input.shape.fields(), inner));
@@ -247,18 +221,14 @@ pub fn set_inputs<'a, 'v>(inputs: &'a [Input], spec: &'v Values) -> Vec<(&'a Inp
 }
 
 fn pick<T>(values: &[T], round: Round) -> Option<&T> {
-    values
-        .get(usize::from(round == Round::Second))
-        .or(values.first())
+    values.get(usize::from(round == Round::Second)).or(values.first())
 }
 
 fn number(limits: &Limits, second: bool) -> i64 {
     let bound =
         |number: &Option<serde_json::Number>| number.as_ref().and_then(serde_json::Number::as_i64);
     let first = bound(&limits.minimum).map_or(1, |least| least.max(1));
-    first
-        .saturating_add(i64::from(second))
-        .min(bound(&limits.maximum).unwrap_or(i64::MAX))
+    first.saturating_add(i64::from(second)).min(bound(&limits.maximum).unwrap_or(i64::MAX))
 }
 
 /// `text` in at most `room` bytes. Texts that differ still differ, bar a rare chance.
@@ -267,13 +237,8 @@ fn shortened(text: &str, room: Option<usize>) -> String {
     let Some(room) = room.filter(|room| text.len() > *room) else {
         return text.to_owned();
     };
-    let hash = text.bytes().fold(0_u32, |hash, byte| {
-        hash.wrapping_mul(31).wrapping_add(byte.into())
-    });
+    let hash =
+        text.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
     let digits = format!("{:06x}", hash & 0x00ff_ffff);
-    text.chars()
-        .take(room.saturating_sub(DIGITS))
-        .chain(digits.chars().rev())
-        .take(room)
-        .collect()
+    text.chars().take(room.saturating_sub(DIGITS)).chain(digits.chars().rev()).take(room).collect()
 }

@@ -34,20 +34,12 @@ pub fn of_rendering(templates: &Templates, template: &str, error: &Error) -> Pro
         ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
             reported(templates, report)
         }
-        _ => Problem::new(format!(
-            "the template `{}` failed: {error}",
-            templates.origin(template)
-        )),
+        _ => Problem::new(format!("the template `{}` failed: {error}", templates.origin(template))),
     }
 }
 
 fn reported(templates: &Templates, report: &ReportError) -> Problem {
-    placed(
-        templates,
-        report.message(),
-        report.filename(),
-        report.span().range.clone(),
-    )
+    placed(templates, report.message(), report.filename(), report.span().range.clone())
 }
 
 /// Reads back a report that Tera gives only as text, as it does for unknown filters, components
@@ -59,26 +51,17 @@ fn printed(templates: &Templates, report: &str) -> Option<Problem> {
     let (name, line) = place.rsplit_once(':')?;
     let index = |number: &str| number.parse::<usize>().ok()?.checked_sub(1);
     let source = hide_tag_lines(templates.text(name)?);
-    let line_start: usize = source
-        .split_inclusive('\n')
-        .take(index(line)?)
-        .map(str::len)
-        .sum();
+    let line_start: usize = source.split_inclusive('\n').take(index(line)?).map(str::len).sum();
     let start = line_start + source[line_start..].char_indices().nth(index(column)?)?.0;
     let width = report.len() - report.trim_end_matches('^').len();
     Some(placed(templates, message, name, start..start + width))
 }
 
 fn placed(templates: &Templates, message: &str, name: &str, span: Range<usize>) -> Problem {
-    let place = templates
-        .text(name)
-        .map_or(Place::None, |text| Place::Text {
-            name: templates.origin(name).to_owned(),
-            text: text.to_owned(),
-            span,
-        });
-    Problem {
-        place,
-        ..Problem::new(message)
-    }
+    let place = templates.text(name).map_or(Place::None, |text| Place::Text {
+        name: templates.origin(name).to_owned(),
+        text: text.to_owned(),
+        span,
+    });
+    Problem { place, ..Problem::new(message) }
 }

@@ -14,11 +14,7 @@ pub fn register(tera: &mut Tera) {
     tera.register_filter("rust", |text: &str, _: Kwargs, _: &State| rust(text));
     tera.register_filter("comment", |text: &str, arguments: Kwargs, _: &State| {
         let prefix = arguments.get::<&str>("prefix")?.unwrap_or("/// ");
-        Ok::<_, Error>(comment(
-            text,
-            prefix,
-            arguments.get::<usize>("width")?.unwrap_or(100),
-        ))
+        Ok::<_, Error>(comment(text, prefix, arguments.get::<usize>("width")?.unwrap_or(100)))
     });
     tera.register_filter("cell", |value: &Value, _: Kwargs, _: &State| {
         Ok::<_, Error>(cell(&defined(value)?.to_string()))
@@ -26,11 +22,7 @@ pub fn register(tera: &mut Tera) {
 }
 
 fn defined(value: &Value) -> TeraResult<&Value> {
-    if value.is_undefined() {
-        Err(Error::message("this value is not defined"))
-    } else {
-        Ok(value)
-    }
+    if value.is_undefined() { Err(Error::message("this value is not defined")) } else { Ok(value) }
 }
 
 fn to_json(value: &Value) -> TeraResult<serde_json::Value> {
@@ -54,10 +46,7 @@ fn comment(text: &str, prefix: &str, width: usize) -> String {
     for paragraph in text.trim().lines() {
         let indent = &paragraph[..paragraph.len() - paragraph.trim_start().len()];
         // Markdown wants the rest of a list item indented.
-        let hang = if ["- ", "* "]
-            .iter()
-            .any(|mark| paragraph.trim_start().starts_with(mark))
-        {
+        let hang = if ["- ", "* "].iter().any(|mark| paragraph.trim_start().starts_with(mark)) {
             "  "
         } else {
             ""
@@ -79,21 +68,9 @@ fn comment(text: &str, prefix: &str, width: usize) -> String {
 
 /// One line, with nothing that would end a Markdown table's cell or start an HTML tag.
 fn cell(text: &str) -> String {
-    let line = text
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .replace('|', "\\|");
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|");
     let outside_code = |(index, part): (usize, &str)| {
-        if index % 2 == 0 {
-            part.replace('<', "&lt;")
-        } else {
-            part.to_owned()
-        }
+        if index % 2 == 0 { part.replace('<', "&lt;") } else { part.to_owned() }
     };
-    line.split('`')
-        .enumerate()
-        .map(outside_code)
-        .collect::<Vec<_>>()
-        .join("`")
+    line.split('`').enumerate().map(outside_code).collect::<Vec<_>>().join("`")
 }

@@ -13,9 +13,7 @@ pub fn hide_tag_lines(source: &str) -> String {
     for run in tags(source).chunk_by(|a, b| is_blank(&source[a.end..b.start])) {
         let (start, end) = (run[0].start, run[run.len() - 1].end);
         let line_start = source[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = source[end..]
-            .find('\n')
-            .map_or(source.len(), |at| end + at + 1);
+        let line_end = source[end..].find('\n').map_or(source.len(), |at| end + at + 1);
         let tail = &source[end..line_end];
         if !is_blank(&source[line_start..start]) || !is_blank(tail.trim_end_matches('\n')) {
             continue;
@@ -24,13 +22,7 @@ pub fn hide_tag_lines(source: &str) -> String {
         for tag in run {
             let blanks = &source[out.len()..tag.start];
             let (open, body, close) = split(&source[tag.clone()]);
-            out.extend([
-                open,
-                blanks,
-                body,
-                if tag.end == end { tail } else { "" },
-                close,
-            ]);
+            out.extend([open, blanks, body, if tag.end == end { tail } else { "" }, close]);
         }
     }
     out.push_str(&source[out.len()..]);

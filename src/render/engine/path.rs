@@ -15,11 +15,8 @@ pub enum Scope {
 }
 
 /// The innermost scope comes first.
-const VARIABLES: [(&str, Scope); 3] = [
-    ("step", Scope::Step),
-    ("case", Scope::Case),
-    ("kind", Scope::Kind),
-];
+const VARIABLES: [(&str, Scope); 3] =
+    [("step", Scope::Step), ("case", Scope::Case), ("kind", Scope::Kind)];
 
 /// Where a template's output goes.
 #[derive(Debug)]
@@ -48,16 +45,9 @@ impl<'a> OutputPath<'a> {
             None => segment.to_owned(),
         };
         let pattern = stem.split('/').map(dotted).collect::<Vec<_>>().join("/");
-        let used = VARIABLES
-            .iter()
-            .find(|(name, _)| pattern.contains(&format!("[{name}.")));
+        let used = VARIABLES.iter().find(|(name, _)| pattern.contains(&format!("[{name}.")));
         let scope = used.map_or(Scope::Crate, |(_, scope)| *scope);
-        Some(Self {
-            template,
-            pattern,
-            scope,
-            owner,
-        })
+        Some(Self { template, pattern, scope, owner })
     }
 
     /// The path for one run. A problem's message continues "the template ...".
@@ -78,14 +68,8 @@ impl<'a> OutputPath<'a> {
 }
 
 fn look_up(placeholder: &str, context: &Context) -> Result<String, Problem> {
-    let unknown = || {
-        Problem::new(format!(
-            "has `[{placeholder}]` in its path, which is no name"
-        ))
-    };
-    let found = placeholder
-        .split_once('.')
-        .and_then(|(name, key)| Some((context.get(name)?, key)));
+    let unknown = || Problem::new(format!("has `[{placeholder}]` in its path, which is no name"));
+    let found = placeholder.split_once('.').and_then(|(name, key)| Some((context.get(name)?, key)));
     let Some((item, key)) = found else {
         return Err(unknown().help("write `[kind.<key>]`, `[case.<key>]` or `[step.<key>]`"));
     };
@@ -93,11 +77,7 @@ fn look_up(placeholder: &str, context: &Context) -> Result<String, Problem> {
     match item.get_from_path(key).filter(|value| usable(value)) {
         Some(value) => Ok(value.to_string()),
         None => {
-            let keys = item
-                .as_map()
-                .into_iter()
-                .flatten()
-                .filter(|(_, value)| usable(value));
+            let keys = item.as_map().into_iter().flatten().filter(|(_, value)| usable(value));
             Err(unknown().suggest(key, keys.map(|(key, _)| key.to_string())))
         }
     }

@@ -14,17 +14,11 @@ const MANIFEST: &str = include_str!("../../../embedded/runtime-manifest.toml");
 /// The runtime's library and its manifest, with paths under `runtime/`.
 #[must_use]
 pub fn runtime_files() -> Files {
-    let file = |text| File {
-        text,
-        owner: Owner::Generator,
-    };
+    let file = |text| File { text, owner: Owner::Generator };
     // Editors and merge tools leave their own files in a checkout.
     let is_litter = |path: &str| {
-        path.split('/')
-            .any(|segment| segment.starts_with(['.', '#']))
-            || ["~", ".orig", ".bk", ".new"]
-                .iter()
-                .any(|end| path.ends_with(end))
+        path.split('/').any(|segment| segment.starts_with(['.', '#']))
+            || ["~", ".orig", ".bk", ".new"].iter().any(|end| path.ends_with(end))
     };
     let mut files: Files = embedded(&SOURCE)
         .into_iter()
@@ -44,10 +38,7 @@ fn standalone(manifest: &str, is_in_source: impl Fn(&str) -> bool) -> String {
     for target in ["test", "bench", "example"] {
         manifest.remove(target);
     }
-    if let Some(dependencies) = manifest
-        .get_mut("dev-dependencies")
-        .and_then(Item::as_table_mut)
-    {
+    if let Some(dependencies) = manifest.get_mut("dev-dependencies").and_then(Item::as_table_mut) {
         dependencies.retain(|name, _| is_in_source(&format!("{}::", name.replace('-', "_"))));
     }
     if let Some(features) = manifest.get_mut("features").and_then(Item::as_table_mut) {
@@ -67,10 +58,7 @@ mod tests {
         assert!(files.contains_key("runtime/src/lib.rs"));
         let manifest = &files["runtime/Cargo.toml"].text;
         assert!(manifest.contains("name = \"orc-runtime\""));
-        assert!(
-            !manifest.contains("workspace = ") && !manifest.contains("path = "),
-            "{manifest}"
-        );
+        assert!(!manifest.contains("workspace = ") && !manifest.contains("path = "), "{manifest}");
     }
 
     #[test]

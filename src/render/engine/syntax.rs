@@ -19,11 +19,7 @@ pub fn check(path: &str, text: &str, template: &str) -> Result<(), Problem> {
         _ => return Ok(()),
     };
     parsed.map_err(|(why, span)| Problem {
-        place: Place::Text {
-            name: format!("{path} (as rendered)"),
-            text: text.to_owned(),
-            span,
-        },
+        place: Place::Text { name: format!("{path} (as rendered)"), text: text.to_owned(), span },
         message: format!("the template `{template}` gives invalid {language}: {why}"),
         help: None,
     })
@@ -34,10 +30,7 @@ fn rust(text: &str) -> Result<(), Fault> {
         let span = error.span().byte_range();
         // Running out of input has no span.
         let last = text.trim_end().len();
-        (
-            error.to_string(),
-            if span == (0..0) { last..last } else { span },
-        )
+        (error.to_string(), if span == (0..0) { last..last } else { span })
     })
 }
 
@@ -56,10 +49,7 @@ struct Mapping {
 
 fn yaml(text: &str) -> Result<(), Fault> {
     let at = |marker: &Marker| {
-        let start = text
-            .char_indices()
-            .nth(marker.index())
-            .map_or(text.len(), |(at, _)| at);
+        let start = text.char_indices().nth(marker.index()).map_or(text.len(), |(at, _)| at);
         start..start
     };
     // A list is `None`.

@@ -29,14 +29,8 @@ impl Templates {
     /// The templates that ship with the generator.
     #[must_use]
     pub fn builtin() -> Self {
-        let files = embedded(&BUILTIN)
-            .into_iter()
-            .filter(|(name, _)| is_template(name));
-        Self(
-            files
-                .map(|(name, text)| (name, Source { text, file: None }))
-                .collect(),
-        )
+        let files = embedded(&BUILTIN).into_iter().filter(|(name, _)| is_template(name));
+        Self(files.map(|(name, text)| (name, Source { text, file: None })).collect())
     }
 
     /// The built-in templates, overridden and added to by the files in `dir`.
@@ -46,33 +40,20 @@ impl Templates {
     /// A file cannot be read, or is named like a built-in template without its `.tera`.
     pub fn with_overrides(dir: &Path) -> Result<Self, Problems> {
         if !dir.is_dir() {
-            let problem = Problem::new(format!(
-                "there is no folder of templates at `{}`",
-                dir.display()
-            ));
-            return Err(problem
-                .help("`orc-scaffold templates export DIR` makes one")
-                .into());
+            let problem =
+                Problem::new(format!("there is no folder of templates at `{}`", dir.display()));
+            return Err(problem.help("`orc-scaffold templates export DIR` makes one").into());
         }
         let mut templates = Self::builtin();
-        let builtin: BTreeMap<_, _> = templates
-            .iter()
-            .map(|(name, _)| (identity(name), name.to_owned()))
-            .collect();
+        let builtin: BTreeMap<_, _> =
+            templates.iter().map(|(name, _)| (identity(name), name.to_owned())).collect();
         let mut problems = Vec::new();
         // Editors keep their locks beside a file as `.#name`.
-        let walk = WalkDir::new(dir)
-            .follow_links(true)
-            .min_depth(1)
-            .sort_by_file_name();
+        let walk = WalkDir::new(dir).follow_links(true).min_depth(1).sort_by_file_name();
         let is_lock = |path: &Path| {
-            path.file_name()
-                .is_some_and(|name| name.to_string_lossy().starts_with(".#"))
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".#"))
         };
-        for entry in walk
-            .into_iter()
-            .filter_entry(|entry| entry.file_name() != ".git")
-        {
+        for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
             let file = match entry {
                 Ok(entry) if entry.file_type().is_file() && !is_lock(entry.path()) => {
                     entry.into_path()
@@ -89,26 +70,17 @@ impl Templates {
                 problems.push(problem);
             }
         }
-        if problems.is_empty() {
-            Ok(templates)
-        } else {
-            Err(Problems(problems))
-        }
+        if problems.is_empty() { Ok(templates) } else { Err(Problems(problems)) }
     }
 
     /// Every template's name and text, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0
-            .iter()
-            .map(|(name, source)| (name.as_str(), &*source.text))
+        self.0.iter().map(|(name, source)| (name.as_str(), &*source.text))
     }
 
     /// What to call a template in a message: its file, if it is a user's.
     pub(super) fn origin<'a>(&'a self, name: &'a str) -> &'a str {
-        self.0
-            .get(name)
-            .and_then(|source| source.file.as_deref())
-            .unwrap_or(name)
+        self.0.get(name).and_then(|source| source.file.as_deref()).unwrap_or(name)
     }
 
     pub(super) fn text(&self, name: &str) -> Option<&str> {
@@ -135,60 +107,37 @@ impl Templates {
         }
         let text = fs::read_to_string(file)
             .map_err(|error| Problem::new(format!("cannot read `{shown}`: {error}")))?;
-        if let Some(builtin) = overridden.filter(|name| {
-            self.0
-                .get(*name)
-                .is_some_and(|source| source.file.is_none())
-        }) {
+        if let Some(builtin) =
+            overridden.filter(|name| self.0.get(*name).is_some_and(|source| source.file.is_none()))
+        {
             self.0.remove(builtin);
         }
         let text = Cow::Owned(text::normalize(&text).into_owned());
-        self.0.insert(
-            name,
-            Source {
-                text,
-                file: Some(shown),
-            },
-        );
+        self.0.insert(name, Source { text, file: Some(shown) });
         Ok(())
     }
 
     #[cfg(test)]
     pub(super) fn only(sources: &[(&str, &'static str)]) -> Self {
-        let source = |text| Source {
-            text: Cow::Borrowed(text),
-            file: None,
-        };
-        Self(
-            sources
-                .iter()
-                .map(|(name, text)| ((*name).to_owned(), source(text)))
-                .collect(),
-        )
+        let source = |text| Source { text: Cow::Borrowed(text), file: None };
+        Self(sources.iter().map(|(name, text)| ((*name).to_owned(), source(text))).collect())
     }
 }
 
 fn is_template(name: &str) -> bool {
-    Path::new(name)
-        .extension()
-        .is_some_and(|extension| extension == "tera")
+    Path::new(name).extension().is_some_and(|extension| extension == "tera")
 }
 
 /// What two names share if one overrides the other: `a.rs.tera` replaces `a.rs.once.tera` too.
 fn identity(name: &str) -> String {
-    OutputPath::of(name).map_or_else(
-        || name.trim_end_matches(".tera").to_owned(),
-        |output| output.pattern,
-    )
+    OutputPath::of(name)
+        .map_or_else(|| name.trim_end_matches(".tera").to_owned(), |output| output.pattern)
 }
 
 /// Every text file under `dir`, by its path, whatever line ends the checkout gave it.
 pub(super) fn embedded(dir: &'static Dir) -> Vec<(String, Cow<'static, str>)> {
     let own = dir.files().filter_map(|file| {
-        Some((
-            text::slashed(file.path()),
-            text::normalize(file.contents_utf8()?),
-        ))
+        Some((text::slashed(file.path()), text::normalize(file.contents_utf8()?)))
     });
     own.chain(dir.dirs().flat_map(embedded)).collect()
 }

@@ -19,10 +19,7 @@ fn run(sources: &[(&str, &'static str)]) -> Result<Files, Problems> {
 
 #[track_caller]
 fn check(source: &'static str, expected: &str) {
-    assert_eq!(
-        run(&[("out.html.tera", source)]).unwrap()["out.html"].text,
-        expected
-    );
+    assert_eq!(run(&[("out.html.tera", source)]).unwrap()["out.html"].text, expected);
 }
 
 /// Each problem as its message, and the text that it points at.
@@ -38,25 +35,14 @@ fn faults(sources: &[(&str, &'static str)]) -> Vec<(String, String)> {
 fn a_path_says_how_often_a_template_runs_and_who_owns_the_output() {
     let files = run(&[
         ("dot-gitignore.tera", "{{ crate.name }}\n\n\n"),
-        (
-            "[kind.slug]/hooks.once.tera",
-            "{% include \"_partials/slug.tera\" %}",
-        ),
-        (
-            "[kind.slug]-[case.name]/[step.number].tera",
-            "{{ case.name }}{{ step.number }}",
-        ),
+        ("[kind.slug]/hooks.once.tera", "{% include \"_partials/slug.tera\" %}"),
+        ("[kind.slug]-[case.name]/[step.number].tera", "{{ case.name }}{{ step.number }}"),
         ("blank.tera", " \n"),
-        (
-            "_partials/slug.tera",
-            "{{ kind.slug }} of {{ kinds | length }}",
-        ),
+        ("_partials/slug.tera", "{{ kind.slug }} of {{ kinds | length }}"),
     ])
     .unwrap();
-    let found: Vec<_> = files
-        .iter()
-        .map(|(path, file)| (&**path, &*file.text, file.owner))
-        .collect();
+    let found: Vec<_> =
+        files.iter().map(|(path, file)| (&**path, &*file.text, file.owner)).collect();
     let expected = [
         (".gitignore", "demo\n", Owner::Generator),
         ("a-x/00", "x00\n", Owner::Generator),
@@ -77,31 +63,16 @@ fn lines_of_tags_leave_nothing_behind() {
         "{# it's\ntwo lines #}\n {% if true %} {% set x = \"%}\" %}\n{{ x }}\n{% endif %}",
         "%}\n",
     );
-    check(
-        "a {% if true %}b{% endif %}\n  {% if true %}c{% endif %}\nd",
-        "a b\n  c\nd\n",
-    );
-    check(
-        "{% raw %}\n  {% if %}\n{{ x\n{% endraw %}\nz",
-        "  {% if %}\n{{ x\nz\n",
-    );
+    check("a {% if true %}b{% endif %}\n  {% if true %}c{% endif %}\nd", "a b\n  c\nd\n");
+    check("{% raw %}\n  {% if %}\n{{ x\n{% endraw %}\nz", "  {% if %}\n{{ x\nz\n");
     check("a\n  {%- if true -%}\n  b{% endif %}", "ab\n");
 }
 
 #[test]
 fn filters_quote_for_their_language() {
-    check(
-        "{{ \"<a & b>\" }} {{ crate | json }}",
-        "<a & b> {\"name\":\"demo\"}\n",
-    );
-    check(
-        "k:\n  {{ kinds[1] | yaml | indent(width=2) }}",
-        "k:\n  slug: b\n  cases: []\n",
-    );
-    check(
-        r#"{{ 'say "hi"' | rust }} {{ "^\\d" | rust }}"#,
-        "\"say \\\"hi\\\"\" r\"^\\d\"\n",
-    );
+    check("{{ \"<a & b>\" }} {{ crate | json }}", "<a & b> {\"name\":\"demo\"}\n");
+    check("k:\n  {{ kinds[1] | yaml | indent(width=2) }}", "k:\n  slug: b\n  cases: []\n");
+    check(r#"{{ 'say "hi"' | rust }} {{ "^\\d" | rust }}"#, "\"say \\\"hi\\\"\" r\"^\\d\"\n");
     check(
         r##"{{ "aa bb cc\n\n- dd ee" | comment(prefix="# ", width=7) }}"##,
         "# aa bb\n# cc\n#\n# - dd\n#   ee\n",
@@ -111,38 +82,23 @@ fn filters_quote_for_their_language() {
 
 #[test]
 fn errors_point_at_the_template_as_written() {
-    let undefined = faults(&[(
-        "[kind.slug].tera",
-        "  {% if true %}\n  {# note #}\n{{ nope }}\n{% endif %}",
-    )]);
+    let undefined =
+        faults(&[("[kind.slug].tera", "  {% if true %}\n  {# note #}\n{{ nope }}\n{% endif %}")]);
     assert_eq!(undefined.len(), 1, "{undefined:?}");
-    assert!(
-        undefined[0].0.starts_with("[kind.slug].tera:3: "),
-        "{undefined:?}"
-    );
+    assert!(undefined[0].0.starts_with("[kind.slug].tera:3: "), "{undefined:?}");
     assert_eq!(undefined[0].1, "nope");
 
     let filter = faults(&[("a.tera", "  {% if true %}\n{{ 1 | shout }}\n{% endif %}")]);
-    assert!(
-        filter[0].0.starts_with("a.tera:2: ") && filter[0].1.contains("shout"),
-        "{filter:?}"
-    );
+    assert!(filter[0].0.starts_with("a.tera:2: ") && filter[0].1.contains("shout"), "{filter:?}");
 
-    let syntax = faults(&[
-        ("a.tera", "\n{% if %}\n"),
-        ("b.tera", "{{ 1 + }}"),
-        ("c.tera", "fine"),
-    ]);
+    let syntax = faults(&[("a.tera", "\n{% if %}\n"), ("b.tera", "{{ 1 + }}"), ("c.tera", "fine")]);
     assert_eq!(syntax.len(), 2, "{syntax:?}");
 }
 
 #[test]
 fn an_undefined_value_is_not_null() {
-    for source in [
-        "{{ crate.nope | json }}",
-        "{{ crate.nope | yaml }}",
-        "{{ crate.nope | cell }}",
-    ] {
+    for source in ["{{ crate.nope | json }}", "{{ crate.nope | yaml }}", "{{ crate.nope | cell }}"]
+    {
         assert_eq!(faults(&[("a.tera", source)]).len(), 1);
     }
 }
@@ -188,8 +144,6 @@ fn a_folder_overrides_and_adds_file_by_file() {
     assert_eq!(templates.iter().count(), builtin.iter().count() + 1);
 
     fs::write(dir.path().join("Cargo.toml"), "").unwrap();
-    let problems = Templates::with_overrides(dir.path())
-        .unwrap_err()
-        .to_string();
+    let problems = Templates::with_overrides(dir.path()).unwrap_err().to_string();
     assert!(problems.contains("name it `Cargo.toml.tera`"), "{problems}");
 }

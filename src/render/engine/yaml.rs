@@ -87,11 +87,7 @@ fn string(out: &mut String, text: &str) {
 }
 
 fn needs_escape(c: char) -> bool {
-    c.is_control()
-        || matches!(
-            c,
-            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-        )
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 fn suits_block(text: &str) -> bool {
@@ -100,9 +96,8 @@ fn suits_block(text: &str) -> bool {
 }
 
 fn is_plain(text: &str) -> bool {
-    const WORDS: [&str; 11] = [
-        "y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan",
-    ];
+    const WORDS: [&str; 11] =
+        ["y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan"];
     text.starts_with(|c: char| c.is_alphanumeric() || "_/.($^".contains(c))
         && !text.ends_with(|c: char| c == ':' || c.is_whitespace())
         && !text.starts_with("...")
@@ -161,14 +156,7 @@ mod tests {
         for text in retyped {
             assert_eq!(to_yaml(&text.into()), format!("\"{text}\""));
         }
-        for text in [
-            "ACTIVE",
-            "10.0.0.1",
-            "10.0.0.0/24",
-            ".status.id",
-            "self == oldSelf",
-            "15s",
-        ] {
+        for text in ["ACTIVE", "10.0.0.1", "10.0.0.0/24", ".status.id", "self == oldSelf", "15s"] {
             assert_eq!(to_yaml(&text.into()), text);
         }
     }
@@ -182,9 +170,8 @@ mod tests {
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..3000 {
-            let text: String = (0..random.usize(..6))
-                .map(|_| pieces[random.usize(..pieces.len())])
-                .collect();
+            let text: String =
+                (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             let value = json!({"list": [text], "map": {text.clone(): text}});
             for yaml in [to_yaml(&value), flow(&value)] {
                 let read: Value =

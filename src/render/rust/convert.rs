@@ -13,12 +13,7 @@ use crate::naming;
 
 /// The fields of a create's body.
 pub fn create_request(kind: &Kind) -> Vec<Assignment> {
-    request_fields(
-        kind.inputs
-            .iter()
-            .filter(|input| input.create != Send::Never),
-        Side::Crd,
-    )
+    request_fields(kind.inputs.iter().filter(|input| input.create != Send::Never), Side::Crd)
 }
 
 /// The fields of an update's body.
@@ -35,12 +30,7 @@ pub fn status(kind: &Kind) -> Vec<Assignment> {
         (&echo.status, quote!(remote.#accessor()))
     });
     let name = format!("{}ResourceStatus", kind.name());
-    status_fields(
-        &name,
-        &kind.outputs,
-        echoes.collect(),
-        Some(&kind.collection.id_field),
-    )
+    status_fields(&name, &kind.outputs, echoes.collect(), Some(&kind.collection.id_field))
 }
 
 /// The method of `Remote` that gives a value which replies hold inside another field.
@@ -55,10 +45,7 @@ pub fn request_fields<'a>(
     from: Side,
 ) -> Vec<Assignment> {
     let field = |input: &Input| {
-        (
-            ident(&input.wire_rust),
-            value(input, has_required_group(input, inputs.clone()), from),
-        )
+        (ident(&input.wire_rust), value(input, has_required_group(input, inputs.clone()), from))
     };
     inputs.clone().map(field).collect()
 }
@@ -88,16 +75,10 @@ pub fn status_fields<'a>(
         Property::Group(group, members) => {
             let ty = ident(&declare::group_type(type_name, group));
             let members = print::fields(members.into_iter().map(field).collect());
-            (
-                ident(&naming::rust_field(group)),
-                quote!(Some(types::#ty { #members })),
-            )
+            (ident(&naming::rust_field(group)), quote!(Some(types::#ty { #members })))
         }
     };
-    shape::properties(first.into_iter().chain(moved))
-        .into_iter()
-        .map(property)
-        .collect()
+    shape::properties(first.into_iter().chain(moved)).into_iter().map(property).collect()
 }
 
 /// A group is required when one of its members is.
@@ -108,11 +89,7 @@ fn has_required_group<'a>(input: &Input, mut siblings: impl Iterator<Item = &'a 
 /// An input's value on the wire: a `T` if it is required or a collection, else an `Option<T>`.
 fn value(input: &Input, group_is_required: bool, from: Side) -> TokenStream {
     let field = ident(&input.name.rust());
-    let Some(group) = input
-        .name
-        .group
-        .as_deref()
-        .map(|group| ident(&naming::rust_field(group)))
+    let Some(group) = input.name.group.as_deref().map(|group| ident(&naming::rust_field(group)))
     else {
         return converted(input, &quote!(spec.#field), from);
     };
@@ -133,19 +110,12 @@ fn converted(input: &Input, place: &TokenStream, from: Side) -> TokenStream {
     let (list, required) = (input.shape.is_list(), input.required);
     let constant = |name: &str| {
         let name = ident(name);
-        if from == Side::Wire {
-            quote!(dependencies::#name)
-        } else {
-            quote!(#name)
-        }
+        if from == Side::Wire { quote!(dependencies::#name) } else { quote!(#name) }
     };
     match &input.source {
         Source::Name => quote!(#place.clone().unwrap_or_else(|| cx.name().to_owned())),
         Source::Reference(to) => reference(&constant(&to.constant), place, list, required),
-        Source::Secret {
-            constant: name,
-            key,
-        } => {
+        Source::Secret { constant: name, key } => {
             let constant = constant(name);
             match required {
                 true => quote!(cx.secret(&#constant, &#place, #key)?),
@@ -159,11 +129,7 @@ fn converted(input: &Input, place: &TokenStream, from: Side) -> TokenStream {
             None => quote!(#place.clone()),
             Some(object) if input.resolves() => {
                 let ty = ident(&object.wire_type_name);
-                let ty = if from == Side::Wire {
-                    quote!(#ty)
-                } else {
-                    quote!(wire::#ty)
-                };
+                let ty = if from == Side::Wire { quote!(#ty) } else { quote!(wire::#ty) };
                 match (list, required) {
                     (true, _) => {
                         quote!(#place.iter().map(|item| #ty::resolve(cx, item)).collect::<Result<_>>()?)
@@ -197,13 +163,10 @@ pub fn reference(
 
 /// The method that does to a string what the server does.
 pub fn normalizer(input: &Input) -> Option<TokenStream> {
-    input
-        .normalize
-        .filter(|_| matches!(input.shape, Shape::String(_)))
-        .map(|rule| match rule {
-            Normalize::Lowercase => quote!(to_lowercase),
-            Normalize::Uppercase => quote!(to_uppercase),
-        })
+    input.normalize.filter(|_| matches!(input.shape, Shape::String(_))).map(|rule| match rule {
+        Normalize::Lowercase => quote!(to_lowercase),
+        Normalize::Uppercase => quote!(to_uppercase),
+    })
 }
 
 /// What an update sends for one input.
@@ -217,11 +180,7 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
         quote!(&remote.#field)
     };
     let always_set = input.required || input.source == Source::Name;
-    let mut desired = value(
-        input,
-        has_required_group(input, kind.inputs.iter()),
-        Side::Crd,
-    );
+    let mut desired = value(input, has_required_group(input, kind.inputs.iter()), Side::Crd);
     if let Some(method) = normalizer(input) {
         desired = if always_set {
             quote!(#desired.#method())
@@ -229,30 +188,22 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
             quote!(#desired.map(|text| text.#method()))
         };
     }
-    let compare = if update.exact {
-        quote!(diff::exact)
-    } else {
-        quote!(diff::value)
-    };
+    let compare = if update.exact { quote!(diff::exact) } else { quote!(diff::value) };
     Some(match (&update.on_remove, input.shape.is_collection()) {
         _ if always_set => quote!(#compare(#desired, #actual)),
         (OnRemove::Empty | OnRemove::Set(_), true) => quote!(#compare(#desired, #actual)),
         (OnRemove::Keep | OnRemove::Null, true) => {
             let field = ident(&input.name.rust());
-            let is_absent = match input
-                .name
-                .group
-                .as_deref()
-                .map(|group| ident(&naming::rust_field(group)))
-            {
-                None => quote!(spec.#field.is_empty()),
-                Some(group) if has_required_group(input, kind.inputs.iter()) => {
-                    quote!(spec.#group.#field.is_empty())
-                }
-                Some(group) => {
-                    quote!(spec.#group.as_ref().is_none_or(|group| group.#field.is_empty()))
-                }
-            };
+            let is_absent =
+                match input.name.group.as_deref().map(|group| ident(&naming::rust_field(group))) {
+                    None => quote!(spec.#field.is_empty()),
+                    Some(group) if has_required_group(input, kind.inputs.iter()) => {
+                        quote!(spec.#group.#field.is_empty())
+                    }
+                    Some(group) => {
+                        quote!(spec.#group.as_ref().is_none_or(|group| group.#field.is_empty()))
+                    }
+                };
             let absent = if update.on_remove == OnRemove::Keep {
                 quote!(diff::Patch::Keep)
             } else {

@@ -30,12 +30,10 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
         &mut items,
     );
 
-    let filters = kind.filters.iter().map(|f| {
-        (
-            &f.name,
-            Member::new(&f.shape, &f.doc, f.test == FilterTest::Parent),
-        )
-    });
+    let filters = kind
+        .filters
+        .iter()
+        .map(|f| (&f.name, Member::new(&f.shape, &f.doc, f.test == FilterTest::Parent)));
     structure(
         &format!("{name}Filter"),
         &format!("Selects the {prose} to import."),
@@ -43,35 +41,19 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
         &mut items,
     );
 
-    let echoes = kind
-        .echoes
-        .iter()
-        .map(|echo| (&echo.status, Member::new(&echo.shape(), &echo.doc, false)));
+    let echoes =
+        kind.echoes.iter().map(|echo| (&echo.status, Member::new(&echo.shape(), &echo.doc, false)));
     let doc = format!("The {prose} as it was last read.");
-    outputs(
-        &format!("{name}ResourceStatus"),
-        &doc,
-        &kind.outputs,
-        echoes.collect(),
-        &mut items,
-    );
+    outputs(&format!("{name}ResourceStatus"), &doc, &kind.outputs, echoes.collect(), &mut items);
     items
 }
 
 fn inputs(name: &str, doc: &str, fields: &[Input], top_level: bool, items: &mut Vec<TokenStream>) {
     let members = fields.iter().map(|input| {
-        let changes = if top_level {
-            docs::changes(input)
-        } else {
-            String::new()
-        };
+        let changes = if top_level { docs::changes(input) } else { String::new() };
         (
             &input.name,
-            Member::new(
-                &input.shape,
-                &format!("{} {changes}", input.doc),
-                input.required,
-            ),
+            Member::new(&input.shape, &format!("{} {changes}", input.doc), input.required),
         )
     });
     structure(name, doc, members, items);
@@ -80,11 +62,7 @@ fn inputs(name: &str, doc: &str, fields: &[Input], top_level: bool, items: &mut 
         match input.shape.leaf() {
             Shape::Enum(choices) => items.push(enumeration(choices, &about("A value of"))),
             Shape::Object(object) => {
-                let doc = about(if input.shape.is_list() {
-                    "An item of"
-                } else {
-                    "The value of"
-                });
+                let doc = about(if input.shape.is_list() { "An item of" } else { "The value of" });
                 inputs(&object.type_name, &doc, &object.fields, false, items);
             }
             _ => {}
@@ -99,21 +77,13 @@ fn outputs<'a>(
     more: Vec<(&'a Name, Member)>,
     items: &mut Vec<TokenStream>,
 ) {
-    let shown = || {
-        fields
-            .iter()
-            .filter_map(|output| Some((output.status.as_ref()?, output)))
-    };
+    let shown = || fields.iter().filter_map(|output| Some((output.status.as_ref()?, output)));
     let members =
         shown().map(|(name, output)| (name, Member::new(&output.shape, &output.doc, false)));
     structure(name, doc, members.chain(more), items);
     for (name, output) in shown() {
         if let Some(object) = output.shape.object() {
-            let what = if output.shape.is_list() {
-                "An item"
-            } else {
-                "The value"
-            };
+            let what = if output.shape.is_list() { "An item" } else { "The value" };
             outputs(
                 &object.type_name,
                 &format!("{what} of `{name}` in the status."),
@@ -139,27 +109,15 @@ fn structure<'a>(
             Property::Field(name, member) => fields.push((name.json.as_str(), member)),
             Property::Group(group, members) => {
                 let type_name = declare::group_type(name, group);
-                let (ty, required) = (
-                    ident(&type_name),
-                    members.iter().any(|(_, member)| member.required),
-                );
+                let (ty, required) =
+                    (ident(&type_name), members.iter().any(|(_, member)| member.required));
                 fields.push((
                     group,
-                    Member {
-                        doc: docs::group(group),
-                        ty: quote!(#ty),
-                        collection: None,
-                        required,
-                    },
+                    Member { doc: docs::group(group), ty: quote!(#ty), collection: None, required },
                 ));
-                let members = members
-                    .into_iter()
-                    .map(|(name, member)| (name.json.as_str(), member));
-                groups.push(declaration(
-                    &type_name,
-                    &docs::group(group),
-                    members.collect(),
-                ));
+                let members =
+                    members.into_iter().map(|(name, member)| (name.json.as_str(), member));
+                groups.push(declaration(&type_name, &docs::group(group), members.collect()));
             }
         }
     }
@@ -168,25 +126,10 @@ fn structure<'a>(
 }
 
 fn declaration(name: &str, text: &str, members: Vec<(&str, Member)>) -> TokenStream {
-    let default = members
-        .iter()
-        .all(|(_, member)| !member.required)
-        .then(|| quote!(Default,));
-    let fields = members.into_iter().map(
-        |(
-            serialized,
-            Member {
-                doc,
-                ty,
-                collection,
-                required,
-            },
-        )| {
-            let presence = if required {
-                Presence::Required
-            } else {
-                Presence::Optional
-            };
+    let default = members.iter().all(|(_, member)| !member.required).then(|| quote!(Default,));
+    let fields =
+        members.into_iter().map(|(serialized, Member { doc, ty, collection, required })| {
+            let presence = if required { Presence::Required } else { Presence::Optional };
             Field {
                 rust: &naming::rust_field(serialized),
                 serialized,
@@ -196,8 +139,7 @@ fn declaration(name: &str, text: &str, members: Vec<(&str, Member)>) -> TokenStr
                 presence,
             }
             .tokens(Side::Crd)
-        },
-    );
+        });
     let (doc, name) = (doc(text), ident(name));
     quote! {
         #doc

@@ -43,11 +43,7 @@ impl Field<'_> {
     pub fn tokens(&self, side: Side) -> TokenStream {
         let Self { serialized, ty, .. } = self;
         let bare = self.rust.trim_start_matches("r#");
-        let implied = if side == Side::Crd {
-            bare.to_lower_camel_case()
-        } else {
-            bare.to_owned()
-        };
+        let implied = if side == Side::Crd { bare.to_lower_camel_case() } else { bare.to_owned() };
         let mut options = Vec::new();
         if implied != *serialized {
             options.push(quote!(rename = #serialized));
@@ -86,11 +82,7 @@ pub fn ty<F>(shape: &Shape<F>, side: Side) -> TokenStream {
         Shape::String(_) => quote!(String),
         Shape::Enum(choices) => {
             let name = ident(&choices.type_name);
-            if side == Side::Crd {
-                quote!(#name)
-            } else {
-                quote!(types::#name)
-            }
+            if side == Side::Crd { quote!(#name) } else { quote!(types::#name) }
         }
         Shape::Integer(limits) if limits.format.as_deref() == Some("int32") => quote!(i32),
         Shape::Integer(_) => quote!(i64),
@@ -104,16 +96,8 @@ pub fn ty<F>(shape: &Shape<F>, side: Side) -> TokenStream {
             let value = ty(value, side);
             quote!(BTreeMap<String, #value>)
         }
-        Shape::Object(Object {
-            type_name,
-            wire_type_name,
-            ..
-        }) => {
-            let name = ident(if side == Side::Crd {
-                type_name
-            } else {
-                wire_type_name
-            });
+        Shape::Object(Object { type_name, wire_type_name, .. }) => {
+            let name = ident(if side == Side::Crd { type_name } else { wire_type_name });
             quote!(#name)
         }
         Shape::Any => quote!(Json),

@@ -41,9 +41,7 @@ fn json(value: &Value) -> String {
         Value::Object(map) if map.is_empty() => return "{}".to_owned(),
         Value::Object(map) => (
             "{ ",
-            map.iter()
-                .map(|(key, value)| format!("{key:?}: {}", json(value)))
-                .collect(),
+            map.iter().map(|(key, value)| format!("{key:?}: {}", json(value))).collect(),
             " }",
         ),
         Value::String(text) => return format!("{text:?}"),
@@ -56,9 +54,7 @@ fn json(value: &Value) -> String {
     if inline.len() <= INLINE_WIDTH && !inline.contains('\n') {
         return inline;
     }
-    let lines: Vec<_> = parts
-        .iter()
-        .map(|part| format!("    {},", part.replace('\n', "\n    ")))
-        .collect();
+    let lines: Vec<_> =
+        parts.iter().map(|part| format!("    {},", part.replace('\n', "\n    "))).collect();
     format!("{}\n{}\n{}", open.trim(), lines.join("\n"), close.trim())
 }

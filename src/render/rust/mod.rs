@@ -50,16 +50,10 @@ impl Fragments {
         let update_request = Body::new(convert::update_request(kind), Vec::new())?;
         let import = Body::new(resolved, import_calls)?;
         let is_used = |name: &String| {
-            [&create_request, &update_request, &import]
-                .iter()
-                .any(|body| body.uses(name))
+            [&create_request, &update_request, &import].iter().any(|body| body.uses(name))
         };
-        let mut constants: Vec<_> = kind
-            .dependencies
-            .iter()
-            .map(|d| d.constant.clone())
-            .filter(is_used)
-            .collect();
+        let mut constants: Vec<_> =
+            kind.dependencies.iter().map(|d| d.constant.clone()).filter(is_used).collect();
         constants.sort();
         let reply_field = |wire: &str| kind.output(wire).map(|output| output.wire_rust.clone());
         Ok(Self {
@@ -68,10 +62,7 @@ impl Fragments {
             status: Body::new(convert::status(kind), Vec::new())?,
             lookalikes: Body::new(Vec::new(), search::lookalikes(kind))?,
             id_field: reply_field(&kind.collection.id_field).unwrap_or_default(),
-            state_field: kind
-                .states
-                .as_ref()
-                .and_then(|states| reply_field(&states.field)),
+            state_field: kind.states.as_ref().and_then(|states| reply_field(&states.field)),
             tags: kind
                 .tags_step()
                 .and_then(|tags| Some([tags.name.rust(), reply_field(&tags.wire)?])),

@@ -44,35 +44,22 @@ struct Printed {
 impl Items {
     pub fn new(items: Vec<TokenStream>) -> syn::Result<Self> {
         let uses = items.iter().cloned().flat_map(free_names).collect();
-        Ok(Self {
-            items: items.into_iter().map(item).collect::<syn::Result<_>>()?,
-            uses,
-        })
+        Ok(Self { items: items.into_iter().map(item).collect::<syn::Result<_>>()?, uses })
     }
 }
 
 impl Body {
     pub fn new(values: Vec<Assignment>, calls: Vec<Call>) -> syn::Result<Self> {
-        let expressions = values
-            .iter()
-            .map(|(_, value)| value)
-            .chain(calls.iter().flat_map(|call| &call.1));
+        let expressions =
+            values.iter().map(|(_, value)| value).chain(calls.iter().flat_map(|call| &call.1));
         let uses = expressions.cloned().flat_map(free_names).collect();
         let value = |(name, value): Assignment| {
-            Ok(Printed {
-                name: name.to_string(),
-                code: expression(value)?,
-            })
+            Ok(Printed { name: name.to_string(), code: expression(value)? })
         };
         let call = |(name, arguments): Call| {
-            let arguments: Vec<_> = arguments
-                .into_iter()
-                .map(expression)
-                .collect::<syn::Result<_>>()?;
-            Ok(Printed {
-                name: name.to_owned(),
-                code: arguments.join(", "),
-            })
+            let arguments: Vec<_> =
+                arguments.into_iter().map(expression).collect::<syn::Result<_>>()?;
+            Ok(Printed { name: name.to_owned(), code: arguments.join(", ") })
         };
         Ok(Self {
             values: values.into_iter().map(value).collect::<syn::Result<_>>()?,
@@ -88,26 +75,18 @@ impl Body {
 
 /// The fields of a struct literal.
 pub fn fields(values: Vec<Assignment>) -> TokenStream {
-    let fields = values
-        .into_iter()
-        .map(|(name, value)| quote!(#name: #value));
+    let fields = values.into_iter().map(|(name, value)| quote!(#name: #value));
     quote!(#(#fields),*)
 }
 
 fn item(tokens: TokenStream) -> syn::Result<String> {
-    Ok(prettyplease::unparse(&syn::parse2(tokens)?)
-        .trim_end()
-        .to_owned())
+    Ok(prettyplease::unparse(&syn::parse2(tokens)?).trim_end().to_owned())
 }
 
 /// prettyplease prints only whole files, so the expression goes through a function.
 fn expression(tokens: TokenStream) -> syn::Result<String> {
     let function = item(quote!(fn f() { #tokens }))?;
-    Ok(function
-        .lines()
-        .filter_map(|line| line.strip_prefix("    "))
-        .collect::<Vec<_>>()
-        .join("\n"))
+    Ok(function.lines().filter_map(|line| line.strip_prefix("    ")).collect::<Vec<_>>().join("\n"))
 }
 
 /// An identifier that the naming module made.

@@ -25,10 +25,7 @@ pub fn import(kind: &Kind) -> (Vec<Assignment>, Vec<Call>) {
                     ident(&to.constant),
                 );
                 calls.push(call(criterion, quote!(#variable)));
-                lets.push((
-                    variable,
-                    convert::reference(&quote!(#constant), &place, false, false),
-                ));
+                lets.push((variable, convert::reference(&quote!(#constant), &place, false, false)));
             }
             (FilterTest::Equals(criterion), None) => {
                 let by_value = copy || filter.name.group.is_some();
@@ -59,10 +56,7 @@ pub fn lookalikes(kind: &Kind) -> Vec<Call> {
         let field = ident(&input.wire_rust);
         let optional = !input.required && input.source != Source::Name;
         let copy = declare::is_copy(&input.shape);
-        Some(call(
-            criterion,
-            argument(Some(input), &quote!(request.#field), optional, copy),
-        ))
+        Some(call(criterion, argument(Some(input), &quote!(request.#field), optional, copy)))
     });
     calls.collect()
 }
@@ -70,12 +64,7 @@ pub fn lookalikes(kind: &Kind) -> Vec<Call> {
 fn place(filter: &Filter) -> TokenStream {
     let field = ident(&filter.name.rust());
     let copy = declare::is_copy(&filter.shape);
-    match filter
-        .name
-        .group
-        .as_deref()
-        .map(|group| ident(&naming::rust_field(group)))
-    {
+    match filter.name.group.as_deref().map(|group| ident(&naming::rust_field(group))) {
         None => quote!(filter.#field),
         Some(group) if copy => quote!(filter.#group.as_ref().and_then(|group| group.#field)),
         Some(group) => quote!(filter.#group.as_ref().and_then(|group| group.#field.clone())),

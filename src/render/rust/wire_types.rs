@@ -13,10 +13,7 @@ use crate::naming;
 /// `Create`, `Update` and `Remote`, then the types that they hold.
 pub fn items(kind: &Kind) -> Vec<TokenStream> {
     let mut items = Vec::new();
-    let created = kind
-        .inputs
-        .iter()
-        .filter(|input| input.create != Send::Never);
+    let created = kind.inputs.iter().filter(|input| input.create != Send::Never);
     let fields = created.map(|input| request_field(input, presence(input)));
     items.push(quote! {
         /// The body of a create.
@@ -24,10 +21,8 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
         pub struct Create { #(#fields),* }
     });
 
-    let fields: Vec<_> = kind
-        .updated_in_body()
-        .map(|(input, _)| request_field(input, Presence::Patched))
-        .collect();
+    let fields: Vec<_> =
+        kind.updated_in_body().map(|(input, _)| request_field(input, Presence::Patched)).collect();
     items.extend((!fields.is_empty()).then(|| {
         quote! {
             /// The body of an update: only what differs.
@@ -38,38 +33,20 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
 
     let fields = kind.outputs.iter().map(|output| {
         let is_id = output.wire == kind.collection.id_field;
-        reply_field(
-            output,
-            if is_id {
-                Presence::Required
-            } else {
-                Presence::Tolerated
-            },
-        )
+        reply_field(output, if is_id { Presence::Required } else { Presence::Tolerated })
     });
-    let doc = doc(&format!(
-        "The {} as the API returns it.",
-        naming::prose(kind.name())
-    ));
+    let doc = doc(&format!("The {} as the API returns it.", naming::prose(kind.name())));
     items.push(quote! {
         #doc
         #[derive(Debug, Clone, Deserialize)]
         pub struct Remote { #(#fields),* }
     });
-    let accessors: Vec<_> = kind
-        .echoes
-        .iter()
-        .filter_map(|echo| accessor(kind, echo))
-        .collect();
+    let accessors: Vec<_> = kind.echoes.iter().filter_map(|echo| accessor(kind, echo)).collect();
     items.extend((!accessors.is_empty()).then(|| quote!(impl Remote { #(#accessors)* })));
 
     for input in kind.inputs.iter().flat_map(Input::flattened) {
         items.extend(
-            input
-                .shape
-                .object()
-                .into_iter()
-                .flat_map(|object| nested_request(input, object)),
+            input.shape.object().into_iter().flat_map(|object| nested_request(input, object)),
         );
     }
     nested_replies(&kind.outputs, true, &mut items);
@@ -79,11 +56,7 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
 /// Whether a request always has an input.
 pub fn presence(input: &Input) -> Presence {
     let always = input.required || input.source == Source::Name || input.create == Send::Always;
-    if always {
-        Presence::Required
-    } else {
-        Presence::Optional
-    }
+    if always { Presence::Required } else { Presence::Optional }
 }
 
 fn request_field(input: &Input, presence: Presence) -> TokenStream {
@@ -92,69 +65,38 @@ fn request_field(input: &Input, presence: Presence) -> TokenStream {
         _ => declare::ty(&input.shape, Side::Wire),
     };
     let collection = declare::collection(&input.shape);
-    Field {
-        rust: &input.wire_rust,
-        serialized: &input.wire,
-        doc: "",
-        ty,
-        collection,
-        presence,
-    }
-    .tokens(Side::Wire)
+    Field { rust: &input.wire_rust, serialized: &input.wire, doc: "", ty, collection, presence }
+        .tokens(Side::Wire)
 }
 
 fn reply_field(output: &Output, presence: Presence) -> TokenStream {
-    let (ty, collection) = (
-        declare::ty(&output.shape, Side::Wire),
-        declare::collection(&output.shape),
-    );
-    Field {
-        rust: &output.wire_rust,
-        serialized: &output.wire,
-        doc: "",
-        ty,
-        collection,
-        presence,
-    }
-    .tokens(Side::Wire)
+    let (ty, collection) =
+        (declare::ty(&output.shape, Side::Wire), declare::collection(&output.shape));
+    Field { rust: &output.wire_rust, serialized: &output.wire, doc: "", ty, collection, presence }
+        .tokens(Side::Wire)
 }
 
 fn accessor(kind: &Kind, echo: &Echo) -> Option<TokenStream> {
     let outer = kind.output(&echo.path.outer)?;
-    let inner = outer
-        .shape
-        .fields()
-        .iter()
-        .find(|inner| Some(&inner.wire) == echo.path.inner.as_ref())?;
-    let (name, outer, inner) = (
-        convert::accessor(&echo.wire),
-        ident(&outer.wire_rust),
-        ident(&inner.wire_rust),
-    );
+    let inner =
+        outer.shape.fields().iter().find(|inner| Some(&inner.wire) == echo.path.inner.as_ref())?;
+    let (name, outer, inner) =
+        (convert::accessor(&echo.wire), ident(&outer.wire_rust), ident(&inner.wire_rust));
     let doc = doc(&format!("What requests call `{}`.", echo.wire));
     let (ty, body) = match (echo.many, echo.path.in_list) {
         (true, _) => (
             quote!(Vec<String>),
             quote!(self.#outer.iter().filter_map(|item| item.#inner.clone()).collect()),
         ),
-        (false, true) => (
-            quote!(Option<String>),
-            quote!(self.#outer.first()?.#inner.clone()),
-        ),
-        (false, false) => (
-            quote!(Option<String>),
-            quote!(self.#outer.as_ref()?.#inner.clone()),
-        ),
+        (false, true) => (quote!(Option<String>), quote!(self.#outer.first()?.#inner.clone())),
+        (false, false) => (quote!(Option<String>), quote!(self.#outer.as_ref()?.#inner.clone())),
     };
     Some(quote!(#doc pub fn #name(&self) -> #ty { #body }))
 }
 
 fn nested_request(input: &Input, object: &Object<Input>) -> [TokenStream; 2] {
     let (name, source) = (ident(&object.wire_type_name), ident(&object.type_name));
-    let fields = object
-        .fields
-        .iter()
-        .map(|field| request_field(field, presence(field)));
+    let fields = object.fields.iter().map(|field| request_field(field, presence(field)));
     let doc = doc(&format!("`{}` in a request.", input.wire));
     let declaration = quote! {
         #doc
@@ -181,15 +123,11 @@ fn nested_request(input: &Input, object: &Object<Input>) -> [TokenStream; 2] {
 
 /// `shown` says whether the status has the object that holds `outputs`.
 fn nested_replies(outputs: &[Output], shown: bool, items: &mut Vec<TokenStream>) {
-    for (output, object) in outputs
-        .iter()
-        .filter_map(|output| Some((output, output.shape.object()?)))
+    for (output, object) in
+        outputs.iter().filter_map(|output| Some((output, output.shape.object()?)))
     {
         let (name, status) = (ident(&object.wire_type_name), ident(&object.type_name));
-        let fields = object
-            .fields
-            .iter()
-            .map(|field| reply_field(field, Presence::Tolerated));
+        let fields = object.fields.iter().map(|field| reply_field(field, Presence::Tolerated));
         let doc = doc(&format!("`{}` in a reply.", output.wire));
         items.push(quote! {
             #doc
@@ -203,11 +141,7 @@ fn nested_replies(outputs: &[Output], shown: bool, items: &mut Vec<TokenStream>)
             Vec::new(),
             None,
         ));
-        let remote = ident(if values.is_empty() {
-            "_remote"
-        } else {
-            "remote"
-        });
+        let remote = ident(if values.is_empty() { "_remote" } else { "remote" });
         items.extend(shown.then(|| {
             quote! {
                 impl From<#name> for types::#status {

@@ -148,7 +148,10 @@ os.environ["OS_NEUTRON_CONFIG_FILES"] = "neutron.conf"
 sys.argv[1:] = ["--config-file", f"{home}/{NAME}.conf"]
 try:
     app = globals().get(NAME, load)()
-    cheroot.wsgi.Server(("127.0.0.1", PORT), app, numthreads=16, request_queue_size=128).safe_start()
+    # Octavia does not retry when Neutron closes an idle connection under it, and goes to ERROR.
+    server = cheroot.wsgi.Server(("127.0.0.1", PORT), app, numthreads=16, request_queue_size=128, timeout=86400)
+    server.keep_alive_conn_limit = None
+    server.safe_start()
 except BaseException:
     sys.excepthook(*sys.exc_info())
     os._exit(1)  # Worker threads would keep a broken service alive.

@@ -50,8 +50,8 @@ pub struct ListenerResourceSpec {
     pub client_authentication: Option<ListenerClientAuthentication>,
     /// The key manager's URL of the CA that signs clients' certificates. Removing it clears the
     /// value.
-    #[serde(rename = "clientCATLSContainerURL", skip_serializing_if = "Option::is_none")]
-    pub client_catls_container_url: Option<String>,
+    #[serde(rename = "clientCAContainerURL", skip_serializing_if = "Option::is_none")]
+    pub client_ca_container_url: Option<String>,
     /// The key manager's URL of the list of revoked client certificates. Removing it clears the
     /// value.
     #[serde(rename = "clientCRLContainerURL", skip_serializing_if = "Option::is_none")]
@@ -85,7 +85,7 @@ pub struct ListenerResourceSpec {
     /// The key manager's URLs of the certificates to choose from by host name. Removing it
     /// clears the value.
     #[serde(rename = "sniContainerURLs", default, skip_serializing_if = "Vec::is_empty")]
-    pub sni_container_ur_ls: Vec<String>,
+    pub sni_container_urls: Vec<String>,
     /// Labels by which the listener can be found. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
@@ -220,7 +220,7 @@ pub struct ListenerResourceStatus {
     /// Whether the listener is switched on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_state_up: Option<bool>,
-    /// The only addresses that may connect. Empty means all.
+    /// The only addresses that may connect.
     #[serde(rename = "allowedCIDRs", default, skip_serializing_if = "Vec::is_empty")]
     pub allowed_cidrs: Vec<String>,
     /// The application protocols to offer over TLS, the preferred one first.
@@ -230,12 +230,12 @@ pub struct ListenerResourceStatus {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_authentication: Option<String>,
     /// The key manager's URL of the CA that signs clients' certificates.
-    #[serde(rename = "clientCATLSContainerURL", skip_serializing_if = "Option::is_none")]
-    pub client_catls_container_url: Option<String>,
+    #[serde(rename = "clientCAContainerURL", skip_serializing_if = "Option::is_none")]
+    pub client_ca_container_url: Option<String>,
     /// The key manager's URL of the list of revoked client certificates.
     #[serde(rename = "clientCRLContainerURL", skip_serializing_if = "Option::is_none")]
     pub client_crl_container_url: Option<String>,
-    /// The most connections at once. -1 means no limit.
+    /// The most connections at once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub connection_limit: Option<i64>,
     /// When the listener was created.
@@ -279,7 +279,7 @@ pub struct ListenerResourceStatus {
     pub provisioning_status: Option<String>,
     /// The key manager's URLs of the certificates to choose from by host name.
     #[serde(rename = "sniContainerURLs", default, skip_serializing_if = "Vec::is_empty")]
-    pub sni_container_ur_ls: Vec<String>,
+    pub sni_container_urls: Vec<String>,
     /// Labels by which the listener can be found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,

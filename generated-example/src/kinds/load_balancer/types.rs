@@ -168,7 +168,7 @@ pub struct LoadBalancerResourceStatus {
     /// When the load balancer was last changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub updated_at: Option<String>,
-    /// The virtual IP address. Defaults to a free one.
+    /// The virtual IP address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vip_address: Option<String>,
     /// The network that the virtual IP address is on. Given by ID.
@@ -199,7 +199,7 @@ pub struct LoadBalancerResourceStatus {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LoadBalancerAdditionalVipStatus {
-    /// The address. Defaults to a free one.
+    /// The address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ip_address: Option<String>,
     /// The port that holds the address. Given by ID.

@@ -148,7 +148,7 @@ pub struct MemberResourceStatus {
     /// How far Octavia has got with building or changing the member.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provisioning_status: Option<String>,
-    /// The subnet through which it is reached. Defaults to the virtual IP's. Given by ID.
+    /// The subnet through which it is reached. Given by ID.
     #[serde(rename = "subnetID", skip_serializing_if = "Option::is_none")]
     pub subnet_id: Option<String>,
     /// Labels by which the member can be found.
@@ -160,7 +160,7 @@ pub struct MemberResourceStatus {
     /// The type of virtual NIC through which it is reached.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vnic_type: Option<String>,
-    /// Its share of new connections, against the other members'. 0 drains it.
+    /// Its share of new connections, against the other members'.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<i64>,
 }

@@ -41,7 +41,6 @@ impl Actuator for NetworkActuator {
     };
 
     const ERRORS: &'static [ErrorRule] = &[
-        ErrorRule { status: 409, contains: "InUse", class: ErrorClass::Transient },
         ErrorRule { status: 409, contains: "IpAddressGenerationFailure", class: ErrorClass::Transient },
     ];
 

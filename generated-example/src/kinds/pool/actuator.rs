@@ -58,7 +58,7 @@ impl Actuator for PoolActuator {
             description: spec.description.clone(),
             admin_state_up: spec.admin_state_up,
             alpn_protocols: spec.alpn_protocols.clone(),
-            ca_tls_container_ref: spec.ca_tls_container_url.clone(),
+            ca_tls_container_ref: spec.ca_container_url.clone(),
             crl_container_ref: spec.crl_container_url.clone(),
             lb_algorithm: spec.lb_algorithm,
             listener_id: cx.optional_id(&LISTENER, spec.listener_ref.as_deref())?,
@@ -101,7 +101,7 @@ impl Actuator for PoolActuator {
             } else {
                 diff::exact(spec.alpn_protocols.clone(), &remote.alpn_protocols)
             },
-            ca_tls_container_ref: diff::or_clear(spec.ca_tls_container_url.clone(), &remote.ca_tls_container_ref),
+            ca_tls_container_ref: diff::or_clear(spec.ca_container_url.clone(), &remote.ca_tls_container_ref),
             crl_container_ref: diff::or_clear(spec.crl_container_url.clone(), &remote.crl_container_ref),
             lb_algorithm: diff::value(spec.lb_algorithm, &remote.lb_algorithm),
             session_persistence: diff::or_clear(
@@ -177,7 +177,7 @@ impl Actuator for PoolActuator {
             description: remote.description,
             admin_state_up: remote.admin_state_up,
             alpn_protocols: remote.alpn_protocols,
-            ca_tls_container_url: remote.ca_tls_container_ref,
+            ca_container_url: remote.ca_tls_container_ref,
             created_at: remote.created_at,
             crl_container_url: remote.crl_container_ref,
             health_monitor_id: remote.healthmonitor_id,

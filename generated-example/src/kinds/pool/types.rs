@@ -42,8 +42,8 @@ pub struct PoolResourceSpec {
     pub alpn_protocols: Vec<String>,
     /// The key manager's URL of the CA that signs members' certificates. Removing it clears the
     /// value.
-    #[serde(rename = "caTLSContainerURL", skip_serializing_if = "Option::is_none")]
-    pub ca_tls_container_url: Option<String>,
+    #[serde(rename = "caContainerURL", skip_serializing_if = "Option::is_none")]
+    pub ca_container_url: Option<String>,
     /// The key manager's URL of the list of revoked member certificates. Removing it clears the
     /// value.
     #[serde(rename = "crlContainerURL", skip_serializing_if = "Option::is_none")]
@@ -59,7 +59,8 @@ pub struct PoolResourceSpec {
     pub load_balancer_ref: Option<String>,
     /// The protocol that its members speak. Immutable.
     pub protocol: PoolProtocol,
-    /// How one client's requests are kept on one member. Removing it clears the value.
+    /// How one client's requests are kept on one member. Removing it clears the value. Removing
+    /// only an optional field inside it changes nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session_persistence: Option<PoolSessionPersistence>,
     /// Labels by which the pool can be found. Removing it clears the value.
@@ -203,8 +204,8 @@ pub struct PoolResourceStatus {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub alpn_protocols: Vec<String>,
     /// The key manager's URL of the CA that signs members' certificates.
-    #[serde(rename = "caTLSContainerURL", skip_serializing_if = "Option::is_none")]
-    pub ca_tls_container_url: Option<String>,
+    #[serde(rename = "caContainerURL", skip_serializing_if = "Option::is_none")]
+    pub ca_container_url: Option<String>,
     /// When the pool was created.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub created_at: Option<String>,

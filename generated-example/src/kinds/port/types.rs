@@ -37,6 +37,7 @@ pub struct PortResourceSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_state_up: Option<bool>,
     /// Further addresses that traffic from it may come from. Removing it clears the value.
+    /// Removing only an optional field inside it changes nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allowed_address_pairs: Vec<PortAllowedAddressPair>,
     /// The type of virtual NIC, such as `normal` or `direct`. Removing it leaves the last value
@@ -202,7 +203,7 @@ pub struct PortResourceStatus {
     /// Its host name in DNS.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dns_name: Option<String>,
-    /// Its IP addresses. Without any it gets none.
+    /// Its IP addresses.
     #[serde(rename = "fixedIPs", default, skip_serializing_if = "Vec::is_empty")]
     pub fixed_ips: Vec<PortFixedIpStatus>,
     /// The IP allocation (`ip_allocation` in the API).
@@ -256,7 +257,7 @@ pub struct PortAllowedAddressPairStatus {
     /// An address or a CIDR.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ip: Option<String>,
-    /// A MAC address. Defaults to the port's own.
+    /// A MAC address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mac: Option<String>,
 }
@@ -280,7 +281,7 @@ pub struct PortDnsAssignmentStatus {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PortFixedIpStatus {
-    /// The address. Defaults to a free one.
+    /// The address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ip: Option<String>,
     /// The subnet that the address is in. Given by ID.

@@ -211,7 +211,7 @@ pub struct SubnetResourceStatus {
     /// Whether DHCP hands out its addresses.
     #[serde(rename = "enableDHCP", skip_serializing_if = "Option::is_none")]
     pub enable_dhcp: Option<bool>,
-    /// The default gateway's address. Defaults to the first one.
+    /// The default gateway's address.
     #[serde(rename = "gatewayIP", skip_serializing_if = "Option::is_none")]
     pub gateway_ip: Option<String>,
     /// Routes that hosts are told to use.
@@ -238,7 +238,7 @@ pub struct SubnetResourceStatus {
     /// The segment (`segment_id` in the API).
     #[serde(rename = "segmentID", skip_serializing_if = "Option::is_none")]
     pub segment_id: Option<String>,
-    /// The owners of the ports that may use it. Empty means all.
+    /// The owners of the ports that may use it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub service_types: Vec<String>,
     /// The pool that its addresses come from.

@@ -16,7 +16,7 @@ assertAll:
 - celExpr: subject.status.resource.loadBalancerID == loadbalancer.status.id
 - celExpr: "!has(subject.status.resource.description)"
 - celExpr: "!has(subject.status.resource.allowedCIDRs)"
-- celExpr: "!has(subject.status.resource.clientCATLSContainerURL)"
+- celExpr: "!has(subject.status.resource.clientCAContainerURL)"
 - celExpr: "!has(subject.status.resource.clientCRLContainerURL)"
 - celExpr: "!has(subject.status.resource.defaultTLSContainerURL)"
 - celExpr: "!has(subject.status.resource.hstsMaxAge)"

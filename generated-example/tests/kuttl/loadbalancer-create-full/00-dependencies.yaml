@@ -50,6 +50,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack-admin
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: loadbalancer-create-full-network

@@ -17,6 +17,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack-admin
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: loadbalancer-dependency-no-vip-network-network
@@ -40,6 +43,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack-admin
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: loadbalancer-dependency-no-vip-port-network
@@ -75,6 +81,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack-admin
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: loadbalancer-dependency-no-flavor-network
@@ -98,6 +107,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack-admin
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: loadbalancer-dependency-no-project-network
@@ -121,6 +133,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack-admin
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: loadbalancer-dependency-no-secret-network

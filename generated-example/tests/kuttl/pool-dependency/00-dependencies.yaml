@@ -17,6 +17,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: pool-dependency-no-listener-network
@@ -51,6 +54,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: pool-dependency-no-load-balancer-network
@@ -74,6 +80,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: pool-dependency-no-secret-network

@@ -15,7 +15,7 @@ assertAll:
 - celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
 - celExpr: subject.status.resource.listenerID == listener.status.id
 - celExpr: "!has(subject.status.resource.description)"
-- celExpr: "!has(subject.status.resource.caTLSContainerURL)"
+- celExpr: "!has(subject.status.resource.caContainerURL)"
 - celExpr: "!has(subject.status.resource.crlContainerURL)"
 - celExpr: "!has(subject.status.resource.sessionPersistence)"
 - celExpr: "!has(subject.status.resource.tags)"

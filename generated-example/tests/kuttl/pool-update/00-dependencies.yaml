@@ -17,6 +17,9 @@ spec:
     secretName: openstack-clouds
     cloudName: openstack
   resource:
+    allocationPools:
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     ipVersion: 4
     networkRef: pool-update-network

@@ -9,8 +9,8 @@ spec:
   resource:
     description: Made by subnet-create-full
     allocationPools:
-    - end: 192.168.200.100
-      start: 192.168.200.10
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     dnsNameservers:
     - 192.0.2.53

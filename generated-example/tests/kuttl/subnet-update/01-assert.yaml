@@ -32,8 +32,8 @@ status:
     name: subnet-update-updated
     description: Made by subnet-update
     allocationPools:
-    - end: 192.168.200.100
-      start: 192.168.200.10
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     dnsNameservers:
     - 192.0.2.53

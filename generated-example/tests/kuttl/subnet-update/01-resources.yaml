@@ -12,8 +12,8 @@ spec:
     networkRef: subnet-update-network
     description: Made by subnet-update
     allocationPools:
-    - end: 192.168.200.100
-      start: 192.168.200.10
+    - end: 192.168.200.200
+      start: 192.168.200.100
     dnsNameservers:
     - 192.0.2.53
     - 192.0.2.1

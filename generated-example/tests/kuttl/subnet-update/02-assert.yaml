@@ -35,8 +35,8 @@ status:
   resource:
     name: subnet-update
     allocationPools:
-    - end: 192.168.200.100
-      start: 192.168.200.10
+    - end: 192.168.200.200
+      start: 192.168.200.100
     cidr: 192.168.200.0/24
     enableDHCP: true
     gatewayIP: 192.168.200.1

@@ -39,21 +39,14 @@ definitions:
 
 #[track_caller]
 fn check_refused(document: &str, expected: &str) {
-    let problem = read("api.yaml", document)
-        .expect_err("the document was read")
-        .to_string();
+    let problem = read("api.yaml", document).expect_err("the document was read").to_string();
     assert!(problem.contains(expected), "{problem}");
 }
 
 /// Definitions `0` to `count`, each made by `link` from a reference to the next.
 fn chain(count: usize, link: impl Fn(Value) -> Value) -> String {
     let links = (0..count).map(|n| (n.to_string(), link(def(n + 1))));
-    with_field(
-        def(0),
-        links
-            .chain([(count.to_string(), json!({"type": "string"}))])
-            .collect(),
-    )
+    with_field(def(0), links.chain([(count.to_string(), json!({"type": "string"}))]).collect())
 }
 
 #[test]
@@ -79,10 +72,7 @@ fn reads_swagger_in_yaml() {
 
 #[test]
 fn ignores_a_byte_order_mark() {
-    check(
-        "\u{feff}{\"openapi\": \"3.1.0\"}",
-        &[("/resources", json!([]))],
-    );
+    check("\u{feff}{\"openapi\": \"3.1.0\"}", &[("/resources", json!([]))]);
 }
 
 #[test]
@@ -91,20 +81,14 @@ fn refuses_what_is_no_openapi_document() {
     check_refused("", "api.yaml has no `openapi` or `swagger` key");
     check_refused("openapi: 4.0.0", "unknown OpenAPI version `4.0.0`");
     check_refused("{\n\"openapi\": ,\n}", "api.yaml:2: cannot read this JSON");
-    check_refused(
-        "openapi: 3.1.0\npaths: ]\n",
-        "api.yaml:2: cannot read this YAML",
-    );
+    check_refused("openapi: 3.1.0\npaths: ]\n", "api.yaml:2: cannot read this YAML");
 }
 
 #[test]
 fn refuses_bad_references_and_shows_where_they_are() {
     let refer = |to| SWAGGER.replace("#/responses/Toy", to);
     for to in ["https://example.invalid/api.yaml#/Toy", "other.yaml#/Toy"] {
-        check_refused(
-            &refer(to),
-            &format!("api.yaml:20: the reference `{to}` points outside"),
-        );
+        check_refused(&refer(to), &format!("api.yaml:20: the reference `{to}` points outside"));
     }
     check_refused(
         &refer("#/definitions/To"),
@@ -124,24 +108,12 @@ fn refuses_a_document_that_is_too_large() {
 #[test]
 fn refuses_a_document_that_is_too_deep() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
-    check_refused(
-        &format!("{{\"x\": {}}}", nested(100)),
-        "nests more than 64 levels",
-    );
-    check_refused(
-        &format!("{{\"x\": {}}}", nested(100_000)),
-        "recursion limit",
-    );
-    check_refused(
-        &SWAGGER.replace("/toys:", &format!("{}:", "/a".repeat(100))),
-        "nests more than",
-    );
+    check_refused(&format!("{{\"x\": {}}}", nested(100)), "nests more than 64 levels");
+    check_refused(&format!("{{\"x\": {}}}", nested(100_000)), "recursion limit");
+    check_refused(&SWAGGER.replace("/toys:", &format!("{}:", "/a".repeat(100))), "nests more than");
     check_refused(&format!("x: {}", nested(100)), "depth");
     check_refused(&format!("x: {}", nested(100_000)), "cannot read this YAML");
-    check(
-        &format!("openapi: 3.1.0\nx: {}", nested(MAX_DEPTH - 1)),
-        &[("/resources", json!([]))],
-    );
+    check(&format!("openapi: 3.1.0\nx: {}", nested(MAX_DEPTH - 1)), &[("/resources", json!([]))]);
 }
 
 #[test]
@@ -179,17 +151,10 @@ fn refuses_aliases_that_multiply() {
 #[test]
 fn a_value_of_the_wrong_type_anywhere_gives_an_answer_or_a_located_problem() {
     fn pointers(node: &Value, at: &str, found: &mut Vec<String>) {
-        let items = node
-            .as_array()
-            .into_iter()
-            .flatten()
-            .enumerate()
-            .map(|(n, v)| (n.to_string(), v));
-        let entries = node
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(k, v)| (k.replace('/', "~1"), v));
+        let items =
+            node.as_array().into_iter().flatten().enumerate().map(|(n, v)| (n.to_string(), v));
+        let entries =
+            node.as_object().into_iter().flatten().map(|(k, v)| (k.replace('/', "~1"), v));
         for (step, child) in items.chain(entries) {
             let pointer = format!("{at}/{step}");
             pointers(child, &pointer, found);
@@ -212,10 +177,7 @@ fn a_value_of_the_wrong_type_anywhere_gives_an_answer_or_a_located_problem() {
             let mut document = original.clone();
             *document.pointer_mut(&pointer).unwrap() = junk;
             if let Err(problem) = read("api.yaml", &document.to_string()) {
-                assert!(
-                    problem.to_string().starts_with("api.yaml"),
-                    "{pointer}: {problem}"
-                );
+                assert!(problem.to_string().starts_with("api.yaml"), "{pointer}: {problem}");
             }
         }
     }

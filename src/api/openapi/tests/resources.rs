@@ -7,28 +7,17 @@ use super::{check, def, returns, sends};
 #[track_caller]
 fn check_resource(operations: &[Value], expected: &Value) {
     let expected = expected.as_object().unwrap();
-    let pointers: Vec<_> = expected
-        .keys()
-        .map(|key| format!("/resources/0/{key}"))
-        .collect();
-    let expected: Vec<_> = pointers
-        .iter()
-        .map(String::as_str)
-        .zip(expected.values().cloned())
-        .collect();
+    let pointers: Vec<_> = expected.keys().map(|key| format!("/resources/0/{key}")).collect();
+    let expected: Vec<_> =
+        pointers.iter().map(String::as_str).zip(expected.values().cloned()).collect();
     check(&document(operations), &expected);
 }
 
 fn document(operations: &[Value]) -> String {
-    let operations: Map<_, _> = operations
-        .iter()
-        .flat_map(|o| o.as_object().unwrap().clone())
-        .collect();
+    let operations: Map<_, _> =
+        operations.iter().flat_map(|o| o.as_object().unwrap().clone()).collect();
     let mut paths = json!({});
-    for (name, operation) in operations
-        .into_iter()
-        .filter(|(_, operation)| !operation.is_null())
-    {
+    for (name, operation) in operations.into_iter().filter(|(_, operation)| !operation.is_null()) {
         let (method, path) = name.split_once(' ').unwrap();
         paths[path][method] = operation;
     }
@@ -37,16 +26,8 @@ fn document(operations: &[Value]) -> String {
 
 /// The four operations of a collection, none with a schema.
 fn crud(path: &str, item: &str) -> Value {
-    let names = [
-        ("get", path),
-        ("post", path),
-        ("get", item),
-        ("delete", item),
-    ];
-    names
-        .into_iter()
-        .map(|(method, path)| (format!("{method} {path}"), json!({})))
-        .collect()
+    let names = [("get", path), ("post", path), ("get", item), ("delete", item)];
+    names.into_iter().map(|(method, path)| (format!("{method} {path}"), json!({}))).collect()
 }
 
 fn toys() -> Value {
@@ -82,10 +63,7 @@ fn a_collection_needs_all_four_operations_but_no_schemas() {
         )],
     );
     for name in toys().as_object().unwrap().keys() {
-        check(
-            &document(&[toys(), json!({name: null})]),
-            &[("/resources", json!([]))],
-        );
+        check(&document(&[toys(), json!({name: null})]), &[("/resources", json!([]))]);
     }
 }
 
@@ -93,10 +71,7 @@ fn a_collection_needs_all_four_operations_but_no_schemas() {
 fn resources_are_ordered_by_path() {
     check(
         &document(&[toys(), crud("/boxes", "/boxes/{id}")]),
-        &[
-            ("/resources/0/path", json!("/boxes")),
-            ("/resources/1/path", json!("/toys")),
-        ],
+        &[("/resources/0/path", json!("/boxes")), ("/resources/1/path", json!("/toys"))],
     );
 }
 
@@ -104,12 +79,7 @@ fn resources_are_ordered_by_path() {
 fn paths() {
     for [path, item, expected_path, expected_item] in [
         ["/toys/", "/toys/{toyId}/", "/toys/", "/toys/{id}/"],
-        [
-            "/b/{box}/toys",
-            "/b/{other}/toys/{toy}",
-            "/b/{box}/toys",
-            "/b/{box}/toys/{id}",
-        ],
+        ["/b/{box}/toys", "/b/{other}/toys/{toy}", "/b/{box}/toys", "/b/{box}/toys/{id}"],
         [
             "/bags/{id}/toys",
             "/bags/{id}/toys/{key}",
@@ -129,10 +99,7 @@ fn a_path_with_an_optional_scope_is_listed_once_but_a_child_is_its_own() {
     let scoped = crud("/{tenant}/toys", "/{tenant}/toys/{id}");
     check(
         &document(&[toys(), scoped]),
-        &[
-            ("/resources/0/path", json!("/toys")),
-            ("/resources/1", Value::Null),
-        ],
+        &[("/resources/0/path", json!("/toys")), ("/resources/1", Value::Null)],
     );
     let child = crud("/toys/{toy}/parts", "/toys/{toy}/parts/{id}");
     check(
@@ -169,11 +136,7 @@ fn envelopes() {
             &with_links,
             json!({"envelope": "toy", "create/fields": toy_fields(), "response": toy_fields()}),
         ),
-        (
-            &wrapped,
-            &json!({}),
-            json!({"envelope": "toy", "create/fields": toy_fields()}),
-        ),
+        (&wrapped, &json!({}), json!({"envelope": "toy", "create/fields": toy_fields()})),
         (
             &wrapped,
             &has_a_toy,
@@ -196,21 +159,9 @@ fn listings() {
     let wrapped = object(&json!({"toy": toy()}));
     for (reply, key, item_envelope) in [
         (list(&toy()), None, None),
-        (
-            object(&json!({"toys_links": list(&link), "toys": list(&json!({}))})),
-            Some("toys"),
-            None,
-        ),
-        (
-            object(&json!({"see": list(&link), "data": list(&toy()), "n": {}})),
-            Some("data"),
-            None,
-        ),
-        (
-            object(&json!({"toys": list(&wrapped)})),
-            Some("toys"),
-            Some("toy"),
-        ),
+        (object(&json!({"toys_links": list(&link), "toys": list(&json!({}))})), Some("toys"), None),
+        (object(&json!({"see": list(&link), "data": list(&toy()), "n": {}})), Some("data"), None),
+        (object(&json!({"toys": list(&wrapped)})), Some("toys"), Some("toy")),
     ] {
         let replies = json!({"get /toys": returns(&reply), "get /toys/{id}": returns(&toy())});
         check_resource(
@@ -222,14 +173,10 @@ fn listings() {
 
 #[test]
 fn an_undescribed_item_is_read_from_the_listing_or_the_create() {
-    for reply in [
-        json!({"get /toys": returns(&list(&toy()))}),
-        json!({"post /toys": returns(&toy())}),
-    ] {
-        check_resource(
-            &[toys(), reply],
-            &json!({"response": toy_fields(), "id-field": "id"}),
-        );
+    for reply in
+        [json!({"get /toys": returns(&list(&toy()))}), json!({"post /toys": returns(&toy())})]
+    {
+        check_resource(&[toys(), reply], &json!({"response": toy_fields(), "id-field": "id"}));
     }
 }
 
@@ -239,27 +186,15 @@ fn the_detailed_listing_is_preferred() {
     detail["parameters"] = json!([{"in": "query", "name": "size", "schema": {"type": "integer"}}]);
     let brief = returns(&object(&json!({"brief": list(&toy())})));
     check_resource(
-        &[
-            toys(),
-            json!({"get /toys": brief, "get /toys/detail": detail}),
-        ],
+        &[toys(), json!({"get /toys": brief, "get /toys/detail": detail})],
         &json!({"list-path": "/toys/detail", "list-key": "whole", "filters": {"size": {"type": "integer"}}}),
     );
 }
 
 #[test]
 fn filters_leave_out_paging_and_sorting() {
-    let names = [
-        "limit",
-        "name",
-        "pageSize",
-        "sort-key",
-        "fields",
-        "direction",
-    ];
-    let mut parameters = names
-        .map(|name| json!({"in": "query", "name": name}))
-        .to_vec();
+    let names = ["limit", "name", "pageSize", "sort-key", "fields", "direction"];
+    let mut parameters = names.map(|name| json!({"in": "query", "name": name})).to_vec();
     parameters.push(json!({"in": "header", "name": "trace"}));
     check_resource(
         &[toys(), json!({"get /toys": {"parameters": parameters}})],
@@ -272,30 +207,10 @@ fn the_id_field_is_only_what_the_path_shows() {
     let (text, number) = (json!({"type": "string"}), json!({"type": "integer"}));
     for (parameter, ty, fields, expected) in [
         ("toyId", &number, json!({"id": number}), Some("id")),
-        (
-            "toy_id",
-            &text,
-            json!({"toy_id": text, "id": text}),
-            Some("id"),
-        ),
-        (
-            "owner_id",
-            &text,
-            json!({"owner_id": text}),
-            Some("owner_id"),
-        ),
-        (
-            "uuid",
-            &text,
-            json!({"id": text, "uuid": text}),
-            Some("uuid"),
-        ),
-        (
-            "toy_name",
-            &text,
-            json!({"id": text, "name": text}),
-            Some("name"),
-        ),
+        ("toy_id", &text, json!({"toy_id": text, "id": text}), Some("id")),
+        ("owner_id", &text, json!({"owner_id": text}), Some("owner_id")),
+        ("uuid", &text, json!({"id": text, "uuid": text}), Some("uuid")),
+        ("toy_name", &text, json!({"id": text, "name": text}), Some("name")),
         ("id", &text, json!({"id": number, "name": text}), None),
         ("toy_id", &text, json!({"uuid": text}), None),
         ("toy", &text, json!({"id": text}), None),
@@ -310,10 +225,8 @@ fn the_id_field_is_only_what_the_path_shows() {
 
 #[test]
 fn verbs() {
-    let (put, patch) = (
-        json!({"put /toys/{id}": sends(&toy())}),
-        json!({"patch /toys/{id}": sends(&toy())}),
-    );
+    let (put, patch) =
+        (json!({"put /toys/{id}": sends(&toy())}), json!({"patch /toys/{id}": sends(&toy())}));
     let (no_post, link) = (json!({"post /toys": null}), json!({"put /toys/{id}": {}}));
     for (operations, create, update) in [
         (vec![&put], "POST", Some("PUT")),
@@ -324,10 +237,7 @@ fn verbs() {
     ] {
         let operations: Vec<_> = [&toys()].into_iter().chain(operations).cloned().collect();
         let update = update.map(|verb| json!({"verb": verb, "fields": toy_fields()}));
-        check_resource(
-            &operations,
-            &json!({"create/verb": create, "update": update}),
-        );
+        check_resource(&operations, &json!({"create/verb": create, "update": update}));
     }
 }
 
@@ -335,16 +245,12 @@ fn verbs() {
 fn a_json_patch_may_change_what_a_create_may_set() {
     let toy = json!({"properties": {"id": {"readOnly": true}, "name": {}}, "required": ["name"]});
     let steps = list(&object(&json!({"op": {}, "path": {}, "value": {}})));
-    for (media_type, schema) in [
-        ("application/json-patch+json", json!({})),
-        ("application/json", steps),
-    ] {
+    for (media_type, schema) in
+        [("application/json-patch+json", json!({})), ("application/json", steps)]
+    {
         let patch = json!({"requestBody": {"content": {media_type: {"schema": schema}}}});
         check_resource(
-            &[
-                toys(),
-                json!({"post /toys": sends(&toy), "patch /toys/{id}": patch}),
-            ],
+            &[toys(), json!({"post /toys": sends(&toy), "patch /toys/{id}": patch})],
             &json!({"update": {"verb": "PATCH", "json-patch": media_type, "fields": {"name": {"type": "any"}}}}),
         );
     }
@@ -356,10 +262,7 @@ fn tags_are_an_endpoint_and_not_a_resource() {
     let puts = json!({"post /toys/{toy}/tags": null, "put /toys/{toy}/tags": {}, "put /toys/{toy}/tags/{id}": {}});
     check(
         &document(&[toys(), tags, puts]),
-        &[
-            ("/resources/0/tags-endpoint", json!(true)),
-            ("/resources/1", Value::Null),
-        ],
+        &[("/resources/0/tags-endpoint", json!(true)), ("/resources/1", Value::Null)],
     );
 }
 
@@ -372,8 +275,5 @@ fn the_microversion_is_the_highest_that_a_request_needs() {
         "get /toys/{id}": returns(&json!({"oneOf": [since("1.30")]})),
     });
     check_resource(&[toys(), operations], &json!({"microversion": "1.12"}));
-    check_resource(
-        &[toys(), json!({"post /toys": since("1.9")})],
-        &json!({"microversion": "1.9"}),
-    );
+    check_resource(&[toys(), json!({"post /toys": since("1.9")})], &json!({"microversion": "1.9"}));
 }

@@ -10,10 +10,7 @@ const RETURNED: &str = "/resources/0/response/it";
 fn check_rows(defs: &Value, rows: &Value) {
     for row in rows.as_array().unwrap() {
         let document = with_field(row[0].clone(), defs.clone());
-        check(
-            &document,
-            &[(SENT, row[1].clone()), (RETURNED, row[1].clone())],
-        );
+        check(&document, &[(SENT, row[1].clone()), (RETURNED, row[1].clone())]);
     }
 }
 
@@ -110,10 +107,7 @@ fn a_string_that_spells_another_type_is_that_type() {
 fn a_list_or_a_string_is_sent_as_a_list_but_may_come_back_as_either() {
     check(
         &with_field(json!({"type": ["array", "string"]}), json!({})),
-        &[
-            (SENT, json!({"type": {"list": {"type": "any"}}})),
-            (RETURNED, json!({"type": "any"})),
-        ],
+        &[(SENT, json!({"type": {"list": {"type": "any"}}})), (RETURNED, json!({"type": "any"}))],
     );
 }
 

@@ -1,25 +1,26 @@
 //! Finds settings that are wrong, or that nothing uses.
 
+mod validity;
+
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
+use super::correct;
 use super::directory::Directory;
 use super::kind::{Input, Kind, Output, Source};
 use super::shape::{Name, Shape};
 use super::subject::Subject;
-use super::{correct, types};
-use crate::config::{FieldSettings, FilterMode, KindSettings, OnRemove};
+use crate::api::Type;
+use crate::config::{FieldSettings, FilterMode, KindSettings};
 use crate::naming;
-use crate::problem::{Problem, quoted};
+use crate::problem::Problem;
 
 /// Every problem with the settings that were written for this one kind.
 pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Vec<Problem> {
-    let mut checker = Checker {
-        subject,
-        directory,
-        kind,
-        problems: Vec::new(),
-    };
+    let mut checker = Checker { subject, directory, kind, problems: Vec::new() };
     checker.settings(subject.user);
+    checker.validity(subject.user);
     checker.values(&kind.inputs, "");
     checker.names();
     checker.problems
@@ -34,8 +35,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn report(&mut self, keys: &[&str], message: String, help: &str) {
-        self.problems
-            .push(self.subject.problem(keys, message).help(help));
+        self.problems.push(self.subject.problem(keys, message).help(help));
     }
 
     fn settings(&mut self, settings: &KindSettings) {
@@ -44,11 +44,10 @@ impl Checker<'_> {
         for (path, field) in &settings.fields {
             if known.contains(path) || self.subject.is_parent(path) {
                 self.field(path, field);
-            } else if field.remove.is_none() && !self.was_respelt(path, field, &known) {
-                let problem = self.subject.problem(
-                    &["fields", path],
-                    format!("{} has no field `{path}`", kind.name()),
-                );
+            } else if !self.was_corrected_away(path, field) {
+                let problem = self
+                    .subject
+                    .problem(&["fields", path], format!("{} has no field `{path}`", kind.name()));
                 self.problems.push(problem.suggest(path, &known));
             }
         }
@@ -64,24 +63,14 @@ impl Checker<'_> {
                 self.among(&[keys, &[wire]].concat(), wire, &writable, "a create takes");
             }
         }
-        let shown: Vec<_> = known
-            .iter()
-            .filter(|path| kind.status_path(path).is_some())
-            .collect();
+        let shown: Vec<_> = known.iter().filter(|path| kind.status_path(path).is_some()).collect();
         for (index, column) in settings.columns.iter().flatten().enumerate() {
-            self.among(
-                &["columns", &index.to_string()],
-                &column.field,
-                &shown,
-                "the status shows",
-            );
+            self.among(&["columns", &index.to_string()], &column.field, &shown, "the status shows");
         }
         self.states(settings);
         self.paths(settings);
-        if let Some(plural) = settings
-            .plural
-            .as_ref()
-            .filter(|plural| !super::package::is_label(plural))
+        if let Some(plural) =
+            settings.plural.as_ref().filter(|plural| !super::package::is_label(plural))
         {
             self.report(
                 &["plural"],
@@ -91,34 +80,24 @@ impl Checker<'_> {
         }
     }
 
-    fn was_respelt(&self, path: &str, field: &FieldSettings, known: &[String]) -> bool {
-        let outer = path
-            .rsplit_once('.')
-            .map_or(String::new(), |(outer, _)| format!("{outer}."));
-        field
-            .wire_name
-            .as_ref()
-            .is_some_and(|name| known.contains(&format!("{outer}{name}")))
+    /// Whether `remove` or `wire-name` took the field away. The catalog may have done so already.
+    fn was_corrected_away(&self, path: &str, field: &FieldSettings) -> bool {
+        let listed =
+            self.subject.entry.is_some_and(|entry| entry.settings.fields.contains_key(path));
+        (field.remove.is_some() || field.wire_name.is_some())
+            && (listed || self.subject.described.iter().any(|known| known == path))
     }
 
     fn among(&mut self, keys: &[&str], wire: &String, known: &[&String], what: &str) {
         if !known.contains(&wire) {
-            let problem = self
-                .subject
-                .problem(keys, format!("`{wire}` is no field that {what}"));
+            let problem = self.subject.problem(keys, format!("`{wire}` is no field that {what}"));
             self.problems.push(problem.suggest(wire, known));
         }
     }
 
     fn states(&mut self, settings: &KindSettings) {
         let is_text = |output: &&Output| matches!(output.shape, Shape::String(_));
-        let texts: Vec<_> = self
-            .kind
-            .outputs
-            .iter()
-            .filter(is_text)
-            .map(|o| &o.wire)
-            .collect();
+        let texts: Vec<_> = self.kind.outputs.iter().filter(is_text).map(|o| &o.wire).collect();
         match (&self.kind.states, settings.states.field.as_ref()) {
             (Some(states), _) if states.ready.is_empty() => {
                 self.report(
@@ -168,18 +147,18 @@ impl Checker<'_> {
     /// Reports the settings of one field that have no effect on it.
     fn field(&mut self, path: &str, field: &FieldSettings) {
         if field.drop == Some(true) {
-            let required = self
-                .subject
-                .writable
-                .get(path)
-                .is_some_and(|schema| schema.required);
-            if required && path != super::NAME {
-                let help = "if the description is wrong, set `required = false` too";
+            if self.subject.settings.states.field.as_deref() == Some(path) {
+                let message = format!("`{path}` tells whether the resource is usable");
                 self.report(
                     &["fields", path, "drop"],
-                    format!("a create needs `{path}`"),
-                    help,
+                    message,
+                    "`status = false` hides it from the status",
                 );
+            }
+            let required = self.subject.writable.get(path).is_some_and(|schema| schema.required);
+            if required && path != super::NAME {
+                let help = "if the description is wrong, set `required = false` too";
+                self.report(&["fields", path, "drop"], format!("a create needs `{path}`"), help);
             }
             return;
         }
@@ -187,30 +166,38 @@ impl Checker<'_> {
         let top = self.kind.input(path);
         let mutable = top.is_some_and(|input| input.update.is_some());
         let filtered = self.kind.filters.iter().any(|filter| filter.wire == path);
-        let dependency = self
-            .kind
-            .dependencies
-            .iter()
-            .any(|d| d.wire == path && !d.filter);
+        let dependency = self.kind.dependencies.iter().any(|d| d.wire == path && !d.filter);
         let secret = input.is_some_and(|input| matches!(input.source, Source::Secret { .. }));
-        let (in_spec, changeable) = (
-            "the spec does not have it",
-            "it is not a top-level field that can be changed",
-        );
+        let (in_spec, changeable) =
+            ("the spec does not have it", "it is not a top-level field that can be changed");
+        let schema = correct::find(&self.subject.resource, path);
+        let is_list =
+            schema.is_some_and(|schema| matches!(schema.ty, Type::List(_) | Type::Map(_)));
+        let leaf = schema
+            .map(|schema| if let Type::List(item) = &schema.ty { &item.ty } else { &schema.ty });
+        let (is_text, is_number) =
+            (leaf == Some(&Type::String), matches!(leaf, Some(Type::Integer | Type::Number)));
+        let fits_enum = |values: &Vec<Value>| {
+            values.iter().all(|v| (is_text && v.is_string()) || (is_number && v.is_number()))
+        };
         for (key, is_set, applies, because) in [
+            ("minimum", field.minimum.is_some(), is_number, "it is no number"),
+            ("maximum", field.maximum.is_some(), is_number, "it is no number"),
+            ("min-length", field.min_length.is_some(), is_text, "it is no string"),
+            ("max-length", field.max_length.is_some(), is_text, "it is no string"),
+            ("pattern", field.pattern.is_some(), is_text, "it is no string"),
+            ("normalize", field.normalize.is_some(), is_text, "it is no string"),
+            ("max-items", field.max_items.is_some(), is_list, "it is no list"),
+            ("send-empty", field.send_empty.is_some(), is_list, "it is no list or map"),
             (
-                "required",
-                field.required == Some(true),
-                input.is_some(),
-                in_spec,
+                "enum",
+                true,
+                field.values.as_ref().is_none_or(fits_enum),
+                "the values do not have its type",
             ),
+            ("required", field.required == Some(true), input.is_some(), in_spec),
             ("default", field.default.is_some(), input.is_some(), in_spec),
-            (
-                "test-values",
-                field.test_values.is_some(),
-                input.is_some(),
-                in_spec,
-            ),
+            ("test-values", field.test_values.is_some(), input.is_some(), in_spec),
             (
                 "immutable",
                 field.immutable == Some(true),
@@ -225,18 +212,8 @@ impl Checker<'_> {
             ),
             ("on-remove", field.on_remove.is_some(), mutable, changeable),
             ("ordered", field.ordered.is_some(), mutable, changeable),
-            (
-                "guard",
-                field.guard.is_some(),
-                dependency,
-                "no dependency is bound to it",
-            ),
-            (
-                "secret-key",
-                field.secret_key.is_some(),
-                secret,
-                "it is not secret",
-            ),
+            ("guard", field.guard.is_some(), dependency, "no dependency is bound to it"),
+            ("secret-key", field.secret_key.is_some(), secret, "it is not secret"),
             (
                 "echo",
                 field.echo.is_some(),
@@ -259,23 +236,23 @@ impl Checker<'_> {
             }
         }
         let client = &self.subject.identity.client;
-        for kind in field.refers_to.iter().filter(|kind| !kind.is_empty()) {
+        let needed = field.test_needs.iter().flatten().map(|kind| ("test-needs", kind));
+        for (key, kind) in field
+            .refers_to
+            .iter()
+            .filter(|kind| !kind.is_empty())
+            .map(|kind| ("refers-to", kind))
+            .chain(needed)
+        {
             if self.directory.resolve(kind, client).is_none() {
-                let problem = self.subject.problem(
-                    &["fields", path, "refers-to"],
-                    format!("unknown kind `{kind}`"),
-                );
-                self.problems
-                    .push(problem.suggest(kind, self.directory.names(client)));
+                let problem =
+                    self.subject.problem(&["fields", path, key], format!("unknown kind `{kind}`"));
+                self.problems.push(problem.suggest(kind, self.directory.names(client)));
             }
         }
-        for (key, name) in [
-            ("rename", &field.rename),
-            ("status-name", &field.status_name),
-        ] {
-            if let Some(name) = name
-                .as_ref()
-                .filter(|name| !Name::parse(name).keys().all(naming::is_field))
+        for (key, name) in [("rename", &field.rename), ("status-name", &field.status_name)] {
+            if let Some(name) =
+                name.as_ref().filter(|name| !Name::parse(name).keys().all(naming::is_field))
             {
                 let help = "write `lowerCamelCase`, or `group.name` to put it in a group";
                 self.report(
@@ -287,82 +264,16 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports values that do not have their field's type.
-    fn values(&mut self, inputs: &[Input], prefix: &str) {
-        for input in inputs {
-            let path = format!("{prefix}{}", input.wire);
-            let on_remove = input.update.as_ref().map(|update| &update.on_remove);
-            let reset = on_remove.and_then(|rule| {
-                if let OnRemove::Set(value) = rule {
-                    Some(value)
-                } else {
-                    None
-                }
-            });
-            let tests = input
-                .test_values
-                .iter()
-                .flatten()
-                .map(|value| ("test-values", value));
-            let given = input
-                .default
-                .iter()
-                .map(|v| ("default", v))
-                .chain(reset.map(|v| ("on-remove", v)))
-                .chain(tests);
-            for (key, value) in given.filter(|(_, value)| !types::admits(&input.shape, value)) {
-                let help = match &input.shape {
-                    Shape::Enum(choices) => format!(
-                        "choose from {}",
-                        quoted(choices.variants.iter().map(|v| &v.0), "or")
-                    ),
-                    shape => format!("its type is {}", shape.describe()),
-                };
-                self.report(
-                    &["fields", &path, key],
-                    format!("{value} is no value for `{path}`"),
-                    &help,
-                );
-            }
-            let is_plain = input.source == Source::Literal && input.shape.is_scalar();
-            let can_be_empty =
-                input.shape.is_collection() || matches!(input.shape, Shape::String(_));
-            if (reset.is_some() && !is_plain)
-                || (on_remove == Some(&OnRemove::Empty) && !can_be_empty)
-            {
-                let help = "`set` is for single values, and `empty` for strings, lists and maps";
-                self.report(
-                    &["fields", &path, "on-remove"],
-                    format!("`{path}` cannot be removed that way"),
-                    help,
-                );
-            }
-            self.values(input.shape.fields(), &format!("{path}."));
-        }
-    }
-
     /// Reports fields that end up with one name.
     fn names(&mut self) {
         let kind = self.kind;
-        let mut objects = vec![
-            kind.filters
-                .iter()
-                .map(|f| (f.wire.clone(), &f.name))
-                .collect::<Vec<_>>(),
-        ];
+        let mut objects =
+            vec![kind.filters.iter().map(|f| (f.wire.clone(), &f.name)).collect::<Vec<_>>()];
         let mut inputs = vec![(String::new(), kind.inputs.as_slice())];
         while let Some((prefix, fields)) = inputs.pop() {
-            objects.push(
-                fields
-                    .iter()
-                    .map(|f| (format!("{prefix}{}", f.wire), &f.name))
-                    .collect(),
-            );
-            inputs.extend(
-                fields
-                    .iter()
-                    .map(|f| (format!("{prefix}{}.", f.wire), f.shape.fields())),
-            );
+            objects.push(fields.iter().map(|f| (format!("{prefix}{}", f.wire), &f.name)).collect());
+            inputs
+                .extend(fields.iter().map(|f| (format!("{prefix}{}.", f.wire), f.shape.fields())));
         }
         let mut outputs = vec![(String::new(), kind.outputs.as_slice())];
         while let Some((prefix, fields)) = outputs.pop() {
@@ -375,11 +286,8 @@ impl Checker<'_> {
                 .filter(|_| prefix.is_empty())
                 .map(|e| (e.wire.clone(), &e.status));
             objects.push(shown.chain(echoes).collect());
-            outputs.extend(
-                fields
-                    .iter()
-                    .map(|f| (format!("{prefix}{}.", f.wire), f.shape.fields())),
-            );
+            outputs
+                .extend(fields.iter().map(|f| (format!("{prefix}{}.", f.wire), f.shape.fields())));
         }
         let mut clashes = BTreeMap::new();
         for named in &objects {
@@ -392,11 +300,8 @@ impl Checker<'_> {
             }
         }
         for ((first, second), name) in clashes {
-            let renamed = if self.subject.user.fields.contains_key(&first) {
-                &first
-            } else {
-                &second
-            };
+            let renamed =
+                if self.subject.user.fields.contains_key(&first) { &first } else { &second };
             let message = format!("`{first}` and `{second}` would both be called `{name}`");
             self.report(
                 &["fields", renamed],
@@ -417,13 +322,6 @@ fn clash(a: &Name, b: &Name) -> bool {
 fn find<'a>(inputs: &'a [Input], path: &str) -> Option<&'a Input> {
     inputs.iter().find(|input| input.wire == path).or_else(|| {
         let (outer, rest) = path.split_once('.')?;
-        find(
-            inputs
-                .iter()
-                .find(|input| input.wire == outer)?
-                .shape
-                .fields(),
-            rest,
-        )
+        find(inputs.iter().find(|input| input.wire == outer)?.shape.fields(), rest)
     })
 }

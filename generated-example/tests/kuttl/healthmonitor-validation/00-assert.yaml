@@ -1,0 +1,15 @@
+# A valid object is accepted.
+apiVersion: openstack.k-orc.cloud/v1alpha1
+kind: HealthMonitor
+metadata:
+  name: healthmonitor-validation
+status:
+  conditions:
+  - type: Available
+    status: "False"
+    reason: Progressing
+    message: Waiting for Secret/absent to be created
+  - type: Progressing
+    status: "True"
+    reason: Progressing
+    message: Waiting for Secret/absent to be created

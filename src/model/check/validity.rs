@@ -1,0 +1,225 @@
+//! Finds settings that would give a CRD which the API server rejects, or code that is wrong.
+
+use serde_json::Value;
+
+use super::Checker;
+use crate::api::Verb;
+use crate::config::{FieldSettings, KindSettings, OnRemove};
+use crate::model::kind::{Input, Source};
+use crate::model::shape::Shape;
+use crate::model::{TAGS, types};
+use crate::problem::quoted;
+
+/// The columns that every CRD has.
+const COLUMNS: [&str; 4] = ["name", "id", "available", "message"];
+
+impl Checker<'_> {
+    pub(super) fn validity(&mut self, settings: &KindSettings) {
+        for (index, rule) in settings.rules.iter().enumerate() {
+            if rule.rule.trim().is_empty()
+                || rule.message.trim().is_empty()
+                || rule.message.contains(['\n', '\r'])
+            {
+                let message = "a rule needs an expression, and a message of one line".to_owned();
+                self.report(
+                    &["rules", &index.to_string()],
+                    message,
+                    "write `{ rule = \"self.a < self.b\", message = \"a must be below b\" }`",
+                );
+            }
+        }
+        for (index, rule) in settings.errors.iter().enumerate() {
+            if !(400..600).contains(&rule.status) {
+                let message = format!("{} is no HTTP error status", rule.status);
+                self.report(&["errors", &index.to_string()], message, "give one from 400 to 599");
+            }
+        }
+        let mut headings = Vec::from(COLUMNS.map(str::to_owned));
+        for (index, column) in settings.columns.iter().flatten().enumerate() {
+            let heading = column.name.trim().to_lowercase();
+            if heading.is_empty() || headings.contains(&heading) {
+                let message = format!("`{}` cannot head a column", column.name);
+                self.report(
+                    &["columns", &index.to_string()],
+                    message,
+                    "give each column a name of its own",
+                );
+            }
+            headings.push(heading);
+        }
+        let api = &settings.api;
+        for (key, path) in
+            [("path", &api.path), ("item-path", &api.item_path), ("list-path", &api.list_path)]
+        {
+            if let Some(path) = path.as_ref().filter(|path| {
+                (key != "list-path" && path.is_empty()) || !path.split('/').all(is_segment)
+            }) {
+                let help = "write segments of letters, digits and `-._~:`, or a whole segment as `{parameter}`";
+                self.report(&["api", key], format!("`{path}` is no valid path"), help);
+            }
+        }
+        self.calls(settings);
+        for (path, field) in &settings.fields {
+            self.limits(path, field);
+        }
+        self.overlapping_states();
+        self.tags();
+    }
+
+    fn calls(&mut self, settings: &KindSettings) {
+        let (api, kind) = (&settings.api, self.kind);
+        if api.create_verb == Some(Verb::Patch) {
+            self.report(
+                &["api", "create-verb"],
+                "a create cannot be a PATCH".to_owned(),
+                "choose `POST` or `PUT`",
+            );
+        }
+        let is_version = |text: &str| {
+            text.split_once('.')
+                .is_some_and(|(a, b)| a.parse::<u8>().is_ok() && b.parse::<u16>().is_ok())
+        };
+        if let Some(text) =
+            api.microversion.as_ref().filter(|text| !text.is_empty() && !is_version(text))
+        {
+            self.report(
+                &["api", "microversion"],
+                format!("`{text}` is no microversion"),
+                "write one like `2.71`",
+            );
+        }
+        if let Some(field) = api.id_field.as_ref().filter(|field| !field.is_empty()) {
+            let known: Vec<_> = self.subject.resource.response.keys().collect();
+            self.among(&["api", "id-field"], field, &known, "replies have");
+        }
+        for wire in settings.adoption_key.iter().flatten().filter(|wire| kind.input(wire).is_some())
+        {
+            if !kind.adoption_key.iter().any(|(part, _)| part == wire)
+                && !self.subject.is_parent(wire)
+            {
+                let help = "only a single value that a create sends and a reply shows can";
+                self.report(
+                    &["adoption-key", wire],
+                    format!("`{wire}` cannot tell resources apart"),
+                    help,
+                );
+            }
+        }
+    }
+
+    fn limits(&mut self, path: &str, field: &FieldSettings) {
+        if let Some(pattern) = field.pattern.as_ref().filter(|pattern| !types::is_usable(pattern)) {
+            let message = format!("the API server cannot use the pattern `{pattern}`");
+            let help =
+                "use up to 200 characters of RE2 syntax, which has no lookaround or backreferences";
+            self.report(&["fields", path, "pattern"], message, help);
+        }
+        let Some(limits) = super::find(&self.kind.inputs, path).and_then(Input::limits) else {
+            return;
+        };
+        let bounds = [&limits.minimum, &limits.maximum]
+            .map(|n| n.as_ref().and_then(serde_json::Number::as_f64));
+        if limits.min_length.zip(limits.max_length).is_some_and(|(least, most)| least > most)
+            || bounds[0].zip(bounds[1]).is_some_and(|(least, most)| least > most)
+        {
+            self.report(
+                &["fields", path],
+                format!("no value fits the limits of `{path}`"),
+                "its least is above its greatest",
+            );
+        }
+    }
+
+    fn overlapping_states(&mut self) {
+        let Some(states) = &self.kind.states else { return };
+        let all = [&states.ready, &states.busy, &states.failed, &states.deleting, &states.gone];
+        let all: Vec<_> = all.into_iter().flatten().collect();
+        for (index, state) in all.iter().enumerate() {
+            if all[..index].contains(state) {
+                self.report(
+                    &["states"],
+                    format!("the state `{state}` is listed twice"),
+                    "keep it in one list",
+                );
+            }
+        }
+    }
+
+    /// The tag filters and the tags endpoint work on a top-level list of plain strings.
+    fn tags(&mut self) {
+        let Some(tags) = self.kind.input(TAGS).filter(|tags| tags.shape.is_list()) else { return };
+        let is_plain =
+            matches!(tags.shape.leaf(), Shape::String(_)) && tags.source == Source::Literal;
+        let is_used =
+            self.kind.tags_step().is_some() || self.kind.filters.iter().any(|f| f.wire == TAGS);
+        if is_used && (!is_plain || tags.name.group.is_some()) {
+            let help =
+                "they cannot be put in a group or given an `enum`; a `pattern` can restrict them";
+            self.report(&["fields", TAGS], "tags must stay a list of strings".to_owned(), help);
+        }
+    }
+
+    /// Reports values that do not fit their field.
+    pub(super) fn values(&mut self, inputs: &[Input], prefix: &str) {
+        for input in inputs {
+            let path = format!("{prefix}{}", input.wire);
+            let on_remove = input.update.as_ref().map(|update| &update.on_remove);
+            let reset = on_remove
+                .and_then(|rule| if let OnRemove::Set(value) = rule { Some(value) } else { None });
+            // A test value may be a template, or the content of a Secret, which limits do not apply to.
+            let is_final =
+                |value: &Value| input.source == Source::Literal && !has_placeholder(value);
+            let fits = |key, value| {
+                let limited = key == "default" || (key == "test-values" && is_final(value));
+                types::admits(&input.shape, value)
+                    && (!limited || types::is_within_limits(&input.shape, value))
+            };
+            let tests = input.test_values.iter().flatten().map(|value| ("test-values", value));
+            let given = input
+                .default
+                .iter()
+                .map(|v| ("default", v))
+                .chain(reset.map(|v| ("on-remove", v)))
+                .chain(tests);
+            for (key, value) in given.filter(|(key, value)| !fits(*key, value)) {
+                let help = match &input.shape {
+                    Shape::Enum(choices) => format!(
+                        "choose from {}",
+                        quoted(choices.variants.iter().map(|v| &v.0), "or")
+                    ),
+                    shape => format!("it takes a {} within its limits", shape.describe()),
+                };
+                self.report(
+                    &["fields", &path, key],
+                    format!("{value} in `{key}` is no value for `{path}`"),
+                    &help,
+                );
+            }
+            let is_plain = input.source == Source::Literal && input.shape.is_scalar();
+            let can_be_empty =
+                input.shape.is_collection() || matches!(input.shape, Shape::String(_));
+            if (reset.is_some() && !is_plain)
+                || (on_remove == Some(&OnRemove::Empty) && !can_be_empty)
+            {
+                let help = "`set` is for single values, and `empty` for strings, lists and maps";
+                self.report(
+                    &["fields", &path, "on-remove"],
+                    format!("`{path}` cannot be removed that way"),
+                    help,
+                );
+            }
+            self.values(input.shape.fields(), &format!("{path}."));
+        }
+    }
+}
+
+fn has_placeholder(value: &Value) -> bool {
+    ["{case}", "{name}", "{NAME}"].iter().any(|placeholder| value.to_string().contains(placeholder))
+}
+
+fn is_segment(segment: &str) -> bool {
+    let name = segment.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(segment);
+    segment != "{}"
+        && segment != ".."
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:".contains(c))
+}
