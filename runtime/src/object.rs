@@ -174,7 +174,7 @@ pub struct PendingCreate {
     /// The resources that matched it beforehand, and so are not ours.
     #[serde(rename = "knownIDs", skip_serializing_if = "Vec::is_empty")]
     pub known_ids: Vec<String>,
-    /// When the create was about to be sent.
+    /// When the create was about to be sent, or later if the request was held up.
     pub started_at: Timestamp,
 }
 

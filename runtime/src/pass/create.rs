@@ -69,7 +69,7 @@ impl Pass<'_> {
             return Ok(remote);
         }
         let plan = self.plan(cx, desired).await?;
-        let search = plan.lookalikes();
+        let search = lookalikes_of(cx, &*plan);
         let search_text = serde_json::to_string(&search)
             .map_err(|error| Error::transient(format!("recording the create: {error}")))?;
         self.take_create_turn(cx, &search_text).await?;
@@ -134,7 +134,7 @@ impl Pass<'_> {
         let Ok(plan) = self.plan(cx, desired).await else {
             return Ok(None);
         };
-        let search = plan.lookalikes();
+        let search = lookalikes_of(cx, &*plan);
         let mut lookalikes = self.list(cx, &search).await?;
         self.adopt(cx, &search, &mut lookalikes)
     }
@@ -231,7 +231,9 @@ impl Pass<'_> {
             // Other 5xx replies come from gateways that have merely given up on the service.
             self.memory.create = LastCreate::Over;
         }
-        if outcome != Outcome::Unknown {
+        if outcome == Outcome::Unknown {
+            self.keep_window_open();
+        } else {
             self.drop_pending_create();
         }
         match self.classify(Action::Create, error) {
@@ -239,6 +241,17 @@ impl Pass<'_> {
                 Error::terminal(format!("{message}\n{ADOPTION_HINT}"))
             }
             error => error,
+        }
+    }
+
+    /// Leaves half of the window at least, since a login or the rate limit may have held the
+    /// request back for most of it.
+    fn keep_window_open(&mut self) {
+        let half = self.engine.settings.late_create_window / 2;
+        if let Some(pending) = &mut self.status.pending_create
+            && let Ok(earliest) = self.engine.cluster.now().checked_sub(half)
+        {
+            pending.started_at = pending.started_at.max(earliest);
         }
     }
 
@@ -306,5 +319,14 @@ impl Pass<'_> {
         self.status.pending_create = None;
         self.status.parent_ids.clear();
         self.status.scope = None;
+    }
+}
+
+/// What `plan` would make, in the project where it would make it.
+fn lookalikes_of(cx: &Context, plan: &dyn Plan) -> Search {
+    let search = plan.lookalikes();
+    match cx.collection.project_field {
+        Some(field) => search.narrowed(field, cx.session.scope().project),
+        None => search,
     }
 }

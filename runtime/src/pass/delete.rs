@@ -85,12 +85,21 @@ impl Pass<'_> {
             _ => {}
         }
 
+        let id = remote.id();
+        let children = cx.api().children(&id).await?;
+        if !children.is_empty() {
+            return Err(Error::transient(format!(
+                "not deleting the {} resource, because these would be deleted with it: {}. \
+                 Delete them, or set managedOptions.onDelete to detach",
+                self.cloud(),
+                children.join(", ")
+            )));
+        }
         if let Err(error) = remote.delete(cx).await
             && !error.cloud().is_some_and(CloudError::is_gone)
         {
             return Err(self.classify(Action::Delete, error));
         }
-        let id = remote.id();
         let note = format!("Asked {} to delete resource {id}", self.cloud());
         self.publish(Severity::Normal, "Deleting", note);
         self.memory.delete_accepted = Some(Instant::now());

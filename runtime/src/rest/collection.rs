@@ -45,6 +45,8 @@ pub struct Collection {
     pub(crate) create_by_put: bool,
     pub(crate) microversion: Option<&'static str>,
     pub(crate) paging: Paging,
+    pub(crate) project_field: Option<&'static str>,
+    pub(crate) cascades_to: &'static [&'static str],
 }
 
 /// The HTTP method of an update.
@@ -87,6 +89,8 @@ impl Collection {
             create_by_put: false,
             microversion: None,
             paging: Paging::Marker,
+            project_field: None,
+            cascades_to: &[],
         }
     }
 
@@ -153,6 +157,22 @@ impl Collection {
     /// How a list leads to its next page.
     pub const fn paging(mut self, paging: Paging) -> Self {
         self.paging = paging;
+        self
+    }
+
+    /// The field that holds a resource's project, where that is the login's unless the request
+    /// names another. A lookalike in any other project is then never taken for ours.
+    ///
+    /// If a request can name a project, the actuator's `lookalikes` has to search by this field.
+    pub const fn project_field(mut self, field: &'static str) -> Self {
+        self.project_field = Some(field);
+        self
+    }
+
+    /// The fields that name the children which the service would delete along with a resource.
+    /// No delete is sent while there are any: ours have gone by then, so they are someone else's.
+    pub const fn cascades_to(mut self, fields: &'static [&'static str]) -> Self {
+        self.cascades_to = fields;
         self
     }
 

@@ -98,6 +98,16 @@ impl Search {
         self.0.iter().all(|criterion| criterion.matches(resource))
     }
 
+    /// Checks `field` as well, unless it has a criterion already or the search is empty.
+    pub(crate) fn narrowed(self, field: &str, value: impl Serialize) -> Self {
+        let on_field =
+            |it: &Criterion| matches!(it, Criterion::Field { field: found, .. } if found == field);
+        if self.is_empty() || self.0.iter().any(on_field) {
+            return self;
+        }
+        self.check(field, value)
+    }
+
     /// The query parameters that narrow the list.
     pub(super) fn parameters(&self) -> Vec<(String, String)> {
         self.0.iter().filter_map(Criterion::parameter).collect()

@@ -52,6 +52,31 @@ async fn a_create_that_lands_late_is_not_repeated() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_create_that_was_sent_late_still_gets_time_to_land() {
+    let world = World::new();
+    world.cloud.fail("POST", Fault::HeldBack(LATE_WINDOW));
+    world.manage("a", json!({}));
+    wait(2 * LATE_WINDOW).await;
+    world.assert_created_once("a");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_lookalike_in_another_project_is_neither_recovered_nor_adopted() {
+    for adopt_by_name in [false, true] {
+        let world = World::with(|settings| settings.adopt_by_name = adopt_by_name);
+        world.cloud.fail("POST", Fault::Lost);
+        world.manage("a", json!({}));
+        wait(1).await;
+        let stranger = world.cloud.plant("a");
+        world.cloud.set(&stranger, "project", "project-2");
+        world.cloud.set(&stranger, "shared", "yes");
+        wait(2 * LATE_WINDOW).await;
+        world.assert_settled("a");
+        assert_ne!(world.id("a"), stranger);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_create_that_never_arrived_is_repeated_after_the_window() {
     let world = World::new();
     world.cloud.fail("POST", Fault::Lost);

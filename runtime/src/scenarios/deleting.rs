@@ -61,6 +61,21 @@ async fn a_refused_delete_names_the_obstacle_and_is_retried() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn no_delete_is_sent_that_would_take_a_strangers_child_along() {
+    let world = World::new();
+    let id = world.settled("a", json!({})).await;
+    world.cloud.set(&id, "lodger", "id-9");
+    world.cluster.remove(&widget("a"));
+    wait(10).await;
+    world.assert_progressing("a", "True TransientError", "lodger id-9");
+    assert_eq!(world.cloud.count("DELETE"), 0);
+
+    world.cloud.set(&id, "lodger", "");
+    wait(30).await;
+    world.assert_all_gone("a");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_create_that_lands_after_the_delete_is_cleaned_up() {
     let mut world = World::new();
     world.cloud.fail("POST", Fault::Unanswered(60));

@@ -37,6 +37,8 @@ pub enum Fault {
     Throttle(u64),
     /// It is carried out after this many seconds, but fails at once with no reply.
     Unanswered(u64),
+    /// It is held back for this many seconds, fails with no reply, and is carried out 30 s later.
+    HeldBack(u64),
     /// It never arrives.
     Lost,
     /// It is carried out, and the reply takes this many seconds.
@@ -112,7 +114,8 @@ impl State {
     fn serve(&mut self, project: &str, request: Request) -> Result<Value, CloudError> {
         let (verb, body) = (verb(&request), request.body.unwrap_or_default());
         let path = request.path.trim_end_matches("/tags");
-        let visible = |resource: &Value| resource["project"] == project;
+        let visible =
+            |resource: &Value| resource["project"] == project || resource["shared"] == "yes";
         if verb == "POST" {
             return Ok(self.create(project, path, body));
         }
@@ -213,6 +216,14 @@ impl Session for FakeSession {
             Some(Fault::Unanswered(seconds)) => {
                 tokio::spawn(async move {
                     super::wait(seconds).await;
+                    serve()
+                });
+                Err(timed_out)
+            }
+            Some(Fault::HeldBack(seconds)) => {
+                super::wait(seconds).await;
+                tokio::spawn(async move {
+                    super::wait(30).await;
                     serve()
                 });
                 Err(timed_out)

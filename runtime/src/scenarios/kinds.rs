@@ -67,7 +67,9 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
 
     const COLLECTION: Collection = match NESTED {
         true => Collection::new(SERVICE, "widgets/{widget_id}/parts"),
-        false => Collection::new(SERVICE, "widgets"),
+        false => Collection::new(SERVICE, "widgets")
+            .project_field("project")
+            .cascades_to(&["lodger"]),
     };
     const DEPENDENCIES: &'static [Dependency] = match NESTED {
         true => &[Dependency::resource(WIDGET, "widgetRef").parent("widget_id")],
