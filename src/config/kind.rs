@@ -100,6 +100,10 @@ pub struct ApiSettings {
     pub microversion: Option<String>,
     /// Whether listings come in pages.
     pub paging: Option<bool>,
+    /// The reply's fields that list the resources which a delete would take with it.
+    pub cascades_to: Option<Vec<String>>,
+    /// The field that holds the project, if a create that leaves it out gets the credentials' one.
+    pub project_field: Option<String>,
     /// How tags are written.
     pub tags: Option<Tags>,
 }
@@ -233,6 +237,8 @@ impl KindSettings {
                 update: api.update.or(base.api.update),
                 microversion: api.microversion.or(base.api.microversion),
                 paging: api.paging.or(base.api.paging),
+                cascades_to: api.cascades_to.or(base.api.cascades_to),
+                project_field: api.project_field.or(base.api.project_field),
                 tags: api.tags.or(base.api.tags),
             },
             states: self.states.over(base.states),

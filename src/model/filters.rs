@@ -81,7 +81,7 @@ pub fn decide(
 pub fn adoption_key(subject: &Subject<'_>, inputs: &[Input]) -> Vec<(String, Criterion)> {
     let nameless = !inputs.iter().any(|input| input.wire == NAME);
     let is_part = |input: &&Input| match &subject.settings.adoption_key {
-        _ if input.wire == NAME => true,
+        _ if input.wire == NAME || subject.project_field() == Some(&input.wire) => true,
         Some(listed) => listed.contains(&input.wire),
         None if input.reference().is_some() => input.update.is_none(),
         None => nameless && input.required,

@@ -98,6 +98,10 @@ pub struct Collection {
     pub microversion: Option<String>,
     /// Whether listings come in pages.
     pub paging: bool,
+    /// The reply's fields that list the resources which a delete would take with it.
+    pub cascades_to: Vec<String>,
+    /// The field that holds the project, if a create that leaves it out gets the credentials' one.
+    pub project_field: Option<String>,
 }
 
 /// A field of the spec, and of requests.

@@ -114,6 +114,8 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
         json_patch: resource.update.as_ref().and_then(|update| update.json_patch.clone()),
         microversion: resource.microversion.clone(),
         paging: subject.settings.api.paging != Some(false),
+        cascades_to: subject.settings.api.cascades_to.clone().unwrap_or_default(),
+        project_field: subject.project_field().map(str::to_owned),
     }
 }
 

@@ -117,6 +117,13 @@ impl<'a> Subject<'a> {
         })
     }
 
+    /// The field that holds the project. A nested resource is in its parent's, whatever that is.
+    pub fn project_field(&self) -> Option<&str> {
+        let field = self.settings.api.project_field.as_deref()?;
+        (self.resource.response.contains_key(field) && self.resource.parents().next().is_none())
+            .then_some(field)
+    }
+
     /// Where a reply has the value of a top-level field, if anywhere.
     pub fn echo(&self, wire: &str) -> Option<EchoPath> {
         let response = &self.resource.response;

@@ -88,9 +88,12 @@ impl Checker<'_> {
                 "write one like `2.71`",
             );
         }
-        if let Some(field) = api.id_field.as_ref().filter(|field| !field.is_empty()) {
-            let known: Vec<_> = self.subject.resource.response.keys().collect();
-            self.among(&["api", "id-field"], field, &known, "replies have");
+        let known: Vec<_> = self.subject.resource.response.keys().collect();
+        let single = [("id-field", &api.id_field), ("project-field", &api.project_field)];
+        let single = single.into_iter().filter_map(|(key, field)| Some((key, field.as_ref()?)));
+        let listed = api.cascades_to.iter().flatten().map(|field| ("cascades-to", field));
+        for (key, field) in single.chain(listed).filter(|(_, field)| !field.is_empty()) {
+            self.among(&["api", key], field, &known, "replies have");
         }
         for wire in settings.adoption_key.iter().flatten().filter(|wire| kind.input(wire).is_some())
         {

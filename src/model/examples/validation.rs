@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Examples;
 use super::object::{Family, Object};
-use super::step::{Case, Command, Draft, Script};
+use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
 use crate::model::crd;
 use crate::model::kind::{Input, Kind, Source};
@@ -21,30 +21,36 @@ pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
 
     let step = script.step("Each invalid change is rejected, with a message that says why.");
     step.waits(&subject, "Waiting for Secret/absent to be created");
-    let import = if kind.is_nested() {
-        json!({})
-    } else {
-        json!({ "id": "00000000-0000-4000-8000-000000000000" })
+    let mut lines = vec![preamble(&subject)];
+    let mut rejected = |spec: &Value, messages: &[&str]| {
+        let words: Vec<_> = messages.iter().map(|message| quoted(message)).collect();
+        let gap = if words.len() > 1 { " \\\n  " } else { " " };
+        lines.push(format!("rejected {}{gap}{}", quoted(&spec.to_string()), words.join(gap)));
     };
-    let unmanaged = json!({ "managementPolicy": "unmanaged", "managedOptions": {} });
-    for (change, message) in [
-        (&json!({ "resource": null }), "resource must be specified when policy is managed"),
-        (&json!({ "import": {} }), "should have at least 1 properties"),
-        (&unmanaged, "managementPolicy is immutable"),
-        (&unmanaged, "resource may not be specified when policy is unmanaged"),
-        (&unmanaged, "import must be specified when policy is unmanaged"),
-        (&unmanaged, "managedOptions may only be provided when policy is managed"),
-        (&json!({ "import": import }), "import may not be specified when policy is managed"),
-    ] {
-        rejects(step, &subject, change, message);
-    }
+    rejected(&json!({ "resource": null }), &["resource must be specified when policy is managed"]);
+    rejected(
+        &json!({ "import": {} }),
+        &[
+            "should have at least 1 properties",
+            "import may not be specified when policy is managed",
+        ],
+    );
+    rejected(
+        &json!({ "managementPolicy": "unmanaged", "managedOptions": {} }),
+        &[
+            "managementPolicy is immutable",
+            "resource may not be specified when policy is unmanaged",
+            "import must be specified when policy is unmanaged",
+            "managedOptions may only be provided when policy is managed",
+        ],
+    );
     for input in kind.inputs.iter().filter(|input| input.required) {
         let message = format!("spec.resource.{}: Required value", input.name);
-        rejects(step, &subject, &change([(input, Value::Null)]), &message);
+        rejected(&change([(input, Value::Null)]), &[&message]);
     }
     if let Some(message) = crd::one_of_message(kind) {
         let alternatives = kind.one_of.iter().filter_map(|wire| kind.input(wire));
-        rejects(step, &subject, &change(alternatives.map(|input| (input, Value::Null))), &message);
+        rejected(&change(alternatives.map(|input| (input, Value::Null))), &[&message]);
     }
     for input in &kind.inputs {
         let other = |round| match input.source {
@@ -56,9 +62,10 @@ pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
         if let Some(message) = crd::immutable_message(kind, input)
             && let Some(value) = others.find(|value| Some(value) != subject.value(input).as_ref())
         {
-            rejects(step, &subject, &change([(input, value)]), &message);
+            rejected(&change([(input, value)]), &[&message]);
         }
     }
+    step.step.commands.push(Command::Script { script: lines.join("\n") });
     Some(script.finish())
 }
 
@@ -68,13 +75,21 @@ fn change<'a>(fields: impl IntoIterator<Item = (&'a Input, Value)>) -> Value {
     json!({ "resource": resource })
 }
 
-fn rejects(step: &mut Draft<'_>, object: &Object<'_>, spec: &Value, message: &str) {
-    let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
-    let (name, patch) = (object.kubectl_name(), quoted(&json!({ "spec": spec }).to_string()));
-    let script = format!(
-        "kubectl --namespace \"$NAMESPACE\" patch {name} --dry-run=server --type=merge \\\n  \
-         --patch {patch} 2>&1 |\n  grep -F {}\n",
-        quoted(message),
-    );
-    step.step.commands.push(Command::Script { script });
+/// Declares `rejected SPEC MESSAGE...`.
+fn preamble(object: &Object<'_>) -> String {
+    let name = object.kubectl_name();
+    format!(
+        r#"rejected() {{
+  said=$(kubectl --namespace "$NAMESPACE" patch {name} \
+    --dry-run=server --type=merge --patch "{{\"spec\":$1}}" 2>&1)
+  shift
+  for message; do
+    case $said in *"$message"*) ;; *) echo "expected '$message' in: $said"; exit 1 ;; esac
+  done
+}}"#
+    )
+}
+
+fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
 }

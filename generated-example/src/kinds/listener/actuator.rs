@@ -33,7 +33,8 @@ impl Actuator for ListenerActuator {
 
     const COLLECTION: Collection = Collection::new(API, "lbaas/listeners")
         .envelope("listener")
-        .list_key("listeners");
+        .list_key("listeners")
+        .cascades_to(&["l7policies"]);
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

@@ -36,7 +36,8 @@ impl Actuator for LoadBalancerActuator {
 
     const COLLECTION: Collection = Collection::new(API, "lbaas/loadbalancers")
         .envelope("loadbalancer")
-        .list_key("loadbalancers");
+        .list_key("loadbalancers")
+        .project_field("project_id");
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

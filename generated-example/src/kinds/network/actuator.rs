@@ -31,7 +31,9 @@ impl Actuator for NetworkActuator {
 
     const COLLECTION: Collection = Collection::new(API, "networks")
         .envelope("network")
-        .list_key("networks");
+        .list_key("networks")
+        .project_field("project_id")
+        .cascades_to(&["subnets"]);
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

@@ -31,7 +31,8 @@ impl Actuator for PoolActuator {
 
     const COLLECTION: Collection = Collection::new(API, "lbaas/pools")
         .envelope("pool")
-        .list_key("pools");
+        .list_key("pools")
+        .cascades_to(&["members", "healthmonitor_id"]);
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

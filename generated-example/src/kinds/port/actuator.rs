@@ -31,7 +31,8 @@ impl Actuator for PortActuator {
 
     const COLLECTION: Collection = Collection::new(API, "ports")
         .envelope("port")
-        .list_key("ports");
+        .list_key("ports")
+        .project_field("project_id");
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

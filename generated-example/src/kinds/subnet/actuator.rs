@@ -31,7 +31,8 @@ impl Actuator for SubnetActuator {
 
     const COLLECTION: Collection = Collection::new(API, "subnets")
         .envelope("subnet")
-        .list_key("subnets");
+        .list_key("subnets")
+        .project_field("project_id");
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

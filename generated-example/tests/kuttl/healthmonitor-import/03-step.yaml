@@ -1,4 +1,25 @@
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
 commands:
-- script: "set -eu\nid=$(kubectl --namespace \"$NAMESPACE\" get healthmonitors.openstack.k-orc.cloud/healthmonitor-import-external -o 'jsonpath={.status.id}')\nkubectl --namespace \"$NAMESPACE\" apply -f - <<EOF\n{\n  \"apiVersion\": \"openstack.k-orc.cloud/v1alpha1\",\n  \"kind\": \"HealthMonitor\",\n  \"metadata\": {\n    \"name\": \"healthmonitor-import-by-id\"\n  },\n  \"spec\": {\n    \"cloudCredentialsRef\": {\n      \"secretName\": \"openstack-clouds\",\n      \"cloudName\": \"openstack\"\n    },\n    \"managementPolicy\": \"unmanaged\",\n    \"import\": {\n      \"id\": \"$id\"\n    }\n  }\n}\nEOF\n"
+- script: |
+    set -eu
+    id=$(kubectl --namespace "$NAMESPACE" get healthmonitors.openstack.k-orc.cloud/healthmonitor-import-external -o 'jsonpath={.status.id}')
+    kubectl --namespace "$NAMESPACE" apply -f - <<EOF
+    {
+      "apiVersion": "openstack.k-orc.cloud/v1alpha1",
+      "kind": "HealthMonitor",
+      "metadata": {
+        "name": "healthmonitor-import-by-id"
+      },
+      "spec": {
+        "cloudCredentialsRef": {
+          "secretName": "openstack-clouds",
+          "cloudName": "openstack"
+        },
+        "managementPolicy": "unmanaged",
+        "import": {
+          "id": "$id"
+        }
+      }
+    }
+    EOF

@@ -1,15 +1,26 @@
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
 commands:
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":null}}' 2>&1 |\n  grep -F 'resource must be specified when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"import\":{}}}' 2>&1 |\n  grep -F 'should have at least 1 properties'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'managementPolicy is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'resource may not be specified when policy is unmanaged'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'import must be specified when policy is unmanaged'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'managedOptions may only be provided when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"import\":{\"id\":\"00000000-0000-4000-8000-000000000000\"}}}' 2>&1 |\n  grep -F 'import may not be specified when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"loadBalancerRef\":null}}}' 2>&1 |\n  grep -F 'spec.resource.loadBalancerRef: Required value'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"protocol\":null}}}' 2>&1 |\n  grep -F 'spec.resource.protocol: Required value'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"protocolPort\":null}}}' 2>&1 |\n  grep -F 'spec.resource.protocolPort: Required value'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"loadBalancerRef\":\"other\"}}}' 2>&1 |\n  grep -F 'loadBalancerRef is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch listeners.openstack.k-orc.cloud/listener-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"protocolPort\":8080}}}' 2>&1 |\n  grep -F 'protocolPort is immutable'\n"
+- script: |
+    rejected() {
+      said=$(kubectl --namespace "$NAMESPACE" patch listeners.openstack.k-orc.cloud/listener-validation \
+        --dry-run=server --type=merge --patch "{\"spec\":$1}" 2>&1)
+      shift
+      for message; do
+        case $said in *"$message"*) ;; *) echo "expected '$message' in: $said"; exit 1 ;; esac
+      done
+    }
+    rejected '{"resource":null}' 'resource must be specified when policy is managed'
+    rejected '{"import":{}}' \
+      'should have at least 1 properties' \
+      'import may not be specified when policy is managed'
+    rejected '{"managementPolicy":"unmanaged","managedOptions":{}}' \
+      'managementPolicy is immutable' \
+      'resource may not be specified when policy is unmanaged' \
+      'import must be specified when policy is unmanaged' \
+      'managedOptions may only be provided when policy is managed'
+    rejected '{"resource":{"loadBalancerRef":null}}' 'spec.resource.loadBalancerRef: Required value'
+    rejected '{"resource":{"protocol":null}}' 'spec.resource.protocol: Required value'
+    rejected '{"resource":{"protocolPort":null}}' 'spec.resource.protocolPort: Required value'
+    rejected '{"resource":{"loadBalancerRef":"other"}}' 'loadBalancerRef is immutable'
+    rejected '{"resource":{"protocolPort":8080}}' 'protocolPort is immutable'

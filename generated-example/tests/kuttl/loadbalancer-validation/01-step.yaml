@@ -1,18 +1,29 @@
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
 commands:
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":null}}' 2>&1 |\n  grep -F 'resource must be specified when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"import\":{}}}' 2>&1 |\n  grep -F 'should have at least 1 properties'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'managementPolicy is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'resource may not be specified when policy is unmanaged'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'import must be specified when policy is unmanaged'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'managedOptions may only be provided when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"import\":{\"id\":\"00000000-0000-4000-8000-000000000000\"}}}' 2>&1 |\n  grep -F 'import may not be specified when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"vipSubnetRef\":null,\"vipNetworkRef\":null,\"vipPortRef\":null}}}' 2>&1 |\n  grep -F 'at least one of vipSubnetRef, vipNetworkRef or vipPortRef must be specified'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"flavorRef\":\"other\"}}}' 2>&1 |\n  grep -F 'flavorRef is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"projectRef\":\"other\"}}}' 2>&1 |\n  grep -F 'projectRef is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"provider\":\"amphora\"}}}' 2>&1 |\n  grep -F 'provider is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"vipAddress\":\"192.168.200.50\"}}}' 2>&1 |\n  grep -F 'vipAddress is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"vipNetworkRef\":\"other\"}}}' 2>&1 |\n  grep -F 'vipNetworkRef is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"vipPortRef\":\"other\"}}}' 2>&1 |\n  grep -F 'vipPortRef is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"vipSubnetRef\":\"other\"}}}' 2>&1 |\n  grep -F 'vipSubnetRef is immutable'\n"
+- script: |
+    rejected() {
+      said=$(kubectl --namespace "$NAMESPACE" patch loadbalancers.openstack.k-orc.cloud/loadbalancer-validation \
+        --dry-run=server --type=merge --patch "{\"spec\":$1}" 2>&1)
+      shift
+      for message; do
+        case $said in *"$message"*) ;; *) echo "expected '$message' in: $said"; exit 1 ;; esac
+      done
+    }
+    rejected '{"resource":null}' 'resource must be specified when policy is managed'
+    rejected '{"import":{}}' \
+      'should have at least 1 properties' \
+      'import may not be specified when policy is managed'
+    rejected '{"managementPolicy":"unmanaged","managedOptions":{}}' \
+      'managementPolicy is immutable' \
+      'resource may not be specified when policy is unmanaged' \
+      'import must be specified when policy is unmanaged' \
+      'managedOptions may only be provided when policy is managed'
+    rejected '{"resource":{"vipSubnetRef":null,"vipNetworkRef":null,"vipPortRef":null}}' 'at least one of vipSubnetRef, vipNetworkRef or vipPortRef must be specified'
+    rejected '{"resource":{"flavorRef":"other"}}' 'flavorRef is immutable'
+    rejected '{"resource":{"projectRef":"other"}}' 'projectRef is immutable'
+    rejected '{"resource":{"provider":"amphora"}}' 'provider is immutable'
+    rejected '{"resource":{"vipAddress":"192.168.200.50"}}' 'vipAddress is immutable'
+    rejected '{"resource":{"vipNetworkRef":"other"}}' 'vipNetworkRef is immutable'
+    rejected '{"resource":{"vipPortRef":"other"}}' 'vipPortRef is immutable'
+    rejected '{"resource":{"vipSubnetRef":"other"}}' 'vipSubnetRef is immutable'

@@ -1,15 +1,26 @@
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
 commands:
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":null}}' 2>&1 |\n  grep -F 'resource must be specified when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"import\":{}}}' 2>&1 |\n  grep -F 'should have at least 1 properties'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'managementPolicy is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'resource may not be specified when policy is unmanaged'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'import must be specified when policy is unmanaged'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'managedOptions may only be provided when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"import\":{\"id\":\"00000000-0000-4000-8000-000000000000\"}}}' 2>&1 |\n  grep -F 'import may not be specified when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"networkRef\":null}}}' 2>&1 |\n  grep -F 'spec.resource.networkRef: Required value'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"addresses\":[{\"ip\":\"192.168.200.50\",\"subnetRef\":\"port-validation-subnet\"}]}}}' 2>&1 |\n  grep -F 'addresses is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"macAddress\":\"fa:16:3e:23:fd:d7\"}}}' 2>&1 |\n  grep -F 'macAddress is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"networkRef\":\"other\"}}}' 2>&1 |\n  grep -F 'networkRef is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch ports.openstack.k-orc.cloud/port-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"projectRef\":\"other\"}}}' 2>&1 |\n  grep -F 'projectRef is immutable'\n"
+- script: |
+    rejected() {
+      said=$(kubectl --namespace "$NAMESPACE" patch ports.openstack.k-orc.cloud/port-validation \
+        --dry-run=server --type=merge --patch "{\"spec\":$1}" 2>&1)
+      shift
+      for message; do
+        case $said in *"$message"*) ;; *) echo "expected '$message' in: $said"; exit 1 ;; esac
+      done
+    }
+    rejected '{"resource":null}' 'resource must be specified when policy is managed'
+    rejected '{"import":{}}' \
+      'should have at least 1 properties' \
+      'import may not be specified when policy is managed'
+    rejected '{"managementPolicy":"unmanaged","managedOptions":{}}' \
+      'managementPolicy is immutable' \
+      'resource may not be specified when policy is unmanaged' \
+      'import must be specified when policy is unmanaged' \
+      'managedOptions may only be provided when policy is managed'
+    rejected '{"resource":{"networkRef":null}}' 'spec.resource.networkRef: Required value'
+    rejected '{"resource":{"addresses":[{"ip":"192.168.200.50","subnetRef":"port-validation-subnet"}]}}' 'addresses is immutable'
+    rejected '{"resource":{"macAddress":"fa:16:3e:23:fd:d7"}}' 'macAddress is immutable'
+    rejected '{"resource":{"networkRef":"other"}}' 'networkRef is immutable'
+    rejected '{"resource":{"projectRef":"other"}}' 'projectRef is immutable'

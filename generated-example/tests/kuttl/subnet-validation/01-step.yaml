@@ -1,15 +1,26 @@
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
 commands:
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":null}}' 2>&1 |\n  grep -F 'resource must be specified when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"import\":{}}}' 2>&1 |\n  grep -F 'should have at least 1 properties'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'managementPolicy is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'resource may not be specified when policy is unmanaged'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'import must be specified when policy is unmanaged'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"managementPolicy\":\"unmanaged\",\"managedOptions\":{}}}' 2>&1 |\n  grep -F 'managedOptions may only be provided when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"import\":{\"id\":\"00000000-0000-4000-8000-000000000000\"}}}' 2>&1 |\n  grep -F 'import may not be specified when policy is managed'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"cidr\":null}}}' 2>&1 |\n  grep -F 'spec.resource.cidr: Required value'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"ipVersion\":null}}}' 2>&1 |\n  grep -F 'spec.resource.ipVersion: Required value'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"networkRef\":null}}}' 2>&1 |\n  grep -F 'spec.resource.networkRef: Required value'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"networkRef\":\"other\"}}}' 2>&1 |\n  grep -F 'networkRef is immutable'\n"
-- script: "kubectl --namespace \"$NAMESPACE\" patch subnets.openstack.k-orc.cloud/subnet-validation --dry-run=server --type=merge \\\n  --patch '{\"spec\":{\"resource\":{\"projectRef\":\"other\"}}}' 2>&1 |\n  grep -F 'projectRef is immutable'\n"
+- script: |
+    rejected() {
+      said=$(kubectl --namespace "$NAMESPACE" patch subnets.openstack.k-orc.cloud/subnet-validation \
+        --dry-run=server --type=merge --patch "{\"spec\":$1}" 2>&1)
+      shift
+      for message; do
+        case $said in *"$message"*) ;; *) echo "expected '$message' in: $said"; exit 1 ;; esac
+      done
+    }
+    rejected '{"resource":null}' 'resource must be specified when policy is managed'
+    rejected '{"import":{}}' \
+      'should have at least 1 properties' \
+      'import may not be specified when policy is managed'
+    rejected '{"managementPolicy":"unmanaged","managedOptions":{}}' \
+      'managementPolicy is immutable' \
+      'resource may not be specified when policy is unmanaged' \
+      'import must be specified when policy is unmanaged' \
+      'managedOptions may only be provided when policy is managed'
+    rejected '{"resource":{"cidr":null}}' 'spec.resource.cidr: Required value'
+    rejected '{"resource":{"ipVersion":null}}' 'spec.resource.ipVersion: Required value'
+    rejected '{"resource":{"networkRef":null}}' 'spec.resource.networkRef: Required value'
+    rejected '{"resource":{"networkRef":"other"}}' 'networkRef is immutable'
+    rejected '{"resource":{"projectRef":"other"}}' 'projectRef is immutable'
