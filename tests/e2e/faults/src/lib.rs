@@ -1,0 +1,33 @@
+//! Runs the example's real `manager` on the lab, behind proxies that inject faults.
+//!
+//! ```text
+//!             ┌─► World::api_proxy ───► API server ◄── World::kube
+//! Manager ────┤
+//!             └─► World::cloud_proxy ─► OpenStack ◄─── World::cloud
+//! ```
+//!
+//! Each test is a [`scenario`], with a namespace and a project of its own. Everything here panics
+//! when it cannot do its job, since that fails the test. See `docs/testing.md`.
+
+mod cloud;
+mod kind;
+mod kube;
+mod lab;
+mod manager;
+mod message;
+mod object;
+mod proxy;
+mod rule;
+mod wait;
+mod world;
+
+pub use cloud::Cloud;
+pub use kind::Kind;
+pub use kube::Kube;
+pub use manager::Manager;
+pub use message::{Call, Reply};
+pub use object::Object;
+pub use proxy::{PrivateCa, Proxy};
+pub use rule::{Fault, Rule, RuleHandle};
+pub use wait::{PATIENCE, eventually, eventually_within, secs};
+pub use world::{World, scenario};
