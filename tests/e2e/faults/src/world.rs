@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
-use std::{fs, thread};
+use std::{env, fs, thread};
 
 use futures::FutureExt;
 use parking_lot::Mutex;
@@ -30,7 +30,7 @@ pub fn scenario(test: impl AsyncFnOnce(&World)) {
 
 /// A namespace with the Secret [`Kube::SECRET`], and a project with one member.
 pub struct World {
-    /// The name of the namespace, the project and the user.
+    /// The name of the namespace, the project and the user. A Lease of this name is cleaned up too.
     pub name: String,
     /// The user's password.
     pub password: String,
@@ -96,7 +96,7 @@ impl World {
     /// Like [`World::manager`], but through the given proxy, and without waiting.
     pub async fn launch(&self, api_proxy: &Proxy, flags: &[&str]) -> Manager {
         let number = self.managers.fetch_add(1, Ordering::Relaxed);
-        let kubeconfig = self.logs.join(format!("{number}.kubeconfig"));
+        let kubeconfig = self.kubeconfig_path(number);
         fs::write(&kubeconfig, self.kubeconfig(api_proxy).await.to_string()).expect("a kubeconfig");
 
         let mut command = Command::new(&self.lab.manager);
@@ -146,6 +146,11 @@ impl World {
         kube.put_secret(Kube::SECRET, json!({"clouds.yaml": clouds})).await;
     }
 
+    /// It holds a token, so it is not kept with the logs.
+    fn kubeconfig_path(&self, manager: usize) -> PathBuf {
+        env::temp_dir().join(format!("{}-{manager}.kubeconfig", self.name))
+    }
+
     /// What the manager's pod would have: its account's token and its namespace.
     async fn kubeconfig(&self, proxy: &Proxy) -> Value {
         let (namespace, account) = (Manager::NAMESPACE, Manager::ACCOUNT);
@@ -166,13 +171,16 @@ impl World {
         keep("cloud-calls.log", self.cloud_proxy.transcript(self.start));
         keep("api-calls.log", self.api_proxy.transcript(self.start));
         for number in 0..self.managers.load(Ordering::Relaxed) {
-            fs::remove_file(self.logs.join(format!("{number}.kubeconfig"))).ok();
+            fs::remove_file(self.kubeconfig_path(number)).ok();
         }
         let (namespaces, mut objects) = (self.namespaces.lock().clone(), Vec::new());
         for kube in namespaces {
             objects.extend(kube.purge().await);
         }
         keep("objects.json", format!("{:#}\n", Value::from(objects)));
+        let leases =
+            format!("/apis/coordination.k8s.io/v1/namespaces/{}/leases", Manager::NAMESPACE);
+        self.kube.send("DELETE", &format!("{leases}/{}", self.name), Value::Null).await;
         self.admin.purge_tenant(&self.cloud).await;
     }
 }
