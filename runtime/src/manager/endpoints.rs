@@ -44,7 +44,13 @@ impl Endpoints {
             Some(response)
         };
         listen(&flags.health_probe_bind_address, Arc::new(probes)).await?;
-        listen(&flags.metrics_bind_address, Arc::new(metrics)).await?;
+        if !flags.metrics_secure {
+            listen(&flags.metrics_bind_address, Arc::new(metrics)).await?;
+        } else if flags.metrics_bind_address != "0" {
+            tracing::warn!(
+                "serving no metrics: there is no HTTPS. For plain HTTP, pass --metrics-secure=false"
+            );
+        }
         Ok(Self { ready })
     }
 

@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
-use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use clap::{ArgAction, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use tracing::level_filters::LevelFilter;
 
 use crate::engine::Settings;
@@ -17,6 +18,7 @@ use crate::{KindName, duration};
 
 /// Runs the controllers.
 #[derive(Debug, Parser)]
+#[command(args_override_self = true)]
 pub(super) struct Flags {
     /// Serve only this namespace. Repeatable [default: all]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
@@ -33,11 +35,8 @@ pub(super) struct Flags {
 
     /// Take over an existing resource that matches a new object, and delete it with the object
     #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
-    #[arg(
-        default_value = "false",
-        default_missing_value = "true",
-        value_name = "BOOL"
-    )]
+    #[arg(default_value = "false", default_missing_value = "true")]
+    #[arg(value_name = "BOOL", value_parser = BoolishValueParser::new())]
     adopt_by_name: bool,
 
     /// How often to read resources again if their objects do not say. 0 is never
@@ -75,11 +74,8 @@ pub(super) struct Flags {
 
     /// Reconcile only while holding a Lease, so that other replicas can stand by
     #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
-    #[arg(
-        default_value = "false",
-        default_missing_value = "true",
-        value_name = "BOOL"
-    )]
+    #[arg(default_value = "false", default_missing_value = "true")]
+    #[arg(value_name = "BOOL", value_parser = BoolishValueParser::new())]
     pub leader_elect: bool,
 
     /// The name of the Lease [default: the crate's name, with a suffix for each split of the work]
@@ -117,10 +113,11 @@ pub(super) struct Flags {
     #[arg(value_parser = log_level)]
     pub log_level: LevelFilter,
 
-    /// ORC's flag. Only `false` can be honoured
-    #[arg(long, hide = true, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    /// Serve no metrics rather than serve them over plain HTTP. There is no HTTPS
+    #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
     #[arg(default_value = "false", default_missing_value = "true")]
-    metrics_secure: bool,
+    #[arg(value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    pub metrics_secure: bool,
 
     /// ORC's switches that have no meaning here
     #[arg(long = "enable-http2", alias = "zap-devel", hide = true, action = ArgAction::Append)]
@@ -149,9 +146,13 @@ impl Flags {
         name: &'static str,
         version: &'static str,
         kinds: &[KindName],
-        arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Self, clap::Error> {
         let mut command = Self::command().name(name).version(version);
+        let arguments = arguments
+            .into_iter()
+            .map(|it| with_two_dashes(&command, it.into()));
+        let arguments = Vec::from_iter(arguments);
         let flags = Self::from_arg_matches(&command.try_get_matches_from_mut(arguments)?)?;
 
         let known = |wanted: &&String| kinds.iter().any(|kind| names(wanted, *kind));
@@ -159,11 +160,6 @@ impl Flags {
             let kinds = Vec::from_iter(kinds.iter().map(|kind| kind.kind)).join(", ");
             let message = format!("--controllers: there is no {unknown:?}; the kinds are {kinds}");
             return Err(command.error(ErrorKind::InvalidValue, message));
-        }
-        if flags.metrics_secure && flags.metrics_bind_address != "0" {
-            let message = "metrics are served over plain HTTP only: pass --metrics-secure=false, \
-                and put a proxy or a NetworkPolicy in front of them";
-            return Err(command.error(ErrorKind::ArgumentConflict, message));
         }
         Ok(flags)
     }
@@ -211,6 +207,23 @@ impl Flags {
     }
 }
 
+/// Go programs take `-flag` for `--flag`.
+fn with_two_dashes(command: &Command, argument: OsString) -> OsString {
+    let Some(rest) = argument.to_str().and_then(|text| text.strip_prefix('-')) else {
+        return argument;
+    };
+    let name = rest.split_once('=').map_or(rest, |(name, _)| name);
+    let is_flag = command.get_arguments().any(|flag| {
+        let aliases = flag.get_all_aliases().unwrap_or_default();
+        flag.get_long() == Some(name) || aliases.contains(&name)
+    });
+    if is_flag {
+        format!("--{rest}").into()
+    } else {
+        argument
+    }
+}
+
 fn names(text: &str, kind: KindName) -> bool {
     text.eq_ignore_ascii_case(kind.kind)
 }
@@ -231,6 +244,7 @@ fn log_level(text: &str) -> Result<LevelFilter, String> {
     match text.parse::<u8>() {
         Ok(0) => Ok(LevelFilter::INFO),
         Ok(_) => Ok(LevelFilter::DEBUG),
+        Err(_) if text == "panic" => Ok(LevelFilter::ERROR),
         Err(_) => text
             .parse()
             .map_err(|_| "it must be error, warn, info, debug or trace".to_owned()),
@@ -267,13 +281,36 @@ mod tests {
     }
 
     #[test]
+    fn flags_may_be_spelt_as_go_reads_them() {
+        let flags = read(
+            "-leader-elect=1 -metrics-secure=True -metrics-bind-address :8443 -namespace a \
+             -namespace=b -zap-log-level panic -zap-stacktrace-level error -concurrency 1 \
+             -concurrency 2",
+        )
+        .unwrap();
+        assert!(flags.leader_elect && flags.metrics_secure);
+        assert_eq!(flags.namespaces().len(), 2);
+        assert_eq!(flags.log_level, LevelFilter::ERROR);
+        assert_eq!(flags.settings().concurrency, 2);
+    }
+
+    #[test]
+    fn flags_reach_the_engine() {
+        let line = "--controller-name blue --adopt-by-name --request-timeout 7s";
+        let settings = read(line).unwrap().settings();
+        assert_eq!(settings.controller_name, "blue");
+        assert!(settings.adopt_by_name);
+        assert_eq!(settings.late_create_window, Duration::from_secs(14));
+        assert!(!read("").unwrap().settings().adopt_by_name);
+    }
+
+    #[test]
     fn mistakes_say_what_would_be_accepted() {
         for (line, expected) in [
             ("--controllers Sekret", "the kinds are Secret"),
             ("--request-timeout 0", "more than 0"),
             ("--request-timeout 5", "such as 500ms"),
             ("--cloud-rate-limit NaN", "a number from"),
-            ("--metrics-bind-address :1 --metrics-secure", "plain HTTP"),
         ] {
             let error = read(line).unwrap_err();
             assert!(error.contains(expected), "{line}: {error}");
