@@ -117,6 +117,9 @@ pub struct Scaffold {
     /// The crate's name [default: its folder's]
     #[arg(long)]
     pub name: Option<String>,
+    /// Also generate a Helm chart, in chart/
+    #[arg(long)]
+    pub helm: bool,
     /// Use the orc-runtime in this folder instead of a copy inside the crate
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub runtime_path: Option<PathBuf>,

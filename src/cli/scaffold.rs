@@ -102,6 +102,9 @@ fn set_up_crate(run: &mut Run, args: &Scaffold) {
     if args.with_dependencies {
         run.editor.set(&["crate"], "with-dependencies", true);
     }
+    if args.helm {
+        run.editor.set(&["crate"], "helm", true);
+    }
     if let Some(given) = &args.runtime_path {
         // A path that leads nowhere from here may be meant as orc.toml has it.
         let places = [given.clone(), paths::real(&run.out.join(given))];

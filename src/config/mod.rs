@@ -47,6 +47,9 @@ pub struct CrateSettings {
     /// Whether to generate the referenced kinds that Go ORC could serve, too.
     #[serde(default)]
     pub with_dependencies: bool,
+    /// Whether to generate a Helm chart.
+    #[serde(default)]
+    pub helm: bool,
     /// Where `orc-runtime` is, relative to the crate. Without it the crate gets its own copy.
     pub runtime_path: Option<String>,
     /// A folder of templates that override the built-in ones, relative to the crate.

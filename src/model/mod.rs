@@ -60,6 +60,8 @@ pub struct Crate {
     pub group: String,
     /// Where `orc-runtime` is, unless the crate has its own copy.
     pub runtime_path: Option<String>,
+    /// Whether it has a Helm chart.
+    pub helm: bool,
     /// The kinds that it serves, by name.
     pub kinds: Vec<Kind>,
     /// The kinds that it refers to and another manager serves.
@@ -140,6 +142,7 @@ pub fn build(config: &Config) -> Result<Crate, Problems> {
         name: config.package.name.clone(),
         group: config.package.group.clone().unwrap_or_else(|| DEFAULT_GROUP.to_owned()),
         runtime_path: config.package.runtime_path.clone(),
+        helm: config.package.helm,
         kinds,
         external: external.into_iter().collect(),
         borrowed,

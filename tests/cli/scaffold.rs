@@ -149,3 +149,25 @@ fn a_kind_that_another_needs_stays() {
     sandbox.run("scaffold --kind LoadBalancer --out c").exits(0);
     sandbox.run("remove LoadBalancer --out c").exits(0).says("still generated");
 }
+
+#[test]
+fn a_helm_chart_comes_and_goes_with_its_setting() {
+    let sandbox = Sandbox::new();
+    let has_chart = || sandbox.exists("c/chart/Chart.yaml");
+    sandbox.run("scaffold --kind Domain --out c --runtime-path rt").exits(0);
+    assert!(!has_chart());
+
+    sandbox.run("scaffold --helm --out c").exits(0);
+    assert!(has_chart());
+    assert_eq!(
+        sandbox.read("c/chart/files/crds/domains.yaml"),
+        sandbox.read("c/config/crd/domains.yaml")
+    );
+    assert!(sandbox.read("c/chart/templates/deployment.yaml").contains("{{ .Values.replicas }}"));
+    assert!(sandbox.read("c/README.md").contains("helm install c ./chart"));
+
+    // Losing the chart's copy of a CRD is no breaking change.
+    sandbox.replace("c/orc.toml", "helm = true", "helm = false");
+    sandbox.run("regenerate --out c").exits(0);
+    assert!(!has_chart());
+}

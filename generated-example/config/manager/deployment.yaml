@@ -6,6 +6,9 @@ metadata:
 spec:
   # One replica leads. Any more stand by.
   replicas: 1
+  # The lease's name follows the namespaces and kinds served, so an old and a new pod could both lead.
+  strategy:
+    type: Recreate
   selector:
     matchLabels:
       app.kubernetes.io/component: manager
@@ -24,6 +27,7 @@ spec:
       containers:
         - name: manager
           image: manager
+          imagePullPolicy: IfNotPresent
           args:
             - --leader-elect
             - --health-probe-bind-address=:8081

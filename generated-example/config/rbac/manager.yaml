@@ -18,7 +18,7 @@ rules:
       - ports
       - projects
       - subnets
-    verbs: [get, list, watch, patch, update, delete]
+    verbs: [get, list, watch, patch, delete]
   - apiGroups: ["openstack.k-orc.cloud"]
     resources:
       - healthmonitors/status
@@ -32,21 +32,21 @@ rules:
       - ports/status
       - projects/status
       - subnets/status
-    verbs: [get, patch, update]
+    verbs: [patch]
   # Kinds that another manager serves. This one reads them, and guards those in use with a finalizer.
   - apiGroups: ["openstack.k-orc.cloud"]
     resources: [domains]
-    verbs: [get, list, watch, patch, update]
+    verbs: [get, list, watch, patch]
   - apiGroups: ["openstack.k-orc.cloud"]
     resources: [securitygroups]
-    verbs: [get, list, watch, patch, update]
+    verbs: [get, list, watch, patch]
   # Credentials, which it also guards with a finalizer.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, watch, patch, update]
   - apiGroups: [events.k8s.io]
     resources: [events]
-    verbs: [create, patch]
+    verbs: [create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -7,6 +7,9 @@ use serde_saphyr::granit_parser::{Event, Marker, Parser};
 
 use crate::problem::{Place, Problem};
 
+/// Files here are YAML only once Helm has rendered them.
+const HELM_TEMPLATES: &str = "chart/templates/";
+
 /// What a parser objects to, and where.
 type Fault = (String, Range<usize>);
 
@@ -14,7 +17,7 @@ type Fault = (String, Range<usize>);
 pub fn check(path: &str, text: &str, template: &str) -> Result<(), Problem> {
     let (language, parsed) = match path.rsplit_once('.') {
         Some((_, "rs")) => ("Rust", rust(text)),
-        Some((_, "yaml" | "yml")) => ("YAML", yaml(text)),
+        Some((_, "yaml" | "yml")) if !path.starts_with(HELM_TEMPLATES) => ("YAML", yaml(text)),
         Some((_, "toml")) => ("TOML", toml(text)),
         _ => return Ok(()),
     };
