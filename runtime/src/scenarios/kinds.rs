@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::hooks::WidgetHooks;
 use crate::{
-    Actuator, Availability, Change, Claim, Collection, Context, Controller, Dependency, ErrorClass,
-    ErrorRule, Hooks, Kind, KindName, NoHooks, Object, Result, Search, Service,
+    Actuator, Availability, Change, Collection, Context, Controller, Dependency, ErrorClass,
+    ErrorRule, Kind, KindName, NoHooks, Result, Search, Service,
 };
 
 pub const WIDGET: KindName = named("Widget", "widgets");
@@ -39,13 +40,13 @@ pub fn controllers() -> Vec<Controller> {
 }
 
 /// The kind and the actuator of a part if `NESTED`, and otherwise of a widget.
-struct Thing<const NESTED: bool>;
+pub struct Thing<const NESTED: bool>;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Fields {
+pub struct Fields {
     name: Option<String>,
-    colour: Option<String>,
+    pub colour: Option<String>,
     tags: Vec<String>,
     gadget_ref: Option<String>,
     peer_refs: Vec<String>,
@@ -150,17 +151,5 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
 
     fn status(remote: Value) -> Value {
         json!({"name": remote["name"], "colour": remote["colour"], "tags": remote["tags"]})
-    }
-}
-
-struct WidgetHooks;
-
-impl Hooks<Thing<false>> for WidgetHooks {
-    fn claim(object: &Object<Thing<false>>) -> Claim {
-        let resource = object.spec.resource.as_ref();
-        match resource.and_then(|fields| fields.colour.as_deref()) {
-            Some("foreign") => Claim::ImplementedElsewhere,
-            _ => Claim::Ours,
-        }
     }
 }

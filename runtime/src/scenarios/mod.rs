@@ -5,6 +5,7 @@ mod creating;
 mod deleting;
 mod fake_cloud;
 mod fake_cluster;
+mod hooks;
 mod kinds;
 mod lifecycle;
 mod references;
