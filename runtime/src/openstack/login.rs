@@ -19,6 +19,9 @@ const FAILURE_STANDS: Duration = Duration::from_secs(1);
 /// The same, while the old token still works.
 const FAILED_RENEWAL_STANDS: Duration = Duration::from_secs(60);
 
+/// How long a catalog that lacks a wanted service stands. Only a new login can bring another.
+const LACKING_CATALOG_STANDS: Duration = Duration::from_secs(10);
+
 /// What all sessions with one credential share.
 pub(super) struct Login {
     pub config: Config,
@@ -33,6 +36,8 @@ pub(super) struct Login {
 struct State {
     token: Option<Arc<Token>>,
     failure: Option<(Instant, CloudError)>,
+    /// The token's catalog lacks an endpoint that a request needed.
+    catalog_lacks: bool,
 }
 
 impl Login {
@@ -53,8 +58,12 @@ impl Login {
             .token
             .clone()
             .filter(|token| token.received.elapsed() < token.lifetime);
+        let renew_after = |token: &Token| match state.catalog_lacks {
+            true => LACKING_CATALOG_STANDS.min(token.lifetime / 2),
+            false => token.lifetime / 2,
+        };
         match (&valid, &state.failure) {
-            (Some(token), _) if token.received.elapsed() < token.lifetime / 2 => {
+            (Some(token), _) if token.received.elapsed() < renew_after(token) => {
                 return Ok(token.clone());
             }
             (Some(token), Some((at, _))) if at.elapsed() < FAILED_RENEWAL_STANDS => {
@@ -67,6 +76,7 @@ impl Login {
         match keystone::log_in(&self.config, &self.transport).await {
             Ok(token) => {
                 state.failure = None;
+                state.catalog_lacks = false;
                 Ok(state.token.insert(Arc::new(token)).clone())
             }
             Err(error) => {
@@ -77,6 +87,11 @@ impl Login {
                 valid.ok_or(error)
             }
         }
+    }
+
+    /// Has the token renewed early, in case the catalog has been mended.
+    pub(super) async fn note_missing_endpoint(&self) {
+        self.state.lock().await.catalog_lacks = true;
     }
 
     /// Forgets a token that a service refused, unless it has been replaced already.

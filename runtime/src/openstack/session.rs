@@ -54,11 +54,12 @@ impl OpenStackSession {
         secret.set_sensitive(true);
         headers.insert("x-auth-token", secret);
 
-        let endpoint =
-            token
-                .catalog
-                .endpoint(service, config.interface, config.region.as_deref())?;
-        let root = roots.find(transport, service, endpoint, &headers).await?;
+        let catalog = &token.catalog;
+        let endpoint = catalog.endpoint(service, config.interface, config.region.as_deref());
+        if endpoint.is_err() {
+            self.login.note_missing_endpoint().await;
+        }
+        let root = roots.find(transport, service, endpoint?, &headers).await?;
         if let Some(version) = request.microversion {
             ask_for_microversion(&mut headers, service, version)?;
         }

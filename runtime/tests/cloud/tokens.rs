@@ -118,6 +118,27 @@ async fn a_token_is_renewed_halfway_through_its_life() {
 }
 
 #[tokio::test]
+async fn a_catalog_that_lacks_the_service_is_soon_read_again() {
+    let service = Server::start(ok);
+    let mended = catalog(&format!("{}/v2", service.url));
+    let mut lacking = mended.clone();
+    lacking[0]["type"] = "other".into();
+    let keystone = scripted_keystone(move |login| match login {
+        1 => token(1, "p", &lacking),
+        _ => token(2, "p", &mended),
+    });
+    let session = connect(&credentials(&keystone.url, "")).await.unwrap();
+    for _ in 0..2 {
+        assert_fails(ping(&*session).await, "the catalog has no shop service");
+    }
+    for _ in 0..2 {
+        wait_minutes(1).await;
+        ping(&*session).await.unwrap();
+    }
+    assert_eq!(keystone.seen().len(), 2);
+}
+
+#[tokio::test]
 async fn while_keystone_is_down_the_old_token_is_used_until_it_expires() {
     let service = Server::start(ok);
     let catalog = catalog(&format!("{}/v2", service.url));
