@@ -62,6 +62,26 @@ impl Cache {
             .collect()
     }
 
+    /// The objects of `key`'s kind, other than itself, that have an open create.
+    pub fn creating(&self, key: &Key) -> Vec<(Key, Arc<Record>)> {
+        self.stakes
+            .range((Stake::Search("".into()), Key::first(KindName::SECRET))..)
+            .filter(|(_, holder)| holder.kind == key.kind && holder != key)
+            .filter_map(|(_, holder)| Some((holder.clone(), self.record(holder)?)))
+            .collect()
+    }
+
+    /// Whether `referrer` names the object with this UID, and that object is being deleted.
+    pub fn names_terminating(&self, referrer: &Key, uid: &str) -> bool {
+        let links = self
+            .entries
+            .get(referrer)
+            .into_iter()
+            .flat_map(|entry| &entry.links);
+        let mut targets = links.filter_map(|link| self.record(&link.target));
+        targets.any(|target| target.is_terminating() && target.metadata.uid.as_deref() == Some(uid))
+    }
+
     pub(super) fn keys(&self) -> impl Iterator<Item = &Key> {
         self.entries.keys()
     }

@@ -85,10 +85,13 @@ fn hold(cache: &Cache, target: &Key, record: &Record, kind: KindName) -> Hold {
     for (key, referrer) in cache.guardians(target, kind) {
         let mut owners = referrer.owners().iter();
         let owned = owners.any(|owner| record.metadata.uid.as_ref() == Some(&owner.uid));
-        if key == target || (owned && referrer.owners().len() > 1) {
+        if key == target {
             continue;
         }
-        if !owned || record.has_finalizer(ORPHAN) {
+        // The garbage collector takes an owner that has gone off the list.
+        let mut owners = referrer.owners().iter();
+        let doomed = owned && owners.all(|owner| cache.names_terminating(key, &owner.uid));
+        if !doomed || record.has_finalizer(ORPHAN) {
             return Hold::Referrers;
         }
         dependents.push((key, referrer));

@@ -154,8 +154,11 @@ impl Pass<'_> {
             search: search.to_owned(),
         };
         self.create_turn = Some(self.engine.creates.acquire(key).await);
-        let rivals = self.rival_creates(cx, search);
-        if rivals.iter().any(|(_, rival)| self.may_land(rival)) {
+        let rivals = self.rival_creates(cx);
+        if rivals
+            .iter()
+            .any(|(_, rival)| rival.search == search && self.may_land(rival))
+        {
             return Err(self.rival_unfinished());
         }
         Ok(())
@@ -172,7 +175,7 @@ impl Pass<'_> {
             return Ok(None);
         }
         lookalikes.retain(|remote| {
-            remote.availability() != Availability::Deleting && !self.is_taken(&**remote)
+            remote.availability() != Availability::Deleting && !self.is_taken(cx, &**remote)
         });
         let cloud = self.engine.provider.name();
         if lookalikes.len() > 1 {
@@ -261,11 +264,7 @@ impl Pass<'_> {
         cx: &Context,
         pending: &PendingCreate,
     ) -> Result<Vec<Box<dyn Remote>>> {
-        let search = serde_json::from_str(&pending.search).map_err(|error| {
-            Error::transient(format!(
-                "status.pendingCreate.search is unreadable: {error}"
-            ))
-        })?;
+        let search = search_of(pending)?;
         let orphaned = |cause: &CloudError| cx.parents.values().any(|id| cause.says_missing(id));
         let mut found = match self.list(cx, &search).await {
             Err(error) if error.cloud().is_some_and(orphaned) => Vec::new(),
@@ -273,22 +272,30 @@ impl Pass<'_> {
         };
         found.retain(|remote| !pending.known_ids.contains(&remote.id()));
 
-        // A later create knows more of what came before it, so it chooses first. Rivals are read
-        // before IDs, since each moves from the first index to the second.
-        let mut later = self.rival_creates(cx, &pending.search);
-        later.retain(|(key, rival)| (rival.started_at, key) > (pending.started_at, self.key));
-        found.retain(|remote| !self.is_taken(&**remote));
-        let contested = |id: String| later.iter().any(|(_, it)| !it.known_ids.contains(&id));
-        if found.iter().any(|remote| contested(remote.id())) {
-            return Err(self.rival_unfinished());
+        // Rivals are read before IDs, since each moves from the first index to the second.
+        let rivals = self.rival_creates(cx);
+        found.retain(|remote| !self.is_taken(cx, &**remote));
+        for (key, rival) in rivals {
+            // A narrower search is likelier to have found its own resource, and a later create
+            // knows more of what came before it. So those choose first.
+            let theirs = search_of(&rival)?;
+            let rank = (theirs.len(), rival.started_at, &key);
+            let mut open: Vec<_> = found.iter().map(|remote| remote.id()).collect();
+            open.retain(|id| !rival.known_ids.contains(id));
+            if open.is_empty() || rank < (search.len(), pending.started_at, self.key) {
+                continue;
+            }
+            let is_open = |remote: Box<dyn Remote>| open.contains(&remote.id());
+            if theirs == search || self.list(cx, &theirs).await?.into_iter().any(is_open) {
+                return Err(self.rival_unfinished());
+            }
         }
         Ok(found)
     }
 
-    /// Other objects' open creates with the same search, in the same place.
-    fn rival_creates(&self, cx: &Context, search: &str) -> Vec<(Key, PendingCreate)> {
-        let stake = Stake::Search(search.into());
-        let rivals = self.engine.cache().rivals(self.key, &stake);
+    /// Other objects' open creates in the same place.
+    fn rival_creates(&self, cx: &Context) -> Vec<(Key, PendingCreate)> {
+        let rivals = self.engine.cache().creating(self.key);
         let scope = Some(cx.session.scope());
         let open = rivals.into_iter().filter_map(|(key, record)| {
             let status: ObjectStatus<Value> = record.status().ok()?;
@@ -298,9 +305,14 @@ impl Pass<'_> {
         open.collect()
     }
 
-    fn is_taken(&self, remote: &dyn Remote) -> bool {
+    /// An ID that is a name means another resource under another parent.
+    fn is_taken(&self, cx: &Context, remote: &dyn Remote) -> bool {
         let stake = Stake::Id(remote.id().into());
-        !self.engine.cache().rivals(self.key, &stake).is_empty()
+        let holders = self.engine.cache().rivals(self.key, &stake);
+        let elsewhere = |status: ObjectStatus<Value>| status.parent_ids != cx.parents;
+        holders
+            .iter()
+            .any(|(_, record)| !record.status().is_ok_and(elsewhere))
     }
 
     fn may_land(&self, pending: &PendingCreate) -> bool {
@@ -329,4 +341,12 @@ fn lookalikes_of(cx: &Context, plan: &dyn Plan) -> Search {
         Some(field) => search.narrowed(field, cx.session.scope().project),
         None => search,
     }
+}
+
+fn search_of(pending: &PendingCreate) -> Result<Search> {
+    serde_json::from_str(&pending.search).map_err(|error| {
+        Error::transient(format!(
+            "status.pendingCreate.search is unreadable: {error}"
+        ))
+    })
 }

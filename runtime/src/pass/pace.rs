@@ -79,6 +79,12 @@ impl Pace {
     }
 }
 
+/// When to try again what a busy resource refused.
+pub(super) fn when_asked(retry_after: Option<Duration>) -> Poll {
+    let bounded = |asked: Duration| Poll::After(asked.clamp(SHORTEST_POLL, LONGEST_RETRY_AFTER));
+    retry_after.map_or(Poll::Soon, bounded)
+}
+
 /// The resync of an object that was synced `elapsed` ago. A period of zero is never.
 pub(super) fn resync(period: Duration, elapsed: Duration) -> Next {
     if period.is_zero() {
@@ -96,4 +102,18 @@ fn backoff(attempts: u32) -> Duration {
 /// Adds up to a fifth, so that objects which started together drift apart.
 fn stretch(delay: Duration) -> Duration {
     delay.saturating_add(delay.mul_f64(fastrand::f64() / 5.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_busy_resources_retry_after_is_bounded() {
+        assert_eq!(when_asked(Some(Duration::ZERO)), Poll::After(SHORTEST_POLL));
+        assert_eq!(
+            when_asked(Some(Duration::MAX)),
+            Poll::After(LONGEST_RETRY_AFTER)
+        );
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Pass;
+use super::{Pass, pace};
 use crate::adapter::Remote;
 use crate::error::{Poll, Problem};
 use crate::{
@@ -175,7 +175,7 @@ impl Pass<'_> {
             (ErrorClass::Transient, _) | (ErrorClass::Terminal, Action::Delete) => error,
             (ErrorClass::Busy, _) => {
                 let message = format!("Waiting for {} to accept a change: {cause}", self.cloud());
-                Error::waiting(message, cause.retry_after().map_or(Poll::Soon, Poll::After))
+                Error::waiting(message, pace::when_asked(cause.retry_after()))
             }
             (ErrorClass::Terminal, Action::Create) => {
                 Error::terminal(format!("invalid configuration creating resource: {cause}"))

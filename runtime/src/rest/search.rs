@@ -93,6 +93,11 @@ impl Search {
         self.0.is_empty()
     }
 
+    /// The number of criteria.
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// Whether `resource`, as the API gives it, meets every criterion.
     pub fn matches(&self, resource: &Value) -> bool {
         self.0.iter().all(|criterion| criterion.matches(resource))

@@ -20,6 +20,7 @@ const SERVICE: Service = Service {
 };
 const GADGET_REF: Dependency = Dependency::resource(GADGET, "gadgetRef");
 const PEER_REFS: Dependency = Dependency::resource(WIDGET, "peerRefs[]").mutable();
+const SPARE_REF: Dependency = Dependency::resource(WIDGET, "spareRef").mutable();
 const KEY_REF: Dependency = Dependency::resource(KindName::SECRET, "keyRef").unguarded();
 const FILTER_GADGET_REF: Dependency = Dependency::filter(GADGET, "gadgetRef");
 
@@ -74,7 +75,7 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
     };
     const DEPENDENCIES: &'static [Dependency] = match NESTED {
         true => &[Dependency::resource(WIDGET, "widgetRef").parent("widget_id")],
-        false => &[GADGET_REF, PEER_REFS, KEY_REF, FILTER_GADGET_REF],
+        false => &[GADGET_REF, PEER_REFS, SPARE_REF, KEY_REF, FILTER_GADGET_REF],
     };
     const ERRORS: &'static [ErrorRule] = &[ErrorRule {
         status: 409,
@@ -98,7 +99,8 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
     }
 
     fn lookalikes(request: &Value) -> Search {
-        Search::new().query("name", &request["name"])
+        let search = Search::new().query("name", &request["name"]);
+        search.query("gadget", &request["gadget"])
     }
 
     async fn create(cx: &Context, request: &Value) -> Result<Value> {

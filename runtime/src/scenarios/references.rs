@@ -111,6 +111,52 @@ async fn a_guard_goes_when_the_last_referrer_drops_the_reference() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_guard_counts_every_field_that_names_the_object() {
+    let world = World::new();
+    world.settled("p", json!({})).await;
+    world
+        .settled("a", json!({"peerRefs": ["p"], "spareRef": "p"}))
+        .await;
+    world.cluster.remove(&widget("p"));
+    world.settled("a", json!({"spareRef": "p"})).await;
+    assert!(world.exists(&widget("p")));
+    world.settled("a", json!({})).await;
+    assert!(!world.exists(&widget("p")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_child_with_a_second_owner_holds_the_first_until_that_has_gone() {
+    let world = World::new();
+    world.add_part("part", "a");
+    world.settled("a", json!({})).await;
+    let uid = &world.cluster.object(&widget("a")).unwrap()["metadata"]["uid"];
+    let owner = json!({"apiVersion": "", "kind": "Widget", "name": "a", "uid": uid});
+    let other = json!({"apiVersion": "", "kind": "Other", "name": "x", "uid": "x"});
+    let (cluster, part) = (&world.cluster, key(PART, "part"));
+    cluster.set_metadata(&part, "ownerReferences", json!([owner, other]));
+    cluster.remove(&widget("a"));
+    wait(60).await;
+    assert_eq!(world.cloud.paths().len(), 2);
+
+    cluster.set_metadata(&part, "ownerReferences", json!([owner]));
+    wait(1).await;
+    assert!(!world.exists(&widget("a")) && !world.exists(&part));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_broad_search_does_not_recover_what_a_narrow_one_is_creating() {
+    let world = World::new();
+    world.set_gadget("g", 1);
+    world.cloud.fail("POST", Fault::Lost);
+    world.cloud.fail("POST", Fault::Slow(20));
+    world.manage("broad", json!({"name": "twin"}));
+    wait(1).await;
+    world.manage("narrow", json!({"name": "twin", "gadgetRef": "g"}));
+    wait(2 * LATE_WINDOW).await;
+    assert_eq!([world.id("narrow"), world.id("broad")], ["id-1", "id-2"]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_owned_child_goes_with_the_owner_that_it_refers_to() {
     let world = World::new();
     world.add_part("part", "a");
