@@ -50,6 +50,7 @@ pub struct World {
     start: Instant,
     managers: AtomicUsize,
     namespaces: Mutex<Vec<Kube>>,
+    tenants: Mutex<Vec<Cloud>>,
 }
 
 impl World {
@@ -73,6 +74,7 @@ impl World {
             start: Instant::now(),
             managers: 0.into(),
             namespaces: Mutex::default(),
+            tenants: Mutex::default(),
             name,
             password,
             admin,
@@ -139,6 +141,16 @@ impl World {
         kube
     }
 
+    /// Another project and a member of it, both called `<name>-<suffix>`, with the same password.
+    pub async fn new_tenant(&self, suffix: &str) -> Cloud {
+        let name = format!("{}-{suffix}", self.name);
+        self.admin.create_tenant(&name, &self.password).await;
+        let auth = auth(&text(&self.lab.cloud_admin["auth_url"]), &name, &self.password);
+        let tenant = Cloud::log_in(self.lab.client.clone(), &auth).await;
+        self.tenants.lock().push(tenant.clone());
+        tenant
+    }
+
     async fn furnish(&self, kube: &Kube) {
         kube.create_namespace().await;
         self.namespaces.lock().push(kube.clone());
@@ -181,7 +193,10 @@ impl World {
         let leases =
             format!("/apis/coordination.k8s.io/v1/namespaces/{}/leases", Manager::NAMESPACE);
         self.kube.send("DELETE", &format!("{leases}/{}", self.name), Value::Null).await;
-        self.admin.purge_tenant(&self.cloud).await;
+        let tenants = self.tenants.lock().clone();
+        for tenant in tenants.iter().chain([&self.cloud]) {
+            self.admin.purge_tenant(tenant).await;
+        }
     }
 }
 
