@@ -6,7 +6,7 @@ use std::path::Path;
 const RUNTIME_LINK: &str = "embedded/runtime-src";
 
 fn main() {
-    for folder in ["templates", RUNTIME_LINK] {
+    for folder in ["catalog", "templates", RUNTIME_LINK] {
         println!("cargo::rerun-if-changed={folder}");
     }
     if !Path::new(RUNTIME_LINK).is_dir() {

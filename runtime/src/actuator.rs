@@ -7,7 +7,9 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Change, Collection, Context, Dependency, Error, ErrorRule, Kind, Result, Search};
+use crate::{
+    Change, Collection, Context, Dependency, Error, ErrorRule, Kind, Result, Search, Sensitive,
+};
 
 /// The `spec.resource` of the actuator's kind.
 pub type Spec<A> = <<A as Actuator>::Kind as Kind>::Resource;
@@ -38,8 +40,21 @@ pub trait Actuator: Sized + Send + Sync + 'static {
     /// Classes for errors. The first match wins, ahead of the runtime's defaults.
     const ERRORS: &'static [ErrorRule] = &[];
 
+    /// The conditions that the kind's own code keeps in [`Notes`](crate::Notes).
+    const CONDITIONS: &'static [&'static str] = &[];
+
     /// The resource's ID.
     fn id(remote: &Self::Remote) -> String;
+
+    /// The ID of the resource that a status shows, for a kind that has no `status.id`.
+    fn id_in_status(_status: Status<Self>) -> Option<String> {
+        None
+    }
+
+    /// What the resource has to put into the Secret that `outputSecretRef` names, by key.
+    fn secrets(_remote: &Self::Remote) -> Vec<(&'static str, Option<Sensitive>)> {
+        Vec::new()
+    }
 
     /// The request that creates what `spec` describes.
     fn create_request(cx: &Context, spec: &Spec<Self>) -> Result<Self::Create>;
@@ -100,6 +115,11 @@ pub trait Actuator: Sized + Send + Sync + 'static {
 
     /// What the resource's state allows.
     fn availability(remote: &Self::Remote) -> Availability;
+
+    /// Whether a managed resource that is ready has all that it needs to count as Available.
+    fn is_complete(_spec: &Spec<Self>, _remote: &Self::Remote) -> bool {
+        true
+    }
 
     /// What `status.resource` shows. The runtime leaves out nulls and whatever is empty.
     fn status(remote: Self::Remote) -> Status<Self>;

@@ -7,14 +7,19 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::cluster::Record;
+use crate::context::SecretData;
 use crate::{
-    Actuator, Availability, Change, Claim, CloudError, Collection, Context, Dependency, Error,
-    ErrorClass, ErrorRule, Hooks, Kind, KindName, Polling, Result, Search, Spec, diff,
+    Actuator, Availability, Change, Claim, CloudError, Collection, Context, Dependency, Envelope,
+    Error, ErrorClass, ErrorRule, Hooks, Kind, KindName, Polling, Result, Search, Spec, diff,
 };
 
 /// The controller of one kind, for a [`Manager`](crate::Manager) to run.
 pub struct Controller {
     pub(crate) kind: KindName,
+    pub(crate) envelope: Envelope,
+    pub(crate) notes: &'static [&'static str],
+    pub(crate) conditions: &'static [&'static str],
     pub(crate) collection: Collection,
     pub(crate) dependencies: &'static [Dependency],
     pub(crate) polling: Polling,
@@ -28,6 +33,9 @@ impl Controller {
     pub fn new<A: Actuator, H: Hooks<A>>() -> Self {
         Self {
             kind: A::Kind::NAME,
+            envelope: A::Kind::ENVELOPE,
+            notes: A::Kind::NOTES,
+            conditions: A::CONDITIONS,
             collection: A::COLLECTION,
             dependencies: A::DEPENDENCIES,
             polling: A::POLLING,
@@ -35,6 +43,11 @@ impl Controller {
             classify: H::classify,
             driver: Box::new(Typed::<A, H, ()>::new(())),
         }
+    }
+
+    /// An object's spec, in the standard envelope.
+    pub(crate) fn spec(&self, record: &Record) -> serde_json::Result<Value> {
+        record.spec().map(|spec| self.envelope.standardize(spec))
     }
 
     /// The kind that is served.
@@ -47,6 +60,7 @@ impl Controller {
 #[async_trait]
 pub(crate) trait Driver: Send + Sync {
     fn claim(&self, object: &Value) -> Claim;
+    fn id_in_status(&self, resource: &Value) -> Option<String>;
     fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>>;
     fn import(&self, cx: &Context, filter: &Value) -> Result<Search>;
     async fn get(&self, cx: &Context, id: &str) -> Result<Box<dyn Remote>>;
@@ -66,6 +80,8 @@ pub(crate) trait Remote: Send + Sync {
     fn id(&self) -> String;
     fn availability(&self) -> Availability;
     fn status(&self) -> Result<Value>;
+    fn secrets(&self) -> SecretData;
+    fn is_complete(&self, spec: &Value) -> bool;
     async fn update(&self, cx: &Context, spec: &Value) -> Vec<Result<Change>>;
     async fn delete(&self, cx: &Context) -> Result<()>;
 }
@@ -88,6 +104,10 @@ impl<A: Actuator, H: Hooks<A>> Driver for Typed<A, H, ()> {
     fn claim(&self, object: &Value) -> Claim {
         // An object that cannot be read is ours, so that its status can say what is wrong.
         Deserialize::deserialize(object).map_or(Claim::Ours, |object| H::claim(&object))
+    }
+
+    fn id_in_status(&self, resource: &Value) -> Option<String> {
+        A::id_in_status(Deserialize::deserialize(resource).ok()?)
     }
 
     fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>> {
@@ -132,6 +152,17 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
 
     fn status(&self) -> Result<Value> {
         status::<A>(self.0.clone())
+    }
+
+    fn secrets(&self) -> SecretData {
+        let secrets = A::secrets(&self.0).into_iter();
+        secrets
+            .filter_map(|(key, value)| Some((key.to_owned(), value?.expose().into())))
+            .collect()
+    }
+
+    fn is_complete(&self, spec: &Value) -> bool {
+        parse("spec.resource", spec).is_ok_and(|spec| A::is_complete(&spec, &self.0))
     }
 
     async fn update(&self, cx: &Context, spec: &Value) -> Vec<Result<Change>> {

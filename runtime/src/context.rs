@@ -3,16 +3,23 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use kube::core::ObjectMeta;
+use serde_json::Value;
 
-use crate::{Api, Collection, Dependency, Error, KindName, Result, Sensitive, Session};
+use crate::diff::Patch;
+use crate::{Api, Collection, Dependency, Error, KindName, Notes, Result, Sensitive, Session};
 
 /// The data of a Secret.
 pub(crate) type SecretData = BTreeMap<String, Vec<u8>>;
 
 /// The object being reconciled, its cloud, and the objects that it refers to.
 pub struct Context {
+    pub(crate) kind: KindName,
     pub(crate) metadata: ObjectMeta,
+    pub(crate) notes: Notes,
+    /// The Secret whose value the cloud has, by the path of its reference.
+    pub(crate) applied: BTreeMap<&'static str, String>,
     pub(crate) session: Arc<dyn Session>,
     pub(crate) collection: Collection,
     pub(crate) parents: BTreeMap<String, String>,
@@ -22,11 +29,14 @@ pub struct Context {
 
 /// What the names in a spec stand for.
 pub(crate) enum References {
-    Resolved(HashMap<(KindName, String), Result<Referent>>),
+    Resolved(HashMap<Slot, Result<Referent>>),
     /// Every name `N` has the ID `N-id`, and every Secret key the text `N-<key>`.
     #[cfg(any(test, feature = "testing"))]
     Canned,
 }
+
+/// A kind, a name, and the field of that object's status that is wanted in place of its ID.
+pub(crate) type Slot = (KindName, String, Option<&'static str>);
 
 /// What a referenced object gives to its referrer.
 #[derive(Clone)]
@@ -44,6 +54,16 @@ impl Context {
     /// The object's metadata, without `managedFields` and kubectl's last-applied annotation.
     pub fn metadata(&self) -> &ObjectMeta {
         &self.metadata
+    }
+
+    /// What the kind's own code keeps in the object's status.
+    pub fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
+    /// The project and region that the object's credentials are for.
+    pub fn scope(&self) -> crate::Scope {
+        self.session.scope()
     }
 
     /// This kind's collection in the object's cloud, with the IDs of its parents filled in.
@@ -84,27 +104,85 @@ impl Context {
 
     /// The text under `key` in the Secret `name`.
     pub fn secret(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Sensitive> {
+        let text = String::from_utf8(self.secret_bytes(dependency, name, key)?);
+        let fault = |_| Error::transient(format!("key {key:?} of Secret/{name} is not UTF-8 text"));
+        text.map(Sensitive::new).map_err(fault)
+    }
+
+    /// Whatever is under `key` in the Secret `name`, in base64.
+    pub fn secret_base64(
+        &self,
+        dependency: &Dependency,
+        name: &str,
+        key: &str,
+    ) -> Result<Sensitive> {
+        Ok(Sensitive::new(
+            BASE64_STANDARD.encode(self.secret_bytes(dependency, name, key)?),
+        ))
+    }
+
+    /// [`Self::secret`] for an update: nothing, unless `name` is another Secret than was last sent.
+    pub fn changed_secret(
+        &self,
+        dependency: &Dependency,
+        name: Option<&str>,
+        key: &str,
+    ) -> Result<Patch<Sensitive>> {
+        match name.filter(|name| !self.is_applied(dependency, name)) {
+            Some(name) => self.secret(dependency, name, key).map(Patch::Set),
+            None => Ok(Patch::Keep),
+        }
+    }
+
+    pub(crate) fn is_applied(&self, dependency: &Dependency, name: &str) -> bool {
+        match self.references {
+            References::Resolved(_) => self
+                .applied
+                .get(dependency.path)
+                .is_some_and(|it| it == name),
+            #[cfg(any(test, feature = "testing"))]
+            References::Canned => name.starts_with(self.name()),
+        }
+    }
+
+    /// Learns from `status.resource` which Secrets' values the cloud has.
+    pub(crate) fn recall_applied(&mut self, dependencies: &[Dependency], resource: Option<&Value>) {
+        let applied = |dependency: &Dependency| {
+            Some((
+                dependency.path,
+                resource?[dependency.applied?].as_str()?.to_owned(),
+            ))
+        };
+        self.applied = dependencies.iter().filter_map(applied).collect();
+    }
+
+    fn secret_bytes(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Vec<u8>> {
         let Referent::Secret(data) = self.referent(dependency, name, key)? else {
             let path = dependency.path;
             return Err(Error::terminal(format!("{path} does not name a Secret")));
         };
-        let fault = |what| Error::transient(format!("key {key:?} of Secret/{name} is {what}"));
-        let bytes = data.get(key).ok_or_else(|| fault("missing"))?;
-        let text = str::from_utf8(bytes).map_err(|_| fault("not UTF-8 text"))?;
-        Ok(Sensitive::new(text))
+        let missing = || Error::transient(format!("key {key:?} of Secret/{name} is missing"));
+        data.get(key).cloned().ok_or_else(missing)
     }
 
     fn referent(&self, dependency: &Dependency, name: &str, _key: &str) -> Result<Referent> {
-        let Dependency { kind, path, .. } = *dependency;
+        let Dependency {
+            kind,
+            path,
+            status_field,
+            ..
+        } = *dependency;
         match &self.references {
-            References::Resolved(resolved) => match resolved.get(&(kind, name.to_owned())) {
-                Some(referent) => referent.clone(),
-                None => Err(Error::transient(format!(
-                    "{}/{name} was not resolved: {path} must be a dependency that holds this name, \
+            References::Resolved(resolved) => {
+                match resolved.get(&(kind, name.to_owned(), status_field)) {
+                    Some(referent) => referent.clone(),
+                    None => Err(Error::transient(format!(
+                        "{}/{name} was not resolved: {path} must be a dependency that holds this name, \
                      and a mutable one to read a Secret during updates",
-                    kind.kind
-                ))),
-            },
+                        kind.kind
+                    ))),
+                }
+            }
             #[cfg(any(test, feature = "testing"))]
             References::Canned if kind == KindName::SECRET => {
                 let entry = (_key.to_owned(), format!("{name}-{_key}").into_bytes());
@@ -118,12 +196,16 @@ impl Context {
     /// A context for the object `example`, in which every reference is ready.
     #[cfg(any(test, feature = "testing"))]
     pub(crate) fn canned(
+        kind: KindName,
         session: Arc<dyn Session>,
         collection: Collection,
         dependencies: &[Dependency],
     ) -> Self {
         let parents = dependencies.iter().filter_map(|found| found.parent);
         Self {
+            kind,
+            notes: Notes::default(),
+            applied: BTreeMap::new(),
             metadata: ObjectMeta {
                 name: Some("example".to_owned()),
                 namespace: Some("default".to_owned()),

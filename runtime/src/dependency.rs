@@ -17,6 +17,11 @@ pub struct Dependency {
     pub(crate) mutable: bool,
     pub(crate) guarded: bool,
     pub(crate) parent: Option<&'static str>,
+    pub(crate) guard_suffix: Option<&'static str>,
+    pub(crate) status_field: Option<&'static str>,
+    pub(crate) applied: Option<&'static str>,
+    pub(crate) refreshed: bool,
+    pub(crate) lends_credentials: bool,
 }
 
 /// The part of the spec that a path starts from.
@@ -36,6 +41,11 @@ impl Dependency {
             mutable: false,
             guarded: true,
             parent: None,
+            guard_suffix: None,
+            status_field: None,
+            applied: None,
+            refreshed: false,
+            lends_credentials: false,
         }
     }
 
@@ -65,6 +75,43 @@ impl Dependency {
     #[must_use]
     pub const fn parent(mut self, parameter: &'static str) -> Self {
         self.parent = Some(parameter);
+        self
+    }
+
+    /// The guard is called `<group>/<kind>-<suffix>`.
+    #[must_use]
+    pub const fn guard_suffix(mut self, suffix: &'static str) -> Self {
+        self.guard_suffix = Some(suffix);
+        self
+    }
+
+    /// The reference stands for this field of the target's `status.resource`, and not for its ID.
+    #[must_use]
+    pub const fn by(mut self, field: &'static str) -> Self {
+        self.status_field = Some(field);
+        self
+    }
+
+    /// The field of `status.resource` that records which Secret's value the cloud has. No reply
+    /// shows a secret, so it is sent again only when the spec names another Secret.
+    #[must_use]
+    pub const fn applied(mut self, field: &'static str) -> Self {
+        self.applied = Some(field);
+        self
+    }
+
+    /// Using the target changes its resource, so its status is read again once the referrer has
+    /// settled or gone.
+    #[must_use]
+    pub const fn refreshed(mut self) -> Self {
+        self.refreshed = true;
+        self
+    }
+
+    /// The target's credentials are used, by a kind whose own spec has none.
+    #[must_use]
+    pub const fn lends_credentials(mut self) -> Self {
+        self.lends_credentials = true;
         self
     }
 

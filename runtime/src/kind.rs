@@ -4,17 +4,48 @@ use std::fmt::Debug;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 /// A custom resource kind, and the parts of its schema that are its own.
 pub trait Kind: Send + Sync + 'static {
     /// Where the API server serves the kind.
     const NAME: KindName;
+    /// What surrounds those parts.
+    const ENVELOPE: Envelope = Envelope::Standard;
+    /// The fields directly under `status` that the kind's own code keeps in [`Notes`](crate::Notes).
+    const NOTES: &'static [&'static str] = &[];
     /// The type of `spec.resource`.
     type Resource: Serialize + DeserializeOwned + Clone + Debug + Send + Sync;
     /// The type of `spec.import.filter`.
     type Filter: Serialize + DeserializeOwned + Clone + Debug + Send + Sync;
     /// The type of `status.resource`.
     type Status: Serialize + DeserializeOwned + Clone + Debug + Send + Sync;
+}
+
+/// What surrounds a kind's own fields.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Envelope {
+    /// Credentials, a management policy, and `resource` or `import`.
+    Standard,
+    /// The same without `status.id`, for a resource that is known only by what it joins.
+    NoId,
+    /// Only `resyncPeriod`. The fields are directly under `spec`, and a reference lends the
+    /// credentials.
+    Bare,
+}
+
+impl Envelope {
+    /// A spec as it would be in the standard envelope.
+    pub(crate) fn standardize(self, mut spec: Value) -> Value {
+        if self != Self::Bare {
+            return spec;
+        }
+        let period = spec
+            .as_object_mut()
+            .and_then(|spec| spec.remove("resyncPeriod"));
+        let borrowed = json!({"secretName": "", "cloudName": ""});
+        json!({"cloudCredentialsRef": borrowed, "resyncPeriod": period, "resource": spec})
+    }
 }
 
 /// The names of a namespaced kind.

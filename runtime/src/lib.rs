@@ -12,16 +12,21 @@ mod cluster;
 mod context;
 mod dependency;
 pub mod diff;
+#[cfg(feature = "download")]
+pub mod download;
 mod duration;
 mod engine;
 mod error;
+pub mod form;
 mod hooks;
 mod kind;
 mod manager;
 mod metrics;
+mod notes;
 mod object;
 #[cfg(feature = "openstack")]
 pub mod openstack;
+mod owned;
 mod pass;
 mod rest;
 #[cfg(test)]
@@ -33,17 +38,20 @@ pub use actuator::{Actuator, Availability, Filter, Polling, Spec, Status};
 pub use adapter::Controller;
 pub use cloud::{
     CallRecord, ClientOptions, CloudError, Credentials, ErrorClass, ErrorRule, Method, Observer,
-    Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session, provider,
+    Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session, Upload, provider,
 };
 pub use context::Context;
 pub use dependency::Dependency;
 pub use error::{Error, Result};
 pub use hooks::{Claim, Hooks, NoHooks};
-pub use kind::{Kind, KindName};
+pub use kind::{Envelope, Kind, KindName};
 pub use manager::Manager;
+pub use notes::Notes;
 pub use object::{
     Condition, ConditionStatus, CredentialsRef, Import, ManagedOptions, ManagementPolicy, Object,
     ObjectSpec, ObjectStatus, OnDelete, PendingCreate, Unavailable,
 };
-pub use rest::{Api, Change, Collection, Paging, Search, TagMatch, UpdateFormat, Verb};
-pub use serde_json::Value as Json;
+pub use rest::{
+    Api, Change, Collection, ItemCall, Items, Paging, Search, TagMatch, UpdateFormat, Verb,
+};
+pub use serde_json::{Value as Json, json};

@@ -56,6 +56,9 @@ pub struct Resource {
     pub response: Fields,
     /// The listing's query parameters, apart from those for paging, sorting and choosing fields.
     pub filters: Fields,
+    /// Fields that settings give to the spec, and that no call has.
+    #[serde(skip)]
+    pub spec_only: Fields,
 }
 
 /// A request that has a body.

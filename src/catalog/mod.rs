@@ -1,5 +1,7 @@
 //! The built-in OpenStack APIs: distilled facts, and our corrections to them.
 
+mod verified;
+
 use std::sync::{LazyLock, OnceLock};
 
 use include_dir::{Dir, include_dir};
@@ -7,13 +9,17 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use verified::Proof;
+
 use crate::api::{Api, Resource};
-use crate::config::KindSettings;
+use crate::config::{DependencySpec, KindSettings};
 use crate::naming;
 use crate::problem::Problem;
 
 static FACTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/facts");
 static CORRECTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/corrections");
+
+static BUILTIN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/builtin");
 
 /// The corrections that hold for every service.
 const COMMON: &str = "common.toml";
@@ -61,6 +67,18 @@ pub struct Entry {
     pub orc: bool,
     /// Its corrections.
     pub settings: KindSettings,
+    /// The further dependencies that a preset gives it.
+    pub in_presets: PresetDependencies,
+}
+
+/// Dependencies that a preset writes into `orc.toml`, as far as it or Go ORC has their kinds.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PresetDependencies {
+    /// For `optional-dependencies`.
+    pub optional: Vec<DependencySpec>,
+    /// For `import-dependencies`.
+    pub import: Vec<DependencySpec>,
 }
 
 #[derive(Deserialize)]
@@ -77,6 +95,8 @@ struct ServiceFile {
     defaults: KindSettings,
     #[serde(default)]
     kinds: IndexMap<String, KindSettings>,
+    #[serde(default)]
+    presets: IndexMap<String, PresetDependencies>,
 }
 
 #[derive(Deserialize)]
@@ -142,12 +162,14 @@ impl Catalog {
 
 impl Service {
     fn load(name: &str) -> Self {
-        let ServiceFile { mut service, defaults, kinds } = corrections(&format!("{name}.toml"));
+        let ServiceFile { mut service, defaults, kinds, mut presets } =
+            corrections(&format!("{name}.toml"));
         let entries = kinds.into_iter().map(|(kind, settings)| Entry {
             alias: service.local_names.swap_remove(&kind),
             client: name.to_owned(),
             resource: settings.resource.clone().unwrap_or_default(),
             orc: service.orc_kinds.contains(&kind),
+            in_presets: presets.swap_remove(&kind).unwrap_or_default(),
             kind,
             settings,
         });
@@ -186,6 +208,15 @@ impl Service {
 }
 
 impl Entry {
+    /// How far it is proved to work.
+    pub fn proof(&self) -> Proof {
+        Proof::of(&self.kind)
+    }
+
+    /// The Rust that only this kind needs.
+    pub fn builtin(&self) -> Option<&'static str> {
+        BUILTIN.get_file(format!("{}.rs", naming::snake(&self.kind)))?.contents_utf8()
+    }
     /// Whether `spelling` is this kind's name, in any case and with any separators.
     pub fn is_named(&self, spelling: &str) -> bool {
         self.kind.eq_ignore_ascii_case(&naming::folded(spelling))

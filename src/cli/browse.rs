@@ -9,7 +9,7 @@ use super::diagnostics::FromFlags;
 use super::regenerate::listed_as;
 use super::terminal::{self, BOLD, table};
 use super::{Status, paths};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Proof};
 use crate::config::Source;
 use crate::model::{self, Candidate, Explanation, FieldRow};
 use crate::problem::{Problem, Problems};
@@ -22,6 +22,7 @@ struct Listed<'a> {
     resource: &'a str,
     /// Whether Go ORC serves the kind too.
     orc: bool,
+    proof: Proof,
 }
 
 pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
@@ -43,17 +44,19 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
             client: &entry.client,
             resource: &entry.resource,
             orc: entry.orc,
+            proof: entry.proof(),
         })
         .collect();
     kinds.sort_by_key(|listed| (listed.client, listed.kind));
     let row = |listed: &Listed| {
-        [listed.kind, listed.client, if listed.orc { "yes" } else { "" }, listed.resource]
+        let proof = if listed.proof == Proof::Verified { "verified" } else { "compiled" };
+        [listed.kind, listed.client, if listed.orc { "yes" } else { "" }, proof, listed.resource]
             .map(str::to_owned)
     };
     match format {
         Format::Json => terminal::print_json(&kinds)?,
         Format::Text => terminal::print_lines(&table(
-            ["KIND", "CLIENT", "IN GO ORC", "RESOURCE"],
+            ["KIND", "CLIENT", "IN GO ORC", "TESTED", "RESOURCE"],
             kinds.iter().map(row),
         ))?,
     }
@@ -126,7 +129,12 @@ fn describe(explanation: &Explanation) -> Vec<String> {
         table(["DEPENDENCY", "FILLS", "CAN BE"], dependencies.iter().map(dependency)),
     ];
     let filled = tables.into_iter().filter(|lines| lines.len() > 1);
-    [vec![head, doc.clone()]].into_iter().chain(filled).collect::<Vec<_>>().join(&String::new())
+    let proof = format!("This kind is {}.", explanation.proof.describe());
+    [vec![head, doc.clone(), proof]]
+        .into_iter()
+        .chain(filled)
+        .collect::<Vec<_>>()
+        .join(&String::new())
 }
 
 fn states(explanation: &Explanation) -> Vec<String> {

@@ -150,6 +150,20 @@ fn add_preset(run: &mut Run, preset: &str) -> Vec<String> {
         if run.before.as_ref().is_none_or(|config| listed_as(config, &entry.kind, None).is_none()) {
             run.editor.set(&["kinds", &entry.kind], "client", &entry.client);
             run.flags.insert(&["kinds", &entry.kind], &flag);
+            let is_there = |spec: &&DependencySpec| {
+                let mut at_hand =
+                    Catalog::builtin().entries().filter(|it| it.orc).chain(entries.iter().copied());
+                at_hand.any(|it| it.kind == spec.kind)
+            };
+            let offered = &entry.in_presets;
+            for (need, specs) in
+                [(Need::Optional, &offered.optional), (Need::Import, &offered.import)]
+            {
+                specs
+                    .iter()
+                    .filter(is_there)
+                    .for_each(|spec| run.editor.add_dependency(&entry.kind, need, spec));
+            }
         }
     }
     entries.into_iter().map(|entry| entry.kind.clone()).collect()

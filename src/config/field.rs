@@ -1,31 +1,14 @@
 //! The settings of one field.
 
 use serde::Deserialize;
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value};
 
+use super::Items;
 use crate::api::{Fields, Schema, Type};
 
-/// Declares the settings once, for both the struct and its layering.
-macro_rules! settings {
-    ($($(#[$meta:meta])* $name:ident: $ty:ty,)*) => {
-        /// A `[kinds.<Kind>.fields.<wire_name>]` table.
-        #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-        #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-        pub struct FieldSettings {
-            $($(#[$meta])* pub $name: Option<$ty>,)*
-        }
-
-        impl FieldSettings {
-            /// These settings, with `base` filling what they leave open.
-            #[must_use]
-            pub fn over(self, base: &Self) -> Self {
-                Self { $($name: self.$name.or_else(|| base.$name.clone()),)* }
-            }
-        }
-    };
-}
-
 settings! {
+    /// A `[kinds.<Kind>.fields.<wire_name>]` table.
+    FieldSettings {
     /// Why the description is wrong, or why the field is set up this way.
     reason: String,
     /// The parts of the API that have the field though its description does not say so.
@@ -34,6 +17,18 @@ settings! {
     remove: Vec<Part>,
     /// Its real name on the wire, if the description misspells it. Its other settings go there.
     wire_name: String,
+    /// Its name in an update, where that differs.
+    update_name: String,
+    /// Whether the spec has it. If not, only a hook or `builtin.rs` can set it in a request.
+    spec: bool,
+    /// How the CRD, or for `id-objects` a request, spells it.
+    form: Form,
+    /// Whether a map's entries go among the other fields of a request.
+    flatten: bool,
+    /// The calls that add and remove its items, if an update does not take it.
+    items: Items,
+    /// What a change does, if no update takes it. By default the CRD rejects one.
+    on_change: OnChange,
     /// Whether to leave the field out altogether.
     drop: bool,
     /// Its name in the CRD. `outer.inner` puts it in a group.
@@ -72,10 +67,22 @@ settings! {
     secret: bool,
     /// The Secret's key that holds it, if not its wire name.
     secret_key: String,
+    /// The key under which a reply's value goes into the Secret that `outputSecretRef` names.
+    output_key: String,
     /// The kind whose ID it holds. Empty if it only looks like an ID.
     refers_to: String,
     /// Whether the object that it refers to is kept from being deleted.
     guard: bool,
+    /// What follows the kind's name in the guard's.
+    guard_suffix: String,
+    /// The field of the other object's `status.resource` that it holds, if not the ID.
+    refers_by: String,
+    /// Whether using the other object changes its resource, which is then read again.
+    refreshes: bool,
+    /// Whether the other object's credentials are used, by a kind whose layout is `bare`.
+    lends_credentials: bool,
+    /// The kind of the object that the kind's own code makes when the field is set.
+    owns: String,
     /// Where a reply has its value, if not under its own name: `loadbalancers[].id`.
     echo: String,
     /// Whether an import filter has it, and who applies it.
@@ -98,6 +105,57 @@ settings! {
     test_admin: bool,
     /// Kinds that must exist beside the one that it refers to before a create can succeed.
     test_needs: Vec<String>,
+    /// The object that it names in tests, if the usual one of that kind will not do.
+    test_object: TestObject,
+    }
+}
+
+/// How a value is spelt, where that differs between the CRD and the wire.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    /// The CRD has a map as a list of `{name, value}`.
+    NameValue,
+    /// The CRD has a map as a list of `{key, value}`.
+    KeyValue,
+    /// The CRD has an object as a list of at most one.
+    OneItem,
+    /// A request has a list of IDs as a list of `{id}`.
+    IdObjects,
+}
+
+impl Form {
+    /// What the key of a pair is called, if this is a list of pairs.
+    pub fn pair_key(self) -> Option<&'static str> {
+        match self {
+            Self::NameValue => Some("name"),
+            Self::KeyValue => Some("key"),
+            Self::OneItem | Self::IdObjects => None,
+        }
+    }
+}
+
+/// What a change does to a field that no update takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OnChange {
+    /// It is accepted, and has no effect.
+    Ignore,
+    /// A hook or `builtin.rs` applies it.
+    Code,
+}
+
+/// An object that tests make for one reference. References that give one name share it.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TestObject {
+    /// What its name ends with.
+    pub name: String,
+    /// The filter by which it is imported, if the cloud has it already.
+    pub filter: Option<Map<String, Value>>,
+    /// What its `spec.resource` has beyond the required fields.
+    #[serde(default)]
+    pub resource: Map<String, Value>,
 }
 
 /// A part of a resource's API.
@@ -112,6 +170,8 @@ pub enum Part {
     Response,
     /// A listing's query.
     Filter,
+    /// The spec alone. A hook or `builtin.rs` makes something of it.
+    Spec,
 }
 
 /// A type as people write it: `string`, `integer`, `number`, `boolean`, `object`, `any`,

@@ -7,8 +7,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::FieldSettings;
-use crate::api::Verb;
+use super::{ApiSettings, FieldSettings, FieldType};
 
 /// A `[kinds.<Kind>]` table.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -30,6 +29,14 @@ pub struct KindSettings {
     pub import_dependencies: Vec<DependencySpec>,
     /// Fields of which a create needs at least one.
     pub require_one_of: Option<Vec<String>>,
+    /// Groups of fields, of each of which a create needs one and no more.
+    pub exactly_one_of: Option<Vec<Vec<String>>>,
+    /// The field that falls back to the object's name, if not `name`.
+    pub name_field: Option<String>,
+    /// What surrounds the kind's own fields.
+    pub layout: Option<Layout>,
+    /// Fields directly under `status` that the kind's own code keeps.
+    pub notes: Option<IndexMap<String, Note>>,
     /// Fields that, with the name, tell a resource from its lookalikes.
     pub adoption_key: Option<Vec<String>>,
     /// Further CEL rules on `spec.resource`.
@@ -70,52 +77,28 @@ pub struct Rule {
     pub message: String,
 }
 
-/// Corrections to how the API is called. An empty string stands for "none".
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct ApiSettings {
-    /// Why the description is wrong.
-    pub reason: Option<String>,
-    /// The collection's path.
-    pub path: Option<String>,
-    /// An item's path, with `{id}`.
-    pub item_path: Option<String>,
-    /// Where whole items are listed.
-    pub list_path: Option<String>,
-    /// The reply's field that goes into `{id}`.
-    pub id_field: Option<String>,
-    /// The key that wraps one item.
-    pub envelope: Option<String>,
-    /// The key that holds a listing's items.
-    pub list_key: Option<String>,
-    /// The key that wraps each item of a listing.
-    pub list_item_envelope: Option<String>,
-    /// The method of a create.
-    pub create_verb: Option<Verb>,
-    /// The method of an update.
-    pub update_verb: Option<Verb>,
-    /// Whether the resource can be updated at all.
-    pub update: Option<bool>,
-    /// The microversion to ask for.
-    pub microversion: Option<String>,
-    /// Whether listings come in pages.
-    pub paging: Option<bool>,
-    /// The reply's fields that list the resources which a delete would take with it.
-    pub cascades_to: Option<Vec<String>>,
-    /// The field that holds the project, if a create that leaves it out gets the credentials' one.
-    pub project_field: Option<String>,
-    /// How tags are written.
-    pub tags: Option<Tags>,
+/// What surrounds a kind's own fields.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    /// Credentials, a management policy, and `resource` or `import`.
+    #[default]
+    Standard,
+    /// The same, with no ID in the status or in an import.
+    NoId,
+    /// The fields are directly under `spec`, and a reference lends the credentials.
+    Bare,
 }
 
-/// How tags are written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Tags {
-    /// In the bodies of create and update.
-    Body,
-    /// With `PUT <item>/tags`.
-    Endpoint,
+/// A field directly under `status`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Note {
+    /// Its type.
+    #[serde(rename = "type")]
+    pub ty: FieldType,
+    /// What it means.
+    pub doc: String,
 }
 
 /// The states of a resource. Any state that is not listed means "not usable yet".
@@ -186,18 +169,20 @@ pub struct Column {
     pub field: String,
 }
 
-/// What the generated tests must know about a kind.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct TestSettings {
-    /// Whether only an administrator may create it.
-    pub admin: Option<bool>,
-    /// Fields in which two resources under one parent must differ.
-    pub unique: Option<Vec<String>>,
-    /// Optional fields that every test must set.
-    pub always: Option<Vec<String>>,
-    /// Optional fields to set when it is another kind's dependency.
-    pub as_dependency: Option<Vec<String>>,
+settings! {
+    /// What the generated tests must know about a kind.
+    TestSettings {
+        /// Whether only an administrator may create it.
+        admin: bool,
+        /// Fields in which two resources under one parent must differ.
+        unique: Vec<String>,
+        /// Whether tests can put two resources under one parent.
+        siblings: bool,
+        /// Optional fields that every test must set.
+        always: Vec<String>,
+        /// Optional fields to set when it is another kind's dependency.
+        as_dependency: Vec<String>,
+    }
 }
 
 impl KindSettings {
@@ -210,7 +195,7 @@ impl KindSettings {
             let entry = fields.entry(name).or_default();
             *entry = settings.over(entry);
         }
-        let (api, test) = (self.api, self.test);
+
         Self {
             client: self.client.or(base.client),
             resource: self.resource.or(base.resource),
@@ -221,26 +206,13 @@ impl KindSettings {
             optional_dependencies: self.optional_dependencies,
             import_dependencies: self.import_dependencies,
             require_one_of: self.require_one_of.or(base.require_one_of),
+            exactly_one_of: self.exactly_one_of.or(base.exactly_one_of),
+            name_field: self.name_field.or(base.name_field),
+            layout: self.layout.or(base.layout),
+            notes: self.notes.or(base.notes),
             adoption_key: self.adoption_key.or(base.adoption_key),
             rules: [base.rules, self.rules].concat(),
-            api: ApiSettings {
-                reason: api.reason.or(base.api.reason),
-                path: api.path.or(base.api.path),
-                item_path: api.item_path.or(base.api.item_path),
-                list_path: api.list_path.or(base.api.list_path),
-                id_field: api.id_field.or(base.api.id_field),
-                envelope: api.envelope.or(base.api.envelope),
-                list_key: api.list_key.or(base.api.list_key),
-                list_item_envelope: api.list_item_envelope.or(base.api.list_item_envelope),
-                create_verb: api.create_verb.or(base.api.create_verb),
-                update_verb: api.update_verb.or(base.api.update_verb),
-                update: api.update.or(base.api.update),
-                microversion: api.microversion.or(base.api.microversion),
-                paging: api.paging.or(base.api.paging),
-                cascades_to: api.cascades_to.or(base.api.cascades_to),
-                project_field: api.project_field.or(base.api.project_field),
-                tags: api.tags.or(base.api.tags),
-            },
+            api: self.api.over(&base.api),
             states: self.states.over(base.states),
             polling: Polling {
                 ready: self.polling.ready.or(base.polling.ready),
@@ -248,12 +220,7 @@ impl KindSettings {
             },
             errors: [self.errors, base.errors].concat(),
             columns: self.columns.or(base.columns),
-            test: TestSettings {
-                admin: test.admin.or(base.test.admin),
-                unique: test.unique.or(base.test.unique),
-                always: test.always.or(base.test.always),
-                as_dependency: test.as_dependency.or(base.test.as_dependency),
-            },
+            test: self.test.over(&base.test),
             fields,
         }
     }

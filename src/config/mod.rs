@@ -1,18 +1,44 @@
 //! `orc.toml`: the one input of a generated crate.
 
+/// Declares a table of optional settings once, for both the struct and its layering.
+macro_rules! settings {
+    ($(#[$doc:meta])* $table:ident { $($(#[$meta:meta])* $name:ident: $ty:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Default, PartialEq, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+        pub struct $table {
+            $($(#[$meta])* pub $name: Option<$ty>,)*
+        }
+
+        impl $table {
+            /// These settings, with `base` filling what they leave open.
+            #[must_use]
+            pub fn over(self, base: &Self) -> Self {
+                Self { $($name: self.$name.or_else(|| base.$name.clone()),)* }
+            }
+        }
+    };
+}
+
+mod api;
 mod edit;
 mod field;
+mod items;
 mod kind;
 mod read;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+pub use api::{ApiFields, ApiSettings, Tags};
 pub use edit::{Editor, Need};
-pub use field::{FieldSettings, FieldType, FilterMode, Normalize, OnRemove, Part};
+pub use field::{
+    FieldSettings, FieldType, FilterMode, Form, Normalize, OnChange, OnRemove, Part, TestObject,
+};
+pub use items::{ItemCall, ItemVerb, Items};
 pub use kind::{
-    ApiSettings, Column, DependencySpec, ErrorClass, ErrorRule, KindSettings, Period, Polling,
-    Rule, States, Tags, TestSettings,
+    Column, DependencySpec, ErrorClass, ErrorRule, KindSettings, Layout, Note, Period, Polling,
+    Rule, States, TestSettings,
 };
 pub use read::{Reading, Source};
 

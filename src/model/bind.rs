@@ -148,9 +148,7 @@ impl Binder<'_> {
             }
         }
         let required = role == Role::Required || (role == Role::Optional && slot.required);
-        // Other kinds' tests cannot do without what `as-dependency` lists.
-        let mut for_tests = self.subject.settings.test.as_dependency.iter().flatten();
-        let tested = for_tests.any(|wire| slot.path.split('.').next() == Some(wire));
+        let tested = self.is_needed_by_tests(slot.path.split('.').next().unwrap_or_default());
         let binding =
             Binding { target, required, wanted: asker == Asker::User || required || tested };
         let bindings = &mut self.bindings;
@@ -158,6 +156,16 @@ impl Binder<'_> {
             if role == Role::Import { &mut bindings.filter } else { &mut bindings.resource };
         bound.insert(slot.path, binding);
         Ok(())
+    }
+
+    /// Whether the kind's own tests, or those of its dependents, cannot do without a top-level field.
+    fn is_needed_by_tests(&self, wire: &str) -> bool {
+        let settings = &self.subject.settings;
+        let groups = settings.exactly_one_of.iter().flatten().chain(&settings.require_one_of);
+        let offered = groups.filter_map(|group| group.first());
+        let listed = settings.test.as_dependency.iter().chain(&settings.test.always).flatten();
+        listed.chain(offered).any(|needed| needed == wire)
+            || self.subject.writable.get(wire).is_some_and(|schema| schema.required)
     }
 
     fn check_against_earlier(

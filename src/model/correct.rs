@@ -2,10 +2,11 @@
 
 use indexmap::IndexMap;
 
+use super::describe;
 use crate::api::{Fields, Limits, Operation, Resource, Schema, Type, Verb};
-use crate::config::{ApiSettings, FieldSettings, KindSettings, Part, Tags};
+use crate::config::{ApiSettings, FieldSettings, Form, KindSettings, Part, Tags};
 
-const PARTS: [Part; 4] = [Part::Create, Part::Update, Part::Response, Part::Filter];
+const PARTS: [Part; 5] = [Part::Create, Part::Update, Part::Spec, Part::Response, Part::Filter];
 
 /// Whether settings were written for one resource or for many.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,6 +26,11 @@ pub fn apply(resource: &mut Resource, settings: &KindSettings, reach: Reach) -> 
             && !respell(resource, path, wire_name)
         {
             idle.push(format!("`{path}` is not there to be respelt"));
+        }
+        if let Some((own, update)) = field.update_name.as_ref().zip(resource.update.as_mut())
+            && let Some(schema) = update.fields.shift_remove(own)
+        {
+            update.fields.insert(path.clone(), schema);
         }
     }
     for (path, field) in &settings.fields {
@@ -88,16 +94,29 @@ fn calls(resource: &mut Resource, api: &ApiSettings) {
     if let Some(verb) = api.create_verb {
         resource.create.verb = verb;
     }
-    if api.update == Some(true) || api.update_verb.is_some() {
+    let listed = api.fields.clone().unwrap_or_default();
+    if api.update == Some(true) || api.update_verb.is_some() || listed.update.is_some() {
         let update =
             resource.update.get_or_insert(Operation { verb: Verb::Put, ..Operation::default() });
         update.verb = api.update_verb.unwrap_or(update.verb);
+        set(&mut update.json_patch, api.json_patch.as_ref());
     }
     if api.update == Some(false) {
         resource.update = None;
     }
     if let Some(tags) = api.tags {
         resource.tags_endpoint = tags == Tags::Endpoint;
+    }
+    let lists = [listed.create, listed.update, listed.spec, listed.response, listed.filter];
+    for (part, listed) in PARTS.into_iter().zip(lists) {
+        let mut known = resource.response.clone();
+        known.extend(resource.create.fields.clone());
+        if part == Part::Spec {
+            known.clear();
+        }
+        if let Some((listed, fields)) = listed.zip(fields_mut(resource, part)) {
+            describe::restrict(fields, &listed, &known);
+        }
     }
 }
 
@@ -156,6 +175,12 @@ fn schema(resource: &mut Resource, path: &str, field: &FieldSettings) -> Option<
             (schema.ty, schema.limits, schema.default) = (ty.0.clone(), Limits::default(), None);
             retyped = true;
         }
+        if field.form == Some(Form::IdObjects)
+            && part != Part::Response
+            && schema.fields().is_some()
+        {
+            schema.ty = Type::List(Box::new(Type::String.into()));
+        }
         schema.required = field.required.unwrap_or(schema.required);
         schema.limits.max_items = field.max_items.or(schema.limits.max_items);
         limits(leaf(schema), field);
@@ -202,6 +227,17 @@ fn fields(resource: &Resource, part: Part) -> Option<&Fields> {
         Part::Update => resource.update.as_ref().map(|update| &update.fields),
         Part::Response => Some(&resource.response),
         Part::Filter => Some(&resource.filters),
+        Part::Spec => Some(&resource.spec_only),
+    }
+}
+
+fn fields_mut(resource: &mut Resource, part: Part) -> Option<&mut Fields> {
+    match part {
+        Part::Create => Some(&mut resource.create.fields),
+        Part::Update => resource.update.as_mut().map(|update| &mut update.fields),
+        Part::Response => Some(&mut resource.response),
+        Part::Filter => Some(&mut resource.filters),
+        Part::Spec => Some(&mut resource.spec_only),
     }
 }
 
@@ -222,11 +258,5 @@ fn holder<'a, 'p>(
             _ => Some((fields, path)),
         }
     }
-    let fields = match part {
-        Part::Create => &mut resource.create.fields,
-        Part::Update => &mut resource.update.as_mut()?.fields,
-        Part::Response => &mut resource.response,
-        Part::Filter => &mut resource.filters,
-    };
-    descend(fields, path)
+    descend(fields_mut(resource, part)?, path)
 }

@@ -4,10 +4,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Number, Value};
 
-use super::docs;
 use super::kind::{FilterTest, Input, Kind, Output};
 use super::shape::{self, Name, Property, Shape};
+use super::{docs, types};
 use crate::api::Limits;
+use crate::config::{Form, Layout};
 use crate::naming;
 
 /// A node of a CRD's schema, with Kubernetes's own keywords.
@@ -98,14 +99,30 @@ pub fn resource(kind: &Kind) -> Node {
     });
     let mut node = object(members.collect::<Vec<_>>());
     node.description = "The desired state of a managed resource.".to_owned();
-    node.validations.extend(one_of(kind));
+    node.validations.extend(one_of(kind).into_iter().chain(exactly_one_of(kind)));
     node.validations
         .extend(kind.rules.iter().map(|rule| Validation::new(&rule.rule, &rule.message)));
     node.validations.extend(presence);
+    if kind.layout == Layout::Bare {
+        let description = "How often to look for changes made from outside, like `10m`.".to_owned();
+        node.add(
+            "resyncPeriod",
+            Member { node: Node { description, ..Node::of("string") }, required: false },
+        );
+    }
     if frozen {
         node.validations.push(Validation::new("self == oldSelf", &frozen_message(kind)));
     }
     node
+}
+
+/// The schemas of the fields directly under `status` that the kind's own code keeps.
+pub fn notes(kind: &Kind) -> IndexMap<&str, Node> {
+    let described = kind.notes.iter().map(|(name, note)| {
+        let node = node(&types::plain(&note.ty.0.clone().into()), &outputs);
+        (name.as_str(), Node { description: note.doc.clone(), ..node })
+    });
+    described.collect()
 }
 
 /// The schema of `spec.import.filter`.
@@ -121,9 +138,10 @@ pub fn filter(kind: &Kind) -> Node {
 
 /// The schema of `status.resource`.
 pub fn status(kind: &Kind) -> Node {
-    let echoes = kind.echoes.iter().map(|echo| {
-        let node = Node { description: echo.doc.clone(), ..node(&echo.shape(), &outputs) };
-        (&echo.status, Member { node, required: false })
+    let derived = kind.derived_status();
+    let echoes = derived.iter().map(|(name, doc, shape)| {
+        let node = Node { description: doc.clone(), ..node(shape, &outputs) };
+        (name, Member { node, required: false })
     });
     let description = "The resource as it was last read.".to_owned();
     Node { description, ..object(output_members(&kind.outputs).chain(echoes)) }
@@ -132,7 +150,7 @@ pub fn status(kind: &Kind) -> Node {
 /// What the API server says to a change of a top-level input, if it rejects one.
 pub fn immutable_message(kind: &Kind, input: &Input) -> Option<String> {
     // CEL cannot see a field that has no type.
-    if input.update.is_some() || matches!(input.shape, Shape::Any) {
+    if input.update.is_some() || input.ignores_changes || matches!(input.shape, Shape::Any) {
         return None;
     }
     Some(if is_frozen(kind) {
@@ -147,8 +165,25 @@ pub fn one_of_message(kind: &Kind) -> Option<String> {
     one_of(kind).map(|rule| rule.message)
 }
 
+/// What the API server says when a group of exclusive inputs has none or several.
+pub fn exactly_one_of_messages(kind: &Kind) -> impl Iterator<Item = String> {
+    exactly_one_of(kind).map(|rule| rule.message)
+}
+
+fn exactly_one_of(kind: &Kind) -> impl Iterator<Item = Validation> {
+    kind.exactly_one_of.iter().map(|group| {
+        let names: Vec<_> = group.iter().filter_map(|wire| Some(&kind.input(wire)?.name)).collect();
+        let given: Vec<_> =
+            names.iter().map(|name| format!("({} ? 1 : 0)", has("self", name))).collect();
+        let listed: Vec<_> = names.iter().map(ToString::to_string).collect();
+        let message = format!("exactly one of {} must be specified", listed.join(" or "));
+        Validation::new(&format!("{} == 1", given.join(" + ")), &message)
+    })
+}
+
 fn is_frozen(kind: &Kind) -> bool {
-    kind.inputs.iter().all(|input| input.update.is_none())
+    let is_fixed = |input: &Input| input.update.is_none() && !input.ignores_changes;
+    kind.layout != Layout::Bare && kind.inputs.iter().all(is_fixed)
 }
 
 fn frozen_message(kind: &Kind) -> String {
@@ -183,7 +218,7 @@ fn input_member(input: &Input) -> Member {
     let node = Node {
         description: input.doc.clone(),
         default: input.default.clone(),
-        ..node(&input.shape, &inputs)
+        ..node(&input.shape, &inputs).in_form(input.form)
     };
     Member { node, required: input.required }
 }
@@ -194,7 +229,10 @@ fn inputs(fields: &[Input]) -> Node {
 
 fn output_members(fields: &[Output]) -> impl Iterator<Item = (&Name, Member)> {
     fields.iter().filter_map(|output| {
-        let node = Node { description: output.doc.clone(), ..node(&output.shape, &outputs) };
+        let node = Node {
+            description: output.doc.clone(),
+            ..node(&output.shape, &outputs).in_form(output.form)
+        };
         Some((output.status.as_ref()?, Member { node, required: false }))
     })
 }
@@ -257,6 +295,21 @@ impl Node {
         let Limits { format, values, minimum, maximum, min_length, max_length, pattern, .. } =
             limits.clone();
         Self { format, values, minimum, maximum, min_length, max_length, pattern, ..Self::of(ty) }
+    }
+
+    fn in_form(self, form: Option<Form>) -> Self {
+        let list = |item| Self {
+            items: Some(Box::new(item)),
+            list_type: Some("atomic"),
+            ..Self::of("array")
+        };
+        if let Some(key) = form.and_then(Form::pair_key) {
+            let mut pair = Self::of("object");
+            pair.add(key, Member { node: Self::of("string"), required: true });
+            pair.add("value", Member { node: Self::of("string"), required: false });
+            return list(pair);
+        }
+        if form == Some(Form::OneItem) { Self { max_items: Some(1), ..list(self) } } else { self }
     }
 
     fn add(&mut self, name: &str, member: Member) {

@@ -1,6 +1,6 @@
 //! The documentation of fields: written where a setting has it, and otherwise composed from facts.
 
-use super::kind::{FilterTest, Input, Source, TagRule};
+use super::kind::{FilterTest, Input, Route, Source, TagRule};
 use super::shape::{Name, Shape};
 use super::subject::Subject;
 use crate::api::{Schema, Type};
@@ -78,7 +78,7 @@ pub fn group(name: &str) -> String {
 /// What happens when a top-level field of the spec is changed or removed.
 pub fn changes(input: &Input) -> String {
     let Some(update) = &input.update else {
-        return if matches!(input.shape, Shape::Any) {
+        return if input.ignores_changes || matches!(input.shape, Shape::Any) {
             "Changes are ignored."
         } else {
             "Immutable."
@@ -91,7 +91,14 @@ pub fn changes(input: &Input) -> String {
         OnRemove::Empty | OnRemove::Null => "Removing it clears the value.".to_owned(),
         OnRemove::Set(value) => format!("Removing it sets `{value}`."),
     };
-    if input.shape.fields().iter().all(|field| field.required) {
+    if matches!(input.source, Source::Secret { .. }) {
+        return format!("It is sent again only when another Secret is named. {own}")
+            .trim_end()
+            .to_owned();
+    }
+    if !matches!(update.route, Route::Body(_))
+        || input.shape.fields().iter().all(|field| field.required)
+    {
         return own;
     }
     format!("{own} Removing only an optional field inside it changes nothing.")

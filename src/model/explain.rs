@@ -8,7 +8,8 @@ use super::kind::{FilterTest, Input, Kind, Output, States};
 use super::shape::Shape;
 use super::subject::Subject;
 use super::{Report, Requested, docs, lower};
-use crate::config::{Config, CrateSettings, KindSettings, VERSION};
+use crate::catalog::Proof;
+use crate::config::{Config, CrateSettings, Form, KindSettings, VERSION};
 use crate::problem::Problems;
 
 /// What there is to know about a kind before generating it.
@@ -19,6 +20,8 @@ pub struct Explanation {
     pub identity: Identity,
     /// What the resource is.
     pub doc: String,
+    /// How far it is proved to work.
+    pub proof: Proof,
     /// The fields of `spec.resource`.
     pub spec: Vec<FieldRow>,
     /// The fields of `spec.import.filter`.
@@ -108,6 +111,7 @@ pub fn explain(
         identity: identity.clone(),
         dependencies: candidates.collect(),
         doc: kind.doc,
+        proof: kind.proof,
         spec,
         filter,
         status,
@@ -129,11 +133,10 @@ pub fn rows(kind: &Kind) -> [Vec<FieldRow>; 3] {
     });
     let mut status = Vec::new();
     output_rows(&kind.outputs, "", &mut status);
-    status.extend(
-        kind.echoes
-            .iter()
-            .map(|echo| row(echo.status.to_string(), &echo.wire, &echo.shape(), &echo.doc)),
-    );
+    for (name, doc, shape) in kind.derived_status() {
+        let echo = kind.echoes.iter().find(|echo| echo.status == name);
+        status.push(row(name.to_string(), echo.map_or("", |echo| &echo.wire), &shape, &doc));
+    }
     [spec, filter.collect(), status]
 }
 
@@ -142,10 +145,10 @@ fn input_rows(input: &Input, prefix: &str, mutable: bool, rows: &mut Vec<FieldRo
     rows.push(FieldRow {
         required: input.required,
         mutable,
-        ..row(name.clone(), &input.wire, &input.shape, &input.doc)
+        ..row(name.clone(), &input.wire, &input.shape, &input.doc).in_form(input.form)
     });
     for field in input.shape.fields() {
-        input_rows(field, &inside(&name, &input.shape), mutable, rows);
+        input_rows(field, &inside(&name, input.is_crd_list()), mutable, rows);
     }
 }
 
@@ -154,13 +157,28 @@ fn output_rows(outputs: &[Output], prefix: &str, rows: &mut Vec<FieldRow>) {
         outputs.iter().filter_map(|output| Some((output, output.status.as_ref()?)))
     {
         let name = format!("{prefix}{name}");
-        rows.push(row(name.clone(), &output.wire, &output.shape, &output.doc));
-        output_rows(output.shape.fields(), &inside(&name, &output.shape), rows);
+        rows.push(row(name.clone(), &output.wire, &output.shape, &output.doc).in_form(output.form));
+        output_rows(
+            output.shape.fields(),
+            &inside(&name, output.shape.is_list() || output.form.is_some()),
+            rows,
+        );
     }
 }
 
-fn inside<F>(name: &str, shape: &Shape<F>) -> String {
-    format!("{name}{}.", if shape.is_list() { "[]" } else { "" })
+impl FieldRow {
+    fn in_form(mut self, form: Option<Form>) -> Self {
+        if let Some(key) = form.and_then(Form::pair_key) {
+            self.ty = format!("list of {{{key}, value}}");
+        } else if form == Some(Form::OneItem) {
+            (self.ty, self.limits) = ("list of object".to_owned(), "at most 1 item".to_owned());
+        }
+        self
+    }
+}
+
+fn inside(name: &str, is_list: bool) -> String {
+    format!("{name}{}.", if is_list { "[]" } else { "" })
 }
 
 fn row<F>(name: String, wire: &str, shape: &Shape<F>, doc: &str) -> FieldRow {

@@ -5,8 +5,8 @@ use super::kind::{Criterion, Filter, FilterTest, Input, Reference, Send, Source,
 use super::names::{self, Holds, Names};
 use super::shape::Name;
 use super::subject::Subject;
-use super::{NAME, TAGS, docs, types};
-use crate::config::FilterMode;
+use super::{TAGS, docs, types};
+use crate::config::{FilterMode, Layout};
 
 /// Each tag filter, and its name in the CRD.
 const TAG_FILTERS: [(TagRule, &str); 4] = [
@@ -23,6 +23,9 @@ pub fn decide(
     inputs: &[Input],
     names: &mut Names,
 ) -> Vec<Filter> {
+    if subject.settings.layout == Some(Layout::Bare) {
+        return Vec::new();
+    }
     let mut filters: Vec<_> = inputs.iter().filter_map(|input| value(subject, input)).collect();
     for (wire, schema) in &subject.resource.response {
         let asked_for = subject.field(wire).filter.is_some_and(|mode| mode != FilterMode::None);
@@ -79,9 +82,11 @@ pub fn decide(
 /// Unless a setting lists them, they are the name and whatever else a create fixes for good: the
 /// references, and for a kind without a name its required values too.
 pub fn adoption_key(subject: &Subject<'_>, inputs: &[Input]) -> Vec<(String, Criterion)> {
-    let nameless = !inputs.iter().any(|input| input.wire == NAME);
+    let nameless = !inputs.iter().any(|input| input.wire == subject.name_field());
+    let telling =
+        [Some(subject.name_field()), subject.project_field(), subject.resource.id_field.as_deref()];
     let is_part = |input: &&Input| match &subject.settings.adoption_key {
-        _ if input.wire == NAME || subject.project_field() == Some(&input.wire) => true,
+        _ if telling.contains(&Some(&input.wire)) => true,
         Some(listed) => listed.contains(&input.wire),
         None if input.reference().is_some() => input.update.is_none(),
         None => nameless && input.required,
@@ -106,7 +111,7 @@ fn value(subject: &Subject<'_>, input: &Input) -> Option<Filter> {
         Some(mode) => mode != FilterMode::None,
         None => {
             subject.resource.filters.contains_key(&input.wire)
-                || [NAME, "description"].contains(&input.wire.as_str())
+                || [subject.name_field(), "description"].contains(&input.wire.as_str())
         }
     };
     let test = FilterTest::Equals(criterion);
@@ -139,6 +144,9 @@ fn reference(
         constant: names.constant(&format!("filter.{name}")),
         kind: binding.target.kind.clone(),
         wanted: binding.wanted,
+        by: subject.field(wire).refers_by.clone(),
+        owns: None,
+        test_object: subject.field(wire).test_object.clone(),
         test_needs: Vec::new(),
     };
     let doc = docs::filter(&name, &test, Some(&reference.kind));

@@ -1,15 +1,13 @@
 //! Decides the fields of `spec.resource`.
 
-use serde_json::Value;
-
 use super::bind::Bindings;
-use super::kind::{Input, Reference, Send, Source, Update};
+use super::kind::{Input, Reference, Route, Send, Source, Update};
 use super::names::{self, Holds, Names};
 use super::shape::{List, Name, Object, Shape};
 use super::subject::Subject;
-use super::{NAME, TAGS, docs, types};
+use super::{TAGS, calls, docs, types};
 use crate::api::{Fields, Schema, Type};
-use crate::config::{OnRemove, Tags};
+use crate::config::OnRemove;
 use crate::naming::{self, Scope};
 
 /// The most references that one list may hold, unless the API or a setting says otherwise.
@@ -19,16 +17,39 @@ const MAX_REFERENCES: u64 = 64;
 pub fn decide(subject: &Subject<'_>, bindings: &Bindings, names: &mut Names) -> Vec<Input> {
     let mut builder = Builder { subject, bindings, names };
     let mut fields = subject.writable.clone();
-    if builder.has_tags_endpoint() && !fields.contains_key(TAGS) {
+    if calls::has_tags_endpoint(subject) && !fields.contains_key(TAGS) {
         fields.extend(
             subject.resource.response.get(TAGS).map(|tags| (TAGS.to_owned(), tags.clone())),
         );
     }
     let mut inputs = builder.fields(&fields, &Place::default()).unwrap_or_default();
     for input in &mut inputs {
-        builder.decide_calls(input);
+        calls::decide(subject, input);
     }
-    inputs.sort_by_key(|input| (input.source != Source::Name, input.wire != "description"));
+    // A field that only an update takes, and that cannot be kept in step, would never be sent.
+    inputs.retain(|input| {
+        let own =
+            subject.is_parent(&input.wire) || subject.resource.spec_only.contains_key(&input.wire);
+        own || input.is_sent() || input.update.is_some()
+    });
+    inputs.sort_by_key(|input| (input.wire != subject.name_field(), input.wire != "description"));
+    inputs
+}
+
+/// The fields of requests that the spec does not have.
+pub fn withheld(subject: &Subject<'_>, names: &mut Names) -> Vec<Input> {
+    let mut builder = Builder { subject, bindings: &Bindings::default(), names };
+    let mut inputs = builder.fields(&subject.withheld, &Place::default()).unwrap_or_default();
+    let resource = &subject.resource;
+    for input in &mut inputs {
+        if !resource.create.fields.contains_key(&input.wire) {
+            input.create = Send::Never;
+        }
+        if resource.update.as_ref().is_some_and(|update| update.fields.contains_key(&input.wire)) {
+            let route = Route::Body(input.wire.clone());
+            input.update = Some(Update { route, on_remove: OnRemove::Keep, exact: false });
+        }
+    }
     inputs
 }
 
@@ -95,6 +116,9 @@ impl Builder<'_> {
                 constant: self.names.constant(&crd_path),
                 kind: binding.target.kind.clone(),
                 wanted: binding.wanted,
+                by: settings.refers_by.clone(),
+                owns: settings.owns.clone(),
+                test_object: settings.test_object.clone(),
                 test_needs: settings.test_needs.clone().unwrap_or_default(),
             };
             let shape = if many { references(schema) } else { types::object_name() };
@@ -105,7 +129,7 @@ impl Builder<'_> {
         } else {
             let inside = Place { wire: format!("{path}."), crd: format!("{crd_path}.") };
             let shape = self.shape(schema, &inside, false)?;
-            let is_name = path == NAME
+            let is_name = path == self.subject.name_field()
                 && matches!(shape, Shape::String(_))
                 && settings.required != Some(true);
             (if is_name { Source::Name } else { Source::Literal }, shape)
@@ -120,6 +144,9 @@ impl Builder<'_> {
             doc: docs::input(self.subject, &path, schema, &source),
             name,
             shape,
+            form: settings.form,
+            flatten: settings.flatten == Some(true),
+            ignores_changes: false,
             required: source != Source::Name
                 && settings.default.is_none()
                 && (schema.required || needed),
@@ -150,56 +177,6 @@ impl Builder<'_> {
             }
             _ => types::written(schema, || self.names.ty(&inside.crd, is_item, "")),
         })
-    }
-
-    /// Decides how a top-level field takes part in create and update.
-    fn decide_calls(&self, input: &mut Input) {
-        let (subject, wire) = (self.subject, input.wire.as_str());
-        let settings = subject.field(wire);
-        let by_tags_endpoint = wire == TAGS && input.shape.is_list() && self.has_tags_endpoint();
-        let in_create = subject.resource.create.fields.contains_key(wire) && !by_tags_endpoint;
-        let in_update = subject.resource.update.as_ref().and_then(|update| update.fields.get(wire));
-        input.create = match (in_create, settings.send_empty) {
-            (false, _) => Send::Never,
-            (true, Some(true)) if input.shape.is_collection() => Send::Always,
-            (true, _) => Send::IfSet,
-        };
-        // What a reply does not show cannot be compared, and so cannot be kept in step.
-        let has_secret =
-            input.flattened().iter().any(|i| matches!(i.source, Source::Secret { .. }));
-        input.echo = subject.echo(wire).filter(|_| !has_secret);
-        let changeable = (in_update.is_some() || by_tags_endpoint) && !subject.is_parent(wire);
-        if changeable && input.echo.is_some() && settings.immutable != Some(true) {
-            let documented = in_update.and_then(|schema| schema.default.as_ref());
-            input.update = Some(Update {
-                by_tags_endpoint,
-                on_remove: settings
-                    .on_remove
-                    .clone()
-                    .unwrap_or_else(|| on_remove(input, documented)),
-                exact: settings.ordered == Some(true) || matches!(input.shape, Shape::Map(_)),
-            });
-        }
-    }
-
-    fn has_tags_endpoint(&self) -> bool {
-        let resource = &self.subject.resource;
-        let in_update =
-            resource.update.as_ref().is_some_and(|update| update.fields.contains_key(TAGS));
-        match self.subject.settings.api.tags {
-            Some(tags) => tags == Tags::Endpoint,
-            None => resource.tags_endpoint && !in_update,
-        }
-    }
-}
-
-/// Without a known default the last value stays: the server may have chosen it.
-fn on_remove(input: &Input, documented: Option<&Value>) -> OnRemove {
-    match input.default.as_ref().or(documented) {
-        Some(value) if input.shape.is_scalar() && types::admits(&input.shape, value) => {
-            OnRemove::Set(value.clone())
-        }
-        _ => OnRemove::Keep,
     }
 }
 

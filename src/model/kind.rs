@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Builtin;
 use super::shape::{Name, Shape};
 use crate::api::{Limits, Verb};
-use crate::config::{ErrorRule, Normalize, OnRemove, Rule};
+use crate::catalog::Proof;
+use crate::config::{ErrorRule, Form, Items, Layout, Normalize, Note, OnRemove, Rule, TestObject};
 
 /// One kind, ready to be rendered.
 #[derive(Debug, Clone)]
@@ -20,6 +23,22 @@ pub struct Kind {
     pub collection: Collection,
     /// The fields of `spec.resource`, and what requests make of them.
     pub inputs: Vec<Input>,
+    /// The fields of requests that only the kind's own code can set.
+    pub withheld: Vec<Input>,
+    /// The wire name of the field that holds the resource's name, if it has one.
+    pub name_field: String,
+    /// What surrounds its own fields.
+    pub layout: Layout,
+    /// The fields directly under `status` that its own code keeps.
+    pub notes: IndexMap<String, Note>,
+    /// The Rust that only this kind needs.
+    pub builtin: Builtin,
+    /// The kinds of the objects that its own code makes.
+    pub owned: Vec<Target>,
+    /// How far it is proved to work.
+    pub proof: Proof,
+    /// Wire names of groups of inputs, of each of which a create needs one and no more.
+    pub exactly_one_of: Vec<Vec<String>>,
     /// The fields of a reply, and what `status.resource` makes of them.
     pub outputs: Vec<Output>,
     /// Values that replies hold inside another field.
@@ -90,6 +109,20 @@ pub struct Collection {
     pub id_field: String,
     /// The method of a create.
     pub create_verb: Verb,
+    /// Whether a create takes and returns a list.
+    pub create_in_list: bool,
+    /// Fields of a create that go beside the envelope.
+    pub beside_envelope: Vec<String>,
+    /// Whether the reply to a create is only a summary.
+    pub read_after_create: bool,
+    /// Whether an item can be read only from the listing.
+    pub read_by_list: bool,
+    /// Query parameters without which a listing leaves resources out.
+    pub list_query: Vec<(String, String)>,
+    /// Fields that every update has to hold.
+    pub update_repeats: Vec<String>,
+    /// The field without which nothing is adopted.
+    pub adoptable_by: Option<String>,
     /// The method of an update.
     pub update_verb: Verb,
     /// The media type, if an update is a JSON patch.
@@ -117,6 +150,12 @@ pub struct Input {
     pub doc: String,
     /// Its type in the spec.
     pub shape: Shape<Input>,
+    /// How the CRD or a request spells it, if not as its type does.
+    pub form: Option<Form>,
+    /// Whether its entries go among the other fields of a request.
+    pub flatten: bool,
+    /// Whether the CRD accepts changes that nothing applies.
+    pub ignores_changes: bool,
     /// Whether the spec must give it.
     pub required: bool,
     /// What the CRD fills in.
@@ -164,6 +203,12 @@ pub struct Reference {
     pub kind: String,
     /// Whether the user asked for it, or a create needs it, rather than the catalog offering it.
     pub wanted: bool,
+    /// The field of the other object's status that is sent, if not its ID.
+    pub by: Option<String>,
+    /// The kind of the object that the kind's own code makes when the reference is set.
+    pub owns: Option<String>,
+    /// The object that it names in tests, if not the usual one of that kind.
+    pub test_object: Option<TestObject>,
     /// Kinds that must exist beside the one referred to before a create can succeed.
     pub test_needs: Vec<String>,
 }
@@ -182,12 +227,25 @@ pub enum Send {
 /// How a change to an input is applied.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Update {
-    /// Whether it goes to the tags endpoint and not into the update's body.
-    pub by_tags_endpoint: bool,
+    /// What carries it.
+    pub route: Route,
     /// What removing it from the spec does.
     pub on_remove: OnRemove,
     /// Whether a list's order, or a map's extra keys, count as a difference.
     pub exact: bool,
+}
+
+/// What carries a change to the cloud.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Route {
+    /// An update's body, under this name.
+    Body(String),
+    /// The tags endpoint.
+    Tags,
+    /// Calls that add and remove its items.
+    Items(Box<Items>),
+    /// A hook or `builtin.rs`.
+    Code,
 }
 
 /// Where a reply has a value: `outer`, `outer.inner` or `outer[].inner`.
@@ -229,6 +287,10 @@ pub struct Output {
     pub doc: String,
     /// Its type.
     pub shape: Shape<Output>,
+    /// How the status spells it, if not as its type does.
+    pub form: Option<Form>,
+    /// Its key in the output Secret. It is then a secret, and not in the status.
+    pub output_key: Option<String>,
 }
 
 /// A field of the import filter.
@@ -307,6 +369,16 @@ pub struct Dependency {
     pub guard: bool,
     /// Whether it fills a path parameter.
     pub parent: bool,
+    /// What follows the kind's name in the guard's.
+    pub guard_suffix: Option<String>,
+    /// The field of the other object's status that is sent, if not its ID.
+    pub by: Option<String>,
+    /// The status's field that records which Secret's value the cloud has.
+    pub applied: Option<String>,
+    /// Whether the other object's resource is read again after it is taken up or dropped.
+    pub refreshes: bool,
+    /// Whether the other object's credentials are used.
+    pub lends_credentials: bool,
 }
 
 /// The states of a resource. Any other state means "not usable yet".
@@ -333,6 +405,8 @@ pub struct TestNeeds {
     pub admin: bool,
     /// Wire names of the fields in which two resources under one parent must differ.
     pub unique: Vec<String>,
+    /// Whether tests can put two resources under one parent.
+    pub siblings: bool,
     /// Wire names of optional fields that every test must set.
     pub always: Vec<String>,
     /// Wire names of optional fields to set when it is another kind's dependency.
@@ -381,12 +455,28 @@ impl Kind {
     /// The inputs that an update's body holds.
     pub fn updated_in_body(&self) -> impl Iterator<Item = (&Input, &Update)> {
         let mutable = self.inputs.iter().filter_map(|input| Some((input, input.update.as_ref()?)));
-        mutable.filter(|(_, update)| !update.by_tags_endpoint)
+        mutable.filter(|(_, update)| matches!(update.route, Route::Body(_)))
     }
 
     /// The input that goes to the tags endpoint.
     pub fn tags_step(&self) -> Option<&Input> {
-        self.inputs.iter().find(|i| i.update.as_ref().is_some_and(|u| u.by_tags_endpoint))
+        self.inputs.iter().find(|input| input.route() == Some(&Route::Tags))
+    }
+
+    /// The kinds that it refers to or makes objects of.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.dependencies.iter().filter_map(|d| d.target.as_ref()).chain(&self.owned)
+    }
+
+    /// The fields of the status that are no field of a reply: name, meaning and type.
+    pub fn derived_status(&self) -> Vec<(Name, String, Shape<Output>)> {
+        let echoes =
+            self.echoes.iter().map(|echo| (echo.status.clone(), echo.doc.clone(), echo.shape()));
+        let applied = self.dependencies.iter().filter_map(|dependency| {
+            let doc = format!("The `{}` whose value was last sent.", dependency.path);
+            Some((Name::parse(dependency.applied.as_ref()?), doc, Shape::String(Limits::default())))
+        });
+        echoes.chain(applied).collect()
     }
 
     /// Whether it lives under a parent's path.
@@ -396,6 +486,20 @@ impl Kind {
 }
 
 impl Input {
+    /// What carries a change to it, if it can change.
+    pub fn route(&self) -> Option<&Route> {
+        self.update.as_ref().map(|update| &update.route)
+    }
+
+    /// Whether generated code puts it in some request.
+    pub fn is_sent(&self) -> bool {
+        self.create != Send::Never || self.route().is_some_and(|route| *route != Route::Code)
+    }
+
+    /// Whether the CRD has it as a list.
+    pub fn is_crd_list(&self) -> bool {
+        self.shape.is_list() || self.form.is_some()
+    }
     /// The other kind that it names, if any.
     pub fn reference(&self) -> Option<&Reference> {
         match &self.source {

@@ -6,12 +6,14 @@ use super::bind::{self, Bindings};
 use super::directory::Directory;
 use super::identity::Identity;
 use super::kind::{
-    Collection, Dependency, Filter, FilterTest, Input, Kind, Send, Source, States, TestNeeds,
+    Collection, Dependency, Filter, FilterTest, Input, Kind, Source, States, TestNeeds,
 };
 use super::names::Names;
 use super::subject::Subject;
-use super::{Report, check, docs, filters, inputs, outputs};
+use super::{Builtin, Report, check, docs, filters, inputs, outputs};
 use crate::api::Verb;
+use crate::catalog::{Entry, Proof};
+use crate::naming;
 
 const READY_PERIOD: Duration = Duration::from_secs(15);
 const DELETE_PERIOD: Duration = Duration::from_secs(1);
@@ -32,11 +34,12 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
     let collection = collection(subject, report);
     let bindings = bind::bind(subject, directory, report);
     let mut names = Names::new(subject.kind());
-    let mut inputs = inputs::decide(subject, &bindings, &mut names);
-    // A field that only an update takes, and that cannot be kept in step, would never be sent.
-    inputs.retain(|input| {
-        input.create != Send::Never || input.update.is_some() || subject.is_parent(&input.wire)
-    });
+    let inputs = inputs::decide(subject, &bindings, &mut names);
+    let withheld = inputs::withheld(subject, &mut names);
+    let references = inputs.iter().flat_map(Input::flattened).filter_map(Input::reference);
+    let owned =
+        references.filter_map(|to| directory.resolve(to.owns.as_ref()?, &subject.identity.client));
+    let owned = owned.map(|identity| directory.target(&identity, true)).collect();
     let outputs = outputs::decide(subject, directory, &collection.id_field, &mut names);
     let filters = filters::decide(subject, &bindings, &inputs, &mut names);
     let one_of = settings
@@ -50,6 +53,14 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
         target: directory.target(subject.identity, true),
         doc: docs::kind(subject),
         collection,
+        withheld,
+        name_field: subject.name_field().to_owned(),
+        layout: settings.layout.unwrap_or_default(),
+        notes: settings.notes.clone().unwrap_or_default(),
+        builtin: Builtin::of(subject),
+        owned,
+        proof: subject.entry.map_or(Proof::Untested, Entry::proof),
+        exactly_one_of: settings.exactly_one_of.clone().unwrap_or_default(),
         echoes: outputs::echoes(subject, directory, &inputs),
         dependencies: dependencies(subject, directory, &bindings, &inputs, &filters),
         one_of: one_of.cloned().collect(),
@@ -69,6 +80,7 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
         test: TestNeeds {
             admin: settings.test.admin == Some(true),
             unique: settings.test.unique.clone().unwrap_or_default(),
+            siblings: settings.test.siblings != Some(false),
             always: settings.test.always.clone().unwrap_or_default(),
             as_dependency: settings.test.as_dependency.clone().unwrap_or_default(),
         },
@@ -77,11 +89,12 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
         filters,
     };
     report.problems.extend(check::kind(subject, directory, &kind));
+    report.problems.extend(kind.builtin.conflicts(subject));
     Lowered { kind, bindings }
 }
 
 fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
-    let (resource, service) = (&subject.resource, subject.service);
+    let (resource, service, api) = (&subject.resource, subject.service, &subject.settings.api);
     let relative = |path: &str| {
         let path = path.trim_start_matches('/');
         let below = path.strip_prefix(&service.version).and_then(|rest| rest.strip_prefix('/'));
@@ -110,11 +123,18 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
         list_item_envelope: resource.list_item_envelope.clone(),
         id_field: resource.id_field.clone().unwrap_or_else(|| "id".to_owned()),
         create_verb: resource.create.verb,
+        create_in_list: api.create_in_list == Some(true),
+        beside_envelope: api.beside_envelope.clone().unwrap_or_default(),
+        read_after_create: api.read_after_create == Some(true),
+        read_by_list: api.read_by_list == Some(true),
+        list_query: api.list_query.clone().into_iter().flatten().collect(),
+        update_repeats: api.update_repeats.clone().unwrap_or_default(),
+        adoptable_by: api.adoptable_by.clone(),
         update_verb: resource.update.as_ref().map_or(Verb::Put, |update| update.verb),
         json_patch: resource.update.as_ref().and_then(|update| update.json_patch.clone()),
         microversion: resource.microversion.clone(),
-        paging: subject.settings.api.paging != Some(false),
-        cascades_to: subject.settings.api.cascades_to.clone().unwrap_or_default(),
+        paging: api.paging != Some(false),
+        cascades_to: api.cascades_to.clone().unwrap_or_default(),
         project_field: subject.project_field().map(str::to_owned),
     }
 }
@@ -133,7 +153,7 @@ fn dependencies(
     while let Some((top, input, wire_prefix, crd_prefix)) = pending.pop() {
         let wire = format!("{wire_prefix}{}", input.wire);
         let path =
-            format!("{crd_prefix}{}{}", input.name, if input.shape.is_list() { "[]" } else { "" });
+            format!("{crd_prefix}{}{}", input.name, if input.is_crd_list() { "[]" } else { "" });
         let inner = input.shape.fields().iter().rev();
         pending.extend(inner.map(|field| (top, field, format!("{wire}."), format!("{path}."))));
         let constant = match &input.source {
@@ -141,14 +161,21 @@ fn dependencies(
             Source::Secret { constant, .. } => constant,
             Source::Literal | Source::Name => continue,
         };
+        let settings = subject.field(&wire);
+        let is_resent = input.reference().is_none() && input.update.is_some();
         found.push(Dependency {
+            guard_suffix: settings.guard_suffix.clone(),
+            by: settings.refers_by.clone(),
+            applied: is_resent.then(|| naming::field(&format!("applied_{}", input.name))),
+            refreshes: settings.refreshes == Some(true),
+            lends_credentials: settings.lends_credentials == Some(true),
             constant: constant.clone(),
             target: bindings.resource.get(&wire).map(|binding| target(&binding.target)),
             filter: false,
             path,
             required: top.required && input.required,
             mutable: top.update.is_some(),
-            guard: subject.field(&wire).guard.unwrap_or(input.reference().is_some()),
+            guard: settings.guard.unwrap_or(input.reference().is_some()),
             parent: subject.is_parent(&wire),
             wire,
         });
@@ -166,6 +193,11 @@ fn dependencies(
             required: filter.test == FilterTest::Parent,
             mutable: false,
             guard: false,
+            guard_suffix: None,
+            by: filter.reference.as_ref()?.by.clone(),
+            applied: None,
+            refreshes: false,
+            lends_credentials: false,
             parent: filter.test == FilterTest::Parent,
         })
     }));

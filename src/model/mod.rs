@@ -2,9 +2,12 @@
 //! the values that tests use. All mistakes in the input are found here, and reported together.
 
 mod bind;
+mod builtin;
+mod calls;
 mod check;
 mod correct;
 pub mod crd;
+mod describe;
 mod directory;
 pub(crate) mod docs;
 pub mod examples;
@@ -29,6 +32,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use serde::Serialize;
 
+pub use builtin::Builtin;
 pub use explain::{Candidate, Explanation, FieldRow, explain, rows};
 pub use identity::{Identity, identify};
 pub use kind::{Kind, Target};
@@ -45,7 +49,10 @@ pub const DEFAULT_GROUP: &str = "openstack.k-orc.cloud";
 /// The one version of every CRD.
 pub const API_VERSION: &str = "v1alpha1";
 
-/// The wire name of the field that falls back to the object's name.
+/// The wire name of the spec's field that names the Secret for a resource's own secrets.
+const OUTPUT_SECRET: &str = "output_secret_ref";
+
+/// The wire name of the field that falls back to the object's name, unless a setting names another.
 const NAME: &str = "name";
 
 /// The wire name of the field that has the four tag filters.
@@ -120,7 +127,7 @@ pub fn build(config: &Config) -> Result<Crate, Problems> {
     let (kinds, borrowed) = reached.place(&directory);
 
     let served: BTreeSet<_> = kinds.iter().map(Kind::name).collect();
-    let targets = kinds.iter().flat_map(|kind| &kind.dependencies).filter_map(|d| d.target.clone());
+    let targets = kinds.iter().flat_map(Kind::targets).cloned();
     let external: BTreeSet<_> =
         targets.filter(|target| !served.contains(target.name.as_str())).collect();
     for name in
@@ -238,7 +245,7 @@ impl Reached {
             let mut kinds: Vec<_> = kinds.into_values().map(|(_, lowered)| lowered.kind).collect();
             for kind in &mut kinds {
                 let referred = kind.dependencies.iter_mut().filter_map(|d| d.target.as_mut());
-                for target in referred.chain([&mut kind.target]) {
+                for target in referred.chain(&mut kind.owned).chain([&mut kind.target]) {
                     if let Some(placed) = elsewhere.get(&target.name) {
                         target.clone_from(placed);
                     }
@@ -263,6 +270,7 @@ fn needs(
         let kinds = reference
             .test_needs
             .iter()
+            .chain(&reference.owns)
             .filter_map(|kind| directory.resolve(kind, &identity.client));
         kinds.map(|kind| (kind, reference.wanted))
     });

@@ -7,7 +7,7 @@ use crate::naming::{self, Scope};
 
 /// Names that generated modules import or declare beside a kind's own types.
 const IMPORTED: &[&str] =
-    &["BTreeMap", "ErrorClass", "ErrorRule", "KindName", "TagMatch", "UpdateFormat"];
+    &["BTreeMap", "ErrorClass", "ErrorRule", "ItemCall", "KindName", "TagMatch", "UpdateFormat"];
 
 /// Endings of the names that templates make from a kind's name.
 const SUFFIXES: &[&str] = &["", "Actuator", "Filter", "Kind", "ResourceSpec", "ResourceStatus"];

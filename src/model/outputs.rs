@@ -7,6 +7,7 @@ use super::shape::{self, Name, Object, Shape};
 use super::subject::Subject;
 use super::{docs, slots, types};
 use crate::api::{Fields, Limits, Schema, Type};
+use crate::config::Form;
 use crate::naming::{self, Scope};
 
 /// The fields of a reply. The one that holds the ID is always among them, as a string.
@@ -20,7 +21,7 @@ pub fn decide(
     fields.shift_insert(0, id_field.to_owned(), Type::String.into());
     let mut outputs = Builder { subject, directory, names, id_field }.fields(&fields, "");
     outputs.sort_by_key(|output| {
-        [id_field, super::NAME, "description"].map(|first| output.wire != first)
+        [id_field, subject.name_field(), "description"].map(|first| output.wire != first)
     });
     outputs
 }
@@ -38,13 +39,12 @@ pub fn echoes(subject: &Subject<'_>, directory: &Directory<'_>, inputs: &[Input]
             schema,
             input.and_then(Input::reference).map(|r| r.kind.as_str()),
         );
-        Some(Echo {
-            wire: wire.clone(),
-            path,
-            many,
-            status: status_name(subject, directory, wire, schema),
-            doc,
-        })
+        let mut status = status_name(subject, directory, wire, schema);
+        // The objects that hold the IDs have the field's own name.
+        if let Some(input) = input.filter(|_| path.outer == *wire) {
+            status = Name::parse(&input.name.json.replace("Ref", "ID"));
+        }
+        Some(Echo { wire: wire.clone(), path, many, status, doc })
     };
     subject.writable.iter().filter_map(echo).collect()
 }
@@ -81,7 +81,9 @@ impl Builder<'_> {
         for (wire, schema) in fields {
             let path = format!("{prefix}{wire}");
             let is_id = path == self.id_field;
+            let output_key = subject.field(&path).output_key.clone();
             if !is_id
+                && output_key.is_none()
                 && (subject.is_dropped(&path)
                     || schema.write_only
                     || subject.is_secret(&path, schema))
@@ -89,7 +91,9 @@ impl Builder<'_> {
                 continue;
             }
             // `status.id` has the ID already, but a name is worth repeating.
-            let shown = subject.field(&path).status.unwrap_or(!is_id || path == super::NAME);
+            let shown =
+                subject.field(&path).status.unwrap_or(!is_id || path == subject.name_field());
+            let shown = shown && output_key.is_none();
             let target = slots::target(subject, self.directory, &path);
             outputs.push(Output {
                 wire: wire.clone(),
@@ -97,6 +101,8 @@ impl Builder<'_> {
                 status: shown.then(|| status_name(subject, self.directory, &path, schema)),
                 doc: docs::output(subject, &path, schema, target.as_ref().map(|t| t.kind.as_str())),
                 shape: self.shape(schema, &path, false),
+                form: subject.field(&path).form.filter(|form| *form != Form::IdObjects),
+                output_key,
             });
         }
         outputs

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use super::correct::{self, Reach};
 use super::identity::Identity;
 use super::kind::EchoPath;
+use super::{NAME, OUTPUT_SECRET};
 use crate::api::{Fields, Resource, Schema, Type};
 use crate::catalog::{Catalog, Entry, Service};
-use crate::config::{FieldSettings, KindSettings};
+use crate::config::{FieldSettings, KindSettings, Part};
 use crate::naming;
 use crate::problem::Problem;
 
@@ -31,6 +32,8 @@ pub struct Subject<'a> {
     pub resource: Resource,
     /// All that a spec could hold: path parameters, then the fields of create and update.
     pub writable: Fields,
+    /// The fields of create and update that the spec does not have.
+    pub withheld: Fields,
     /// The dotted path of every field before the user's settings, if those have any for fields.
     pub described: Vec<String>,
     /// The catalog's corrections that changed nothing.
@@ -64,9 +67,16 @@ impl<'a> Subject<'a> {
         let described = if user.fields.is_empty() { Vec::new() } else { correct::paths(&resource) };
         correct::apply(&mut resource, user, Reach::One);
         settings = user.clone().over(&settings);
+        if let Some(output) = output_secret(&settings) {
+            correct::apply(&mut resource, &output, Reach::One);
+            settings.fields = settings.clone().over(&output).fields;
+        }
         correct::apply(&mut resource, &limits_only(&settings), Reach::Many);
 
-        let writable = writable(&resource);
+        let is_withheld =
+            |name: &String| settings.fields.get(name).is_some_and(|it| it.spec == Some(false));
+        let (withheld, writable) =
+            writable(&resource).into_iter().partition(|(name, _)| is_withheld(name));
         Ok(Self {
             identity,
             service,
@@ -75,6 +85,7 @@ impl<'a> Subject<'a> {
             settings,
             resource,
             writable,
+            withheld,
             described,
             idle_corrections,
         })
@@ -83,6 +94,11 @@ impl<'a> Subject<'a> {
     /// The kind's name.
     pub fn kind(&self) -> &str {
         &self.identity.kind
+    }
+
+    /// The wire name of the field that holds the resource's name, if it has one.
+    pub fn name_field(&self) -> &str {
+        self.settings.name_field.as_deref().unwrap_or(NAME)
     }
 
     /// The settings of the field at a dotted path.
@@ -108,7 +124,8 @@ impl<'a> Subject<'a> {
 
     /// Whether the field's value must stay out of specs and statuses.
     pub fn is_secret(&self, path: &str, schema: &Schema) -> bool {
-        self.field(path).secret.unwrap_or_else(|| {
+        let settings = self.field(path);
+        settings.secret.or(settings.output_key.as_ref().map(|_| true)).unwrap_or_else(|| {
             let words = naming::words(path);
             let named_so = words.last().is_some_and(|word| SECRET_WORDS.contains(&word.as_str()))
                 || words.ends_with(&["private".to_owned(), "key".to_owned()]);
@@ -146,6 +163,27 @@ impl<'a> Subject<'a> {
     }
 }
 
+/// The field that names a Secret for the resource's own secrets, if it has any.
+fn output_secret(settings: &KindSettings) -> Option<KindSettings> {
+    let keys: Vec<_> =
+        settings.fields.values().filter_map(|field| field.output_key.as_ref()).collect();
+    let optional = settings.require_one_of.iter().flatten().any(|wire| wire == OUTPUT_SECRET);
+    let field = FieldSettings {
+        add: Some(vec![Part::Spec]),
+        doc: Some(format!(
+            "Names the Secret that the controller makes for {}. It is deleted with this object.",
+            crate::problem::quoted(&keys, "and")
+        )),
+        required: Some(!optional),
+        min_length: Some(1),
+        max_length: Some(253),
+        test_values: Some(vec!["{name}-output".into()]),
+        ..FieldSettings::default()
+    };
+    let fields = [(OUTPUT_SECRET.to_owned(), field)].into();
+    (!keys.is_empty()).then(|| KindSettings { fields, ..KindSettings::default() })
+}
+
 fn limits_only(settings: &KindSettings) -> KindSettings {
     let fields = settings.fields.iter().map(|(path, field)| {
         (path.clone(), FieldSettings { add: None, remove: None, wire_name: None, ..field.clone() })
@@ -157,7 +195,7 @@ fn writable(resource: &Resource) -> Fields {
     let parent = Schema { required: true, ..Type::String.into() };
     let mut fields: Fields =
         resource.parents().map(|name| (name.to_owned(), parent.clone())).collect();
-    for (name, schema) in &resource.create.fields {
+    for (name, schema) in resource.create.fields.iter().chain(&resource.spec_only) {
         fields.entry(name.clone()).or_insert_with(|| schema.clone());
     }
     for (name, schema) in resource.update.iter().flat_map(|update| &update.fields) {

@@ -273,10 +273,11 @@ fn the_catalog_has_no_stale_or_unexplained_correction() {
             .iter()
             .for_each(|problems| fault(problems.to_string()));
 
+        // The reason for `api.fields` also covers the types and additions that go with it.
+        let is_described = entry.settings.api.fields.is_none();
         let corrects = |f: &FieldSettings| {
-            f.add.is_some()
+            (is_described && (f.add.is_some() || f.ty.is_some()))
                 || f.remove.is_some()
-                || f.ty.is_some()
                 || f.wire_name.is_some()
                 || f.drop.is_some()
         };

@@ -1,15 +1,18 @@
 //! What templates see. `docs/templates.md` describes it, and users' templates rely on it.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::rust::{Fragments, json_macro};
 use crate::api::Verb;
-use crate::config::ErrorRule;
-use crate::model::examples::{Call, Case, Examples};
+use crate::config::{ErrorRule, Layout};
+use crate::model::examples::{Call, Case, Drift, Examples};
 use crate::model::kind::{Collection, Dependency, States};
 use crate::model::shape::Shape;
-use crate::model::{self, API_VERSION, FieldRow, Target, crd};
+use crate::model::{self, API_VERSION, Builtin, FieldRow, Target, crd};
 use crate::problem::{Problem, Problems};
 use crate::{naming, parallel};
 
@@ -32,6 +35,9 @@ struct Package<'a> {
     own_runtime: bool,
     helm: bool,
     external: &'a [Target],
+    owned: BTreeSet<&'a Target>,
+    writes_secrets: bool,
+    downloads: bool,
     admin_tests: bool,
     sample: Vec<Value>,
 }
@@ -48,6 +54,10 @@ struct Kind<'a> {
     doc: &'a str,
     collection: &'a Collection,
     uuid_ids: bool,
+    layout: Layout,
+    notes: IndexMap<&'a str, crd::Node>,
+    builtin: &'a Builtin,
+    proof: &'static str,
     dependencies: Vec<Reference<'a>>,
     targets: Vec<Referred<'a>>,
     states: Option<&'a States>,
@@ -62,6 +72,7 @@ struct Kind<'a> {
     sample: Vec<Value>,
     tests: Tests,
     cases: Vec<Case>,
+    drift: Drift,
 }
 
 #[derive(Debug, Serialize)]
@@ -76,6 +87,7 @@ struct Referred<'a> {
     #[serde(flatten)]
     target: &'a Target,
     constant: String,
+    owned: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -101,7 +113,9 @@ struct Tests {
     id: String,
     item_path: String,
     status: String,
-    create: TestCall,
+    secrets: Option<String>,
+    create: Option<TestCall>,
+    additions: Vec<AdditionTest>,
     updates: Vec<UpdateTest>,
     filter: String,
     decoys: Vec<String>,
@@ -115,10 +129,17 @@ struct UpdateTest {
 }
 
 #[derive(Debug, Serialize)]
+struct AdditionTest {
+    name: String,
+    field: String,
+    call: TestCall,
+}
+
+#[derive(Debug, Serialize)]
 struct TestCall {
     method: Verb,
     path: String,
-    body: String,
+    body: Option<String>,
 }
 
 impl<'a> Root<'a> {
@@ -137,6 +158,16 @@ impl<'a> Root<'a> {
             own_runtime: model.runtime_path.is_none(),
             helm: model.helm,
             external: &model.external,
+            owned: model.kinds.iter().flat_map(|kind| &kind.owned).collect(),
+            writes_secrets: model
+                .kinds
+                .iter()
+                .flat_map(|kind| &kind.outputs)
+                .any(|it| it.output_key.is_some()),
+            downloads: model
+                .kinds
+                .iter()
+                .any(|kind| kind.builtin.source.contains("orc_runtime::download")),
             admin_tests: kinds.iter().flat_map(|kind| &kind.cases).any(|case| case.admin),
             sample: examples.sample_of_all(),
         };
@@ -158,10 +189,7 @@ impl<'a> Kind<'a> {
                 .as_ref()
                 .map_or_else(|| "KindName::SECRET".to_owned(), constant),
         });
-        let mut targets: Vec<_> =
-            kind.dependencies.iter().filter_map(|d| d.target.as_ref()).collect();
-        targets.sort();
-        targets.dedup();
+        let targets: BTreeSet<_> = kind.targets().collect();
         let [spec, filter, status] = model::rows(kind);
         Ok(Self {
             name,
@@ -174,10 +202,18 @@ impl<'a> Kind<'a> {
             doc: &kind.doc,
             collection: &kind.collection,
             uuid_ids: kind.uuid_ids,
+            layout: kind.layout,
+            notes: crd::notes(kind),
+            builtin: &kind.builtin,
+            proof: kind.proof.describe(),
             dependencies: references.collect(),
             targets: targets
                 .into_iter()
-                .map(|target| Referred { target, constant: constant(target) })
+                .map(|target| Referred {
+                    target,
+                    constant: constant(target),
+                    owned: kind.owned.contains(target),
+                })
                 .collect(),
             states: kind.states.as_ref(),
             ready_seconds: kind.ready_period.as_secs(),
@@ -190,6 +226,7 @@ impl<'a> Kind<'a> {
                 .collect(),
             rules: crd::one_of_message(kind)
                 .into_iter()
+                .chain(crd::exactly_one_of_messages(kind))
                 .chain(kind.rules.iter().map(|rule| rule.message.clone()))
                 .collect(),
             schema: Parts {
@@ -202,6 +239,7 @@ impl<'a> Kind<'a> {
             sample: examples.sample(kind),
             tests: Tests::new(examples.unit_tests(kind)),
             cases: examples.cases(kind),
+            drift: examples.drift(kind),
         })
     }
 }
@@ -221,7 +259,11 @@ impl<'a> Column<'a> {
 
 impl Tests {
     fn new(tests: model::examples::UnitTests) -> Self {
-        let call = |Call { method, path, body }| TestCall { method, path, body: json_macro(&body) };
+        let call = |Call { method, path, body }| TestCall {
+            method,
+            path,
+            body: body.as_ref().map(json_macro),
+        };
         let updates = tests.updates.into_iter().map(|(name, changes, calls)| UpdateTest {
             name,
             changes: json_macro(&changes.into()),
@@ -233,7 +275,17 @@ impl Tests {
             id: tests.id,
             item_path: tests.item_path,
             status: json_macro(&tests.status),
-            create: call(tests.create),
+            secrets: (!tests.secrets.is_empty()).then(|| json_macro(&tests.secrets.into())),
+            create: tests.create.map(call),
+            additions: tests
+                .additions
+                .into_iter()
+                .map(|(field, added)| AdditionTest {
+                    name: naming::snake(&field),
+                    field,
+                    call: call(added),
+                })
+                .collect(),
             updates: updates.collect(),
             filter: json_macro(&tests.filter),
             decoys: tests.decoys.into_iter().map(|decoy| json_macro(&decoy.into())).collect(),

@@ -30,10 +30,14 @@ LISTINGS = {
     "identity": [
         *plain("domains projects users groups roles regions services endpoints credentials role_assignments"),
         *plain("limits registered_limits OS-TRUST/trusts users/{user}/application_credentials"),
+        *plain("OS-OAUTH1/consumers OS-EP-FILTER/endpoint_groups OS-FEDERATION/mappings"),
+        *plain("OS-FEDERATION/identity_providers OS-FEDERATION/service_providers"),
     ],
     "network": [
         *plain("networks subnets ports routers floatingips security-groups security-group-rules trunks segments"),
         *plain("subnetpools address-scopes address-groups rbac-policies qos/policies"),
+        *plain("flavors service_profiles local_ips log/logs metering/metering-labels network_segment_ranges"),
+        *plain("default-security-group-rules vpn/ikepolicies vpn/ipsecpolicies vpn/endpoint-groups vpn/vpnservices"),
     ],
     "load-balancer": [
         *plain("lbaas/loadbalancers lbaas/listeners lbaas/pools lbaas/healthmonitors lbaas/l7policies"),
@@ -41,12 +45,18 @@ LISTINGS = {
         Listing("lbaas/availabilityzones", "availability_zones"),
         Listing("lbaas/availabilityzoneprofiles", "availability_zone_profiles"),
     ],
-    "image": plain("images?visibility=all"),
+    "image": plain("images?visibility=all metadefs/namespaces"),
     "block-storage": [
         *plain("volumes?all_tenants=1 snapshots?all_tenants=1 backups?all_tenants=1 qos-specs"),
+        *plain("groups?all_tenants=1 group_snapshots?all_tenants=1 group_types?is_public=None"),
         Listing("types?is_public=None", "volume_types"),
     ],
-    "placement": plain("resource_providers"),
+    "placement": plain("resource_providers resource_classes traits?name=startswith:CUSTOM_"),
+    "shared-file-system": [
+        *plain("shares?all_tenants=1 snapshots?all_tenants=1 share-networks?all_tenants=1 share-groups?all_tenants=1"),
+        *plain("security-services?all_tenants=1 share-group-types?is_public=all"),
+        Listing("types?is_public=all", "share_types"),
+    ],
     "compute": [
         *plain("servers?all_tenants=1 flavors?is_public=None"),
         Listing("os-server-groups?all_projects=1", "server_groups"),
@@ -58,7 +68,13 @@ LISTINGS = {
 
 # Far above what a lab holds, for the services whose default page is short.
 PAGE = {"image": {"limit": 1000}, "dns": {"limit": 1000}}
-HEADERS = {"dns": {"X-Auth-All-Projects": "true"}, "compute": {"OpenStack-API-Version": "compute 2.10"}}
+HEADERS = {
+    "block-storage": {"OpenStack-API-Version": "volume 3.14"},
+    "compute": {"OpenStack-API-Version": "compute 2.10"},
+    "dns": {"X-Auth-All-Projects": "true"},
+    "placement": {"OpenStack-API-Version": "placement 1.6"},
+    "shared-file-system": {"X-OpenStack-Manila-API-Version": "2.65"},
+}
 
 
 def main() -> None:
@@ -88,7 +104,7 @@ def fetch(cloud: Any, service: str, listing: Listing, users: list[str]) -> Itera
     for path in {listing.path.format(user=user) for user in users}:
         reply = client.get(path, params=PAGE.get(service), headers=HEADERS.get(service, {}))
         reply.raise_for_status()
-        yield from reply.json()[listing.key]
+        yield from ({"name": item} if isinstance(item, str) else item for item in reply.json()[listing.key])
 
 
 def describe(item: Item) -> str:

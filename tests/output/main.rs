@@ -1,7 +1,9 @@
 //! What the generator emits: snapshots, the committed example, and every kind of the catalog.
 
 mod example;
+mod kinds;
 mod manifests;
+mod orc;
 mod snapshots;
 
 use orc_scaffold::Generated;

@@ -453,7 +453,7 @@ spec:
                     description: The port that holds the virtual IP address. Given by ID.
                     type: string
                   vipQoSPolicyID:
-                    description: The QoS policy of the virtual IP's port.
+                    description: The QoS policy of the virtual IP's port. Given by ID.
                     type: string
                   vipSecurityGroupIDs:
                     description: The security groups of the virtual IP's port. Given by ID.

@@ -441,7 +441,7 @@ spec:
                     description: Whether it carries VLANs inside VLANs.
                     type: boolean
                   qosPolicyID:
-                    description: The QoS policy that applies.
+                    description: The QoS policy that applies. Given by ID.
                     type: string
                   revisionNumber:
                     description: A number that grows with every change.

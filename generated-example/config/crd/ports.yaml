@@ -126,6 +126,24 @@ spec:
                         mac:
                           description: A MAC address. Defaults to the port's own.
                           type: string
+                  hostID:
+                    description: The host ID settings.
+                    type: object
+                    properties:
+                      id:
+                        description: The host that it is bound to. Immutable.
+                        type: string
+                        x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: hostID.id is immutable
+                      serverRef:
+                        description: The server to whose host it is bound. Names one Server in this namespace. Immutable.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: hostID.serverRef is immutable
                   vnicType:
                     description: The type of virtual NIC, such as `normal` or `direct`. Removing it leaves the last value in place.
                     type: string
@@ -168,11 +186,8 @@ spec:
                     - rule: self == oldSelf
                       message: addresses is immutable
                   macAddress:
-                    description: Its MAC address. Immutable.
+                    description: Its MAC address. Changes are ignored.
                     type: string
-                    x-kubernetes-validations:
-                    - rule: self == oldSelf
-                      message: macAddress is immutable
                   networkRef:
                     description: The network that the port is on. Names one Network in this namespace. Immutable.
                     type: string
@@ -189,9 +204,6 @@ spec:
                     - preferred
                     - required
                     - socket
-                  portSecurityEnabled:
-                    description: Whether security groups and anti-spoofing rules apply. Removing it leaves the last value in place.
-                    type: boolean
                   propagateUplinkStatus:
                     description: Whether its link follows the physical uplink's. Immutable.
                     type: boolean
@@ -224,22 +236,61 @@ spec:
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: projectRef is immutable
+                  trustedVIF:
+                    description: Whether its virtual function may change its MAC address and see all traffic. Removing it leaves the last value in place.
+                    type: boolean
+                  valueSpecs:
+                    description: Further fields for the create request, for extensions. Immutable.
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    items:
+                      type: object
+                      required:
+                      - key
+                      properties:
+                        key:
+                          type: string
+                        value:
+                          type: string
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: valueSpecs is immutable
+                  portSecurity:
+                    description: Whether security groups and anti-spoofing rules apply. `Inherit` starts with the network's choice. Removing it sets `"Inherit"`.
+                    type: string
+                    enum:
+                    - Enabled
+                    - Disabled
+                    - Inherit
+                    default: Inherit
                 x-kubernetes-validations:
+                - rule: self.portSecurity != 'Disabled' || !has(self.securityGroupRefs)
+                  message: securityGroupRefs must be empty when portSecurity is set to Disabled
+                - rule: self.portSecurity != 'Disabled' || !has(self.allowedAddressPairs)
+                  message: allowedAddressPairs must be empty when portSecurity is set to Disabled
+                - rule: "!has(self.hostID) || has(self.hostID.id) != has(self.hostID.serverRef)"
+                  message: exactly one of id or serverRef must be set
+                - rule: (has(self.hostID) && has(self.hostID.id)) == (has(oldSelf.hostID) && has(oldSelf.hostID.id))
+                  message: hostID.id is immutable
+                  fieldPath: .hostID.id
                 - rule: has(self.deviceProfile) == has(oldSelf.deviceProfile)
                   message: deviceProfile is immutable
                   fieldPath: .deviceProfile
                 - rule: has(self.addresses) == has(oldSelf.addresses)
                   message: addresses is immutable
                   fieldPath: .addresses
-                - rule: has(self.macAddress) == has(oldSelf.macAddress)
-                  message: macAddress is immutable
-                  fieldPath: .macAddress
                 - rule: has(self.propagateUplinkStatus) == has(oldSelf.propagateUplinkStatus)
                   message: propagateUplinkStatus is immutable
                   fieldPath: .propagateUplinkStatus
                 - rule: has(self.projectRef) == has(oldSelf.projectRef)
                   message: projectRef is immutable
                   fieldPath: .projectRef
+                - rule: has(self.valueSpecs) == has(oldSelf.valueSpecs)
+                  message: valueSpecs is immutable
+                  fieldPath: .valueSpecs
+                - rule: (has(self.hostID) && has(self.hostID.serverRef)) == (has(oldSelf.hostID) && has(oldSelf.hostID.serverRef))
+                  message: hostID.serverRef is immutable
+                  fieldPath: .hostID.serverRef
               import:
                 description: The existing resource that an unmanaged object reads.
                 type: object
@@ -488,7 +539,7 @@ spec:
                     description: The QoS network policy (`qos_network_policy_id` in the API).
                     type: string
                   qosPolicyID:
-                    description: The QoS policy that applies.
+                    description: The QoS policy that applies. Given by ID.
                     type: string
                   revisionNumber:
                     description: A number that grows with every change.
@@ -516,6 +567,9 @@ spec:
                     description: When the port was last changed.
                     type: string
                     format: date-time
+                  trustedVIF:
+                    description: Whether its virtual function may change its MAC address and see all traffic.
+                    type: boolean
               lastSyncTime:
                 description: When the resource was last found as it should be.
                 type: string

@@ -145,9 +145,6 @@ spec:
                   enableDHCP:
                     description: Whether DHCP hands out its addresses. Removing it sets `true`.
                     type: boolean
-                  gatewayIP:
-                    description: The default gateway's address. Defaults to the first one. Removing it leaves the last value in place.
-                    type: string
                   hostRoutes:
                     description: Routes that hosts are told to use. Removing it clears the value.
                     type: array
@@ -222,6 +219,30 @@ spec:
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: projectRef is immutable
+                  gateway:
+                    description: Its default gateway. Defaults to the first address. Removing it leaves the last value in place.
+                    type: object
+                    required:
+                    - type
+                    properties:
+                      type:
+                        description: Whether it has none, the one that Neutron picks, or the one in `ip`.
+                        type: string
+                        enum:
+                        - None
+                        - Automatic
+                        - IP
+                      ip:
+                        description: The gateway's address.
+                        type: string
+                  routerRef:
+                    description: The router to join it to, through a RouterInterface called `<name>-subnet`. Names one Router in this namespace. Immutable.
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: routerRef is immutable
                   tags:
                     description: Labels by which the subnet can be found. Removing it clears the value.
                     type: array
@@ -232,6 +253,8 @@ spec:
                       minLength: 1
                       maxLength: 255
                 x-kubernetes-validations:
+                - rule: "!has(self.gateway) || (self.gateway.type == 'IP') == has(self.gateway.ip)"
+                  message: gateway.ip must be specified when gateway.type is IP, and only then
                 - rule: has(self.dnsPublishFixedIP) == has(oldSelf.dnsPublishFixedIP)
                   message: dnsPublishFixedIP is immutable
                   fieldPath: .dnsPublishFixedIP
@@ -244,6 +267,9 @@ spec:
                 - rule: has(self.projectRef) == has(oldSelf.projectRef)
                   message: projectRef is immutable
                   fieldPath: .projectRef
+                - rule: has(self.routerRef) == has(oldSelf.routerRef)
+                  message: routerRef is immutable
+                  fieldPath: .routerRef
               import:
                 description: The existing resource that an unmanaged object reads.
                 type: object
@@ -278,9 +304,6 @@ spec:
                       enableDHCP:
                         description: Matches resources whose `enableDHCP` is exactly this.
                         type: boolean
-                      gatewayIP:
-                        description: Matches resources whose `gatewayIP` is exactly this.
-                        type: string
                       ipVersion:
                         description: Matches resources whose `ipVersion` is exactly this.
                         type: integer
@@ -306,6 +329,9 @@ spec:
                             - dhcpv6-stateful
                             - dhcpv6-stateless
                             - slaac
+                      gatewayIP:
+                        description: Matches resources whose `gatewayIP` is exactly this.
+                        type: string
                       networkRef:
                         description: Matches resources whose network is the Network of this name.
                         type: string
@@ -492,7 +518,7 @@ spec:
                     description: Whether its network is external.
                     type: boolean
                   segmentID:
-                    description: The segment (`segment_id` in the API).
+                    description: The segment (`segment_id` in the API). Given by ID.
                     type: string
                   serviceTypes:
                     description: The owners of the ports that may use it.
@@ -501,7 +527,7 @@ spec:
                     items:
                       type: string
                   subnetPoolID:
-                    description: The pool that its addresses come from.
+                    description: The pool that its addresses come from. Given by ID.
                     type: string
                   tags:
                     description: Labels by which the subnet can be found.

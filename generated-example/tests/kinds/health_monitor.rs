@@ -86,8 +86,8 @@ async fn create_sends_every_field() {
             "url_path": "/healthz",
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "lbaas/healthmonitors", body)]);
+    let expected = Call::new("POST", "lbaas/healthmonitors", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -169,11 +169,11 @@ async fn import_by_filter_passes_over_near_matches() {
         "timeout": 5,
         "type": "HTTP",
         "urlPath": "/healthz",
+        "poolRef": "pool",
         "tags": ["blue", "green"],
         "tagsAny": ["blue", "absent"],
         "notTags": ["blue", "absent"],
         "notTagsAny": ["absent"],
-        "poolRef": "pool",
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),

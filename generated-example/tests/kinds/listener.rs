@@ -86,8 +86,8 @@ async fn create_sends_every_field() {
             "timeout_tcp_inspect": 100,
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "lbaas/listeners", body)]);
+    let expected = Call::new("POST", "lbaas/listeners", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -169,11 +169,11 @@ async fn import_by_filter_passes_over_near_matches() {
         "timeoutMemberConnect": 2000,
         "timeoutMemberData": 20000,
         "timeoutTCPInspect": 100,
+        "loadBalancerRef": "load-balancer",
         "tags": ["blue", "green"],
         "tagsAny": ["blue", "absent"],
         "notTags": ["blue", "absent"],
         "notTagsAny": ["absent"],
-        "loadBalancerRef": "load-balancer",
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),

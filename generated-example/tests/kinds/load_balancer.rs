@@ -77,8 +77,8 @@ async fn create_sends_every_field() {
             "vip_subnet_id": "vip-subnet-id",
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "lbaas/loadbalancers", body)]);
+    let expected = Call::new("POST", "lbaas/loadbalancers", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -141,15 +141,15 @@ async fn import_by_filter_passes_over_near_matches() {
         "adminStateUp": false,
         "provider": "amphora",
         "vipAddress": "192.168.200.50",
-        "tags": ["blue", "green"],
-        "tagsAny": ["blue", "absent"],
-        "notTags": ["blue", "absent"],
-        "notTagsAny": ["absent"],
         "vipSubnetRef": "vip-subnet",
         "vipNetworkRef": "vip-network",
         "vipPortRef": "vip-port",
         "flavorRef": "flavor",
         "projectRef": "project",
+        "tags": ["blue", "green"],
+        "tagsAny": ["blue", "absent"],
+        "notTags": ["blue", "absent"],
+        "notTagsAny": ["absent"],
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),

@@ -55,8 +55,8 @@ async fn create_sends_every_field() {
             "flavor_profile_id": "flavor-profile-id",
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "lbaas/flavors", body)]);
+    let expected = Call::new("POST", "lbaas/flavors", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]

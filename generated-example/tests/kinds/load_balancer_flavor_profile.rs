@@ -52,8 +52,8 @@ async fn create_sends_every_field() {
             "provider_name": "amphora",
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "lbaas/flavorprofiles", body)]);
+    let expected = Call::new("POST", "lbaas/flavorprofiles", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]

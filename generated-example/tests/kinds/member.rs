@@ -75,8 +75,8 @@ async fn create_sends_every_field() {
             "weight": 5,
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "lbaas/pools/parent-id/members", body)]);
+    let expected = Call::new("POST", "lbaas/pools/parent-id/members", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -149,11 +149,11 @@ async fn import_by_filter_passes_over_near_matches() {
         "protocolPort": 8080,
         "weight": 5,
         "poolRef": "parent",
+        "subnetRef": "subnet",
         "tags": ["blue", "green"],
         "tagsAny": ["blue", "absent"],
         "notTags": ["blue", "absent"],
         "notTagsAny": ["absent"],
-        "subnetRef": "subnet",
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),

@@ -73,8 +73,8 @@ async fn create_sends_every_field() {
             "project_id": "project-id",
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "networks", body)]);
+    let expected = Call::new("POST", "networks", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -146,11 +146,11 @@ async fn import_by_filter_passes_over_near_matches() {
         "mtu": 1400,
         "external": true,
         "shared": true,
+        "projectRef": "project",
         "tags": ["blue", "green"],
         "tagsAny": ["blue", "absent"],
         "notTags": ["blue", "absent"],
         "notTagsAny": ["absent"],
-        "projectRef": "project",
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),

@@ -71,8 +71,8 @@ async fn create_sends_every_field() {
             "tags": ["blue", "green"],
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "lbaas/pools", body)]);
+    let expected = Call::new("POST", "lbaas/pools", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -139,12 +139,12 @@ async fn import_by_filter_passes_over_near_matches() {
         "adminStateUp": false,
         "lbAlgorithm": "ROUND_ROBIN",
         "protocol": "HTTP",
+        "listenerRef": "listener",
+        "loadBalancerRef": "load-balancer",
         "tags": ["blue", "green"],
         "tagsAny": ["blue", "absent"],
         "notTags": ["blue", "absent"],
         "notTagsAny": ["absent"],
-        "listenerRef": "listener",
-        "loadBalancerRef": "load-balancer",
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),

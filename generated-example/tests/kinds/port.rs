@@ -26,10 +26,11 @@ fn spec() -> Value {
         "addresses": [{ "ip": "192.168.200.50", "subnetRef": "addresses-subnet" }],
         "macAddress": "fa:16:3e:23:fd:d7",
         "networkRef": "network",
-        "portSecurityEnabled": true,
         "securityGroupRefs": ["security-group"],
         "tags": ["blue", "green"],
         "projectRef": "project",
+        "trustedVIF": true,
+        "valueSpecs": [{ "key": "device_owner", "value": "example" }],
     })
 }
 
@@ -56,10 +57,10 @@ fn remote() -> Value {
         ],
         "mac_address": "fa:16:3e:23:fd:d7",
         "network_id": "network-id",
-        "port_security_enabled": true,
         "security_groups": ["security-group-id"],
         "tags": ["blue", "green"],
         "project_id": "project-id",
+        "trusted": true,
         "status": "ACTIVE",
     })
 }
@@ -97,13 +98,14 @@ async fn create_sends_every_field() {
             ],
             "mac_address": "fa:16:3e:23:fd:d7",
             "network_id": "network-id",
-            "port_security_enabled": true,
             "security_groups": ["security-group-id"],
             "project_id": "project-id",
+            "trusted": true,
+            "device_owner": "example",
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "ports", body)]);
+    let expected = Call::new("POST", "ports", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -135,6 +137,7 @@ async fn update_sends_a_change_to_every_mutable_field() {
         "dnsName": "second",
         "securityGroupRefs": ["other-security-group"],
         "tags": ["green", "red"],
+        "trustedVIF": false,
         "name": "renamed",
     });
     let expected = [
@@ -152,6 +155,7 @@ async fn update_sends_a_change_to_every_mutable_field() {
                 "binding:vnic_type": "direct",
                 "dns_name": "second",
                 "security_groups": ["other-security-group-id"],
+                "trusted": false,
             },
         })),
         Call::new("PUT", "ports/example-id/tags", json!({ "tags": ["green", "red"] })),
@@ -178,12 +182,12 @@ async fn import_by_filter_passes_over_near_matches() {
         "description": "Made by example",
         "adminStateUp": false,
         "macAddress": "fa:16:3e:23:fd:d7",
+        "networkRef": "network",
+        "projectRef": "project",
         "tags": ["blue", "green"],
         "tagsAny": ["blue", "absent"],
         "notTags": ["blue", "absent"],
         "notTagsAny": ["absent"],
-        "networkRef": "network",
-        "projectRef": "project",
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),
@@ -220,11 +224,11 @@ fn the_status_shows_the_resource() {
         "fixedIPs": [{ "ip": "192.168.200.50", "subnetID": "addresses-subnet-id" }],
         "macAddress": "fa:16:3e:23:fd:d7",
         "networkID": "network-id",
-        "portSecurityEnabled": true,
         "securityGroups": ["security-group-id"],
         "status": "ACTIVE",
         "tags": ["blue", "green"],
         "projectID": "project-id",
+        "trustedVIF": true,
     });
     assert_eq!(rig().status(remote()), expected);
 }

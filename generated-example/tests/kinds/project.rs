@@ -58,8 +58,8 @@ async fn create_sends_every_field() {
             "tags": ["blue", "green"],
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "projects", body)]);
+    let expected = Call::new("POST", "projects", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -120,11 +120,11 @@ async fn import_by_filter_passes_over_near_matches() {
         "name": "example",
         "description": "Made by example",
         "enabled": false,
+        "domainRef": "domain",
         "tags": ["blue", "green"],
         "tagsAny": ["blue", "absent"],
         "notTags": ["blue", "absent"],
         "notTagsAny": ["absent"],
-        "domainRef": "domain",
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),

@@ -23,7 +23,6 @@ fn spec() -> Value {
         "cidr": "192.168.200.0/24",
         "dnsNameservers": ["192.0.2.53", "192.0.2.1"],
         "enableDHCP": false,
-        "gatewayIP": "192.168.200.1",
         "hostRoutes": [{ "destination": "10.1.0.0/24", "nextHop": "192.168.200.2" }],
         "ipVersion": 4,
         "networkRef": "network",
@@ -42,7 +41,6 @@ fn remote() -> Value {
         "cidr": "192.168.200.0/24",
         "dns_nameservers": ["192.0.2.53", "192.0.2.1"],
         "enable_dhcp": false,
-        "gateway_ip": "192.168.200.1",
         "host_routes": [{ "destination": "10.1.0.0/24", "nexthop": "192.168.200.2" }],
         "ip_version": 4,
         "network_id": "network-id",
@@ -71,15 +69,14 @@ async fn create_sends_every_field() {
             "cidr": "192.168.200.0/24",
             "dns_nameservers": ["192.0.2.53", "192.0.2.1"],
             "enable_dhcp": false,
-            "gateway_ip": "192.168.200.1",
             "host_routes": [{ "destination": "10.1.0.0/24", "nexthop": "192.168.200.2" }],
             "ip_version": 4,
             "network_id": "network-id",
             "project_id": "project-id",
         },
     });
-    let calls = rig().create(spec(), remote()).await;
-    assert_eq!(calls, [Call::new("POST", "subnets", body)]);
+    let expected = Call::new("POST", "subnets", body);
+    assert_eq!(rig().create(spec(), remote()).await, [expected]);
 }
 
 #[tokio::test]
@@ -147,21 +144,19 @@ async fn import_by_filter_passes_over_near_matches() {
         "description": "Made by example",
         "cidr": "192.168.200.0/24",
         "enableDHCP": false,
-        "gatewayIP": "192.168.200.1",
         "ipVersion": 4,
+        "networkRef": "network",
+        "projectRef": "project",
         "tags": ["blue", "green"],
         "tagsAny": ["blue", "absent"],
         "notTags": ["blue", "absent"],
         "notTagsAny": ["absent"],
-        "networkRef": "network",
-        "projectRef": "project",
     });
     let listed = vec![
         with(remote(), json!({ "name": "example-not-this-one" })),
         with(remote(), json!({ "description": "Made by example-not-this-one" })),
         with(remote(), json!({ "cidr": "192.168.200.0/24-not-this-one" })),
         with(remote(), json!({ "enable_dhcp": true })),
-        with(remote(), json!({ "gateway_ip": "192.168.200.1-not-this-one" })),
         with(remote(), json!({ "ip_version": 5 })),
         with(remote(), json!({ "network_id": "network-not-this-one" })),
         with(remote(), json!({ "project_id": "project-not-this-one" })),
@@ -186,7 +181,6 @@ fn the_status_shows_the_resource() {
         "cidr": "192.168.200.0/24",
         "dnsNameservers": ["192.0.2.53", "192.0.2.1"],
         "enableDHCP": false,
-        "gatewayIP": "192.168.200.1",
         "hostRoutes": [{ "destination": "10.1.0.0/24", "nextHop": "192.168.200.2" }],
         "ipVersion": 4,
         "networkID": "network-id",

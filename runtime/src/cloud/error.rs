@@ -115,6 +115,18 @@ impl CloudError {
         error
     }
 
+    /// The proof, by a whole list, that the resource `id` does not exist.
+    pub fn not_listed(id: &str) -> Self {
+        let mut error = Self::new(Outcome::Refused, format!("{id} is not listed"));
+        error.0.reply = Some(Reply {
+            status: 404,
+            body: String::new(),
+            from_service: true,
+            gone: true,
+        });
+        error
+    }
+
     fn new(outcome: Outcome, message: String) -> Self {
         Self(Box::new(Details {
             outcome,

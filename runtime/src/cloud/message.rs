@@ -7,6 +7,8 @@ use http::HeaderMap;
 pub use http::Method;
 use serde_json::Value;
 
+use super::Upload;
+
 /// A call to a service. `Debug` leaves out the body, which may hold a secret.
 #[derive(Clone, PartialEq)]
 #[non_exhaustive]
@@ -19,6 +21,8 @@ pub struct Request {
     pub query: Vec<(String, String)>,
     /// The JSON body.
     pub body: Option<Value>,
+    /// A file to send in place of a JSON body.
+    pub upload: Option<Upload>,
     /// The media type of the body.
     pub content_type: &'static str,
     /// The revision of the API to ask for, on services that have microversions.
@@ -33,6 +37,7 @@ impl Request {
             path: path.into(),
             query: Vec::new(),
             body: None,
+            upload: None,
             content_type: "application/json",
             microversion: None,
         }
@@ -42,6 +47,14 @@ impl Request {
     #[must_use]
     pub fn query(mut self, parameter: impl Into<String>, value: impl Into<String>) -> Self {
         self.query.push((parameter.into(), value.into()));
+        self
+    }
+
+    /// Sends a file as the body.
+    #[must_use]
+    pub fn upload(mut self, upload: Upload) -> Self {
+        self.upload = Some(upload);
+        self.content_type = "application/octet-stream";
         self
     }
 

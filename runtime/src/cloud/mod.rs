@@ -11,6 +11,7 @@ mod options;
 mod rate_limit;
 mod sensitive;
 mod transport;
+mod upload;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -23,6 +24,7 @@ pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
 pub use self::message::{Method, Request, Response};
 pub use self::options::{CallRecord, ClientOptions, Observer};
 pub use self::sensitive::Sensitive;
+pub use self::upload::Upload;
 
 /// Parts from which to build a [`Provider`].
 pub mod provider {

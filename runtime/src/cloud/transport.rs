@@ -17,6 +17,7 @@ use super::rate_limit::RateLimit;
 use super::{CallRecord, ClientOptions, CloudError, Method, Request, Response};
 
 const MAX_REDIRECTS: usize = 5;
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(6 * 3600);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Below Apache's default keep-alive. A connection that the server closes just as we use it
@@ -151,6 +152,12 @@ impl Transport {
             builder = builder
                 .header(CONTENT_TYPE, request.content_type)
                 .body(body.to_string());
+        } else if let Some(upload) = &request.upload {
+            let spent = || CloudError::not_sent("the upload has to start again");
+            builder = builder
+                .header(CONTENT_TYPE, request.content_type)
+                .timeout(UPLOAD_TIMEOUT)
+                .body(upload.take().ok_or_else(spent)?);
         } else if [Method::POST, Method::PUT].contains(&method) {
             builder = builder.header(http::header::CONTENT_LENGTH, 0);
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use jiff::Timestamp;
+use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::{ObjectReference, Secret};
 use k8s_openapi::api::events::v1 as events;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
@@ -16,7 +17,7 @@ use serde_json::{Value, json};
 use tokio::sync::{Semaphore, mpsc};
 
 use super::watch::Watched;
-use super::{Cluster, ClusterError, Event, Key, Record, Severity, Write, record};
+use super::{Cluster, ClusterError, Event, Key, OwnedSecret, Record, Severity, Write, record};
 use crate::KindName;
 use crate::context::SecretData;
 
@@ -97,6 +98,26 @@ impl Cluster for ApiServer {
         let data = secret.data.into_iter().flatten();
         let data = data.map(|(name, bytes)| (name, bytes.0)).collect();
         Ok((record::version(&secret.metadata), data))
+    }
+
+    async fn put_secret(&self, key: &Key, secret: OwnedSecret) -> Result<(), ClusterError> {
+        let data = secret
+            .data
+            .into_iter()
+            .map(|(name, bytes)| (name, ByteString(bytes)));
+        let params = PatchParams::apply(&secret.annotation.0).force();
+        let secret = Secret {
+            metadata: ObjectMeta {
+                name: Some(key.name.to_string()),
+                annotations: Some([secret.annotation].into()),
+                owner_references: Some(vec![secret.owner]),
+                ..ObjectMeta::default()
+            },
+            data: Some(data.collect()),
+            ..Secret::default()
+        };
+        let request = collection(key).patch(&key.name, &params, &Patch::Apply(secret));
+        self.call::<IgnoredAny>(request).await.map(drop)
     }
 
     async fn write(

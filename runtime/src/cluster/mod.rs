@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use jiff::Timestamp;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
+use kube::core::ObjectMeta;
 use serde_json::Value;
 
 pub(crate) use self::api_server::ApiServer;
@@ -16,7 +18,7 @@ pub(crate) use self::record::Record;
 pub(crate) use self::watch::{Feed, Update, watch};
 use crate::context::SecretData;
 use crate::error::Problem;
-use crate::{Error, KindName, ObjectStatus};
+use crate::{Error, KindName};
 
 /// Everything that the reconciler asks of the API server, apart from watches.
 #[async_trait]
@@ -31,6 +33,9 @@ pub(crate) trait Cluster: Send + Sync {
 
     /// A Secret's data, and the resourceVersion that it had.
     async fn secret(&self, key: &Key) -> Result<(u64, SecretData), ClusterError>;
+
+    /// Creates a Secret, or sets the parts of it that `secret` has.
+    async fn put_secret(&self, key: &Key, secret: OwnedSecret) -> Result<(), ClusterError>;
 
     /// Changes the object of which `base` is a copy, and returns the result.
     async fn write(
@@ -64,9 +69,16 @@ pub(crate) enum Write<'a> {
     },
     /// Leaves exactly these finalizers, whichever field managers own the others.
     KeepFinalizers(Vec<&'a str>),
-    Status(&'a ObjectStatus<Value>),
+    Status(&'a Value),
     /// Clears the resource's ID and all that goes with it, whichever field manager owns them.
     ForgetResource,
+}
+
+/// A Secret that goes with the object that it belongs to.
+pub(crate) struct OwnedSecret {
+    pub owner: OwnerReference,
+    pub annotation: (String, String),
+    pub data: SecretData,
 }
 
 /// A transition that is worth a Kubernetes Event.
@@ -148,9 +160,23 @@ impl KindName {
     }
 
     /// The finalizer on the objects of `target` that this kind refers to.
-    pub(crate) fn guard_on(&self, target: KindName) -> String {
-        let suffix = if *self == target { "-ref" } else { "" };
-        self.finalizer() + suffix
+    pub(crate) fn guard_on(&self, target: KindName, suffix: Option<&str>) -> String {
+        match suffix.or((*self == target).then_some("ref")) {
+            Some(suffix) => format!("{}-{suffix}", self.finalizer()),
+            None => self.finalizer(),
+        }
+    }
+
+    /// Names an object of this kind as the owner of another.
+    pub(crate) fn owner(&self, metadata: &ObjectMeta) -> OwnerReference {
+        OwnerReference {
+            api_version: self.api_version(),
+            kind: self.kind.to_owned(),
+            name: metadata.name.clone().unwrap_or_default(),
+            uid: metadata.uid.clone().unwrap_or_default(),
+            controller: Some(true),
+            block_owner_deletion: None,
+        }
     }
 
     /// The field manager of guards, and the stem of the others.

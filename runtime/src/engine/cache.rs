@@ -107,10 +107,14 @@ impl Cache {
     }
 
     /// Stores or removes an object.
-    pub(super) fn set(&mut self, key: &Key, new: Option<Entry>) -> Vec<Work> {
+    pub(super) fn set(&mut self, key: &Key, mut new: Option<Entry>) -> Vec<Work> {
         let old = self.entries.remove(key);
         if let Some(old) = &old {
             self.unindex(key, old);
+        }
+        let mut work = Vec::new();
+        if let Some(old) = &old {
+            work = self.pass_on(old, new.as_mut());
         }
         if let Some(new) = new {
             self.index(key, &new);
@@ -118,7 +122,6 @@ impl Cache {
         }
         let (old, new) = (old.as_ref(), self.entries.get(key));
 
-        let mut work = Vec::new();
         if old.zip(new).is_none_or(|(old, new)| needs_pass(old, new)) {
             work.push(Work::Reconcile(key.clone()));
         }
@@ -132,6 +135,37 @@ impl Cache {
         let terminating = candidates.filter(|candidate| self.is_terminating(candidate));
         work.extend(terminating.cloned().map(Work::Release));
         work
+    }
+
+    /// Whether another object's work has changed the resource since this was last asked.
+    pub(super) fn take_outdated(&mut self, key: &Key) -> bool {
+        self.entries
+            .get_mut(key)
+            .is_some_and(|entry| std::mem::take(&mut entry.outdated))
+    }
+
+    /// Hands what `old` remembers to `new`. Once the object has settled or gone, those that it
+    /// affects are read again, including any that its spec has stopped naming meanwhile.
+    fn pass_on(&mut self, old: &Entry, new: Option<&mut Entry>) -> Vec<Work> {
+        let mut affected = old.affected.clone();
+        if let Some(new) = new {
+            new.outdated = old.outdated;
+            affected.retain(|key| !new.affected.contains(key));
+            if !new.settled {
+                new.affected.append(&mut affected);
+            } else if !old.settled
+                || old.record.metadata.generation != new.record.metadata.generation
+            {
+                affected.extend(new.affected.iter().cloned());
+            }
+        }
+        affected.retain(|key| {
+            self.entries
+                .get_mut(key)
+                .map(|entry| entry.outdated = true)
+                .is_some()
+        });
+        affected.into_iter().map(Work::Reconcile).collect()
     }
 
     fn index(&mut self, key: &Key, entry: &Entry) {

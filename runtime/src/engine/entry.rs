@@ -16,6 +16,10 @@ pub(super) struct Entry {
     pub settled: bool,
     /// The objects that the spec names. Empty unless this manager serves the kind.
     pub links: Vec<Link>,
+    /// The objects to read again once this one has settled or gone.
+    pub affected: Vec<Key>,
+    /// Another object's work has changed the resource since it was last read.
+    pub outdated: bool,
     pub stake: Option<Stake>,
 }
 
@@ -72,10 +76,22 @@ impl Entry {
                 ready,
                 settled,
                 links: Vec::new(),
+                affected: Vec::new(),
+                outdated: false,
                 stake: None,
             };
         };
-        let spec: Value = record.spec().unwrap_or_default();
+        let spec = controller.spec(&record).unwrap_or_default();
+        let refreshed = controller
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.refreshed);
+        let affected = refreshed.flat_map(|dependency| {
+            dependency
+                .names(&spec)
+                .into_iter()
+                .map(|name| key.sibling(dependency.kind, name))
+        });
         let stake = match (status.id, status.pending_create) {
             _ if spec["managementPolicy"] == "unmanaged" => None,
             (Some(id), _) => Some(Stake::Id(id.into())),
@@ -86,6 +102,8 @@ impl Entry {
             ready,
             settled,
             links: links(key, &spec, controller),
+            affected: affected.collect(),
+            outdated: false,
             stake,
         }
     }
@@ -96,7 +114,9 @@ fn links(key: &Key, spec: &Value, controller: &Controller) -> Vec<Link> {
         target: key.sibling(kind, name),
         guarded,
     };
-    let secret = spec["cloudCredentialsRef"]["secretName"].as_str();
+    let secret = spec["cloudCredentialsRef"]["secretName"]
+        .as_str()
+        .filter(|name| !name.is_empty());
     let mut links = Vec::from_iter(secret.map(|name| link(KindName::SECRET, name, true)));
     for dependency in controller.dependencies {
         for name in dependency.names(spec) {

@@ -23,8 +23,9 @@ impl Engine {
         self: &Arc<Self>,
         kind: KindName,
         target: &Key,
+        suffix: Option<&str>,
     ) -> Result<bool, ClusterError> {
-        let finalizer = &kind.guard_on(target.kind);
+        let finalizer = &kind.guard_on(target.kind, suffix);
         let safe =
             |record: Arc<Record>| record.has_finalizer(finalizer) && !record.is_terminating();
         if self.cache().record(target).is_some_and(safe) {
@@ -38,7 +39,11 @@ impl Engine {
         if record.has_finalizer(finalizer) || record.is_terminating() {
             return Ok(record.has_finalizer(finalizer));
         }
-        let manager = &kind.field_manager();
+        // An apply takes back whatever else its field manager has set.
+        let own = suffix
+            .map(|suffix| format!("/{suffix}"))
+            .unwrap_or_default();
+        let manager = &(kind.field_manager() + &own);
         let write = Write::AddFinalizer { finalizer, manager };
         self.write(target, &record, &write).await?;
         Ok(true)
@@ -54,11 +59,20 @@ impl Engine {
 
         let mut kept: Vec<_> = record.finalizers().iter().map(String::as_str).collect();
         let mut dependents = Vec::new();
-        for &kind in self.controllers.keys() {
-            let guard = kind.guard_on(target.kind);
-            if record.has_finalizer(&guard) {
+        for (&kind, controller) in &self.controllers {
+            let suffixes = controller
+                .dependencies
+                .iter()
+                .map(|it| it.guard_suffix)
+                .chain([None]);
+            let guards: Vec<_> = suffixes
+                .map(|suffix| kind.guard_on(target.kind, suffix))
+                .collect();
+            if guards.iter().any(|guard| record.has_finalizer(guard)) {
                 match hold(&self.cache(), target, &record, kind) {
-                    Hold::Nothing => kept.retain(|finalizer| *finalizer != guard),
+                    Hold::Nothing => {
+                        kept.retain(|finalizer| guards.iter().all(|guard| guard != finalizer))
+                    }
                     Hold::Referrers => {}
                     Hold::Dependents(found) => dependents.extend(found),
                 }

@@ -98,6 +98,20 @@ impl Engine {
         self.cache.read()
     }
 
+    /// Whether another object's work has changed the resource since this was last asked.
+    pub fn take_outdated(&self, key: &Key) -> bool {
+        self.cache.write().take_outdated(key)
+    }
+
+    /// An object with its spec and status, which the cache has only for the kinds that are served.
+    pub async fn whole(&self, key: &Key) -> Result<Arc<Record>, ClusterError> {
+        let cached = self.cache().record(key);
+        match cached.filter(|_| self.controllers.contains_key(&key.kind)) {
+            Some(record) => Ok(record),
+            None => self.cluster.get(key).await.map(Arc::new),
+        }
+    }
+
     /// Takes in news from a watch.
     pub fn update(self: &Arc<Self>, feed: &Feed, update: Update) {
         match update {

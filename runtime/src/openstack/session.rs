@@ -104,7 +104,7 @@ fn ask_for_microversion(
         "baremetal" => ("baremetal", Some("x-openstack-ironic-api-version")),
         "block-storage" => ("volume", None),
         "compute" => ("compute", Some("x-openstack-nova-api-version")),
-        "container-infrastructure-management" => ("container-infra", None),
+
         name @ "shared-file-system" => (name, Some("x-openstack-manila-api-version")),
         name => (name, None),
     };

@@ -65,10 +65,11 @@ impl Pass<'_> {
         cx: &mut Context,
         desired: &Desired,
     ) -> Result<Box<dyn Remote>> {
-        if let Some(remote) = self.recover(cx).await? {
+        if let Some(remote) = self.recover(cx, desired).await? {
             return Ok(remote);
         }
         let plan = self.plan(cx, desired).await?;
+        self.check_output(desired).await?;
         let search = lookalikes_of(cx, &*plan);
         let search_text = serde_json::to_string(&search)
             .map_err(|error| Error::transient(format!("recording the create: {error}")))?;
@@ -88,13 +89,17 @@ impl Pass<'_> {
             known_ids,
             started_at: self.engine.cluster.now(),
         };
-        self.send_create(cx, &*plan, pending).await
+        self.send_create(cx, desired, &*plan, pending).await
     }
 
     /// Looks for the resource of a create whose result is not known.
     ///
     /// `None` means that there was no such create, or that it has made nothing and no longer can.
-    pub(super) async fn recover(&mut self, cx: &Context) -> Result<Option<Box<dyn Remote>>> {
+    pub(super) async fn recover(
+        &mut self,
+        cx: &Context,
+        desired: &Desired,
+    ) -> Result<Option<Box<dyn Remote>>> {
         let Some(pending) = self.status.pending_create.clone() else {
             return Ok(None);
         };
@@ -110,6 +115,14 @@ impl Pass<'_> {
             )));
         }
         if let Some(remote) = candidates.pop() {
+            if self.is_output_lost(desired, &*remote, &pending).await? {
+                // Nobody has been told of it, and nobody could ever use it.
+                remote.delete(cx).await?;
+                self.memory.create = LastCreate::Over;
+                let message =
+                    format!("The secret of a new {cloud} resource was lost; will create another");
+                return Err(Error::waiting(message, Poll::Soon));
+            }
             let note = format!("Found {cloud} resource {} after a lost reply", remote.id());
             self.publish(Severity::Normal, "Recovered", note);
             self.bind(cx, remote.id());
@@ -171,7 +184,11 @@ impl Pass<'_> {
         lookalikes: &mut Vec<Box<dyn Remote>>,
     ) -> Result<Option<Box<dyn Remote>>> {
         // An empty search matches everything, which is no likeness at all.
-        if !self.engine.settings.adopt_by_name || search.is_empty() {
+        let vague = cx
+            .collection
+            .adoptable_by
+            .is_some_and(|field| !search.looks_at(field));
+        if !self.engine.settings.adopt_by_name || search.is_empty() || vague {
             return Ok(None);
         }
         lookalikes.retain(|remote| {
@@ -194,10 +211,11 @@ impl Pass<'_> {
     async fn send_create(
         &mut self,
         cx: &Context,
+        desired: &Desired,
         plan: &dyn Plan,
         pending: PendingCreate,
     ) -> Result<Box<dyn Remote>> {
-        let known_ids = pending.known_ids.clone();
+        let (known_ids, started_at) = (pending.known_ids.clone(), pending.started_at);
         self.status.pending_create = Some(pending);
         self.status.parent_ids = cx.parents.clone();
         self.status.scope = Some(cx.session.scope());
@@ -219,8 +237,11 @@ impl Pass<'_> {
                 Err(Error::terminal(ADOPTION_HINT))
             }
             Ok(remote) => {
+                self.memory.create = LastCreate::Over;
+                self.write_output(desired, &*remote, started_at).await?;
                 self.memory.create = LastCreate::Made(remote.id());
                 self.bind(cx, remote.id());
+                self.note_applied(desired);
                 Ok(remote)
             }
             Err(error) => Err(self.create_failed(error, &known_ids)),

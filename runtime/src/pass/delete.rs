@@ -65,7 +65,7 @@ impl Pass<'_> {
     ) -> Result<Option<Box<dyn Remote>>> {
         match self.status.id.clone() {
             Some(id) => self.read_ours(cx, &id).await,
-            None if self.status.pending_create.is_some() => self.recover(cx).await,
+            None if self.status.pending_create.is_some() => self.recover(cx, desired).await,
             None => self.find_adoptable(cx, desired).await,
         }
     }

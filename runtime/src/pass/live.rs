@@ -33,6 +33,14 @@ impl Pass<'_> {
         };
 
         let state = self.observe(&cx, &*remote);
+        if desired.is_managed() {
+            let kept = self.keep_output(desired, &*remote).await;
+            self.problems.extend(kept.err());
+            if state == Availability::Ready && !remote.is_complete(desired.resource()?) {
+                self.available = Some(false);
+                self.problems.push(self.not_ready());
+            }
+        }
         // A spec edit may be what mends a failed resource.
         let takes_changes = matches!(
             state,
@@ -60,7 +68,8 @@ impl Pass<'_> {
     fn rest(&self, period: Duration) -> Option<Next> {
         let progressing = self.stored.condition(Condition::PROGRESSING)?;
         let current = progressing.observed_generation == self.generation;
-        if !current || progressing.status != ConditionStatus::False {
+        let outdated = self.engine.take_outdated(self.key) && self.stored.id.is_some();
+        if !current || outdated || progressing.status != ConditionStatus::False {
             return None;
         }
         if period.is_zero() || progressing.reason != super::report::SUCCESS {

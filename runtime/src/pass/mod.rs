@@ -6,6 +6,7 @@
 mod create;
 mod delete;
 mod live;
+mod output;
 mod pace;
 mod references;
 mod remote;
@@ -25,9 +26,10 @@ pub(crate) use self::pace::{Next, Pace};
 use crate::cluster::{Key, Record};
 use crate::engine::{Engine, Turn};
 use crate::metrics::Metrics;
+use crate::notes::Noted;
 use crate::{
-    Claim, Condition, Controller, Error, KindName, ManagementPolicy, ObjectSpec, ObjectStatus,
-    Result,
+    Claim, Condition, Controller, Envelope, Error, KindName, ManagementPolicy, ObjectSpec,
+    ObjectStatus, Result,
 };
 
 /// The `--controller-name` that serves objects with no annotation.
@@ -55,6 +57,9 @@ struct Pass<'a> {
     stored: ObjectStatus<Value>,
     /// The status that it should have.
     status: ObjectStatus<Value>,
+    /// What the kind's own code has in that status, and what it should have.
+    stored_notes: Noted,
+    notes: Noted,
     /// Whether the resource is usable, if it was read in this pass.
     available: Option<bool>,
     problems: Vec<Error>,
@@ -96,14 +101,25 @@ pub(crate) async fn reconcile(
         }
     };
     let ours = [Condition::AVAILABLE, Condition::PROGRESSING];
-    let conditions = &mut stored.conditions;
-    conditions.retain(|condition| ours.contains(&condition.type_.as_str()));
+    let is_ours_to_write =
+        |type_: &str| ours.contains(&type_) || controller.conditions.contains(&type_);
+    stored
+        .conditions
+        .retain(|condition| is_ours_to_write(&condition.type_));
+    if controller.envelope == Envelope::NoId {
+        stored.id = stored
+            .resource
+            .as_ref()
+            .and_then(|it| controller.driver.id_in_status(it));
+    }
 
     let name = &engine.settings.controller_name;
     if !is_ours(name, controller, &record, &stored) {
         return Next::WhenWoken;
     }
     memory.follow(&record);
+
+    let notes = notes_of(controller, &record, &stored);
     let mut pass = Pass {
         engine,
         controller,
@@ -116,6 +132,8 @@ pub(crate) async fn reconcile(
             ..stored.clone()
         },
         stored,
+        stored_notes: notes.clone(),
+        notes,
         available: None,
         problems: Vec::new(),
         cloud_turn: None,
@@ -129,6 +147,29 @@ pub(crate) async fn reconcile(
     metrics.record_pass(key.kind, result, started.elapsed());
     tracing::debug!(result, ?next, "pass ended");
     next
+}
+
+fn notes_of(controller: &Controller, record: &Record, status: &ObjectStatus<Value>) -> Noted {
+    let mut notes = Noted::default();
+    if !controller.notes.is_empty() {
+        notes.fields = record.status().unwrap_or_default();
+        notes
+            .fields
+            .retain(|name, _| controller.notes.contains(&name.as_str()));
+    }
+    for Condition {
+        type_,
+        status,
+        reason,
+        message,
+        ..
+    } in status.conditions.iter().cloned()
+    {
+        if controller.conditions.contains(&type_.as_str()) {
+            notes.conditions.insert(type_, (status, reason, message));
+        }
+    }
+    notes
 }
 
 fn is_ours(
@@ -150,7 +191,7 @@ fn is_ours(
         "apiVersion": kind.api_version(),
         "kind": kind.kind,
         "metadata": record.metadata,
-        "spec": record.spec::<Value>().ok(),
+        "spec": controller.spec(record).ok(),
         // Whoever wrote this status may have its own idea of `resource`.
         "status": ObjectStatus { resource: None, ..status.clone() },
     });
@@ -159,7 +200,7 @@ fn is_ours(
 
 impl Pass<'_> {
     async fn act(&mut self) -> Result<Ending> {
-        let desired = Desired::read(&self.record)
+        let desired = Desired::read(self.controller, &self.record)
             .map_err(|error| Error::terminal(format!("invalid spec: {error}")))?;
         self.recall_create();
         if self.record.is_terminating() {
@@ -197,8 +238,8 @@ impl Memory {
 }
 
 impl Desired {
-    fn read(record: &Record) -> serde_json::Result<Self> {
-        let json: Value = record.spec()?;
+    fn read(controller: &Controller, record: &Record) -> serde_json::Result<Self> {
+        let json = controller.spec(record)?;
         let envelope = ObjectSpec::deserialize(&json)?;
         Ok(Self { json, envelope })
     }

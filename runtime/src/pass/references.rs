@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
+use serde_json::Value;
+
 use super::{Desired, Pass};
 use crate::cluster::{ClusterError, Key};
 use crate::context::{References, Referent};
 use crate::dependency::Place;
 use crate::engine::FeedState;
 use crate::error::{Poll, Problem};
-use crate::{Context, Credentials, Dependency, Error, KindName, Result};
+use crate::{Context, Credentials, CredentialsRef, Dependency, Error, KindName, Notes, Result};
 
 /// What references are being resolved for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,16 +34,20 @@ impl Pass<'_> {
     /// Logs in with the object's credentials, and waits for a turn with that cloud.
     pub(super) async fn connect(&mut self, desired: &Desired) -> Result<Context> {
         let (engine, kind) = (self.engine, self.key.kind);
-        let secret = self.credentials_secret(desired);
+        let lent = self.lent_credentials(desired).await?;
+        let reference = lent
+            .as_ref()
+            .unwrap_or(&desired.envelope.cloud_credentials_ref);
+        let secret = self.key.sibling(KindName::SECRET, &reference.secret_name);
         self.require(&secret)?;
         // An object that has begun needs its credentials even if they cannot be kept.
         let begun = self.record.has_finalizer(&kind.finalizer());
-        if !engine.guard(kind, &secret).await? && !begun {
+        if lent.is_none() && !engine.guard(kind, &secret, None).await? && !begun {
             return Err(not_ready(&secret));
         }
         let credentials = Credentials {
             data: (*engine.secret(&secret).await?).clone(),
-            cloud_name: desired.envelope.cloud_credentials_ref.cloud_name.clone(),
+            cloud_name: reference.cloud_name.clone(),
         };
         let session = engine.provider.connect(&credentials).await?;
 
@@ -53,7 +59,10 @@ impl Pass<'_> {
             return Err(Problem::Stale.into());
         }
         Ok(Context {
+            kind,
             metadata: self.record.metadata.clone(),
+            notes: Notes::new(self.notes.clone()),
+            applied: Default::default(),
             session,
             collection: self.controller.collection,
             parents: self.status.parent_ids.clone(),
@@ -78,9 +87,9 @@ impl Pass<'_> {
         for dependency in self.controller.dependencies {
             for name in dependency.names(&desired.json) {
                 let target = self.key.sibling(dependency.kind, name);
-                let slot = (dependency.kind, name.to_owned());
-                if !purpose.needs(dependency) {
-                    if dependency.kind != KindName::SECRET {
+                let slot = (dependency.kind, name.to_owned(), dependency.status_field);
+                if !purpose.needs(dependency) || cx.is_applied(dependency, name) {
+                    if dependency.kind != KindName::SECRET && dependency.status_field.is_none() {
                         resolved.entry(slot).or_insert_with(|| self.id_of(&target));
                     }
                     continue;
@@ -107,23 +116,44 @@ impl Pass<'_> {
 
     /// Guards whatever the spec names that is ready and has lost its guard.
     pub(super) async fn restore_guards(&self, desired: &Desired) -> Result<(), Error> {
-        let mut targets = vec![self.credentials_secret(desired)];
+        let secret = &desired.envelope.cloud_credentials_ref.secret_name;
+        let mut targets = vec![(self.key.sibling(KindName::SECRET, secret), None)];
         let dependencies = self.controller.dependencies.iter();
         for dependency in dependencies.filter(|dependency| dependency.guarded) {
             let names = dependency.names(&desired.json).into_iter();
-            targets.extend(names.map(|name| self.key.sibling(dependency.kind, name)));
+            targets.extend(names.map(|name| {
+                (
+                    self.key.sibling(dependency.kind, name),
+                    dependency.guard_suffix,
+                )
+            }));
         }
-        for target in targets {
+        for (target, suffix) in targets {
             if target.kind == KindName::SECRET || self.id_of(&target).is_ok() {
-                self.engine.guard(self.key.kind, &target).await?;
+                self.engine.guard(self.key.kind, &target, suffix).await?;
             }
         }
         Ok(())
     }
 
-    fn credentials_secret(&self, desired: &Desired) -> Key {
-        let name = &desired.envelope.cloud_credentials_ref.secret_name;
-        self.key.sibling(KindName::SECRET, name)
+    /// The credentials of the object that lends them, if the kind has none of its own. That object
+    /// guards the Secret.
+    async fn lent_credentials(&self, desired: &Desired) -> Result<Option<CredentialsRef>> {
+        let Some(lender) = self
+            .controller
+            .dependencies
+            .iter()
+            .find(|it| it.lends_credentials)
+        else {
+            return Ok(None);
+        };
+        let name = lender.names(&desired.json).pop().unwrap_or_default();
+        let lender = self.key.sibling(lender.kind, name);
+        self.require(&lender)?;
+        let mut spec: Value = self.engine.whole(&lender).await?.spec().unwrap_or_default();
+        let lent = serde_json::from_value(spec["cloudCredentialsRef"].take());
+        lent.map(Some)
+            .map_err(|_| Error::transient(format!("{lender} has no credentials")))
     }
 
     async fn use_reference(&self, dependency: &Dependency, target: &Key) -> Result<Referent> {
@@ -131,8 +161,25 @@ impl Pass<'_> {
             KindName::SECRET => self.require(target).map(|()| None)?,
             _ => Some(self.id_of(target)?),
         };
-        if dependency.guarded && !self.engine.guard(self.key.kind, target).await? {
+        if dependency.guarded
+            && !self
+                .engine
+                .guard(self.key.kind, target, dependency.guard_suffix)
+                .await?
+        {
             return Err(not_ready(target));
+        }
+        if let Some(field) = dependency.status_field {
+            let status: Value = self
+                .engine
+                .whole(target)
+                .await?
+                .status()
+                .unwrap_or_default();
+            let value = status["resource"][field]
+                .as_str()
+                .ok_or_else(|| not_ready(target))?;
+            return Ok(Referent::Id(value.to_owned()));
         }
         match id {
             Some(id) => Ok(id),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Pass, pace};
+use super::{Desired, Pass, pace};
 use crate::adapter::Remote;
 use crate::error::{Poll, Problem};
 use crate::{
@@ -97,10 +97,34 @@ impl Pass<'_> {
         self.memory.pace.progressed();
     }
 
+    /// Records that the cloud has the values of the Secrets that the spec names.
+    pub(super) fn note_applied(&mut self, desired: &Desired) {
+        for dependency in self.controller.dependencies {
+            if let (Some(field), [name]) =
+                (dependency.applied, &dependency.names(&desired.json)[..])
+            {
+                self.status.resource.get_or_insert_default()[field] = (*name).into();
+            }
+        }
+    }
+
     /// Puts what was read into the status.
     pub(super) fn observe(&mut self, cx: &Context, remote: &dyn Remote) -> Availability {
         match remote.status() {
-            Ok(resource) => self.status.resource = Some(resource),
+            Ok(mut resource) => {
+                let before = self.status.resource.take().unwrap_or_default();
+                for field in self
+                    .controller
+                    .dependencies
+                    .iter()
+                    .filter_map(|it| it.applied)
+                {
+                    if before[field].is_string() {
+                        resource[field] = before[field].clone();
+                    }
+                }
+                self.status.resource = Some(resource);
+            }
             Err(error) => self.problems.push(error),
         }
         self.status.scope.get_or_insert_with(|| cx.session.scope());

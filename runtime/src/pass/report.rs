@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Ending, Next, Pace, Pass, pace};
 use crate::cluster::{ClusterError, Event, Severity, Write};
 use crate::error::{Poll, Problem};
-use crate::{Condition, ConditionStatus, Error, ObjectStatus, Result};
+use crate::{Condition, ConditionStatus, Envelope, Error, ObjectStatus, Result};
 
 pub(super) const SUCCESS: &str = "Success";
 /// The API server's limit on a condition's message, in bytes.
@@ -140,10 +140,17 @@ impl Pass<'_> {
     }
 
     async fn write_status(&mut self) -> Result<(), ClusterError> {
-        if self.status == self.stored {
+        if self.status == self.stored && self.notes.fields == self.stored_notes.fields {
             return Ok(());
         }
-        let write = Write::Status(&self.status);
+        let mut status = json!(self.status);
+        if let Some(fields) = status.as_object_mut() {
+            fields.extend(self.notes.fields.clone());
+            if self.controller.envelope == Envelope::NoId {
+                fields.remove("id");
+            }
+        }
+        let write = Write::Status(&status);
         self.record = self.engine.write(self.key, &self.record, &write).await?;
         // An apply cannot remove what another controller or a restored backup wrote.
         let kept_id = |status: ObjectStatus<Value>| status.id.is_some();
@@ -153,6 +160,7 @@ impl Pass<'_> {
             self.record = self.engine.write(self.key, &self.record, &write).await?;
         }
         self.stored = self.status.clone();
+        self.stored_notes = self.notes.clone();
         if self.stored.id.is_some() {
             self.create_turn = None;
         }
@@ -198,6 +206,12 @@ impl Pass<'_> {
             self.condition(Condition::AVAILABLE, available),
             self.condition(Condition::PROGRESSING, progressing),
         ];
+        for type_ in self.controller.conditions {
+            if let Some((status, reason, message)) = self.notes.conditions.get(*type_) {
+                let condition = self.condition(type_, (*status, reason, message.clone()));
+                self.status.conditions.push(condition);
+            }
+        }
         self.status.last_sync_time = match verdict {
             Verdict::Clean => Some(self.engine.cluster.now()),
             _ => self.stored.last_sync_time,

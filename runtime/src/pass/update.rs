@@ -23,6 +23,7 @@ impl Pass<'_> {
         desired: &Desired,
         remote: &dyn Remote,
     ) -> Result<()> {
+        cx.recall_applied(self.controller.dependencies, self.status.resource.as_ref());
         // Steps that do not need the missing references still run.
         let unmet = self.resolve(&mut cx, desired, Purpose::Update).await.err();
         self.problems.extend(unmet);
@@ -47,6 +48,10 @@ impl Pass<'_> {
             }
         };
 
+        self.notes = cx.notes.noted();
+        if matches!(results.first(), Some(Ok(Change::Sent))) {
+            self.note_applied(desired);
+        }
         let cloud = self.engine.provider.name();
         if results.iter().any(|step| matches!(step, Ok(Change::Sent))) {
             let message = "Resource status will be refreshed";

@@ -25,7 +25,7 @@ pub enum Change {
 pub struct Api<'a> {
     session: &'a dyn Session,
     collection: &'a Collection,
-    parents: &'a BTreeMap<String, String>,
+    pub(super) parents: &'a BTreeMap<String, String>,
 }
 
 /// A serialised request, and the secrets in it that an error must not quote back.
@@ -159,6 +159,11 @@ impl<'a> Api<'a> {
         self.session.send(&self.collection.service, request).await
     }
 
+    /// The collection's path, from which to build a [`call`](Self::call).
+    pub fn collection_path(&self) -> Result<String, CloudError> {
+        fill(self.collection.path, self.parents, None)
+    }
+
     /// The path of the resource `id`, from which to build a [`call`](Self::call).
     pub fn item_path(&self, id: &str) -> Result<String, CloudError> {
         let Collection {
@@ -172,49 +177,111 @@ impl<'a> Api<'a> {
         )
     }
 
-    async fn create_value(
-        &self,
-        Body {
-            mut fields,
-            secrets,
-        }: Body,
-    ) -> Result<Value, CloudError> {
+    async fn create_value(&self, body: Body) -> Result<Value, CloudError> {
         let Collection {
-            envelope, id_field, ..
+            envelope, list_key, ..
         } = *self.collection;
-        let hide = |error: CloudError| error.hiding(&secrets);
-        if !self.collection.create_by_put {
-            let path = fill(self.collection.path, self.parents, None)?;
-            let request = Request::new(Method::POST, path).body(wrap(envelope, fields));
-            return self.resource_in(&self.call(request).await.map_err(hide)?);
+        let (request, chosen_id) = self.create_request(body.fields)?;
+        let response = self
+            .call(request)
+            .await
+            .map_err(|error| error.hiding(&body.secrets))?;
+        let mut created = match chosen_id {
+            Some(id) if self.collection.read_by_list || response.body.trim_ascii().is_empty() => {
+                return self.read_new(&id).await;
+            }
+            _ if self.collection.create_in_list => {
+                let listed = unwrap(list_key, response.value()?)?;
+                listed.get(0).cloned().unwrap_or_default()
+            }
+            _ => unwrap(envelope, response.value()?)?,
+        };
+        let id = self.id_of(&created)?;
+        if self.collection.read_after_create
+            && let (Value::Object(whole), Value::Object(summary)) =
+                (self.read_new(&id).await?, &mut created)
+        {
+            summary.extend(whole);
         }
+        Ok(created)
+    }
 
-        let id = self.collection.id_of(&fields).ok_or_else(|| {
+    /// The request, and the ID that it asks for.
+    fn create_request(&self, mut fields: Value) -> Result<(Request, Option<String>), CloudError> {
+        let Collection {
+            envelope,
+            list_key,
+            id_field,
+            ..
+        } = *self.collection;
+        let id = self.collection.id_of(&fields);
+        if !self.collection.create_by_put {
+            let mut beside = serde_json::Map::new();
+            for field in self.collection.beside_envelope {
+                beside.extend(
+                    fields
+                        .as_object_mut()
+                        .and_then(|all| all.remove_entry(*field)),
+                );
+            }
+            let mut body = match self.collection.create_in_list {
+                true => wrap(list_key, json!([fields])),
+                false => wrap(envelope, fields),
+            };
+            beside
+                .into_iter()
+                .for_each(|(field, value)| body[field] = value);
+            return Ok((
+                Request::new(Method::POST, self.collection_path()?).body(body),
+                id,
+            ));
+        }
+        let missing = || {
             CloudError::not_sent(format!(
                 "the request has no {id_field:?} to create it under"
             ))
-        })?;
-        let mut request = Request::new(Method::PUT, self.item_path(&id)?);
+        };
+        let mut request = Request::new(
+            Method::PUT,
+            self.item_path(id.as_ref().ok_or_else(missing)?)?,
+        );
         if let Some(fields) = fields.as_object_mut() {
             fields.remove(id_field);
         }
         request.body = Some(wrap(envelope, fields)).filter(|body| *body != json!({}));
-        let response = self.call(request).await.map_err(hide)?;
-        if !response.body.trim_ascii().is_empty() {
-            return self.resource_in(&response);
-        }
-        // The resource exists by now, so a refused read must not pass for a refused create.
-        self.get_value(&id).await.map_err(|error| {
+        Ok((request, id))
+    }
+
+    /// The resource exists by now, so a refused read must not pass for a refused create.
+    async fn read_new(&self, id: &str) -> Result<Value, CloudError> {
+        self.get_value(id).await.map_err(|error| {
             CloudError::unknown_outcome(error.to_string()).context("reading the new resource")
         })
     }
 
     async fn get_value(&self, id: &str) -> Result<Value, CloudError> {
+        if self.collection.read_by_list {
+            let mut listed = self.list_values(&Search::new()).await?.into_iter();
+            let found =
+                listed.find(|resource| self.collection.id_of(resource).as_deref() == Some(id));
+            return found.ok_or_else(|| CloudError::not_listed(id));
+        }
         let request = Request::new(Method::GET, self.item_path(id)?);
         self.resource_in(&self.call(request).await.map_err(|error| error.about(id))?)
     }
 
-    async fn update_value(&self, id: &str, body: Body) -> Result<(), CloudError> {
+    async fn update_value(&self, id: &str, mut body: Body) -> Result<(), CloudError> {
+        let repeated = self.collection.update_repeats;
+        if let Some(fields) = body.fields.as_object_mut()
+            && repeated.iter().any(|field| !fields.contains_key(*field))
+        {
+            let current = self.get_value(id).await?;
+            for field in repeated.iter().filter(|field| !current[field].is_null()) {
+                fields
+                    .entry(*field)
+                    .or_insert_with(|| current[field].clone());
+            }
+        }
         let request = self
             .collection
             .update_request(self.item_path(id)?, body.fields);
@@ -225,8 +292,14 @@ impl<'a> Api<'a> {
 
     async fn list_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
         let path = fill(self.collection.list_path, self.parents, None)?;
-        let mut pager = Pager::new(self.collection.paging, search.parameters());
-        let mut next = Some(search.parameters());
+        let mut query = search.parameters();
+        for (name, value) in self.collection.list_query {
+            if query.iter().all(|(asked, _)| asked != name) {
+                query.push(((*name).to_owned(), (*value).to_owned()));
+            }
+        }
+        let mut pager = Pager::new(self.collection.paging, query.clone());
+        let mut next = Some(query);
         let mut seen = HashSet::new();
         let mut found = Vec::new();
         while let Some(query) = next {
@@ -254,11 +327,30 @@ impl<'a> Api<'a> {
 
     /// A reply of another shape is an error. Read as an empty list, it would lead to a create.
     fn resources_in(&self, reply: Value) -> Result<Vec<Value>, CloudError> {
-        match unwrap(self.collection.list_key, reply)? {
+        let Collection {
+            list_key,
+            list_item_envelope,
+            id_field,
+            ..
+        } = *self.collection;
+        let resource = |item| match item {
+            Value::String(_) => Ok(wrap(Some(id_field), item)),
+            item => unwrap(list_item_envelope, item),
+        };
+        let keyed = |(id, mut item): (String, Value)| {
+            item[id_field] = id.into();
+            item
+        };
+        match unwrap(list_key, reply)? {
             Value::Null => Ok(Vec::new()),
-            Value::Array(items) => (items.into_iter().filter(|item| !item.is_null()))
-                .map(|item| unwrap(self.collection.list_item_envelope, item))
+            Value::Array(items) => items
+                .into_iter()
+                .filter(|item| !item.is_null())
+                .map(resource)
                 .collect(),
+            Value::Object(by_id) if list_key.is_some() && by_id.values().all(Value::is_object) => {
+                Ok(by_id.into_iter().map(keyed).collect())
+            }
             _ => Err(CloudError::unknown_outcome("the reply is not a list")),
         }
     }

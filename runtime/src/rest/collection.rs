@@ -43,6 +43,13 @@ pub struct Collection {
     pub(crate) update_verb: Verb,
     pub(crate) update_format: UpdateFormat,
     pub(crate) create_by_put: bool,
+    pub(crate) create_in_list: bool,
+    pub(crate) read_after_create: bool,
+    pub(crate) read_by_list: bool,
+    pub(crate) beside_envelope: &'static [&'static str],
+    pub(crate) adoptable_by: Option<&'static str>,
+    pub(crate) list_query: &'static [(&'static str, &'static str)],
+    pub(crate) update_repeats: &'static [&'static str],
     pub(crate) microversion: Option<&'static str>,
     pub(crate) paging: Paging,
     pub(crate) project_field: Option<&'static str>,
@@ -87,6 +94,13 @@ impl Collection {
             update_verb: Verb::Put,
             update_format: UpdateFormat::Fields,
             create_by_put: false,
+            create_in_list: false,
+            read_after_create: false,
+            read_by_list: false,
+            beside_envelope: &[],
+            adoptable_by: None,
+            list_query: &[],
+            update_repeats: &[],
             microversion: None,
             paging: Paging::Marker,
             project_field: None,
@@ -145,6 +159,48 @@ impl Collection {
     /// Creates with `PUT` on the item path. The ID moves there from the body's ID field.
     pub const fn create_by_put(mut self) -> Self {
         self.create_by_put = true;
+        self
+    }
+
+    /// A create takes and returns a list, under the key of a listing.
+    pub const fn create_in_list(mut self) -> Self {
+        self.create_in_list = true;
+        self
+    }
+
+    /// Fields of a create that go beside the envelope, and not in it.
+    pub const fn beside_envelope(mut self, fields: &'static [&'static str]) -> Self {
+        self.beside_envelope = fields;
+        self
+    }
+
+    /// `--adopt-by-name` adopts nothing for a spec that leaves this field out.
+    pub const fn adoptable_by(mut self, field: &'static str) -> Self {
+        self.adoptable_by = Some(field);
+        self
+    }
+
+    /// The reply to a create is only a summary, so the resource is read afterwards.
+    pub const fn read_after_create(mut self) -> Self {
+        self.read_after_create = true;
+        self
+    }
+
+    /// An item's own path does not give the item, so it is looked for in the listing.
+    pub const fn read_by_list(mut self) -> Self {
+        self.read_by_list = true;
+        self
+    }
+
+    /// Query parameters without which a listing leaves resources out. A search may override them.
+    pub const fn list_query(mut self, query: &'static [(&'static str, &'static str)]) -> Self {
+        self.list_query = query;
+        self
+    }
+
+    /// Fields that every update has to hold. Those that do not change are sent as they are.
+    pub const fn update_repeats(mut self, fields: &'static [&'static str]) -> Self {
+        self.update_repeats = fields;
         self
     }
 
@@ -216,19 +272,19 @@ impl Collection {
     }
 }
 
-/// Puts `value` under `key`, if there is one.
+/// Puts `value` under `key`, if there is one. Dots make it several keys deep.
 pub(crate) fn wrap(key: Option<&str>, value: Value) -> Value {
-    match key {
-        Some(key) => json!({ key: value }),
-        None => value,
-    }
+    let keys = key.into_iter().flat_map(|key| key.rsplit('.'));
+    keys.fold(value, |value, key| json!({ key: value }))
 }
 
 /// The reverse of [`wrap`].
-pub(super) fn unwrap(key: Option<&str>, mut value: Value) -> Result<Value, CloudError> {
-    let Some(key) = key else { return Ok(value) };
-    let missing = || CloudError::unknown_outcome(format!("the reply has no {key:?} field"));
-    value.get_mut(key).map(Value::take).ok_or_else(missing)
+pub(super) fn unwrap(key: Option<&str>, value: Value) -> Result<Value, CloudError> {
+    let mut keys = key.into_iter().flat_map(|key| key.split('.'));
+    keys.try_fold(value, |mut value, key| {
+        let missing = || CloudError::unknown_outcome(format!("the reply has no {key:?} field"));
+        value.get_mut(key).map(Value::take).ok_or_else(missing)
+    })
 }
 
 /// Replaces each `{name}` in `template` with the ID of that name.

@@ -6,6 +6,7 @@
 
 mod api;
 mod collection;
+mod items;
 mod lenient;
 mod paging;
 mod search;
@@ -14,6 +15,7 @@ pub use self::api::{Api, Change};
 #[cfg(any(test, feature = "testing"))]
 pub(crate) use self::collection::wrap;
 pub use self::collection::{Collection, UpdateFormat, Verb};
+pub use self::items::{ItemCall, Items};
 pub(crate) use self::lenient::decode;
 pub use self::paging::Paging;
 pub use self::search::{Search, TagMatch};

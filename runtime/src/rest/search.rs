@@ -105,12 +105,16 @@ impl Search {
 
     /// Checks `field` as well, unless it has a criterion already or the search is empty.
     pub(crate) fn narrowed(self, field: &str, value: impl Serialize) -> Self {
-        let on_field =
-            |it: &Criterion| matches!(it, Criterion::Field { field: found, .. } if found == field);
-        if self.is_empty() || self.0.iter().any(on_field) {
+        if self.is_empty() || self.looks_at(field) {
             return self;
         }
         self.check(field, value)
+    }
+
+    pub(crate) fn looks_at(&self, field: &str) -> bool {
+        self.0
+            .iter()
+            .any(|it| matches!(it, Criterion::Field { field: found, .. } if found == field))
     }
 
     /// The query parameters that narrow the list.

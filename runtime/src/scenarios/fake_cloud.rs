@@ -117,7 +117,9 @@ impl State {
         let visible =
             |resource: &Value| resource["project"] == project || resource["shared"] == "yes";
         if verb == "POST" {
-            return Ok(self.create(project, path, body));
+            let mut created = self.create(project, path, body);
+            created["shown_once"] = format!("secret-{}", self.created).into();
+            return Ok(created);
         }
         if verb == "LIST" {
             let within = |found: &str| found.rsplit_once('/').unwrap().0 == path;

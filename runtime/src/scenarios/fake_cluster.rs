@@ -12,7 +12,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::KindName;
-use crate::cluster::{Cluster, ClusterError, Event, Feed, Key, Record, Update, Write};
+use crate::cluster::{Cluster, ClusterError, Event, Feed, Key, OwnedSecret, Record, Update, Write};
 use crate::context::SecretData;
 use crate::engine::Engine;
 
@@ -31,7 +31,7 @@ struct State {
     watch_lag: Duration,
     writes: usize,
     secret_reads: usize,
-    /// Each applies to the next status write that has the field.
+    /// Each applies to the next status write that has the field, or as `secret` to a Secret's.
     faults: Vec<(&'static str, WriteFault)>,
     events: Vec<&'static str>,
 }
@@ -190,6 +190,27 @@ impl Cluster for FakeCluster {
         let project = secret["data"]["project"].as_str().unwrap();
         let data = [("project".to_owned(), project.into())].into();
         Ok((record(&secret).version(), data))
+    }
+
+    async fn put_secret(&self, key: &Key, secret: OwnedSecret) -> Result<(), ClusterError> {
+        let due = self
+            .state
+            .lock()
+            .faults
+            .iter()
+            .position(|(field, _)| *field == "secret");
+        let fault = due.map(|index| self.state.lock().faults.remove(index).1);
+        if fault != Some(WriteFault::Lost) {
+            let value = String::from_utf8_lossy(&secret.data["project"]);
+            self.apply(key, json!({"data": {"project": value}}));
+            self.set_metadata(key, "ownerReferences", json!([secret.owner]));
+            self.set_metadata(
+                key,
+                "annotations",
+                json!({secret.annotation.0: secret.annotation.1}),
+            );
+        }
+        fault.map_or(Ok(()), |_| Err(ClusterError::Other("timed out".to_owned())))
     }
 
     async fn write(

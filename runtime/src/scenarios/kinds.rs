@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::hooks::WidgetHooks;
 use crate::{
     Actuator, Availability, Change, Collection, Context, Controller, Dependency, ErrorClass,
-    ErrorRule, Kind, KindName, NoHooks, Result, Search, Service,
+    ErrorRule, Kind, KindName, NoHooks, Result, Search, Sensitive, Service,
 };
 
 pub const WIDGET: KindName = named("Widget", "widgets");
@@ -20,7 +20,13 @@ const SERVICE: Service = Service {
 };
 const GADGET_REF: Dependency = Dependency::resource(GADGET, "gadgetRef");
 const PEER_REFS: Dependency = Dependency::resource(WIDGET, "peerRefs[]").mutable();
-const SPARE_REF: Dependency = Dependency::resource(WIDGET, "spareRef").mutable();
+const SPARE_REF: Dependency = Dependency::resource(WIDGET, "spareRef")
+    .mutable()
+    .refreshed();
+const PIN_REF: Dependency = Dependency::resource(KindName::SECRET, "pinRef")
+    .mutable()
+    .unguarded()
+    .applied("appliedPinRef");
 const KEY_REF: Dependency = Dependency::resource(KindName::SECRET, "keyRef").unguarded();
 const FILTER_GADGET_REF: Dependency = Dependency::filter(GADGET, "gadgetRef");
 
@@ -52,6 +58,7 @@ pub struct Fields {
     gadget_ref: Option<String>,
     peer_refs: Vec<String>,
     key_ref: Option<String>,
+    pin_ref: Option<String>,
 }
 
 impl<const NESTED: bool> Kind for Thing<NESTED> {
@@ -75,7 +82,14 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
     };
     const DEPENDENCIES: &'static [Dependency] = match NESTED {
         true => &[Dependency::resource(WIDGET, "widgetRef").parent("widget_id")],
-        false => &[GADGET_REF, PEER_REFS, SPARE_REF, KEY_REF, FILTER_GADGET_REF],
+        false => &[
+            GADGET_REF,
+            PEER_REFS,
+            SPARE_REF,
+            KEY_REF,
+            PIN_REF,
+            FILTER_GADGET_REF,
+        ],
     };
     const ERRORS: &'static [ErrorRule] = &[ErrorRule {
         status: 409,
@@ -87,11 +101,16 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
         remote["id"].as_str().unwrap().to_owned()
     }
 
+    fn secrets(remote: &Value) -> Vec<(&'static str, Option<Sensitive>)> {
+        vec![("project", remote["shown_once"].as_str().map(Sensitive::new))]
+    }
+
     fn create_request(cx: &Context, spec: &Fields) -> Result<Value> {
         let key = spec.key_ref.as_deref();
         Ok(json!({
             "name": spec.name.as_deref().unwrap_or(cx.name()),
             "colour": spec.colour,
+            "pin": spec.pin_ref.as_deref().map(|name| cx.secret(&PIN_REF, name, "project")).transpose()?,
             "gadget": cx.optional_id(&GADGET_REF, spec.gadget_ref.as_deref())?,
             "peers": cx.ids(&PEER_REFS, &spec.peer_refs)?,
             "key": key.map(|name| cx.secret(&KEY_REF, name, "project")).transpose()?,
@@ -115,6 +134,8 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
         let peers = json!(cx.ids(&PEER_REFS, &spec.peer_refs)?);
         let wanted = [("colour", json!(spec.colour)), ("peers", peers)].into_iter();
         let differing = wanted.filter(|(field, value)| remote[field] != *value);
+        let pin = cx.changed_secret(&PIN_REF, spec.pin_ref.as_deref(), "project")?;
+        let differing = differing.chain((!pin.is_keep()).then(|| ("pin", json!(pin))));
         Ok(differing
             .map(|(field, value)| (field.into(), value))
             .collect())

@@ -9,6 +9,7 @@ mod hooks;
 mod kinds;
 mod lifecycle;
 mod references;
+mod secrets;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::walker::{Findings, Walker};
-use crate::{Kind, KindName, ObjectSpec, ObjectStatus};
+use crate::{Envelope, Kind, KindName, ObjectSpec, ObjectStatus};
 
 /// Deserialises a Rust type from a walker.
 type Probe = fn(Walker<'_>) -> serde_json::Result<()>;
@@ -22,22 +22,39 @@ type Probe = fn(Walker<'_>) -> serde_json::Result<()>;
 /// With a list of the differences.
 #[track_caller]
 pub fn assert_crd_agrees<K: Kind>(crd_yaml: &str) {
-    let crd: Value = match serde_saphyr::from_str(crd_yaml) {
+    let mut crd: Value = match serde_saphyr::from_str(crd_yaml) {
         Ok(crd) => crd,
         Err(error) => panic!("the CRD is not valid YAML: {error}"),
     };
-    let problems = differences(
-        &crd,
-        K::NAME,
-        |walker| ObjectSpec::<K::Resource, K::Filter>::deserialize(walker).map(drop),
-        |walker| ObjectStatus::<K::Status>::deserialize(walker).map(drop),
-    );
+    for version in crd["spec"]["versions"].as_array_mut().into_iter().flatten() {
+        standardize::<K>(&mut version["schema"]["openAPIV3Schema"]["properties"]);
+    }
+    let spec: Probe = match K::ENVELOPE {
+        Envelope::Bare => |walker| K::Resource::deserialize(walker).map(drop),
+        _ => |walker| ObjectSpec::<K::Resource, K::Filter>::deserialize(walker).map(drop),
+    };
+    let status: Probe = |walker| ObjectStatus::<K::Status>::deserialize(walker).map(drop);
+    let problems = differences(&crd, K::NAME, spec, status);
     assert!(
         problems.is_empty(),
         "the CRD and the Rust types of {} disagree:\n  {}",
         K::NAME.kind,
         problems.join("\n  ")
     );
+}
+
+/// Evens out the ways in which the kind says that its envelope differs from the Rust types.
+fn standardize<K: Kind>(root: &mut Value) {
+    if let Some(status) = root["status"]["properties"].as_object_mut() {
+        status.retain(|name, _| !K::NOTES.contains(&name.as_str()));
+        if K::ENVELOPE == Envelope::NoId {
+            status.insert("id".to_owned(), json!({"type": "string"}));
+        }
+    }
+    if let (Envelope::Bare, Some(spec)) = (K::ENVELOPE, root["spec"]["properties"].as_object_mut())
+    {
+        spec.remove("resyncPeriod");
+    }
 }
 
 fn differences(crd: &Value, name: KindName, spec: Probe, status: Probe) -> Vec<String> {

@@ -29,7 +29,8 @@ pub fn assert_manifest_parses<K: Kind>(yaml: &str) {
         "the manifest has no {kind} of {api_version}"
     );
 
-    for document in &documents {
+    for document in &mut documents {
+        document["spec"] = K::ENVELOPE.standardize(document["spec"].take());
         let name = &document["metadata"]["name"];
         assert_eq!(
             document["apiVersion"], api_version,

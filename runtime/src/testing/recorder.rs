@@ -66,6 +66,13 @@ impl Recorder {
         self.calls.lock().clone()
     }
 
+    pub(super) fn writes(&self) -> Vec<Call> {
+        self.calls()
+            .into_iter()
+            .filter(|call| call.method != "GET")
+            .collect()
+    }
+
     fn is_list(&self, request: &Request) -> bool {
         let (pattern, path) = (
             self.collection.list_path.split('/'),
@@ -73,7 +80,7 @@ impl Recorder {
         );
         let fits =
             |(pattern, segment): (&str, &str)| pattern == segment || pattern.starts_with('{');
-        request.method == Method::GET
+        (request.method == Method::GET || self.collection.create_in_list)
             && pattern.clone().count() == path.clone().count()
             && pattern.zip(path).all(fits)
     }

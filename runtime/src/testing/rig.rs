@@ -15,6 +15,7 @@ use crate::{Actuator, Availability, Context, Hooks, Kind, NoHooks, Search, Spec,
 /// Specs and filters are JSON as in a manifest, and resources are JSON as the API gives them,
 /// without an envelope. The object is named `example`. A reference to an object named `N` has the
 /// ID `N-id`, a key of the Secret `N` holds `N-<key>`, and each parent in a path is `parent-id`.
+/// The cloud already has the value of any Secret whose name starts with `example`.
 ///
 /// # Panics
 ///
@@ -27,12 +28,12 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
         Self(PhantomData)
     }
 
-    /// The calls that create `spec`, in a cloud that answers with the resource `reply`.
+    /// The writes that create `spec`, in a cloud that answers with the resource `reply`.
     pub async fn create(&self, spec: Value, reply: Value) -> Vec<Call> {
         let (cx, cloud) = Self::cloud(vec![reply]);
         let request = Self::create_request(&cx, &spec);
         Self::expect("create", A::create(&cx, &request).await);
-        cloud.calls()
+        cloud.writes()
     }
 
     /// The IDs of the `listed` resources that could be the result of creating `spec`.
@@ -42,14 +43,14 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
         Self::list(&cx, &search).await
     }
 
-    /// The calls that bring the resource `remote` to `spec`.
+    /// The writes that bring the resource `remote` to `spec`.
     pub async fn update(&self, spec: Value, remote: Value) -> Vec<Call> {
         let (cx, cloud) = Self::cloud(vec![remote.clone()]);
         for result in adapter::update::<A, H>(&cx, &Self::spec(&spec), &Self::remote(remote)).await
         {
             Self::expect("update", result);
         }
-        cloud.calls()
+        cloud.writes()
     }
 
     /// The calls that delete the resource `remote`.
@@ -78,6 +79,14 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
         adapter::availability::<A, H>(&Self::remote(remote))
     }
 
+    /// What the resource `remote` puts into the output Secret.
+    pub fn secrets(&self, remote: Value) -> Value {
+        let secrets = A::secrets(&Self::remote(remote)).into_iter();
+        secrets
+            .filter_map(|(key, value)| Some((key, value?.expose().to_owned())))
+            .collect()
+    }
+
     /// The `status.resource` for the resource `remote`.
     pub fn status(&self, remote: Value) -> Value {
         Self::expect("status", adapter::status::<A>(Self::remote(remote)))
@@ -86,7 +95,7 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
     fn cloud(resources: Vec<Value>) -> (Context, Arc<Recorder>) {
         let cloud = Arc::new(Recorder::new(A::COLLECTION, resources));
         (
-            Context::canned(cloud.clone(), A::COLLECTION, A::DEPENDENCIES),
+            Context::canned(A::Kind::NAME, cloud.clone(), A::COLLECTION, A::DEPENDENCIES),
             cloud,
         )
     }

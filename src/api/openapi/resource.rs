@@ -75,6 +75,7 @@ pub fn describe<'d>(
     let fields = body::unwrap(&create.body, envelope);
     let path = collection.path();
     Ok(Resource {
+        spec_only: Fields::new(),
         item_path: collection.item_path(),
         list_path: collection.detail.map(|_| format!("{}/detail", path.trim_end_matches('/'))),
         path,

@@ -1,5 +1,6 @@
 //! Finds settings that are wrong, or that nothing uses.
 
+mod irregular;
 mod validity;
 
 use std::collections::BTreeMap;
@@ -21,6 +22,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     let mut checker = Checker { subject, directory, kind, problems: Vec::new() };
     checker.settings(subject.user);
     checker.validity(subject.user);
+    checker.irregular(subject.user);
     checker.values(&kind.inputs, "");
     checker.names();
     checker.problems
@@ -156,7 +158,7 @@ impl Checker<'_> {
                 );
             }
             let required = self.subject.writable.get(path).is_some_and(|schema| schema.required);
-            if required && path != super::NAME {
+            if required && path != self.subject.name_field() {
                 let help = "if the description is wrong, set `required = false` too";
                 self.report(&["fields", path, "drop"], format!("a create needs `{path}`"), help);
             }
@@ -243,6 +245,7 @@ impl Checker<'_> {
             .filter(|kind| !kind.is_empty())
             .map(|kind| ("refers-to", kind))
             .chain(needed)
+            .chain(field.owns.iter().map(|kind| ("owns", kind)))
         {
             if self.directory.resolve(kind, client).is_none() {
                 let problem =

@@ -172,9 +172,10 @@ impl Checker<'_> {
             // A test value may be a template, or the content of a Secret, which limits do not apply to.
             let is_final =
                 |value: &Value| input.source == Source::Literal && !has_placeholder(value);
-            let fits = |key, value| {
+            let fits = |key, value: &Value| {
                 let limited = key == "default" || (key == "test-values" && is_final(value));
-                types::admits(&input.shape, value)
+                let is_number = matches!(input.shape, Shape::Integer(_)) && *value == "{number}";
+                (is_number || types::admits(&input.shape, value))
                     && (!limited || types::is_within_limits(&input.shape, value))
             };
             let tests = input.test_values.iter().flatten().map(|value| ("test-values", value));
@@ -217,7 +218,9 @@ impl Checker<'_> {
 }
 
 fn has_placeholder(value: &Value) -> bool {
-    ["{case}", "{name}", "{NAME}"].iter().any(|placeholder| value.to_string().contains(placeholder))
+    ["{case}", "{name}", "{NAME}", "{family}", "{number}"]
+        .iter()
+        .any(|placeholder| value.to_string().contains(placeholder))
 }
 
 fn is_segment(segment: &str) -> bool {

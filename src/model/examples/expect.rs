@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use super::object::Object;
 use super::step::{Draft, ObjectRef};
 use super::values::{self, Values};
-use crate::model::API_VERSION;
+use crate::config::Layout;
 use crate::model::kind::{Input, Kind, Output, Source};
 use crate::model::shape::{Name, Shape};
+use crate::model::{API_VERSION, OUTPUT_SECRET};
 use crate::naming;
 
 impl<'a> Draft<'a> {
@@ -20,7 +21,13 @@ impl<'a> Draft<'a> {
     pub fn settles_like(&mut self, object: &Object<'a>, model: &Object<'a>) {
         let kind = object.kind;
         let variable = self.variable(object.reference());
-        self.step.checks.push(format!("{variable}.status.id != ''"));
+        self.step.checks.push(match kind.layout {
+            Layout::NoId => format!("!has({variable}.status.id)"),
+            _ => format!("{variable}.status.id != ''"),
+        });
+        if object.name == model.name {
+            self.has_secrets(object, &variable);
+        }
         self.step.checks.push(format!(
             "{variable}.status.conditions.all(c, c.observedGeneration == {variable}.metadata.generation)"
         ));
@@ -47,15 +54,38 @@ impl<'a> Draft<'a> {
                 values::put(&mut resource, name, part);
             }
         }
-        let conditions = json!([
+        let mut status = json!({ "conditions": [
             { "type": "Available", "status": "True", "reason": "Success" },
             { "type": "Progressing", "status": "False", "reason": "Success" },
-        ]);
-        let mut status = json!({ "conditions": conditions });
+        ] });
+        // kuttl compares lists by length, and the kind's own code may add to this one.
+        if kind.builtin.has("CONDITIONS") {
+            status = json!({});
+            self.step
+                .checks
+                .push(format!("{variable}.status.conditions.all(c, c.reason == 'Success')"));
+        }
         if !resource.is_empty() {
             status["resource"] = resource.into();
         }
         self.step.asserts.push(object.reference().manifest("status", status));
+    }
+
+    /// The cloud has been sent the Secrets that the spec names, and has given those that it keeps.
+    fn has_secrets(&mut self, object: &Object<'a>, variable: &str) {
+        let kind = object.kind;
+        let named = |wire: &str| Some(object.value(kind.input(wire)?)?.as_str()?.to_owned());
+        for dependency in &kind.dependencies {
+            if let (Some(field), Some(name)) = (&dependency.applied, named(&dependency.wire)) {
+                self.step.checks.push(format!("{variable}.status.resource.{field} == '{name}'"));
+            }
+        }
+        if let Some(name) = named(OUTPUT_SECRET) {
+            let secret = self.variable(ObjectRef::secret(&name));
+            for key in kind.outputs.iter().filter_map(|output| output.output_key.as_ref()) {
+                self.step.checks.push(format!("{secret}.data['{key}'] != ''"));
+            }
+        }
     }
 
     /// The status of `object` does not show `input`.
@@ -84,8 +114,9 @@ impl<'a> Draft<'a> {
     }
 
     /// `object` is being deleted, and `referrer` keeps it.
-    pub fn is_held(&mut self, object: ObjectRef, referrer: &Kind) {
-        let ending = if object.kind == referrer.name() { "-ref" } else { "" };
+    pub fn is_held(&mut self, object: ObjectRef, referrer: &Kind, suffix: Option<&str>) {
+        let suffix = suffix.or((object.kind == referrer.name()).then_some("ref"));
+        let ending = suffix.map(|suffix| format!("-{suffix}")).unwrap_or_default();
         let finalizer = format!("{}/{}{ending}", referrer.target.group, referrer.slug());
         let variable = self.variable(object);
         self.step.checks.push(format!("has({variable}.metadata.deletionTimestamp)"));
@@ -94,8 +125,9 @@ impl<'a> Draft<'a> {
 
     /// The IDs of two objects compare as `operator` says.
     pub fn compare_ids(&mut self, left: &Object<'a>, operator: &str, right: &Object<'a>) {
+        let part = if left.kind.layout == Layout::NoId { "resource" } else { "id" };
         let (left, right) = (self.variable(left.reference()), self.variable(right.reference()));
-        self.step.checks.push(format!("{left}.status.id {operator} {right}.status.id"));
+        self.step.checks.push(format!("{left}.status.{part} {operator} {right}.status.{part}"));
     }
 
     fn conditions(&mut self, object: &Object<'a>, progressing: &str, reason: &str, message: &str) {
@@ -150,7 +182,9 @@ impl Mirror<'_, '_> {
                         kind: to.kind.clone(),
                         name: name.to_owned(),
                     };
-                    let id = format!("{}.status.id", self.draft.variable(object));
+                    let part =
+                        to.by.as_ref().map_or("id".to_owned(), |field| format!("resource.{field}"));
+                    let id = format!("{}.status.{part}", self.draft.variable(object));
                     self.draft.step.checks.push(if value.is_array() {
                         format!("{id} in {at}")
                     } else {

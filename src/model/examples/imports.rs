@@ -6,8 +6,9 @@ use super::Examples;
 use super::object::{Body, Family, Object};
 use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
-use crate::model::kind::{Filter, FilterTest, Input, Kind, Source, TagRule};
-use crate::model::{NAME, TAGS};
+use crate::config::Layout;
+use crate::model::TAGS;
+use crate::model::kind::{Filter, FilterTest, Input, Kind, Reference, Source, TagRule};
 
 const NO_MATCH: &str = "Waiting for OpenStack resource to be created externally";
 const SEVERAL: &str = "found more than one matching OpenStack resource during import";
@@ -15,26 +16,30 @@ const SEVERAL: &str = "found more than one matching OpenStack resource during im
 pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "import");
     let case = script.name.clone();
-    let filtered =
-        |input: &Input| kind.filters.iter().any(|f| f.wire == input.wire && f.reference.is_none());
+    // Without a text of its own, only its references tell this case's resource from another's.
+    let has_text =
+        kind.filters.iter().any(|f| f.wire == kind.name_field || f.wire == "description");
+    let is_used = |f: &Filter| f.reference.is_none() || !has_text;
+    let filtered = |input: &Input| kind.filters.iter().any(|f| f.wire == input.wire && is_used(f));
     let mut pair = Pair::new(examples, kind, &case, ["external", "decoy"]);
     let wanted = pair.first.object(kind, &format!("{case}-external"), filtered);
     let mut decoy = pair.second().sibling(kind, &format!("{case}-external-not-this-one"), filtered);
-    let subject = Object::new(kind, &case, Body::Filter(filter(&wanted, |_| true)));
     let is_parent = |f: &Filter| f.test == FilterTest::Parent;
-    if filter(&wanted, |f| !is_parent(f)).is_empty() {
+    let subject =
+        Object::new(kind, &case, Body::Filter(filter(&wanted, |f| is_parent(f) || is_used(f))));
+    let selector = |object: &Object<'_>| filter(object, |f| !is_parent(f) && is_used(f));
+    if selector(&wanted).is_empty() {
         return None;
     }
     // A kind without a name needs some other difference.
-    let is_told_apart =
-        |decoy: &Object<'_>| filter(decoy, |f| !is_parent(f)) != filter(&wanted, |f| !is_parent(f));
+    let is_told_apart = |decoy: &Object<'_>| selector(decoy) != selector(&wanted);
     for input in kind.inputs.iter().filter(|input| filtered(input) && input.wire != TAGS) {
         let other = pair.first.with_maker(&decoy.name, |maker| maker.value(input, Round::Second));
         if let Some(other) = other.filter(|_| !is_told_apart(&decoy)) {
             decoy.set(input, other);
         }
     }
-    let decoy = Some(decoy).filter(is_told_apart);
+    let decoy = Some(decoy).filter(|decoy| kind.test.siblings && is_told_apart(decoy));
 
     let step = script.step("An import whose filter uses every field waits for a match.");
     step.dependencies = pair.first.members();
@@ -55,7 +60,7 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     step.compare_ids(&subject, "==", &wanted);
     decoy.iter().for_each(|decoy| step.compare_ids(&wanted, "!=", decoy));
 
-    if !kind.is_nested() {
+    if !kind.is_nested() && kind.layout == Layout::Standard {
         let by_id = Object { name: format!("{case}-by-id"), ..subject };
         let mut manifest = by_id.manifest(script.cloud());
         manifest["spec"]["import"] = json!({ "id": "$id" });
@@ -80,10 +85,12 @@ pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Ca
             && !kind.test.unique.contains(&input.wire)
             && kind.filters.iter().any(|f| f.wire == input.wire)
     };
-    let shared =
-        ["description", TAGS, NAME].into_iter().filter_map(|wire| kind.input(wire)).find(can_share);
+    let shared = ["description", TAGS, &kind.name_field]
+        .into_iter()
+        .filter_map(|wire| kind.input(wire))
+        .find(can_share);
     // Under one parent the parent alone is ambiguous enough.
-    if shared.is_none() && !kind.is_nested() {
+    if !kind.test.siblings || (shared.is_none() && !kind.is_nested()) {
         return None;
     }
     let mut pair = Pair::new(examples, kind, &case, ["one", "two"]);
@@ -124,7 +131,10 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
     let mut script = Script::new(kind, "import-dependency");
     let case = script.name.clone();
     let usable = |f: &&Filter| {
-        f.reference.as_ref().is_some_and(|to| to.wanted || examples.is_served(&to.kind))
+        // What the cloud has already cannot be waited for.
+        let is_made =
+            |to: &Reference| to.test_object.as_ref().is_none_or(|own| own.filter.is_none());
+        f.reference.as_ref().is_some_and(|to| examples.can_use(to) && is_made(to))
     };
     let references: Vec<_> = kind.filters.iter().filter(usable).collect();
     let is_named = |input: &Input| references.iter().any(|f| f.wire == input.wire);
@@ -142,17 +152,18 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
     let mut selector = Values::new();
     let mut parents: Vec<Object<'a>> = Vec::new();
     for reference in if can_match { placed } else { unplaced } {
-        let target = &reference.reference.as_ref()?.kind;
-        real.add(target);
+        let target = reference.reference.as_ref()?;
+        real.add_target(target);
         let member = real.member(target)?;
-        let by_name = filter(member, |f| f.test == FilterTest::Parent || f.wire == NAME);
-        let by_anything = || filter(member, |_| true);
-        let own = Some(by_name)
-            .filter(|_| member.kind.name_input().is_some())
-            .unwrap_or_else(by_anything);
-        let parent =
-            Object::new(member.kind, &format!("{case}-{}", member.kind.slug()), Body::Filter(own));
-        if !parent.values().is_empty() && member.kind.name_input().is_some() {
+        // An import under a parent would first wait for that parent.
+        let is_named = |f: &Filter| f.wire == member.kind.name_field && !member.kind.is_nested();
+        let ending = member.name.rsplit('-').next()?;
+        let parent = Object::new(
+            member.kind,
+            &format!("{case}-{ending}"),
+            Body::Filter(filter(member, is_named)),
+        );
+        if !parent.values().is_empty() {
             values::put(&mut selector, &reference.name, parent.name.as_str().into());
             parents.extend(parents.iter().all(|known| known.name != parent.name).then_some(parent));
         }
@@ -202,7 +213,7 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
     Some(script.finish())
 }
 
-/// A filter that matches `object`, from its parents and plain fields, as far as `keep` picks them.
+/// A filter that matches `object`, from the fields that `keep` picks.
 pub fn filter(object: &Object<'_>, keep: impl Fn(&Filter) -> bool) -> Values {
     let mut values = Values::new();
     for field in object.kind.filters.iter().filter(|field| keep(field)) {
@@ -214,7 +225,6 @@ pub fn filter(object: &Object<'_>, keep: impl Fn(&Filter) -> bool) -> Values {
             &mut values,
             &field.name,
             match field.test {
-                FilterTest::Equals(_) if field.reference.is_some() => continue,
                 FilterTest::Parent
                 | FilterTest::Equals(_)
                 | FilterTest::Tags { rule: TagRule::All, .. } => value,

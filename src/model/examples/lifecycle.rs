@@ -4,7 +4,7 @@ use super::Examples;
 use super::object::{CREDENTIALS, Family, Object};
 use super::step::{Case, ObjectRef, Script};
 use super::values::{self, Round};
-use crate::config::OnRemove;
+use crate::config::{Layout, OnRemove};
 use crate::model::kind::{Dependency, Input, Kind, Source};
 use crate::naming;
 
@@ -18,9 +18,11 @@ pub fn create_minimal<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<
     step.settles(&subject);
     step.resources.push(subject);
 
-    let step = script.step("The credentials Secret cannot go while the object uses it.");
-    step.kubectl(&format!("delete secret {CREDENTIALS} --wait=false"));
-    step.is_held(ObjectRef::secret(CREDENTIALS), kind);
+    if kind.layout != Layout::Bare {
+        let step = script.step("The credentials Secret cannot go while the object uses it.");
+        step.kubectl(&format!("delete secret {CREDENTIALS} --wait=false"));
+        step.is_held(ObjectRef::secret(CREDENTIALS), kind, None);
+    }
     Some(script.finish())
 }
 
@@ -47,7 +49,12 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     for (input, _) in mutable().filter(|(input, _)| input.source != Source::Name) {
         let round =
             if values::get(&spec, &input.name).is_some() { Round::Second } else { Round::First };
-        if let Some(value) = family.with_maker(&original.name, |maker| maker.value(input, round)) {
+        // Another Secret, or the first one.
+        let name = match input.source {
+            Source::Secret { .. } => format!("{}-updated", original.name),
+            _ => original.name.clone(),
+        };
+        if let Some(value) = family.with_maker(&name, |maker| maker.value(input, round)) {
             values::put(&mut spec, &input.name, value);
         }
     }
@@ -108,7 +115,8 @@ pub fn dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
     let name = format!("{case}-no-secret");
     let mut family = Family::new(examples, &case, &name);
     let locked_out = Object { credentials: case.clone(), ..family.object(kind, &name, |_| false) };
-    let subjects = || waiters.iter().map(|waiter| &waiter.subject).chain([&locked_out]);
+    let locked_out = Some(locked_out).filter(|_| kind.layout != Layout::Bare);
+    let subjects = || waiters.iter().map(|waiter| &waiter.subject).chain(&locked_out);
 
     let step = script.step("Each object lacks one dependency, and says which.");
     for waiter in &waiters {
@@ -117,9 +125,11 @@ pub fn dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
         step.dependencies.extend(present);
         step.waits(&waiter.subject, &waiter.message());
     }
-    step.dependencies.extend(family.members());
     step.resources.extend(subjects().cloned());
-    step.waits(&locked_out, &format!("Waiting for Secret/{case} to be created"));
+    if let Some(locked_out) = &locked_out {
+        step.dependencies.extend(family.members());
+        step.waits(locked_out, &format!("Waiting for Secret/{case} to be created"));
+    }
 
     let step = script.step("What was missing is created, and all settle.");
     step.create_credentials(&case);
@@ -130,18 +140,18 @@ pub fn dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
     let step = script.step("The dependencies and the Secret cannot go while they are in use.");
     for waiter in guarded() {
         step.kubectl(&format!("delete {} --wait=false", waiter.missing.kubectl_name()));
-        step.is_held(waiter.missing.reference(), kind);
+        step.is_held(waiter.missing.reference(), kind, waiter.dependency.guard_suffix.as_deref());
     }
     step.kubectl(&format!("delete secret {case} --wait=false"));
-    step.is_held(ObjectRef::secret(&case), kind);
+    if locked_out.is_some() {
+        step.is_held(ObjectRef::secret(&case), kind, None);
+    }
 
     let step = script.step("Their users are deleted, and so they go.");
     step.step.delete.extend(subjects().map(Object::reference));
     for Waiter { missing, family, .. } in guarded() {
-        let users = family
-            .members()
-            .into_iter()
-            .filter(|member| family.leads_to(member, missing.kind.name()));
+        let users =
+            family.members().into_iter().rev().filter(|member| family.leads_to(member, missing));
         step.step.delete.extend(users.map(|user| user.reference()));
         step.step.absent.push(missing.reference());
     }
@@ -161,7 +171,7 @@ fn waiter<'a>(
     let mut family = Family::new(examples, case, &name);
     let subject = family.object(kind, &name, |top| top.flattened().into_iter().any(is_it));
     let target = subject.references().find(|(input, _)| is_it(input))?.1;
-    let missing = family.member(&target.kind)?.clone();
+    let missing = family.member(target)?.clone();
     Some(Waiter { dependency, subject, missing, family })
 }
 
@@ -171,12 +181,12 @@ impl Waiter<'_> {
         let mut lines = Vec::new();
         for dependency in &self.subject.kind.dependencies {
             let set = self.subject.references().find(|(_, to)| to.constant == dependency.constant);
-            let Some(member) = set.and_then(|(_, to)| self.family.member(&to.kind)) else {
+            let Some(member) = set.and_then(|(_, to)| self.family.member(to)) else {
                 continue;
             };
             let event = match member.name == self.missing.name {
                 true => "created",
-                false if self.family.leads_to(member, self.missing.kind.name()) => "ready",
+                false if self.family.leads_to(member, &self.missing) => "ready",
                 false => continue,
             };
             let line = format!("Waiting for {}/{} to be {event}", member.kind.name(), member.name);

@@ -1,5 +1,6 @@
 //! Valid objects of each kind, and what must become of them: samples, kuttl cases and Rust tests.
 
+mod drift;
 mod expect;
 mod imports;
 mod lifecycle;
@@ -9,12 +10,15 @@ mod step;
 mod unit;
 mod validation;
 mod values;
+mod wire;
 
 use std::collections::BTreeMap;
 
+pub use drift::Drift;
 pub use step::{Case, Command, ObjectRef, ResourceRef, Step};
 pub use unit::{Call, UnitTests};
 
+use super::kind::Reference;
 use super::{Crate, Kind};
 
 /// Makes the examples of one crate.
@@ -44,6 +48,11 @@ impl<'a> Examples<'a> {
             validation::validation,
         ];
         scenarios.into_iter().filter_map(|scenario| scenario(self, kind)).collect()
+    }
+
+    /// The catalog offers references to kinds that the cluster may well lack.
+    fn can_use(&self, to: &Reference) -> bool {
+        to.wanted || to.owns.iter().chain([&to.kind]).all(|kind| self.is_served(kind))
     }
 
     fn is_served(&self, kind: &str) -> bool {

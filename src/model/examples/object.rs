@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::Examples;
 use super::step::ObjectRef;
 use super::values::{self, Maker, Round, Values};
+use crate::config::Layout;
 use crate::model::API_VERSION;
 use crate::model::kind::{Input, Kind, Reference, Source};
 
@@ -40,15 +41,16 @@ pub enum Cloud {
     Admin,
 }
 
-/// Objects that fit together: at most one of each kind, all named after one prefix.
+/// Objects that fit together, all named after one prefix: at most one of each kind, and those that
+/// single references ask for.
 pub struct Family<'a> {
     examples: &'a Examples<'a>,
     case: String,
     prefix: String,
-    /// What others depend on comes first.
-    members: IndexMap<&'a str, Object<'a>>,
-    /// The kinds whose members are being made.
-    making: Vec<&'a str>,
+    /// By the ending of their names. What others depend on comes first.
+    members: IndexMap<String, Object<'a>>,
+    /// The endings of the members that are being made.
+    making: Vec<String>,
 }
 
 impl<'a> Family<'a> {
@@ -62,18 +64,16 @@ impl<'a> Family<'a> {
         }
     }
 
-    /// The name of the family's object of a kind.
-    pub fn name_of(&self, kind: &str) -> String {
-        format!("{}-{}", self.prefix, kind.to_lowercase())
+    fn name_of(&self, ending: &str) -> String {
+        format!("{}-{ending}", self.prefix)
     }
 
     /// Calls `make` with the maker of the values of the object `name`.
     pub fn with_maker<T>(&self, name: &str, make: impl FnOnce(&Maker<'_>) -> T) -> T {
-        // The catalog offers references to kinds that the cluster may well lack.
         let refer = |_: &Input, to: &Reference| {
-            (to.wanted || self.examples.is_served(&to.kind)).then(|| self.name_of(&to.kind))
+            self.examples.can_use(to).then(|| self.name_of(&ending(to)))
         };
-        make(&Maker { case: &self.case, name, refer: &refer })
+        make(&Maker { case: &self.case, name, family: &self.prefix, refer: &refer })
     }
 
     /// An object with what a create needs and the inputs that `also` picks. It does not join the
@@ -108,7 +108,8 @@ impl<'a> Family<'a> {
         for (input, value) in values::set_inputs(&kind.inputs, &spec) {
             match (&input.source, value.as_str()) {
                 (Source::Reference(to), _) => {
-                    [&to.kind].into_iter().chain(&to.test_needs).for_each(|kind| self.add(kind))
+                    self.add_target(to);
+                    to.test_needs.iter().for_each(|kind| self.add(kind));
                 }
                 (Source::Secret { key, .. }, Some(secret)) => {
                     secrets.push((
@@ -123,43 +124,81 @@ impl<'a> Family<'a> {
         Object { secrets, ..Object::new(kind, name, Body::Resource(spec)) }
     }
 
-    /// Makes sure that the family has an object of `kind`.
+    /// Makes sure that the family has the usual object of `kind`.
     pub fn add(&mut self, kind: &str) {
+        self.add_member(kind, kind.to_lowercase(), |family, kind, name| {
+            family.object(kind, name, |input| kind.test.as_dependency.contains(&input.wire))
+        });
+    }
+
+    /// Makes sure that the family has the object that a reference names.
+    pub fn add_target(&mut self, to: &Reference) {
+        let Some(own) = &to.test_object else {
+            return self.add(&to.kind);
+        };
+        self.add_member(&to.kind, ending(to), |family, kind, name| {
+            if let Some(filter) = &own.filter {
+                return Object::new(kind, name, Body::Filter(filter.clone()));
+            }
+            let spec = family.with_maker(name, |maker| {
+                let mut spec = maker.spec(kind, |_| false, |_| Round::First);
+                spec.extend(
+                    own.resource
+                        .iter()
+                        .map(|(key, value)| (key.clone(), maker.filled_value(value))),
+                );
+                spec
+            });
+            family.adopt(kind, name, spec)
+        });
+    }
+
+    fn add_member(
+        &mut self,
+        kind: &str,
+        ending: String,
+        make: impl FnOnce(&mut Self, &'a Kind, &str) -> Object<'a>,
+    ) {
         let Some(&kind) = self.examples.kinds.get(kind) else {
             return;
         };
-        if !self.members.contains_key(kind.name()) && !self.making.contains(&kind.name()) {
-            self.making.push(kind.name());
-            let member = self.object(kind, &self.name_of(kind.name()), |i| {
-                kind.test.as_dependency.contains(&i.wire)
-            });
+        if !self.members.contains_key(&ending) && !self.making.contains(&ending) {
+            let name = self.name_of(&ending);
+            self.making.push(ending.clone());
+            let member = make(self, kind, &name);
             self.making.pop();
-            self.members.insert(kind.name(), member);
+            self.members.insert(ending, member);
         }
     }
 
-    pub fn member(&self, kind: &str) -> Option<&Object<'a>> {
-        self.members.get(kind)
+    /// The object that a reference names.
+    pub fn member(&self, to: &Reference) -> Option<&Object<'a>> {
+        self.members.get(&ending(to))
     }
 
     pub fn members(&self) -> Vec<Object<'a>> {
         self.members.values().cloned().collect()
     }
 
-    /// Whether `object` names the family's object of `kind`, directly or through others.
-    pub fn leads_to(&self, object: &Object<'a>, kind: &str) -> bool {
+    /// Whether `object` names the member `target`, directly or through others.
+    pub fn leads_to(&self, object: &Object<'a>, target: &Object<'a>) -> bool {
         // Members only name earlier members, so one pass in order finds them all.
-        let mut affected = vec![kind];
-        let names_any = |object: &Object<'_>, kinds: &[&str]| {
-            object.references().any(|(_, to)| kinds.contains(&to.kind.as_str()))
+        let mut affected = vec![&target.name];
+        let names_any = |object: &Object<'_>, names: &[&String]| {
+            object.references().any(|(_, to)| names.contains(&&self.name_of(&ending(to))))
         };
-        for (name, member) in &self.members {
+        for member in self.members.values() {
             if names_any(member, &affected) {
-                affected.push(name);
+                affected.push(&member.name);
             }
         }
         names_any(object, &affected)
     }
+}
+
+/// What the name of the object that a reference names ends with.
+fn ending(to: &Reference) -> String {
+    to.test_object.as_ref().map_or_else(|| to.kind.to_lowercase(), |own| own.name.clone())
 }
 
 impl<'a> Object<'a> {
@@ -228,6 +267,9 @@ impl<'a> Object<'a> {
         let cloud_name = if cloud == Cloud::Admin { "openstack-admin" } else { "openstack" };
         let mut spec = json!({ "cloudCredentialsRef": { "secretName": self.credentials, "cloudName": cloud_name } });
         match &self.body {
+            Body::Resource(resource) if self.kind.layout == Layout::Bare => {
+                spec = resource.clone().into()
+            }
             Body::Resource(resource) => spec["resource"] = resource.clone().into(),
             Body::Filter(filter) => {
                 spec["managementPolicy"] = "unmanaged".into();

@@ -37,7 +37,7 @@ fn cloud(objects: &[Object<'_>]) -> Cloud {
     objects.iter().map(Object::cloud).max().unwrap_or(Cloud::Member)
 }
 
-fn manifests(objects: &[Object<'_>]) -> Vec<Value> {
+pub(super) fn manifests(objects: &[Object<'_>]) -> Vec<Value> {
     let cloud = cloud(objects);
     objects
         .iter()

@@ -6,12 +6,14 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Examples;
-use super::imports;
 use super::object::{Body, Object};
 use super::values::{self, Maker, Round, Values};
+use super::{Examples, imports, wire};
 use crate::api::Verb;
-use crate::model::kind::{EchoPath, FilterTest, Input, Kind, Output, Reference, Send, Source};
+use crate::config::ItemVerb;
+use crate::model::kind::{
+    EchoPath, FilterTest, Input, Kind, Output, Reference, Route, Send, Source,
+};
 use crate::model::shape::Shape;
 use crate::naming;
 
@@ -30,8 +32,13 @@ pub struct UnitTests {
     pub item_path: String,
     /// Its status.
     pub status: Value,
-    /// The call that creates it.
-    pub create: Call,
+    /// What it puts into the output Secret.
+    pub secrets: Values,
+    /// The call that creates it, unless `builtin.rs` has a hand in that.
+    pub create: Option<Call>,
+    /// For each field whose items have calls of their own: its name in replies, and the call that
+    /// puts its item back.
+    pub additions: Vec<(String, Call)>,
     /// Changes to the spec: what the test is called, the changed fields, and the calls that follow.
     pub updates: Vec<(&'static str, Values, Vec<Call>)>,
     /// A filter that matches it.
@@ -40,7 +47,7 @@ pub struct UnitTests {
     pub decoys: Vec<Values>,
 }
 
-/// A request with a body.
+/// A request.
 #[derive(Debug, Clone, Serialize)]
 pub struct Call {
     /// Its method.
@@ -48,7 +55,7 @@ pub struct Call {
     /// Its path.
     pub path: String,
     /// Its body.
-    pub body: Value,
+    pub body: Option<Value>,
 }
 
 impl Examples<'_> {
@@ -62,13 +69,26 @@ impl Examples<'_> {
                 naming::kebab(&to.constant)
             })
         };
-        let maker = Maker { case: OBJECT, name: OBJECT, refer: &refer };
-        let object =
-            Object::new(kind, OBJECT, Body::Resource(maker.spec(kind, |_| true, |_| Round::First)));
-        let sent: Vec<_> =
-            kind.inputs.iter().filter_map(|i| Some((i, on_wire(i, &object.value(i)?)))).collect();
+        let maker = Maker { case: OBJECT, name: OBJECT, family: OBJECT, refer: &refer };
+        let object = Object::new(
+            kind,
+            OBJECT,
+            Body::Resource(maker.spec(kind, Input::is_sent, |_| Round::First)),
+        );
+        let sent: Vec<_> = kind
+            .inputs
+            .iter()
+            .filter_map(|i| Some((i, wire::value(i, &object.value(i)?))))
+            .collect();
 
-        let remote = remote(kind, &sent);
+        let mut remote = remote(kind, &sent);
+        let mut secrets = Values::new();
+        for output in &kind.outputs {
+            if let Some(key) = &output.output_key {
+                remote.insert(output.wire.clone(), format!("the-{key}").into());
+                secrets.insert(key.clone(), format!("the-{key}").into());
+            }
+        }
         let id = remote.get(&collection.id_field).map_or(String::new(), text);
         let item_path = filled(kind, &collection.item_path).replace("{id}", &id);
         let mut body = Values::new();
@@ -81,7 +101,9 @@ impl Examples<'_> {
                 .iter()
                 .find(|(sent, _)| sent.wire == input.wire)
                 .map(|(_, value)| value.clone());
-            body.extend(value.or_else(empty).map(|value| (input.wire.clone(), value)));
+            if let Some(value) = value.or_else(empty) {
+                wire::put(&mut body, &input.wire, input, value);
+            }
         }
         let path = if collection.create_verb == Verb::Put {
             item_path.clone()
@@ -89,11 +111,23 @@ impl Examples<'_> {
             filled(kind, &collection.path)
         };
         let (filter, decoys) = search(&object, &remote);
+        let is_adjusted = |input: &Input| {
+            !input.is_sent() && input.default.is_none() && object.value(input).is_some()
+        };
+        let by_code = kind.builtin.has("create")
+            || (kind.builtin.has("before_create") && kind.inputs.iter().any(is_adjusted));
+        let create =
+            Call { method: collection.create_verb, path, body: wire::create_body(kind, body) };
         UnitTests {
             spec: object.values().clone().into(),
             status: status(kind, &remote),
-            create: Call { method: collection.create_verb, path, body: wrapped(kind, body) },
-            updates: updates(&object, &maker, &item_path),
+            secrets,
+            create: (!by_code).then_some(create),
+            additions: sent
+                .iter()
+                .filter_map(|(input, value)| addition(kind, input, value, &id))
+                .collect(),
+            updates: updates(&object, &maker, &item_path, &remote),
             filter: filter.into(),
             decoys,
             remote: remote.into(),
@@ -103,24 +137,26 @@ impl Examples<'_> {
     }
 }
 
-fn on_wire(input: &Input, value: &Value) -> Value {
-    match (&input.source, value) {
-        (_, Value::Array(items)) => items.iter().map(|item| on_wire(input, item)).collect(),
-        (Source::Reference(_), Value::String(name)) => format!("{name}-id").into(),
-        (Source::Secret { key, .. }, Value::String(name)) => format!("{name}-{key}").into(),
-        (_, Value::Number(number)) if matches!(input.shape.leaf(), Shape::Number(_)) => {
-            number.as_f64().into()
-        }
-        (_, Value::Object(spec)) if input.shape.object().is_some() => {
-            let set = input
-                .shape
-                .fields()
-                .iter()
-                .filter_map(|field| Some((field, values::get(spec, &field.name)?)));
-            set.map(|(field, value)| (field.wire.clone(), on_wire(field, value))).collect()
-        }
-        _ => value.clone(),
+fn addition(kind: &Kind, input: &Input, value: &Value, id: &str) -> Option<(String, Call)> {
+    let Some(Route::Items(items)) = input.route() else { return None };
+    let mut item = match value {
+        Value::Array(items) if items.len() == 1 => items[0].clone(),
+        Value::Object(entries) if entries.len() == 1 => value.clone(),
+        _ => return None,
+    };
+    let call = &items.add;
+    if let (Some(field), true) = (&call.owner_field, item.is_object()) {
+        item[field] = id.into();
     }
+    let method = match call.verb {
+        ItemVerb::Post => Verb::Post,
+        ItemVerb::Put => Verb::Put,
+        ItemVerb::Delete => return None,
+    };
+    let body = wire::wrapped(&call.envelope, if call.in_list { json!([item]) } else { item });
+    let path =
+        Some(filled(kind, &call.path).replace("{id}", id)).filter(|path| !path.contains('{'))?;
+    Some((input.echo.as_ref()?.outer.clone(), Call { method, path, body: Some(body) }))
 }
 
 fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
@@ -169,6 +205,7 @@ fn status(kind: &Kind, remote: &Values) -> Value {
         let mut status = Values::new();
         for output in outputs {
             let value = remote.get(&output.wire).map(|value| converted(&output.shape, value));
+            let value = value.map(|value| values::into_form(output.form, value));
             let value = value.filter(|value| ![json!(""), json!([]), json!({})].contains(value));
             if let (Some(name), Some(value)) = (&output.status, value) {
                 values::put(&mut status, name, value);
@@ -200,43 +237,38 @@ fn updates(
     object: &Object<'_>,
     maker: &Maker<'_>,
     item_path: &str,
+    remote: &Values,
 ) -> Vec<(&'static str, Values, Vec<Call>)> {
     let kind = object.kind;
     let refer = |_: &Input, to: &Reference| Some(format!("other-{}", naming::kebab(&to.constant)));
     let other = |input: &Input| match input.source {
         Source::Name => Some(maker.cloud_name(input, "renamed").into()),
+        Source::Secret { .. } => Some("other".into()),
         _ => Maker { refer: &refer, ..*maker }.value(input, Round::Second),
     };
-    let mutable = kind.inputs.iter().filter(|input| input.update.is_some());
+    let mutable = kind
+        .inputs
+        .iter()
+        .filter(|input| matches!(input.route(), Some(Route::Body(_) | Route::Tags)));
     let changes = mutable.filter_map(|input| {
         Some((input, other(input).filter(|new| Some(new) != object.value(input).as_ref())?))
     });
     let changes: Vec<_> = changes.collect();
     let test = |name, changes: &[(&Input, Value)]| {
-        let (mut changed, mut body, mut calls) = (object.clone(), Values::new(), Vec::new());
+        let update = wire::update_body(kind, changes, remote).map(|body| Call {
+            method: kind.collection.update_verb,
+            path: item_path.to_owned(),
+            body: Some(body),
+        });
+        let (mut changed, mut calls) = (object.clone(), Vec::from_iter(update));
         for (input, value) in changes {
             changed.set(input, value.clone());
-            if kind.tags_step().is_some_and(|tags| tags.wire == input.wire) {
+            if input.route() == Some(&Route::Tags) {
                 let mut tags: Vec<_> = values::items(value).iter().map(text).collect();
                 tags.sort();
-                calls.push(Call {
-                    method: Verb::Put,
-                    path: format!("{item_path}/tags"),
-                    body: json!({ "tags": tags }),
-                });
-            } else {
-                body.insert(input.wire.clone(), on_wire(input, value));
+                let body = Some(json!({ "tags": tags }));
+                calls.push(Call { method: Verb::Put, path: format!("{item_path}/tags"), body });
             }
-        }
-        if !body.is_empty() {
-            calls.insert(
-                0,
-                Call {
-                    method: kind.collection.update_verb,
-                    path: item_path.to_owned(),
-                    body: update_body(kind, body),
-                },
-            );
         }
         let mut changed = changed.values().clone();
         changed.retain(|key, value| object.values().get(key) != Some(value));
@@ -285,23 +317,6 @@ fn search(object: &Object<'_>, remote: &Values) -> (Values, Vec<Values>) {
         );
     }
     (filter, decoys)
-}
-
-fn update_body(kind: &Kind, body: Values) -> Value {
-    if kind.collection.json_patch.is_none() {
-        return wrapped(kind, body);
-    }
-    let pointer = |name: &str| format!("/{}", name.replace('~', "~0").replace('/', "~1"));
-    body.into_iter()
-        .map(|(name, value)| json!({ "op": "add", "path": pointer(&name), "value": value }))
-        .collect()
-}
-
-fn wrapped(kind: &Kind, body: Values) -> Value {
-    match &kind.collection.envelope {
-        Some(envelope) => json!({ envelope: body }),
-        None => body.into(),
-    }
 }
 
 fn filled(kind: &Kind, path: &str) -> String {

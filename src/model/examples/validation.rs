@@ -6,10 +6,15 @@ use super::Examples;
 use super::object::{Family, Object};
 use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
+use crate::config::Layout;
 use crate::model::crd;
 use crate::model::kind::{Input, Kind, Source};
 
 pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
+    // These rules are the standard envelope's, and the object needs credentials to lack.
+    if kind.layout == Layout::Bare {
+        return None;
+    }
     let mut script = Script::new(kind, "validation");
     let mut family = Family::new(examples, &script.name, &script.name);
     let subject = family.object(kind, &script.name, |_| false);
@@ -50,6 +55,10 @@ pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
     }
     if let Some(message) = crd::one_of_message(kind) {
         let alternatives = kind.one_of.iter().filter_map(|wire| kind.input(wire));
+        rejected(&change(alternatives.map(|input| (input, Value::Null))), &[&message]);
+    }
+    for (group, message) in kind.exactly_one_of.iter().zip(crd::exactly_one_of_messages(kind)) {
+        let alternatives = group.iter().filter_map(|wire| kind.input(wire));
         rejected(&change(alternatives.map(|input| (input, Value::Null))), &[&message]);
     }
     for input in &kind.inputs {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::api::Limits;
-use crate::config::OnRemove;
+use crate::config::{Form, OnRemove};
 use crate::model::kind::{Input, Kind, Reference, Source};
 use crate::model::shape::{Name, Shape};
 use crate::naming;
@@ -24,6 +24,8 @@ pub struct Maker<'a> {
     pub case: &'a str,
     /// What `{name}` stands for: the object's name.
     pub name: &'a str,
+    /// What `{family}` stands for: what the names of the object's dependencies start with.
+    pub family: &'a str,
     /// The object that a reference should name, if the test can have one.
     pub refer: &'a dyn Fn(&Input, &Reference) -> Option<String>,
 }
@@ -40,12 +42,18 @@ impl Maker<'_> {
             input.required || kind.test.always.contains(&input.wire) || also(input)
         };
         let has_value = |input: &&Input| self.value(input, Round::First).is_some();
-        let alternatives =
-            || kind.one_of.iter().filter_map(|wire| kind.input(wire)).filter(has_value);
-        let stand_in = alternatives().find(chosen).or_else(|| alternatives().next());
+        let pick_from = |group: &[String]| {
+            let alternatives =
+                || group.iter().filter_map(|wire| kind.input(wire)).filter(has_value);
+            alternatives().find(chosen).or_else(|| alternatives().next()).map(|input| &input.wire)
+        };
         let mut spec = Values::new();
         for input in &kind.inputs {
-            let wanted = chosen(&input) || stand_in.is_some_and(|chosen| chosen.wire == input.wire);
+            let wanted = match kind.exactly_one_of.iter().find(|group| group.contains(&input.wire))
+            {
+                Some(group) => pick_from(group) == Some(&input.wire),
+                None => chosen(&input) || pick_from(&kind.one_of) == Some(&input.wire),
+            };
             let value = match input.source {
                 Source::Name => Some(self.cloud_name(input, self.name))
                     .filter(|name| name != self.name)
@@ -86,10 +94,11 @@ impl Maker<'_> {
                 Some(format!("{}-{}", self.name, naming::kebab(key)).into())
             }
             Source::Name | Source::Literal => {
-                match pick(input.test_values.as_deref().unwrap_or_default(), round) {
-                    Some(value) => Some(self.filled_value(value)),
-                    None => self.derived(input, &input.shape, round),
-                }
+                let value = match pick(input.test_values.as_deref().unwrap_or_default(), round) {
+                    Some(value) => self.filled_value(value),
+                    None => self.derived(input, &input.shape, round)?,
+                };
+                Some(into_form(input.form, value))
             }
         }
     }
@@ -172,11 +181,20 @@ impl Maker<'_> {
         template
             .replace("{case}", self.case)
             .replace("{name}", self.name)
+            .replace("{family}", self.family)
+            .replace("{number}", &self.number().to_string())
             .replace("{NAME}", &shouted)
     }
 
-    fn filled_value(&self, template: &Value) -> Value {
+    /// What `{number}` stands for. Objects rarely share one, and it suits a port or a VLAN.
+    fn number(&self) -> u32 {
+        1025 + hash(self.name) % 3061
+    }
+
+    /// `template` with its placeholders filled in.
+    pub fn filled_value(&self, template: &Value) -> Value {
         match template {
+            Value::String(text) if text == "{number}" => self.number().into(),
             Value::String(text) => self.filled(text).into(),
             Value::Array(items) => items.iter().map(|item| self.filled_value(item)).collect(),
             Value::Object(map) => {
@@ -184,6 +202,30 @@ impl Maker<'_> {
             }
             other => other.clone(),
         }
+    }
+}
+
+/// A value as the CRD spells it.
+pub fn into_form(form: Option<Form>, value: Value) -> Value {
+    match (form.and_then(Form::pair_key), value) {
+        (Some(key), Value::Object(mut map)) => {
+            map.sort_keys();
+            map.into_iter().map(|(name, value)| json!({ key: name, "value": value })).collect()
+        }
+        (_, value) if form == Some(Form::OneItem) => json!([value]),
+        (_, value) => value,
+    }
+}
+
+/// The reverse of [`into_form`].
+pub fn out_of_form(form: Option<Form>, value: &Value) -> Value {
+    match form.and_then(Form::pair_key) {
+        Some(key) => items(value)
+            .iter()
+            .filter_map(|it| Some((it[key].as_str()?, it["value"].clone())))
+            .collect(),
+        None if form == Some(Form::OneItem) => value[0].clone(),
+        None => value.clone(),
     }
 }
 
@@ -237,8 +279,10 @@ fn shortened(text: &str, room: Option<usize>) -> String {
     let Some(room) = room.filter(|room| text.len() > *room) else {
         return text.to_owned();
     };
-    let hash =
-        text.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-    let digits = format!("{:06x}", hash & 0x00ff_ffff);
+    let digits = format!("{:06x}", hash(text) & 0x00ff_ffff);
     text.chars().take(room.saturating_sub(DIGITS)).chain(digits.chars().rev()).take(room).collect()
+}
+
+fn hash(text: &str) -> u32 {
+    text.bytes().fold(0, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
 }

@@ -13,14 +13,35 @@ use crate::naming;
 
 /// The fields of a create's body.
 pub fn create_request(kind: &Kind) -> Vec<Assignment> {
-    request_fields(kind.inputs.iter().filter(|input| input.create != Send::Never), Side::Crd)
+    let is_created = |input: &&Input| input.create != Send::Never;
+    let mut fields = request_fields(&kind.inputs, is_created, Side::Crd);
+    fields.extend(kind.withheld.iter().filter(is_created).map(unset));
+    fields
 }
 
 /// The fields of an update's body.
 pub fn update_request(kind: &Kind) -> Vec<Assignment> {
     let field =
         |(input, update): (&Input, _)| Some((ident(&input.wire_rust), patch(kind, input, update)?));
-    kind.updated_in_body().filter_map(field).collect()
+    let withheld = kind.withheld.iter().filter(|input| input.update.is_some());
+    kind.updated_in_body().filter_map(field).chain(withheld.map(unset)).collect()
+}
+
+fn unset(input: &Input) -> Assignment {
+    (ident(&input.wire_rust), quote!(Default::default()))
+}
+
+/// The value that a top-level input has on the wire, and the one that the reply has for it.
+pub fn desired_and_actual(kind: &Kind, input: &Input) -> Option<(TokenStream, TokenStream)> {
+    let path = input.echo.as_ref()?;
+    let actual = if path.inner.is_some() {
+        let accessor = accessor(&input.wire);
+        quote!(&remote.#accessor())
+    } else {
+        let field = ident(&kind.output(&path.outer)?.wire_rust);
+        quote!(&remote.#field)
+    };
+    Some((value(input, has_required_group(input, kind.inputs.iter()), Side::Crd), actual))
 }
 
 /// The fields of the status.
@@ -29,8 +50,16 @@ pub fn status(kind: &Kind) -> Vec<Assignment> {
         let accessor = accessor(&echo.wire);
         (&echo.status, quote!(remote.#accessor()))
     });
+    // The runtime fills in the rest.
+    let derived = kind.derived_status();
+    let applied = derived[kind.echoes.len()..].iter().map(|(name, ..)| (name, quote!(None)));
     let name = format!("{}ResourceStatus", kind.name());
-    status_fields(&name, &kind.outputs, echoes.collect(), Some(&kind.collection.id_field))
+    status_fields(
+        &name,
+        &kind.outputs,
+        echoes.chain(applied).collect(),
+        Some(&kind.collection.id_field),
+    )
 }
 
 /// The method of `Remote` that gives a value which replies hold inside another field.
@@ -40,14 +69,15 @@ pub fn accessor(wire: &str) -> Ident {
 
 /// The fields of a request's struct literal, read from `spec`. `from` is [`Side::Wire`] inside
 /// `wire.rs`, whose types need no path there.
-pub fn request_fields<'a>(
-    inputs: impl Iterator<Item = &'a Input> + Clone,
+pub fn request_fields(
+    inputs: &[Input],
+    is_sent: impl Fn(&&Input) -> bool,
     from: Side,
 ) -> Vec<Assignment> {
     let field = |input: &Input| {
-        (ident(&input.wire_rust), value(input, has_required_group(input, inputs.clone()), from))
+        (ident(&input.wire_rust), value(input, has_required_group(input, inputs.iter()), from))
     };
-    inputs.clone().map(field).collect()
+    inputs.iter().filter(is_sent).map(field).collect()
 }
 
 /// The fields of a status's struct literal, moved out of `remote`. `first` borrow it.
@@ -171,16 +201,17 @@ pub fn normalizer(input: &Input) -> Option<TokenStream> {
 
 /// What an update sends for one input.
 fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
-    let path = input.echo.as_ref()?;
-    let actual = if path.inner.is_some() {
-        let accessor = accessor(&input.wire);
-        quote!(&remote.#accessor())
-    } else {
-        let field = ident(&kind.output(&path.outer)?.wire_rust);
-        quote!(&remote.#field)
-    };
+    if let Source::Secret { constant, key } = &input.source {
+        let (constant, field) = (ident(constant), ident(&input.name.rust()));
+        let name = if input.required {
+            quote!(Some(&spec.#field))
+        } else {
+            quote!(spec.#field.as_deref())
+        };
+        return Some(quote!(cx.changed_secret(&#constant, #name, #key)?));
+    }
+    let (mut desired, actual) = desired_and_actual(kind, input)?;
     let always_set = input.required || input.source == Source::Name;
-    let mut desired = value(input, has_required_group(input, kind.inputs.iter()), Side::Crd);
     if let Some(method) = normalizer(input) {
         desired = if always_set {
             quote!(#desired.#method())

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::declare::{self, Field, Presence, Side};
 use super::print::{doc, ident};
+use crate::config::Form;
 use crate::model::docs;
 use crate::model::kind::{FilterTest, Input, Kind, Output};
 use crate::model::shape::{self, Enum, Name, Property, Shape};
@@ -16,6 +17,7 @@ struct Member {
     ty: TokenStream,
     collection: Option<&'static str>,
     required: bool,
+    form: Option<Form>,
 }
 
 /// The three main types, each followed by the types that it holds.
@@ -41,8 +43,8 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
         &mut items,
     );
 
-    let echoes =
-        kind.echoes.iter().map(|echo| (&echo.status, Member::new(&echo.shape(), &echo.doc, false)));
+    let derived = kind.derived_status();
+    let echoes = derived.iter().map(|(name, doc, shape)| (name, Member::new(shape, doc, false)));
     let doc = format!("The {prose} as it was last read.");
     outputs(&format!("{name}ResourceStatus"), &doc, &kind.outputs, echoes.collect(), &mut items);
     items
@@ -53,7 +55,10 @@ fn inputs(name: &str, doc: &str, fields: &[Input], top_level: bool, items: &mut 
         let changes = if top_level { docs::changes(input) } else { String::new() };
         (
             &input.name,
-            Member::new(&input.shape, &format!("{} {changes}", input.doc), input.required),
+            Member {
+                form: input.form,
+                ..Member::new(&input.shape, &format!("{} {changes}", input.doc), input.required)
+            },
         )
     });
     structure(name, doc, members, items);
@@ -78,8 +83,9 @@ fn outputs<'a>(
     items: &mut Vec<TokenStream>,
 ) {
     let shown = || fields.iter().filter_map(|output| Some((output.status.as_ref()?, output)));
-    let members =
-        shown().map(|(name, output)| (name, Member::new(&output.shape, &output.doc, false)));
+    let members = shown().map(|(name, output)| {
+        (name, Member { form: output.form, ..Member::new(&output.shape, &output.doc, false) })
+    });
     structure(name, doc, members.chain(more), items);
     for (name, output) in shown() {
         if let Some(object) = output.shape.object() {
@@ -113,7 +119,13 @@ fn structure<'a>(
                     (ident(&type_name), members.iter().any(|(_, member)| member.required));
                 fields.push((
                     group,
-                    Member { doc: docs::group(group), ty: quote!(#ty), collection: None, required },
+                    Member {
+                        doc: docs::group(group),
+                        ty: quote!(#ty),
+                        collection: None,
+                        required,
+                        form: None,
+                    },
                 ));
                 let members =
                     members.into_iter().map(|(name, member)| (name.json.as_str(), member));
@@ -128,7 +140,7 @@ fn structure<'a>(
 fn declaration(name: &str, text: &str, members: Vec<(&str, Member)>) -> TokenStream {
     let default = members.iter().all(|(_, member)| !member.required).then(|| quote!(Default,));
     let fields =
-        members.into_iter().map(|(serialized, Member { doc, ty, collection, required })| {
+        members.into_iter().map(|(serialized, Member { doc, ty, collection, required, form })| {
             let presence = if required { Presence::Required } else { Presence::Optional };
             Field {
                 rust: &naming::rust_field(serialized),
@@ -137,6 +149,7 @@ fn declaration(name: &str, text: &str, members: Vec<(&str, Member)>) -> TokenStr
                 ty,
                 collection,
                 presence,
+                options: declare::form_options(form),
             }
             .tokens(Side::Crd)
         });
@@ -170,6 +183,7 @@ impl Member {
             ty: declare::ty(shape, Side::Crd),
             collection: declare::collection(shape),
             required,
+            form: None,
         }
     }
 }

@@ -5,6 +5,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::print::{doc, ident};
+use crate::config::Form;
 use crate::model::shape::{Object, Shape};
 
 /// The module that a type is written in.
@@ -37,6 +38,8 @@ pub struct Field<'a> {
     /// Whether its type is a list or a map, which is empty rather than absent.
     pub collection: Option<&'static str>,
     pub presence: Presence,
+    /// Further options for serde.
+    pub options: Vec<TokenStream>,
 }
 
 impl Field<'_> {
@@ -45,7 +48,8 @@ impl Field<'_> {
         let bare = self.rust.trim_start_matches("r#");
         let implied = if side == Side::Crd { bare.to_lower_camel_case() } else { bare.to_owned() };
         let mut options = Vec::new();
-        if implied != *serialized {
+        let is_flat = self.options.iter().any(|option| option.to_string() == "flatten");
+        if implied != *serialized && !is_flat {
             options.push(quote!(rename = #serialized));
         }
         let ty = match (self.presence, self.collection) {
@@ -70,9 +74,20 @@ impl Field<'_> {
             }
             (Presence::Tolerated, None) => quote!(Option<#ty>),
         };
+        options.extend(self.options.iter().cloned());
         let (doc, name) = (doc(self.doc), ident(self.rust));
         let serde = (!options.is_empty()).then(|| quote!(#[serde(#(#options),*)]));
         quote!(#doc #serde pub #name: #ty)
+    }
+}
+
+/// The options that give a field of the CRD its form.
+pub fn form_options(form: Option<Form>) -> Vec<TokenStream> {
+    match form {
+        Some(Form::NameValue) => vec![quote!(with = "orc_runtime::form::name_value")],
+        Some(Form::KeyValue) => vec![quote!(with = "orc_runtime::form::key_value")],
+        Some(Form::OneItem) => vec![quote!(default), quote!(with = "orc_runtime::form::one_item")],
+        Some(Form::IdObjects) | None => Vec::new(),
     }
 }
 

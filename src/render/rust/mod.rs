@@ -7,6 +7,7 @@ mod declare;
 mod literal;
 mod print;
 mod search;
+mod steps;
 mod wire_types;
 
 use serde::Serialize;
@@ -41,6 +42,10 @@ pub struct Fragments {
     state_field: Option<String>,
     /// The spec's and the reply's field that go to the tags endpoint.
     tags: Option<[String; 2]>,
+    /// The fields whose items have calls of their own.
+    item_steps: Vec<steps::ItemStep>,
+    /// The key and the reply's field of each secret that goes into the output Secret.
+    secrets: Vec<[String; 2]>,
 }
 
 impl Fragments {
@@ -49,9 +54,17 @@ impl Fragments {
         let create_request = Body::new(convert::create_request(kind), Vec::new())?;
         let update_request = Body::new(convert::update_request(kind), Vec::new())?;
         let import = Body::new(resolved, import_calls)?;
+        let item_steps = steps::item_steps(kind)?;
         let is_used = |name: &String| {
-            [&create_request, &update_request, &import].iter().any(|body| body.uses(name))
+            let own = [&create_request, &update_request]
+                .into_iter()
+                .chain((!kind.builtin.has("import")).then_some(&import));
+            own.chain(item_steps.iter().map(|step| &step.body)).any(|body| body.uses(name))
         };
+        let secrets = kind
+            .outputs
+            .iter()
+            .filter_map(|it| Some([it.output_key.clone()?, it.wire_rust.clone()]));
         let mut constants: Vec<_> =
             kind.dependencies.iter().map(|d| d.constant.clone()).filter(is_used).collect();
         constants.sort();
@@ -70,6 +83,8 @@ impl Fragments {
             update_request,
             import,
             constants,
+            item_steps,
+            secrets: secrets.collect(),
         })
     }
 }

@@ -6,23 +6,37 @@ use quote::quote;
 use super::convert;
 use super::declare::{self, Field, Presence, Side};
 use super::print::{self, doc, ident};
-use crate::model::kind::{Echo, Input, Kind, Output, Send, Source};
-use crate::model::shape::Object;
+use crate::config::Form;
+use crate::model::kind::{Echo, Input, Kind, Output, Route, Send, Source};
+use crate::model::shape::{Object, Shape};
 use crate::naming;
 
 /// `Create`, `Update` and `Remote`, then the types that they hold.
 pub fn items(kind: &Kind) -> Vec<TokenStream> {
     let mut items = Vec::new();
     let created = kind.inputs.iter().filter(|input| input.create != Send::Never);
-    let fields = created.map(|input| request_field(input, presence(input)));
+    let withheld = kind.withheld.iter().filter(|input| input.create != Send::Never);
+    let fields = created.map(|input| request_field(input, &input.wire, presence(input))).chain(
+        withheld.map(|input| {
+            request_field(
+                input,
+                &input.wire,
+                if input.flatten { Presence::Required } else { Presence::Patched },
+            )
+        }),
+    );
     items.push(quote! {
         /// The body of a create.
         #[derive(Debug, Clone, Serialize)]
         pub struct Create { #(#fields),* }
     });
 
-    let fields: Vec<_> =
-        kind.updated_in_body().map(|(input, _)| request_field(input, Presence::Patched)).collect();
+    let updated =
+        kind.inputs.iter().chain(&kind.withheld).filter_map(|input| match input.route()? {
+            Route::Body(name) => Some(request_field(input, name, Presence::Patched)),
+            _ => None,
+        });
+    let fields: Vec<_> = updated.collect();
     items.extend((!fields.is_empty()).then(|| {
         quote! {
             /// The body of an update: only what differs.
@@ -44,7 +58,7 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
     let accessors: Vec<_> = kind.echoes.iter().filter_map(|echo| accessor(kind, echo)).collect();
     items.extend((!accessors.is_empty()).then(|| quote!(impl Remote { #(#accessors)* })));
 
-    for input in kind.inputs.iter().flat_map(Input::flattened) {
+    for input in kind.inputs.iter().filter(|input| input.is_sent()).flat_map(Input::flattened) {
         items.extend(
             input.shape.object().into_iter().flat_map(|object| nested_request(input, object)),
         );
@@ -59,21 +73,45 @@ pub fn presence(input: &Input) -> Presence {
     if always { Presence::Required } else { Presence::Optional }
 }
 
-fn request_field(input: &Input, presence: Presence) -> TokenStream {
+fn request_field(input: &Input, name: &str, presence: Presence) -> TokenStream {
     let ty = match input.source {
         Source::Secret { .. } => quote!(Sensitive),
         _ => declare::ty(&input.shape, Side::Wire),
     };
     let collection = declare::collection(&input.shape);
-    Field { rust: &input.wire_rust, serialized: &input.wire, doc: "", ty, collection, presence }
+    let (presence, options) = match input.form {
+        _ if input.flatten => (Presence::Required, vec![quote!(flatten)]),
+        Some(Form::IdObjects) => {
+            (presence, vec![quote!(serialize_with = "orc_runtime::form::id_objects")])
+        }
+        _ => (presence, Vec::new()),
+    };
+    Field { rust: &input.wire_rust, serialized: name, doc: "", ty, collection, presence, options }
         .tokens(Side::Wire)
 }
 
 fn reply_field(output: &Output, presence: Presence) -> TokenStream {
-    let (ty, collection) =
-        (declare::ty(&output.shape, Side::Wire), declare::collection(&output.shape));
-    Field { rust: &output.wire_rust, serialized: &output.wire, doc: "", ty, collection, presence }
-        .tokens(Side::Wire)
+    let ty = match output.output_key {
+        Some(_) => quote!(Sensitive),
+        None => declare::ty(&output.shape, Side::Wire),
+    };
+    let options = match &output.shape {
+        Shape::String(limits) if limits.format.is_some() && presence == Presence::Tolerated => {
+            vec![quote!(default), quote!(deserialize_with = "orc_runtime::form::time")]
+        }
+        _ => Vec::new(),
+    };
+    let collection = declare::collection(&output.shape);
+    Field {
+        rust: &output.wire_rust,
+        serialized: &output.wire,
+        doc: "",
+        ty,
+        collection,
+        presence,
+        options,
+    }
+    .tokens(Side::Wire)
 }
 
 fn accessor(kind: &Kind, echo: &Echo) -> Option<TokenStream> {
@@ -96,14 +134,15 @@ fn accessor(kind: &Kind, echo: &Echo) -> Option<TokenStream> {
 
 fn nested_request(input: &Input, object: &Object<Input>) -> [TokenStream; 2] {
     let (name, source) = (ident(&object.wire_type_name), ident(&object.type_name));
-    let fields = object.fields.iter().map(|field| request_field(field, presence(field)));
+    let fields =
+        object.fields.iter().map(|field| request_field(field, &field.wire, presence(field)));
     let doc = doc(&format!("`{}` in a request.", input.wire));
     let declaration = quote! {
         #doc
         #[derive(Debug, Clone, Serialize)]
         pub struct #name { #(#fields),* }
     };
-    let values = print::fields(convert::request_fields(object.fields.iter(), Side::Wire));
+    let values = print::fields(convert::request_fields(&object.fields, |_| true, Side::Wire));
     let conversion = if input.resolves() {
         quote! {
             impl #name {

@@ -17,6 +17,7 @@ CATALOG = {
     "placement": ("placement", ""),
     "nova": ("compute", "/v2.1"),
     "designate": ("dns", ""),
+    "manila": ("shared-file-system", "/v2"),
 }
 
 
@@ -71,6 +72,13 @@ def resources(services: list[str]) -> None:
         )
     if "nova" in services:
         cloud.compute.create_flavor(name="m1.tiny", id="1", ram=512, vcpus=1, disk=1)
+    if "designate" in services:
+        # Once there is any TLD, every zone has to be under one.
+        cloud.dns.post("/tlds", json={"name": "com"}).raise_for_status()
+    if "manila" in services:
+        specs = {"driver_handles_share_servers": "False", "snapshot_support": "True"}
+        default = {"share_type": {"name": "default", "extra_specs": specs}}
+        cloud.shared_file_system.post("/types", json=default).raise_for_status()
 
 
 {"catalog": catalog, "resources": resources}[sys.argv[1]](sys.argv[2:])

@@ -32,6 +32,7 @@ def neutron() -> WSGIApplication:
     from neutron_lib import context
     from neutron_lib.callbacks import events, registry, resources
     from neutron_lib.plugins import directory
+    from neutron_vpnaas.services.vpn.service_drivers import ipsec
 
     # There is no switch: a port that names a host binds at once.
     def bind_port(self: object, context: Any) -> None:
@@ -45,6 +46,23 @@ def neutron() -> WSGIApplication:
         threading.Timer(DELAY, directory.get_plugin().update_port_status, args).start()
 
     registry.subscribe(activate, resources.ROUTER_INTERFACE, events.AFTER_CREATE)
+
+    # No agent reports on a trunk: it is ACTIVE at once, as under OVN.
+    def wire(resource: str, event: str, trigger: object, payload: Any) -> None:
+        payload.latest_state.update(status="ACTIVE")
+
+    registry.subscribe(wire, resources.TRUNK, events.AFTER_CREATE)
+    registry.subscribe(wire, resources.SUBPORTS, events.AFTER_CREATE)
+    registry.subscribe(wire, resources.SUBPORTS, events.AFTER_DELETE)
+
+    # No agent brings a VPN up: report what one does when the peer is silent.
+    def report(self: Any, _: object, connection: dict[str, Any]) -> None:
+        down = {"status": "DOWN", "updated_pending_status": True}
+        service = {**down, "id": connection["vpnservice_id"], "ipsec_site_connections": {connection["id"]: down}}
+        args = context.get_admin_context(), [service]
+        threading.Timer(DELAY, self.service_plugin.update_status_by_agent, args).start()
+
+    ipsec.IPsecVPNDriver.create_ipsec_site_connection = report
     return app
 
 
@@ -98,6 +116,19 @@ def cinder() -> WSGIApplication:
     # In this order: the scheduler waits a minute for a backend to report.
     service.Service.create(binary="cinder-volume", host="lab@fake", service_name="fake", coordination=True).start()
     service.Service.create(binary="cinder-scheduler").start()
+    return app
+
+
+def manila() -> WSGIApplication:
+    importlib.import_module("manila.monkey_patch").patch()
+    # The share manager and the API's middleware each declare the login's options, in their own way.
+    importlib.import_module("manila.share.manager")
+    cfg.CONF.unregister_opts([cfg.StrOpt("auth_url")], "keystone_authtoken")
+    app = load()
+    from manila import service
+
+    service.Service.create(binary="manila-scheduler").start()
+    service.Service.create(binary="manila-share", host="lab@dummy", service_name="dummy", coordination=True).start()
     return app
 
 

@@ -177,7 +177,7 @@ pub struct LoadBalancerResourceStatus {
     /// The port that holds the virtual IP address. Given by ID.
     #[serde(rename = "vipPortID", skip_serializing_if = "Option::is_none")]
     pub vip_port_id: Option<String>,
-    /// The QoS policy of the virtual IP's port.
+    /// The QoS policy of the virtual IP's port. Given by ID.
     #[serde(rename = "vipQoSPolicyID", skip_serializing_if = "Option::is_none")]
     pub vip_qos_policy_id: Option<String>,
     /// The security groups of the virtual IP's port. Given by ID.

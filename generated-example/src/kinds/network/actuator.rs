@@ -107,7 +107,7 @@ impl Actuator for NetworkActuator {
         Ok(cx.api().update(&remote.id, request).await?)
     }
 
-    /// Tags have an endpoint of their own.
+    /// The changes that have calls of their own.
     async fn steps(
         cx: &Context,
         spec: &NetworkResourceSpec,

@@ -189,7 +189,7 @@ pub struct NetworkResourceStatus {
     /// Whether it carries VLANs inside VLANs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub qinq: Option<bool>,
-    /// The QoS policy that applies.
+    /// The QoS policy that applies. Given by ID.
     #[serde(rename = "qosPolicyID", skip_serializing_if = "Option::is_none")]
     pub qos_policy_id: Option<String>,
     /// A number that grows with every change.

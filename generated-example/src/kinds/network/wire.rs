@@ -79,6 +79,7 @@ pub struct Remote {
     pub availability_zone_hints: Vec<String>,
     #[serde(default)]
     pub availability_zones: Vec<String>,
+    #[serde(default, deserialize_with = "orc_runtime::form::time")]
     pub created_at: Option<String>,
     pub dns_domain: Option<String>,
     pub ipv4_address_scope: Option<String>,
@@ -105,6 +106,7 @@ pub struct Remote {
     #[serde(default)]
     pub tags: Vec<String>,
     pub project_id: Option<String>,
+    #[serde(default, deserialize_with = "orc_runtime::form::time")]
     pub updated_at: Option<String>,
     pub vlan_transparent: Option<bool>,
 }

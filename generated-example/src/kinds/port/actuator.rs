@@ -12,7 +12,7 @@ use orc_runtime::{
 
 use super::dependencies::{self, FILTER_NETWORK, FILTER_PROJECT, NETWORK, PROJECT, SECURITY_GROUP};
 use super::types::{PortFilter, PortKind, PortResourceSpec, PortResourceStatus};
-use super::wire;
+use super::{builtin, wire};
 
 const API: Service = Service {
     name: "network",
@@ -52,11 +52,12 @@ impl Actuator for PortActuator {
     // Create
 
     fn create_request(cx: &Context, spec: &PortResourceSpec) -> Result<wire::Create> {
-        Ok(wire::Create {
+        let mut request = wire::Create {
             name: spec.name.clone().unwrap_or_else(|| cx.name().to_owned()),
             description: spec.description.clone(),
             admin_state_up: spec.admin_state_up,
             allowed_address_pairs: spec.allowed_address_pairs.iter().map(Into::into).collect(),
+            binding_host_id: spec.host_id.as_ref().and_then(|group| group.id.clone()),
             binding_vnic_type: spec.vnic_type.clone(),
             device_profile: spec.device_profile.clone(),
             dns_domain: spec.dns_domain.clone(),
@@ -68,11 +69,15 @@ impl Actuator for PortActuator {
             mac_address: spec.mac_address.clone(),
             network_id: cx.id(&NETWORK, &spec.network_ref)?,
             numa_affinity_policy: spec.numa_affinity_policy,
-            port_security_enabled: spec.port_security_enabled,
             propagate_uplink_status: spec.propagate_uplink_status,
             security_groups: cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?,
             project_id: cx.optional_id(&PROJECT, spec.project_ref.as_deref())?,
-        })
+            trusted: spec.trusted_vif,
+            value_specs: spec.value_specs.clone(),
+            port_security_enabled: Default::default(),
+        };
+        builtin::before_create(cx, spec, &mut request)?;
+        Ok(request)
     }
 
     /// Finds what `request` would make, in case the reply to the create is lost.
@@ -95,7 +100,7 @@ impl Actuator for PortActuator {
         spec: &PortResourceSpec,
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
-        Ok(wire::Update {
+        let mut request = wire::Update {
             name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
             description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
             admin_state_up: diff::or_reset(spec.admin_state_up, true, &remote.admin_state_up),
@@ -110,19 +115,22 @@ impl Actuator for PortActuator {
                 &remote.dns_name,
             ),
             numa_affinity_policy: diff::or_keep(spec.numa_affinity_policy, &remote.numa_affinity_policy),
-            port_security_enabled: diff::or_keep(spec.port_security_enabled, &remote.port_security_enabled),
             security_groups: diff::value(
                 cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?,
                 &remote.security_groups,
             ),
-        })
+            trusted: diff::or_keep(spec.trusted_vif, &remote.trusted),
+            port_security_enabled: Default::default(),
+        };
+        builtin::before_update(cx, spec, remote, &mut request)?;
+        Ok(request)
     }
 
     async fn update(cx: &Context, remote: &wire::Remote, request: &wire::Update) -> Result<()> {
         Ok(cx.api().update(&remote.id, request).await?)
     }
 
-    /// Tags have an endpoint of their own.
+    /// The changes that have calls of their own.
     async fn steps(
         cx: &Context,
         spec: &PortResourceSpec,
@@ -203,6 +211,7 @@ impl Actuator for PortActuator {
             tags: remote.tags,
             project_id: remote.project_id,
             updated_at: remote.updated_at,
+            trusted_vif: remote.trusted,
         }
     }
 }

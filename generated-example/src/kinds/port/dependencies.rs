@@ -13,6 +13,7 @@ pub const ALL: &[Dependency] = &[
     ADDRESSES_SUBNET,
     SECURITY_GROUP,
     PROJECT,
+    HOST_ID_SERVER,
     FILTER_NETWORK,
     FILTER_PROJECT,
 ];
@@ -28,6 +29,9 @@ pub const SECURITY_GROUP: Dependency = Dependency::resource(SECURITY_GROUP_KIND,
 
 /// Fills `project_id`.
 pub const PROJECT: Dependency = Dependency::resource(PROJECT_KIND, "projectRef");
+
+/// Fills `host_server_id`.
+pub const HOST_ID_SERVER: Dependency = Dependency::resource(SERVER_KIND, "hostID.serverRef").unguarded().by("hostID");
 
 /// Narrows an import to one `network_id`.
 pub const FILTER_NETWORK: Dependency = Dependency::filter(NETWORK_KIND, "networkRef");
@@ -54,6 +58,13 @@ const SECURITY_GROUP_KIND: KindName = KindName {
     version: "v1alpha1",
     kind: "SecurityGroup",
     plural: "securitygroups",
+};
+
+const SERVER_KIND: KindName = KindName {
+    group: "openstack.k-orc.cloud",
+    version: "v1alpha1",
+    kind: "Server",
+    plural: "servers",
 };
 
 const SUBNET_KIND: KindName = KindName {

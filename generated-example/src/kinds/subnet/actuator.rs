@@ -12,7 +12,7 @@ use orc_runtime::{
 
 use super::dependencies::{self, FILTER_NETWORK, FILTER_PROJECT, NETWORK, PROJECT};
 use super::types::{SubnetFilter, SubnetKind, SubnetResourceSpec, SubnetResourceStatus};
-use super::wire;
+use super::{builtin, wire};
 
 const API: Service = Service {
     name: "network",
@@ -52,7 +52,7 @@ impl Actuator for SubnetActuator {
     // Create
 
     fn create_request(cx: &Context, spec: &SubnetResourceSpec) -> Result<wire::Create> {
-        Ok(wire::Create {
+        let mut request = wire::Create {
             name: spec.name.clone().unwrap_or_else(|| cx.name().to_owned()),
             description: spec.description.clone(),
             allocation_pools: spec.allocation_pools.iter().map(Into::into).collect(),
@@ -60,7 +60,6 @@ impl Actuator for SubnetActuator {
             dns_nameservers: spec.dns_nameservers.clone(),
             dns_publish_fixed_ip: spec.dns_publish_fixed_ip,
             enable_dhcp: spec.enable_dhcp,
-            gateway_ip: spec.gateway_ip.clone(),
             host_routes: spec.host_routes.iter().map(Into::into).collect(),
             ip_version: spec.ip_version,
             ipv6_address_mode: spec.ipv6.as_ref().and_then(|group| group.address_mode),
@@ -68,7 +67,10 @@ impl Actuator for SubnetActuator {
             network_id: cx.id(&NETWORK, &spec.network_ref)?,
             service_types: spec.service_types.clone(),
             project_id: cx.optional_id(&PROJECT, spec.project_ref.as_deref())?,
-        })
+            gateway_ip: Default::default(),
+        };
+        builtin::before_create(cx, spec, &mut request)?;
+        Ok(request)
     }
 
     /// Finds what `request` would make, in case the reply to the create is lost.
@@ -92,7 +94,7 @@ impl Actuator for SubnetActuator {
         spec: &SubnetResourceSpec,
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
-        Ok(wire::Update {
+        let mut request = wire::Update {
             name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
             description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
             allocation_pools: if spec.allocation_pools.is_empty() {
@@ -105,24 +107,29 @@ impl Actuator for SubnetActuator {
             },
             dns_nameservers: diff::exact(spec.dns_nameservers.clone(), &remote.dns_nameservers),
             enable_dhcp: diff::or_reset(spec.enable_dhcp, true, &remote.enable_dhcp),
-            gateway_ip: diff::or_keep(spec.gateway_ip.clone(), &remote.gateway_ip),
             host_routes: diff::value(spec.host_routes.iter().map(Into::into).collect(), &remote.host_routes),
             service_types: diff::value(spec.service_types.clone(), &remote.service_types),
-        })
+            gateway_ip: Default::default(),
+        };
+        builtin::before_update(cx, spec, remote, &mut request)?;
+        Ok(request)
     }
 
     async fn update(cx: &Context, remote: &wire::Remote, request: &wire::Update) -> Result<()> {
         Ok(cx.api().update(&remote.id, request).await?)
     }
 
-    /// Tags have an endpoint of their own.
+    /// The changes that have calls of their own.
     async fn steps(
         cx: &Context,
         spec: &SubnetResourceSpec,
         remote: &wire::Remote,
     ) -> Vec<Result<Change>> {
         let tags = cx.api().replace_tags(&remote.id, &spec.tags, &remote.tags).await;
-        vec![tags.map_err(Into::into)]
+        vec![
+            tags.map_err(Into::into),
+            builtin::sync_router(cx, spec, remote).await,
+        ]
     }
 
     // Delete
@@ -145,10 +152,10 @@ impl Actuator for SubnetActuator {
             .query("description", &filter.description)
             .query("cidr", &filter.cidr)
             .query("enable_dhcp", filter.enable_dhcp)
-            .query("gateway_ip", &filter.gateway_ip)
             .query("ip_version", filter.ip_version)
             .query("ipv6_address_mode", filter.ipv6.as_ref().and_then(|group| group.address_mode))
             .query("ipv6_ra_mode", filter.ipv6.as_ref().and_then(|group| group.ra_mode))
+            .query("gateway_ip", &filter.gateway_ip)
             .query("network_id", network_id)
             .query("project_id", project_id)
             .query_tags(TagMatch::All, &filter.tags)

@@ -10,6 +10,7 @@ use orc_runtime::{Dependency, KindName};
 /// Every reference, in the order in which waits are reported.
 pub const ALL: &[Dependency] = &[
     NETWORK,
+    ROUTER,
     PROJECT,
     FILTER_NETWORK,
     FILTER_PROJECT,
@@ -17,6 +18,9 @@ pub const ALL: &[Dependency] = &[
 
 /// Fills `network_id`.
 pub const NETWORK: Dependency = Dependency::resource(NETWORK_KIND, "networkRef");
+
+/// Fills `router_id`.
+pub const ROUTER: Dependency = Dependency::resource(ROUTER_KIND, "routerRef");
 
 /// Fills `project_id`.
 pub const PROJECT: Dependency = Dependency::resource(PROJECT_KIND, "projectRef");
@@ -39,4 +43,19 @@ const PROJECT_KIND: KindName = KindName {
     version: "v1alpha1",
     kind: "Project",
     plural: "projects",
+};
+
+const ROUTER_KIND: KindName = KindName {
+    group: "openstack.k-orc.cloud",
+    version: "v1alpha1",
+    kind: "Router",
+    plural: "routers",
+};
+
+/// The kind of the objects that this controller makes.
+pub const ROUTER_INTERFACE_KIND: KindName = KindName {
+    group: "openstack.k-orc.cloud",
+    version: "v1alpha1",
+    kind: "RouterInterface",
+    plural: "routerinterfaces",
 };

@@ -47,10 +47,6 @@ pub struct SubnetResourceSpec {
     /// Whether DHCP hands out its addresses. Removing it sets `true`.
     #[serde(rename = "enableDHCP", skip_serializing_if = "Option::is_none")]
     pub enable_dhcp: Option<bool>,
-    /// The default gateway's address. Defaults to the first one. Removing it leaves the last
-    /// value in place.
-    #[serde(rename = "gatewayIP", skip_serializing_if = "Option::is_none")]
-    pub gateway_ip: Option<String>,
     /// Routes that hosts are told to use. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub host_routes: Vec<SubnetHostRoute>,
@@ -67,6 +63,14 @@ pub struct SubnetResourceSpec {
     /// The project that owns the subnet. Names one Project in this namespace. Immutable.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project_ref: Option<String>,
+    /// Its default gateway. Defaults to the first address. Removing it leaves the last value in
+    /// place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gateway: Option<SubnetGateway>,
+    /// The router to join it to, through a RouterInterface called `<name>-subnet`. Names one
+    /// Router in this namespace. Immutable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub router_ref: Option<String>,
     /// Labels by which the subnet can be found. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
@@ -126,6 +130,26 @@ pub enum SubnetIpv6RaMode {
     Slaac,
 }
 
+/// The value of `gateway`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SubnetGateway {
+    /// Whether it has none, the one that Neutron picks, or the one in `ip`.
+    pub r#type: SubnetGatewayType,
+    /// The gateway's address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ip: Option<String>,
+}
+
+/// A value of `type`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SubnetGatewayType {
+    None,
+    Automatic,
+    #[serde(rename = "IP")]
+    Ip,
+}
+
 /// Selects the subnet to import.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -142,15 +166,15 @@ pub struct SubnetFilter {
     /// Matches resources whose `enableDHCP` is exactly this.
     #[serde(rename = "enableDHCP", skip_serializing_if = "Option::is_none")]
     pub enable_dhcp: Option<bool>,
-    /// Matches resources whose `gatewayIP` is exactly this.
-    #[serde(rename = "gatewayIP", skip_serializing_if = "Option::is_none")]
-    pub gateway_ip: Option<String>,
     /// Matches resources whose `ipVersion` is exactly this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ip_version: Option<i32>,
     /// The IPv6 settings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ipv6: Option<SubnetFilterIpv6>,
+    /// Matches resources whose `gatewayIP` is exactly this.
+    #[serde(rename = "gatewayIP", skip_serializing_if = "Option::is_none")]
+    pub gateway_ip: Option<String>,
     /// Matches resources whose network is the Network of this name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub network_ref: Option<String>,
@@ -235,13 +259,13 @@ pub struct SubnetResourceStatus {
     /// Whether its network is external.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub external: Option<bool>,
-    /// The segment (`segment_id` in the API).
+    /// The segment (`segment_id` in the API). Given by ID.
     #[serde(rename = "segmentID", skip_serializing_if = "Option::is_none")]
     pub segment_id: Option<String>,
     /// The owners of the ports that may use it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub service_types: Vec<String>,
-    /// The pool that its addresses come from.
+    /// The pool that its addresses come from. Given by ID.
     #[serde(rename = "subnetPoolID", skip_serializing_if = "Option::is_none")]
     pub subnet_pool_id: Option<String>,
     /// Labels by which the subnet can be found.

@@ -22,8 +22,6 @@ pub struct Create {
     pub dns_publish_fixed_ip: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enable_dhcp: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub gateway_ip: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub host_routes: Vec<SubnetHostRouteRequest>,
     pub ip_version: i32,
@@ -36,6 +34,8 @@ pub struct Create {
     pub service_types: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project_id: Option<String>,
+    #[serde(skip_serializing_if = "Patch::is_keep")]
+    pub gateway_ip: Patch<String>,
 }
 
 /// The body of an update: only what differs.
@@ -52,11 +52,11 @@ pub struct Update {
     #[serde(skip_serializing_if = "Patch::is_keep")]
     pub enable_dhcp: Patch<bool>,
     #[serde(skip_serializing_if = "Patch::is_keep")]
-    pub gateway_ip: Patch<String>,
-    #[serde(skip_serializing_if = "Patch::is_keep")]
     pub host_routes: Patch<Vec<SubnetHostRouteRequest>>,
     #[serde(skip_serializing_if = "Patch::is_keep")]
     pub service_types: Patch<Vec<String>>,
+    #[serde(skip_serializing_if = "Patch::is_keep")]
+    pub gateway_ip: Patch<String>,
 }
 
 /// The subnet as the API returns it.
@@ -68,6 +68,7 @@ pub struct Remote {
     #[serde(default)]
     pub allocation_pools: Vec<SubnetAllocationPoolReply>,
     pub cidr: Option<String>,
+    #[serde(default, deserialize_with = "orc_runtime::form::time")]
     pub created_at: Option<String>,
     #[serde(default)]
     pub dns_nameservers: Vec<String>,
@@ -90,6 +91,7 @@ pub struct Remote {
     #[serde(default)]
     pub tags: Vec<String>,
     pub project_id: Option<String>,
+    #[serde(default, deserialize_with = "orc_runtime::form::time")]
     pub updated_at: Option<String>,
 }
 

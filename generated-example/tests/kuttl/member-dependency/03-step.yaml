@@ -11,11 +11,11 @@ delete:
   kind: Member
   name: member-dependency-no-secret
 - apiVersion: openstack.k-orc.cloud/v1alpha1
-  kind: LoadBalancer
-  name: member-dependency-no-subnet-loadbalancer
+  kind: Pool
+  name: member-dependency-no-subnet-pool
 - apiVersion: openstack.k-orc.cloud/v1alpha1
   kind: Listener
   name: member-dependency-no-subnet-listener
 - apiVersion: openstack.k-orc.cloud/v1alpha1
-  kind: Pool
-  name: member-dependency-no-subnet-pool
+  kind: LoadBalancer
+  name: member-dependency-no-subnet-loadbalancer

@@ -50,4 +50,4 @@ status:
     fixedIPs:
     - ip: 192.168.200.50
     macAddress: fa:16:3e:23:fd:d7
-    portSecurityEnabled: true
+    trustedVIF: true

@@ -19,9 +19,13 @@ spec:
       subnetRef: port-create-full-subnet
     macAddress: fa:16:3e:23:fd:d7
     networkRef: port-create-full-network
-    portSecurityEnabled: true
     tags:
     - blue
     - green
     projectRef: port-create-full-project
+    trustedVIF: true
+    valueSpecs:
+    - key: device_owner
+      value: example
+    portSecurity: Enabled
     name: port-create-full-override

@@ -5,5 +5,5 @@ metadata:
 spec:
   cloudCredentialsRef:
     secretName: openstack-clouds
-    cloudName: openstack
+    cloudName: openstack-admin
   resource: {}

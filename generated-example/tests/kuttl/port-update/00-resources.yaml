@@ -5,6 +5,6 @@ metadata:
 spec:
   cloudCredentialsRef:
     secretName: openstack-clouds
-    cloudName: openstack
+    cloudName: openstack-admin
   resource:
     networkRef: port-update-network

@@ -37,4 +37,4 @@ status:
       mac: fa:16:3e:23:fd:d8
     vnicType: macvtap
     dnsName: first
-    portSecurityEnabled: true
+    trustedVIF: true

@@ -5,7 +5,7 @@ metadata:
 spec:
   cloudCredentialsRef:
     secretName: openstack-clouds
-    cloudName: openstack
+    cloudName: openstack-admin
   resource:
     networkRef: port-update-network
     description: Made by port-update
@@ -15,8 +15,9 @@ spec:
       mac: fa:16:3e:23:fd:d8
     vnicType: macvtap
     dnsName: first
-    portSecurityEnabled: true
     tags:
     - blue
     - green
+    trustedVIF: true
+    portSecurity: Enabled
     name: port-update-updated

@@ -36,4 +36,4 @@ status:
     adminStateUp: true
     vnicType: macvtap
     dnsName: first
-    portSecurityEnabled: true
+    trustedVIF: true

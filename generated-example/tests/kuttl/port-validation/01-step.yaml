@@ -21,6 +21,7 @@ commands:
       'managedOptions may only be provided when policy is managed'
     rejected '{"resource":{"networkRef":null}}' 'spec.resource.networkRef: Required value'
     rejected '{"resource":{"addresses":[{"ip":"192.168.200.50","subnetRef":"port-validation-subnet"}]}}' 'addresses is immutable'
-    rejected '{"resource":{"macAddress":"fa:16:3e:23:fd:d7"}}' 'macAddress is immutable'
     rejected '{"resource":{"networkRef":"other"}}' 'networkRef is immutable'
     rejected '{"resource":{"projectRef":"other"}}' 'projectRef is immutable'
+    rejected '{"resource":{"valueSpecs":[{"key":"device_owner","value":"example"}]}}' 'valueSpecs is immutable'
+    rejected '{"resource":{"hostID":{"serverRef":"other"}}}' 'hostID.serverRef is immutable'

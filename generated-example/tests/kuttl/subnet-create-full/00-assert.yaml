@@ -44,7 +44,6 @@ status:
     - 192.0.2.53
     - 192.0.2.1
     enableDHCP: false
-    gatewayIP: 192.168.200.1
     hostRoutes:
     - destination: 10.1.0.0/24
       nextHop: 192.168.200.2

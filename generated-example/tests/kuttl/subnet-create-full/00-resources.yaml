@@ -16,13 +16,15 @@ spec:
     - 192.0.2.53
     - 192.0.2.1
     enableDHCP: false
-    gatewayIP: 192.168.200.1
     hostRoutes:
     - destination: 10.1.0.0/24
       nextHop: 192.168.200.2
     ipVersion: 4
     networkRef: subnet-create-full-network
     projectRef: subnet-create-full-project
+    gateway:
+      type: IP
+      ip: 192.168.200.1
     tags:
     - blue
     - green

@@ -13,7 +13,6 @@ spec:
       description: Made by subnet-import
       cidr: 192.168.200.0/24
       enableDHCP: false
-      gatewayIP: 192.168.200.1
       ipVersion: 4
       tags:
       - blue

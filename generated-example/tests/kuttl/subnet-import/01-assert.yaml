@@ -33,7 +33,6 @@ status:
     description: Made by subnet-import
     cidr: 192.168.200.0/24
     enableDHCP: false
-    gatewayIP: 192.168.200.1
     ipVersion: 4
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1

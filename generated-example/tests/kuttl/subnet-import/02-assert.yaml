@@ -43,5 +43,4 @@ status:
     description: Made by subnet-import
     cidr: 192.168.200.0/24
     enableDHCP: false
-    gatewayIP: 192.168.200.1
     ipVersion: 4

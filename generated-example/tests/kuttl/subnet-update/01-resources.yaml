@@ -18,10 +18,12 @@ spec:
     - 192.0.2.53
     - 192.0.2.1
     enableDHCP: false
-    gatewayIP: 192.168.200.1
     hostRoutes:
     - destination: 10.1.0.0/24
       nextHop: 192.168.200.2
+    gateway:
+      type: IP
+      ip: 192.168.200.1
     tags:
     - blue
     - green

@@ -39,5 +39,4 @@ status:
       start: 192.168.200.100
     cidr: 192.168.200.0/24
     enableDHCP: true
-    gatewayIP: 192.168.200.1
     ipVersion: 4

@@ -24,3 +24,4 @@ commands:
     rejected '{"resource":{"networkRef":null}}' 'spec.resource.networkRef: Required value'
     rejected '{"resource":{"networkRef":"other"}}' 'networkRef is immutable'
     rejected '{"resource":{"projectRef":"other"}}' 'projectRef is immutable'
+    rejected '{"resource":{"routerRef":"other"}}' 'routerRef is immutable'

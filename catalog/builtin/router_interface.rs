@@ -1,0 +1,27 @@
+use orc_runtime::{CloudError, Context, Json, Method, Request, Result, json};
+use serde::Deserialize;
+
+use super::wire;
+
+#[derive(Deserialize)]
+struct Added {
+    port_id: String,
+}
+
+pub async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote> {
+    let action = action(&request.router_id, "add", json!({ "subnet_id": request.subnet_id }));
+    let added: Added = cx.api().call(action).await?.json()?;
+    // The interface exists by now, so a refused read must not pass for a refused create.
+    let unread = |error: CloudError| CloudError::unknown_outcome(error.to_string());
+    Ok(cx.api().get(&added.port_id).await.map_err(unread)?)
+}
+
+pub async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {
+    let router = remote.device_id.as_deref().unwrap_or_default();
+    cx.api().call(action(router, "remove", json!({ "port_id": remote.id }))).await?;
+    Ok(())
+}
+
+fn action(router: &str, verb: &str, body: Json) -> Request {
+    Request::new(Method::PUT, format!("routers/{router}/{verb}_router_interface")).body(body)
+}

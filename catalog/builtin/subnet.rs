@@ -1,0 +1,39 @@
+use orc_runtime::diff::{self, Patch};
+use orc_runtime::{Change, Context, Result, json};
+
+use super::dependencies::ROUTER_INTERFACE_KIND;
+use super::{types, wire};
+
+pub fn before_create(_: &Context, spec: &types::SubnetResourceSpec, request: &mut wire::Create) -> Result<()> {
+    if let Some(address) = chosen_gateway(spec) {
+        request.gateway_ip = address.map_or(Patch::Clear, Patch::Set);
+    }
+    Ok(())
+}
+
+pub fn before_update(
+    _: &Context,
+    spec: &types::SubnetResourceSpec,
+    remote: &wire::Remote,
+    request: &mut wire::Update,
+) -> Result<()> {
+    if let Some(address) = chosen_gateway(spec) {
+        request.gateway_ip = diff::or_clear(address, &remote.gateway_ip);
+    }
+    Ok(())
+}
+
+/// Joins the subnet to its router, through an object that is deleted ahead of the subnet.
+pub async fn sync_router(cx: &Context, spec: &types::SubnetResourceSpec, _: &wire::Remote) -> Result<Change> {
+    if let Some(router) = &spec.router_ref {
+        let interface = json!({ "type": "Subnet", "routerRef": router, "subnetRef": cx.name() });
+        cx.own(ROUTER_INTERFACE_KIND, &format!("{}-subnet", cx.name()), interface).await?;
+    }
+    Ok(Change::None)
+}
+
+/// The gateway's address or that there is none, unless the choice is left to Neutron.
+fn chosen_gateway(spec: &types::SubnetResourceSpec) -> Option<Option<String>> {
+    let gateway = spec.gateway.as_ref()?;
+    (gateway.r#type != types::SubnetGatewayType::Automatic).then(|| gateway.ip.clone())
+}

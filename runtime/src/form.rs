@@ -1,0 +1,121 @@
+//! Values that a manifest or an API spells another way than their Rust type, for `#[serde(with)]`.
+
+use std::collections::BTreeMap;
+
+use serde::ser::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Value, json};
+
+macro_rules! pairs {
+    ($(#[$meta:meta])* $module:ident, $key:ident) => {
+        $(#[$meta])*
+        pub mod $module {
+            use super::*;
+
+            #[derive(Serialize, Deserialize)]
+            struct Pair<T> {
+                $key: T,
+                #[serde(default)]
+                value: T,
+            }
+
+            /// Writes the pairs in the order of their keys.
+            pub fn serialize<S: Serializer>(map: &BTreeMap<String, String>, to: S) -> Result<S::Ok, S::Error> {
+                to.collect_seq(map.iter().map(|($key, value)| Pair { $key, value }))
+            }
+
+            /// Of two pairs with one key, the later counts.
+            pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, String>, D::Error> {
+                let pairs = Vec::<Pair<String>>::deserialize(from)?;
+                Ok(pairs.into_iter().map(|pair| (pair.$key, pair.value)).collect())
+            }
+        }
+    };
+}
+
+pairs! {
+    /// A map as a list of `{name, value}`.
+    name_value, name
+}
+
+pairs! {
+    /// A map as a list of `{key, value}`.
+    key_value, key
+}
+
+/// An optional value as a list of at most one item.
+pub mod one_item {
+    use super::*;
+
+    /// Writes a list of one, or of none.
+    pub fn serialize<T: Serialize, S: Serializer>(
+        value: &Option<T>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        to.collect_seq(value)
+    }
+
+    /// Reads the first item.
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<T>, D::Error> {
+        Ok(Vec::deserialize(from)?.into_iter().next())
+    }
+}
+
+/// Writes a list of IDs as a list of `{id}`.
+pub fn id_objects<S: Serializer>(ids: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+    match serde_json::to_value(ids).map_err(S::Error::custom)? {
+        Value::Array(ids) => to.collect_seq(ids.iter().map(|id| json!({"id": id}))),
+        other => other.serialize(to),
+    }
+}
+
+/// Reads a time as Kubernetes writes one: whole seconds in UTC. One without a zone is in UTC, and
+/// text that is no time at all is left out, because the API server would refuse the whole status.
+pub fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    let parse = |text: String| {
+        let time: jiff::Timestamp = text.parse().or_else(|_| format!("{text}Z").parse()).ok()?;
+        Some(format!("{time:.0}"))
+    };
+    Ok(Option::deserialize(from)?.and_then(parse))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Forms {
+        #[serde(with = "name_value")]
+        specs: BTreeMap<String, String>,
+        #[serde(with = "one_item")]
+        gateway: Option<u8>,
+        #[serde(serialize_with = "id_objects")]
+        roles: Vec<String>,
+    }
+
+    #[test]
+    fn each_form_has_its_spelling() {
+        let specs = json!([{"name": "b", "value": "2"}, {"name": "a", "value": "1"}]);
+        let forms = Forms::deserialize(json!({"specs": specs, "gateway": [7], "roles": ["r"]}));
+        let sorted = json!([{"name": "a", "value": "1"}, {"name": "b", "value": "2"}]);
+        let expected = json!({"specs": sorted, "gateway": [7], "roles": [{"id": "r"}]});
+        assert_eq!(json!(forms.unwrap()), expected);
+    }
+
+    #[test]
+    fn times_come_out_as_kubernetes_writes_them() {
+        for text in [
+            "2091-01-02T03:04:05.678000",
+            "2091-01-02T04:04:05+01:00",
+            "2091-01-02 03:04:05",
+        ] {
+            assert_eq!(
+                time(json!(text)).unwrap().as_deref(),
+                Some("2091-01-02T03:04:05Z")
+            );
+        }
+        assert_eq!(time(json!("never")).unwrap(), None);
+    }
+}

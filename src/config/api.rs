@@ -1,0 +1,89 @@
+//! The settings that say how a kind's API is called.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::api::Verb;
+
+settings! {
+    /// A `[kinds.<Kind>.api]` table. An empty string stands for "none".
+    ApiSettings {
+        /// Why the description is wrong.
+        reason: String,
+        /// The collection's path.
+        path: String,
+        /// An item's path, with `{id}`.
+        item_path: String,
+        /// Where whole items are listed.
+        list_path: String,
+        /// The reply's field that goes into `{id}`.
+        id_field: String,
+        /// The key that wraps one item.
+        envelope: String,
+        /// The key that holds a listing's items.
+        list_key: String,
+        /// The key that wraps each item of a listing.
+        list_item_envelope: String,
+        /// Query parameters without which a listing leaves resources out.
+        list_query: IndexMap<String, String>,
+        /// The method of a create.
+        create_verb: Verb,
+        /// Whether a create takes and returns a list.
+        create_in_list: bool,
+        /// Fields of a create that go beside the envelope.
+        beside_envelope: Vec<String>,
+        /// Whether the reply to a create is only a summary.
+        read_after_create: bool,
+        /// Whether an item can be read only from the listing.
+        read_by_list: bool,
+        /// The method of an update.
+        update_verb: Verb,
+        /// Whether the resource can be updated at all.
+        update: bool,
+        /// The media type, if an update is a JSON patch.
+        json_patch: String,
+        /// Fields that every update has to hold.
+        update_repeats: Vec<String>,
+        /// The microversion to ask for.
+        microversion: String,
+        /// Whether listings come in pages.
+        paging: bool,
+        /// The reply's fields that list the resources which a delete would take with it.
+        cascades_to: Vec<String>,
+        /// The field that holds the project, if a create that leaves it out gets the credentials' one.
+        project_field: String,
+        /// The field without which `--adopt-by-name` adopts nothing.
+        adoptable_by: String,
+        /// How tags are written.
+        tags: Tags,
+        /// The fields that each part of the API really has.
+        fields: ApiFields,
+    }
+}
+
+/// All the fields of some parts of an API. Those that the description lacks are strings until
+/// their own settings say otherwise. `outer.inner` and `outer[].inner` list nested ones.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ApiFields {
+    /// The body of a create.
+    pub create: Option<Vec<String>>,
+    /// The body of an update.
+    pub update: Option<Vec<String>>,
+    /// A reply.
+    pub response: Option<Vec<String>>,
+    /// A listing's query.
+    pub filter: Option<Vec<String>>,
+    /// What only the spec has.
+    pub spec: Option<Vec<String>>,
+}
+
+/// How tags are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tags {
+    /// In the bodies of create and update.
+    Body,
+    /// With `PUT <item>/tags`.
+    Endpoint,
+}

@@ -1,0 +1,91 @@
+//! What a spec's values become in requests, worked out from the model alone.
+
+use serde_json::{Value, json};
+
+use super::values::{self, Values};
+use crate::api::Verb;
+use crate::config::Form;
+use crate::model::kind::{Input, Kind, Route, Source};
+use crate::model::shape::Shape;
+
+/// An input's value as replies would show it. An object `x` has the ID `x-id`.
+pub fn value(input: &Input, in_spec: &Value) -> Value {
+    converted(input, &values::out_of_form(input.form, in_spec))
+}
+
+fn converted(input: &Input, given: &Value) -> Value {
+    match (&input.source, given) {
+        (_, Value::Array(items)) => items.iter().map(|item| converted(input, item)).collect(),
+        (Source::Reference(_), Value::String(name)) => format!("{name}-id").into(),
+        (Source::Secret { key, .. }, Value::String(name)) => format!("{name}-{key}").into(),
+        (_, Value::Number(number)) if matches!(input.shape.leaf(), Shape::Number(_)) => {
+            number.as_f64().into()
+        }
+        (_, Value::Object(spec)) if input.shape.object().is_some() => {
+            let fields = input.shape.fields().iter();
+            fields
+                .filter_map(|field| {
+                    Some((&field.wire, value(field, values::get(spec, &field.name)?)))
+                })
+                .collect()
+        }
+        _ => given.clone(),
+    }
+}
+
+/// Puts a [`value`] into a request's fields.
+pub fn put(body: &mut Values, name: &str, input: &Input, value: Value) {
+    match value {
+        Value::Object(entries) if input.flatten => body.extend(entries),
+        Value::Array(ids) if input.form == Some(Form::IdObjects) => {
+            body.insert(name.to_owned(), ids.iter().map(|id| json!({ "id": id })).collect());
+        }
+        value => drop(body.insert(name.to_owned(), value)),
+    }
+}
+
+/// The body of a create, if it has one.
+pub fn create_body(kind: &Kind, mut fields: Values) -> Option<Value> {
+    let collection = &kind.collection;
+    if collection.create_verb == Verb::Put {
+        fields.shift_remove(&collection.id_field);
+        return Some(wrapped(&collection.envelope, fields.into()))
+            .filter(|body| *body != json!({}));
+    }
+    Some(match collection.create_in_list {
+        true => wrapped(&collection.list_key, json!([fields])),
+        false => wrapped(&collection.envelope, fields.into()),
+    })
+}
+
+/// The body of an update that makes `changes`. `current` gives the fields that it must repeat.
+pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -> Option<Value> {
+    let mut body = Values::new();
+    for (input, new) in changes {
+        if let Some(Route::Body(name)) = input.route() {
+            put(&mut body, name, input, value(input, new));
+        }
+    }
+    if body.is_empty() {
+        return None;
+    }
+    for field in &kind.collection.update_repeats {
+        if let Some(value) = current.get(field) {
+            body.entry(field).or_insert_with(|| value.clone());
+        }
+    }
+    if kind.collection.json_patch.is_none() {
+        return Some(wrapped(&kind.collection.envelope, body.into()));
+    }
+    let pointer = |name: &str| format!("/{}", name.replace('~', "~0").replace('/', "~1"));
+    Some(
+        body.into_iter()
+            .map(|(name, value)| json!({ "op": "add", "path": pointer(&name), "value": value }))
+            .collect(),
+    )
+}
+
+/// `value` under a dotted key, if there is one.
+pub fn wrapped(key: &Option<String>, value: Value) -> Value {
+    key.iter().flat_map(|key| key.rsplit('.')).fold(value, |value, key| json!({ key: value }))
+}

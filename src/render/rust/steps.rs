@@ -1,0 +1,52 @@
+//! The updates that have calls of their own.
+
+use quote::quote;
+use serde::Serialize;
+
+use super::convert;
+use super::print::{Body, ident};
+use crate::config::Items;
+use crate::model::kind::{Input, Kind, Route};
+use crate::naming;
+
+/// The function that keeps one field's items as the spec has them.
+#[derive(Debug, Serialize)]
+pub struct ItemStep {
+    /// The field's name on the wire.
+    wire: String,
+    /// The function's name.
+    function: String,
+    /// The name of the constant that holds the calls.
+    constant: String,
+    calls: Items,
+    /// The type of the desired items, which inference cannot find.
+    ty: String,
+    /// `desired` and `actual`, then `keep` if the spec can spare other items.
+    pub body: Body,
+}
+
+pub fn item_steps(kind: &Kind) -> syn::Result<Vec<ItemStep>> {
+    let step = |input: &Input| {
+        let Some(Route::Items(calls)) = input.route() else { return None };
+        let (desired, actual) = convert::desired_and_actual(kind, input)?;
+        let switch = calls.keep_others_if.as_ref().and_then(|wire| kind.input(wire));
+        let keep = switch
+            .map(|input| ident(&input.name.rust()))
+            .map(|field| (ident("keep"), quote!(spec.#field == Some(true))));
+        let values =
+            [(ident("desired"), desired), (ident("actual"), actual)].into_iter().chain(keep);
+        let name = naming::snake(&input.name.json);
+        Some(Body::new(values.collect(), Vec::new()).map(|body| ItemStep {
+            wire: input.wire.clone(),
+            function: format!("sync_{name}"),
+            constant: naming::rust_const(&format!("{name}_calls")),
+            calls: (**calls).clone(),
+            ty: match input.shape.object() {
+                Some(object) => format!("Vec<wire::{}>", object.wire_type_name),
+                None => String::new(),
+            },
+            body,
+        }))
+    };
+    kind.inputs.iter().filter_map(step).collect()
+}

@@ -1,0 +1,45 @@
+"""The kinds of the swept crate, as `templates/` describes them."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+# What the lab has no server for, and why. These are compiled, and their CRDs are submitted.
+UNSERVED = {
+    "Cluster": "The lab has no Magnum",
+    "ClusterTemplate": "The lab has no Magnum",
+    "NodeGroup": "The lab has no Magnum",
+    "NDPProxy": "The lab has no external IPv6 network",
+    "VolumeBackup": "The lab has no backup service",
+}
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    plural: str
+    collection: Json
+    cases: list[str]
+    owns: list[str]
+    has_tags_endpoint: bool
+    manifests: list[Json]
+    """An object with every field, after all that it depends on."""
+    update: Any
+    """The body of an update that contradicts that object, if any update can."""
+
+    @property
+    def client(self) -> str:
+        return str(self.collection["client"])
+
+    @property
+    def convergence(self) -> str:
+        """The name of its convergence check."""
+        return f"{self.name.lower()}-convergence"
+
+
+def load(folder: str) -> dict[str, Kind]:
+    kinds = (Kind(**json.loads(path.read_text())) for path in sorted(Path(folder).glob("*.json")))
+    return {kind.name: kind for kind in kinds}
