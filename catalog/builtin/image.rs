@@ -70,9 +70,11 @@ pub async fn sync_content(cx: &Context, spec: &types::ImageResourceSpec, remote:
         return Err(Error::wait("Waiting for OpenStack resource to be ready", pause));
     }
 
-    // Only the source's failures use up an attempt. The cloud's are retried like any other.
+    // The source's failures use up an attempt, and so does Glance's refusal of the content.
+    // Other failures are retried like any other.
     let uploaded = upload(cx, &remote.id, download(&content.download)).await;
-    if let Some(error) = uploaded.as_ref().err().filter(|error| error.cloud().is_none()) {
+    let counts = |error: &&Error| error.cloud().is_none_or(|cause| matches!(cause.status(), Some(400 | 413 | 415)));
+    if let Some(error) = uploaded.as_ref().err().filter(counts) {
         notes.set_condition(DOWNLOADING, ConditionStatus::False, "TransientError", &error.to_string());
     }
     uploaded.map(|()| Change::Sent)

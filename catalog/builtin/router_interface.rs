@@ -1,6 +1,7 @@
 use orc_runtime::{CloudError, Context, Json, Method, Request, Result, json};
 use serde::Deserialize;
 
+use super::dependencies::SUBNET;
 use super::wire;
 
 #[derive(Deserialize)]
@@ -16,9 +17,20 @@ pub async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote
     Ok(cx.api().get(&added.port_id).await.map_err(unread)?)
 }
 
+/// The IPv6 subnets of a network share one port, which therefore may outlive this interface.
+pub async fn get(cx: &Context, id: &str) -> Result<wire::Remote> {
+    let port: wire::Remote = cx.api().get(id).await?;
+    let is_on = |subnet| port.fixed_ips.iter().any(|address| address.subnet_id.as_deref() == Some(subnet));
+    if cx.known_id(&SUBNET).is_none_or(is_on) { Ok(port) } else { Err(CloudError::not_listed(id).into()) }
+}
+
 pub async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {
     let router = remote.device_id.as_deref().unwrap_or_default();
-    cx.api().call(action(router, "remove", json!({ "port_id": remote.id }))).await?;
+    let interface = match cx.known_id(&SUBNET) {
+        Some(subnet) => json!({ "subnet_id": subnet }),
+        None => json!({ "port_id": remote.id }),
+    };
+    cx.api().call(action(router, "remove", interface)).await?;
     Ok(())
 }
 

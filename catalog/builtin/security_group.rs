@@ -7,3 +7,20 @@ pub fn is_complete(spec: &types::SecurityGroupResourceSpec, remote: &wire::Remot
     let found = remote.security_group_rules.len();
     wanted == 0 || found == wanted || (found > wanted && spec.keep_other_rules == Some(true))
 }
+
+/// Spells the rules as Neutron stores them, or they would be replaced for ever.
+pub fn before_sync_rules(rules: &mut [wire::SecurityGroupRuleRequest]) {
+    for rule in rules {
+        let mut ports = [rule.port_range_min, rule.port_range_max].map(|bound| bound.filter(|number| *number != 0));
+        if ports == [Some(1), Some(65535)] {
+            ports = [None, None];
+        }
+        [rule.port_range_min, rule.port_range_max] = ports;
+        let is_ipv6 = rule.ethertype == types::SecurityGroupRulesEthertype::Ipv6;
+        if is_ipv6 && matches!(rule.protocol.as_deref(), Some("icmp" | "icmpv6")) {
+            rule.protocol = Some("ipv6-icmp".to_owned());
+        } else if is_ipv6 && rule.protocol.as_deref() == Some("1") {
+            rule.protocol = Some("58".to_owned());
+        }
+    }
+}

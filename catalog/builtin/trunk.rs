@@ -1,4 +1,5 @@
-use orc_runtime::{Change, Context, ItemCall, Items, Result, json};
+use orc_runtime::diff::Patch;
+use orc_runtime::{Change, Context, ItemCall, Items, Json, Result, json};
 
 use super::{types, wire};
 
@@ -7,8 +8,20 @@ const SUBPORT_CALLS: Items = Items::new(
     ItemCall::put("trunks/{id}/remove_subports").envelope("sub_ports").in_list(),
 );
 
-/// Neutron replaces an inherited tag with the network's own, so only the port can be compared.
+/// A trunk that is switched off refuses changes to its subports, so those go first.
+pub fn before_update(cx: &Context, spec: &types::TrunkResourceSpec, remote: &wire::Remote, request: &mut wire::Update) -> Result<()> {
+    if request.admin_state_up == Patch::Set(false) && SUBPORT_CALLS.would_change(&subports(cx, spec, remote)?, &remote.sub_ports) {
+        request.admin_state_up = Patch::Keep;
+    }
+    Ok(())
+}
+
 pub async fn sync_subports(cx: &Context, spec: &types::TrunkResourceSpec, remote: &wire::Remote) -> Result<Change> {
+    Ok(cx.api().sync_items(&remote.id, SUBPORT_CALLS, &subports(cx, spec, remote)?, &remote.sub_ports).await?)
+}
+
+/// Neutron replaces an inherited tag with the network's own, so only the port can be compared.
+fn subports(cx: &Context, spec: &types::TrunkResourceSpec, remote: &wire::Remote) -> Result<Vec<Json>> {
     let mut desired = Vec::new();
     for subport in &spec.subports {
         let wanted = wire::TrunkSubportRequest::resolve(cx, subport)?;
@@ -16,5 +29,5 @@ pub async fn sync_subports(cx: &Context, spec: &types::TrunkResourceSpec, remote
         let inherits = subport.segmentation_type == types::TrunkSubportsSegmentationType::Inherit;
         desired.push(if inherits && is_there { json!({ "port_id": wanted.port_id }) } else { json!(wanted) });
     }
-    Ok(cx.api().sync_items(&remote.id, SUBPORT_CALLS, &desired, &remote.sub_ports).await?)
+    Ok(desired)
 }

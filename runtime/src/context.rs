@@ -24,6 +24,7 @@ pub struct Context {
     pub(crate) collection: Collection,
     pub(crate) parents: BTreeMap<String, String>,
     pub(crate) references: References,
+    pub(crate) fixed_ids: Vec<(Dependency, String)>,
     pub(crate) kube: Option<kube::Client>,
 }
 
@@ -88,6 +89,13 @@ impl Context {
         }
     }
 
+    /// The ID that an immutable reference's object has, ready or not. Unlike [`Self::id`], this
+    /// also answers during a read or a delete.
+    pub fn known_id(&self, dependency: &Dependency) -> Option<&str> {
+        let found = self.fixed_ids.iter().find(|(known, _)| known == dependency);
+        found.map(|(_, id)| id.as_str())
+    }
+
     /// [`Self::id`] for a reference that may be absent.
     pub fn optional_id(
         &self,
@@ -109,16 +117,21 @@ impl Context {
         text.map(Sensitive::new).map_err(fault)
     }
 
-    /// Whatever is under `key` in the Secret `name`, in base64.
+    /// Whatever is under `key` in the Secret `name`, in base64. What is base64 already stays as it is.
     pub fn secret_base64(
         &self,
         dependency: &Dependency,
         name: &str,
         key: &str,
     ) -> Result<Sensitive> {
-        Ok(Sensitive::new(
-            BASE64_STANDARD.encode(self.secret_bytes(dependency, name, key)?),
-        ))
+        let bytes = self.secret_bytes(dependency, name, key)?;
+        let unbroken: Vec<_> = bytes
+            .iter()
+            .copied()
+            .filter(|byte| !b"\r\n".contains(byte))
+            .collect();
+        let plain = BASE64_STANDARD.decode(unbroken).unwrap_or(bytes);
+        Ok(Sensitive::new(BASE64_STANDARD.encode(plain)))
     }
 
     /// [`Self::secret`] for an update: nothing, unless `name` is another Secret than was last sent.
@@ -217,6 +230,7 @@ impl Context {
                 .map(|parameter| (parameter.to_owned(), "parent-id".to_owned()))
                 .collect(),
             references: References::Canned,
+            fixed_ids: Vec::new(),
             kube: None,
         }
     }

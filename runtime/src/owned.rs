@@ -6,7 +6,7 @@ use kube::Api;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, PostParams};
 use serde_json::{Value, json};
 
-use crate::{Condition, Context, Error, KindName, Result};
+use crate::{Condition, Context, Error, KindName, Result, diff};
 
 const POLL: Duration = Duration::from_secs(1);
 
@@ -27,6 +27,18 @@ impl Context {
                 api.create(&PostParams::default(), &object).await?
             }
         };
+        let target = format!("{}/{name}", kind.kind);
+        if object.metadata.deletion_timestamp.is_some() {
+            return Err(Error::wait(
+                format!("Waiting for {target} to be deleted"),
+                POLL,
+            ));
+        }
+        if !diff::matches(&spec, &object.data["spec"]) {
+            return Err(Error::transient(format!(
+                "{target} exists with another spec: delete it"
+            )));
+        }
         let mut conditions = object.data["status"]["conditions"]
             .as_array()
             .into_iter()
@@ -35,7 +47,7 @@ impl Context {
             return Ok(());
         }
         Err(Error::wait(
-            format!("Waiting for {}/{name} to be ready", kind.kind),
+            format!("Waiting for {target} to be ready"),
             POLL,
         ))
     }

@@ -91,6 +91,8 @@ settings! {
     filter_parameter: String,
     /// Whether the status shows it.
     status: bool,
+    /// What the status shows when a reply lacks it.
+    status_default: Value,
     /// What removing it from the spec does.
     on_remove: OnRemove,
     /// Whether a create sends it even when it is an empty list, to keep the server's default out.

@@ -102,6 +102,17 @@ pub fn adoption_key(subject: &Subject<'_>, inputs: &[Input]) -> Vec<(String, Cri
     parts.filter_map(|input| Some((input.wire.clone(), criterion(subject, &input.wire)?))).collect()
 }
 
+/// The CRD's names of the lists in the adoption key. A later step may fill them, so they cannot
+/// help to find what a create has made.
+pub fn adoption_lists(subject: &Subject<'_>, inputs: &[Input]) -> Vec<String> {
+    let is_listed = |input: &&Input| {
+        subject.settings.adoption_key.iter().flatten().any(|wire| *wire == input.wire)
+    };
+    let is_shown =
+        |input: &&Input| input.is_crd_list() && input.echo.is_some() && !input.resolves();
+    inputs.iter().filter(is_listed).filter(is_shown).map(|input| input.name.to_string()).collect()
+}
+
 fn value(subject: &Subject<'_>, input: &Input) -> Option<Filter> {
     if !matches!(input.source, Source::Literal | Source::Name) || !input.shape.is_scalar() {
         return None;

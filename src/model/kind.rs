@@ -123,6 +123,8 @@ pub struct Collection {
     pub update_repeats: Vec<String>,
     /// The field without which nothing is adopted.
     pub adoptable_by: Option<String>,
+    /// The spec's lists whose items a resource must have in order to be adopted.
+    pub adoption_lists: Vec<String>,
     /// The method of an update.
     pub update_verb: Verb,
     /// The media type, if an update is a JSON patch.
@@ -289,6 +291,8 @@ pub struct Output {
     pub shape: Shape<Output>,
     /// How the status spells it, if not as its type does.
     pub form: Option<Form>,
+    /// What the status shows when a reply lacks it.
+    pub status_default: Option<Value>,
     /// Its key in the output Secret. It is then a secret, and not in the status.
     pub output_key: Option<String>,
 }
@@ -477,6 +481,11 @@ impl Kind {
             Some((Name::parse(dependency.applied.as_ref()?), doc, Shape::String(Limits::default())))
         });
         echoes.chain(applied).collect()
+    }
+
+    /// Whether an ID alone finds a resource. A nested one needs its own code for that.
+    pub fn imports_by_id(&self) -> bool {
+        self.layout == Layout::Standard && (!self.is_nested() || self.builtin.has("get"))
     }
 
     /// Whether it lives under a parent's path.

@@ -31,10 +31,11 @@ pub struct Lowered {
 /// is known which kinds the crate serves.
 pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Report) -> Lowered {
     let settings = &subject.settings;
-    let collection = collection(subject, report);
+    let mut collection = collection(subject, report);
     let bindings = bind::bind(subject, directory, report);
     let mut names = Names::new(subject.kind());
     let inputs = inputs::decide(subject, &bindings, &mut names);
+    collection.adoption_lists = filters::adoption_lists(subject, &inputs);
     let withheld = inputs::withheld(subject, &mut names);
     let references = inputs.iter().flat_map(Input::flattened).filter_map(Input::reference);
     let owned =
@@ -130,6 +131,7 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
         list_query: api.list_query.clone().into_iter().flatten().collect(),
         update_repeats: api.update_repeats.clone().unwrap_or_default(),
         adoptable_by: api.adoptable_by.clone(),
+        adoption_lists: Vec::new(),
         update_verb: resource.update.as_ref().map_or(Verb::Put, |update| update.verb),
         json_patch: resource.update.as_ref().and_then(|update| update.json_patch.clone()),
         microversion: resource.microversion.clone(),

@@ -102,6 +102,7 @@ impl Builder<'_> {
                 doc: docs::output(subject, &path, schema, target.as_ref().map(|t| t.kind.as_str())),
                 shape: self.shape(schema, &path, false),
                 form: subject.field(&path).form.filter(|form| *form != Form::IdObjects),
+                status_default: subject.field(&path).status_default.clone(),
                 output_key,
             });
         }

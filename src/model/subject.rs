@@ -167,7 +167,8 @@ impl<'a> Subject<'a> {
 fn output_secret(settings: &KindSettings) -> Option<KindSettings> {
     let keys: Vec<_> =
         settings.fields.values().filter_map(|field| field.output_key.as_ref()).collect();
-    let optional = settings.require_one_of.iter().flatten().any(|wire| wire == OUTPUT_SECRET);
+    let groups = settings.exactly_one_of.iter().flatten().chain(&settings.require_one_of);
+    let optional = groups.flatten().any(|wire| wire == OUTPUT_SECRET);
     let field = FieldSettings {
         add: Some(vec![Part::Spec]),
         doc: Some(format!(

@@ -153,6 +153,22 @@ fn a_cycle_needs_an_unguarded_edge() {
 }
 
 #[test]
+fn irregular_settings_must_fit_their_fields() {
+    rejects(
+        "[kinds.Listener]
+        layout = 'bare'
+        fields.protocol_port = { form = 'name-value', status-default = true, guard-suffix = 'X' }",
+        &[
+            "whose credentials to use",
+            "`form` has no effect on `protocol_port`",
+            "`status-default` has no effect on `protocol_port`",
+            "`X` cannot end a finalizer's name",
+        ],
+    );
+    rejects("[kinds.Subnet]\nfields.gateway.drop = true", &["relies on `gateway` as it is"]);
+}
+
+#[test]
 fn settings_that_nothing_uses_are_errors() {
     rejects(
         "[kinds.Listener]

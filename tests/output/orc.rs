@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use orc_scaffold::catalog::Catalog;
+use orc_scaffold::config::OnRemove;
 use orc_scaffold::output::Files;
 use serde_json::Value;
 
@@ -174,4 +175,28 @@ fn a_kind_scaffolded_alone_has_the_presets_shape() {
     for (kind, schema) in preset() {
         assert!(schemas(&generate(&format!("[kinds.{kind}]")).files)[&kind] == schema, "{kind}");
     }
+}
+
+#[test]
+fn a_field_that_orc_lacks_is_left_alone_while_the_spec_omits_it() {
+    let (table, mut config) = (table(), String::new());
+    for entry in Catalog::builtin().preset("orc").unwrap() {
+        let offered: Vec<_> = entry.in_presets.optional.iter().map(ToString::to_string).collect();
+        config += &format!("[kinds.{}]\noptional-dependencies = {offered:?}\n", entry.kind);
+    }
+    let mut further = 0;
+    for kind in generate(&config).model.kinds {
+        let rows: Vec<_> = table.iter().filter(|field| field.kind == kind.name()).collect();
+        for input in &kind.inputs {
+            let path = format!("spec.resource.{}", input.name);
+            if let Some(update) = &input.update
+                && !rows.is_empty()
+                && rows.iter().all(|field| field.path != path)
+            {
+                assert_eq!(update.on_remove, OnRemove::Keep, "{} {path}", kind.name());
+                further += 1;
+            }
+        }
+    }
+    assert!(further > 10);
 }

@@ -118,7 +118,7 @@ spec:
                     description: The DNS domain of its ports, with a last dot. Immutable.
                     type: string
                     maxLength: 255
-                    pattern: ^[A-Za-z0-9]{1,63}(\.[A-Za-z0-9-]{1,63})*\.?$
+                    pattern: ^[A-Za-z0-9-]{1,63}(\.[A-Za-z0-9-]{1,63})*\.?$
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: dnsDomain is immutable

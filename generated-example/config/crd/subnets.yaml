@@ -206,7 +206,7 @@ spec:
                     - rule: self == oldSelf
                       message: networkRef is immutable
                   serviceTypes:
-                    description: The owners of the ports that may use it. Empty means all. Removing it clears the value.
+                    description: The owners of the ports that may use it. Empty means all. Removing it leaves the last value in place.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:
@@ -253,8 +253,8 @@ spec:
                       minLength: 1
                       maxLength: 255
                 x-kubernetes-validations:
-                - rule: "!has(self.gateway) || (self.gateway.type == 'IP') == has(self.gateway.ip)"
-                  message: gateway.ip must be specified when gateway.type is IP, and only then
+                - rule: "!has(self.gateway) || self.gateway.type != 'IP' || has(self.gateway.ip)"
+                  message: gateway.ip must be specified when gateway.type is IP
                 - rule: has(self.dnsPublishFixedIP) == has(oldSelf.dnsPublishFixedIP)
                   message: dnsPublishFixedIP is immutable
                   fieldPath: .dnsPublishFixedIP

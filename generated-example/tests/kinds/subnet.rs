@@ -180,6 +180,7 @@ fn the_status_shows_the_resource() {
         "allocationPools": [{ "end": "192.168.200.200", "start": "192.168.200.100" }],
         "cidr": "192.168.200.0/24",
         "dnsNameservers": ["192.0.2.53", "192.0.2.1"],
+        "dnsPublishFixedIP": false,
         "enableDHCP": false,
         "hostRoutes": [{ "destination": "10.1.0.0/24", "nextHop": "192.168.200.2" }],
         "ipVersion": 4,

@@ -18,7 +18,7 @@ use crate::engine::Stake;
 use crate::error::{Poll, Problem};
 use crate::{
     Availability, CloudError, Context, Error, KindName, ObjectStatus, Outcome, PendingCreate,
-    Result, Scope, Search,
+    Result, Scope, Search, diff,
 };
 
 const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
@@ -77,7 +77,7 @@ impl Pass<'_> {
 
         let mut lookalikes = self.list(cx, &search).await?;
         let known_ids: Vec<_> = lookalikes.iter().map(|remote| remote.id()).collect();
-        if let Some(remote) = self.adopt(cx, &search, &mut lookalikes)? {
+        if let Some(remote) = self.adopt(cx, desired, &search, &mut lookalikes)? {
             return Ok(remote);
         }
         // There the ID is part of the request, which would overwrite whatever has it.
@@ -149,7 +149,7 @@ impl Pass<'_> {
         };
         let search = lookalikes_of(cx, &*plan);
         let mut lookalikes = self.list(cx, &search).await?;
-        self.adopt(cx, &search, &mut lookalikes)
+        self.adopt(cx, desired, &search, &mut lookalikes)
     }
 
     async fn plan(&self, cx: &mut Context, desired: &Desired) -> Result<Box<dyn Plan>> {
@@ -180,6 +180,7 @@ impl Pass<'_> {
     fn adopt(
         &mut self,
         cx: &Context,
+        desired: &Desired,
         search: &Search,
         lookalikes: &mut Vec<Box<dyn Remote>>,
     ) -> Result<Option<Box<dyn Remote>>> {
@@ -191,8 +192,11 @@ impl Pass<'_> {
         if !self.engine.settings.adopt_by_name || search.is_empty() || vague {
             return Ok(None);
         }
+        let spec = desired.resource()?;
         lookalikes.retain(|remote| {
-            remote.availability() != Availability::Deleting && !self.is_taken(cx, &**remote)
+            remote.availability() != Availability::Deleting
+                && !self.is_taken(cx, &**remote)
+                && has_items(&**remote, spec, cx.collection.adoption_lists)
         });
         let cloud = self.engine.provider.name();
         if lookalikes.len() > 1 {
@@ -362,6 +366,18 @@ fn lookalikes_of(cx: &Context, plan: &dyn Plan) -> Search {
         Some(field) => search.narrowed(field, cx.session.scope().project),
         None => search,
     }
+}
+
+/// Whether the resource's status shows every item that `spec` has in these lists.
+fn has_items(remote: &dyn Remote, spec: &Value, lists: &[&str]) -> bool {
+    let status = remote.status().unwrap_or_default();
+    let items = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    lists.iter().all(|list| {
+        let found = items(&status[list]);
+        items(&spec[list])
+            .iter()
+            .all(|wanted| found.iter().any(|it| diff::matches(wanted, it)))
+    })
 }
 
 fn search_of(pending: &PendingCreate) -> Result<Search> {

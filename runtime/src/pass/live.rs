@@ -126,6 +126,7 @@ impl Pass<'_> {
         self.memory.create = Default::default();
         self.status.scope = None;
         self.status.parent_ids.clear();
+        self.notes = Default::default();
         let note = format!("{cloud} resource {id} no longer exists");
         self.publish(Severity::Warning, "DeletedExternally", note);
         let message =

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Desired, Pass};
@@ -58,8 +59,13 @@ impl Pass<'_> {
         if edited || engine.is_stopped() {
             return Err(Problem::Stale.into());
         }
+        let fixed_ids = self.fixed_ids(desired);
+        if self.status.id.is_some() {
+            self.recall_parents(&fixed_ids);
+        }
         Ok(Context {
             kind,
+            fixed_ids,
             metadata: self.record.metadata.clone(),
             notes: Notes::new(self.notes.clone()),
             applied: Default::default(),
@@ -69,6 +75,38 @@ impl Pass<'_> {
             references: References::Resolved(HashMap::new()),
             kube: engine.cluster.client(),
         })
+    }
+
+    /// The IDs of the objects that immutable references name, whether or not those are ready.
+    fn fixed_ids(&self, desired: &Desired) -> Vec<(Dependency, String)> {
+        #[derive(Deserialize)]
+        struct Identified {
+            id: Option<String>,
+        }
+        let id = |dependency: &Dependency| {
+            let target = self
+                .key
+                .sibling(dependency.kind, dependency.names(&desired.json).pop()?);
+            let status: Option<Identified> = self.engine.cache().record(&target)?.status().ok()?;
+            Some((*dependency, status?.id?))
+        };
+        let dependencies = self.controller.dependencies.iter();
+        dependencies
+            .filter(|it| !it.mutable && it.status_field.is_none())
+            .filter_map(id)
+            .collect()
+    }
+
+    /// Another manager, such as Go ORC, stores a resource's ID without those of its parents.
+    fn recall_parents(&mut self, fixed_ids: &[(Dependency, String)]) {
+        for (dependency, id) in fixed_ids {
+            if let Some(parameter) = dependency.parent {
+                self.status
+                    .parent_ids
+                    .entry(parameter.to_owned())
+                    .or_insert_with(|| id.clone());
+            }
+        }
     }
 
     /// Fills `cx` with what the spec's names stand for.

@@ -48,6 +48,7 @@ pub struct Collection {
     pub(crate) read_by_list: bool,
     pub(crate) beside_envelope: &'static [&'static str],
     pub(crate) adoptable_by: Option<&'static str>,
+    pub(crate) adoption_lists: &'static [&'static str],
     pub(crate) list_query: &'static [(&'static str, &'static str)],
     pub(crate) update_repeats: &'static [&'static str],
     pub(crate) microversion: Option<&'static str>,
@@ -99,6 +100,7 @@ impl Collection {
             read_by_list: false,
             beside_envelope: &[],
             adoptable_by: None,
+            adoption_lists: &[],
             list_query: &[],
             update_repeats: &[],
             microversion: None,
@@ -177,6 +179,12 @@ impl Collection {
     /// `--adopt-by-name` adopts nothing for a spec that leaves this field out.
     pub const fn adoptable_by(mut self, field: &'static str) -> Self {
         self.adoptable_by = Some(field);
+        self
+    }
+
+    /// `--adopt-by-name` adopts only a resource that has every item of these lists of the spec.
+    pub const fn adoption_lists(mut self, fields: &'static [&'static str]) -> Self {
+        self.adoption_lists = fields;
         self
     }
 

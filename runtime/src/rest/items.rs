@@ -59,6 +59,12 @@ impl Items {
         self
     }
 
+    /// Whether [`Api::sync_items`] would make a call.
+    pub fn would_change(&self, desired: &impl Serialize, actual: &impl Serialize) -> bool {
+        let (surplus, missing) = self.plan(json!(desired), json!(actual));
+        !missing.is_empty() || !(surplus.is_empty() || self.keep_others)
+    }
+
     /// The items to remove, and those to add.
     fn plan(&self, desired: Value, actual: Value) -> (Vec<Value>, Vec<Value>) {
         if let (Value::Object(desired), Value::Object(actual)) = (&desired, &actual) {

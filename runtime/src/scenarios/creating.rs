@@ -41,6 +41,15 @@ async fn adopt_by_name_takes_a_lookalike_that_no_object_has() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_lookalike_that_lacks_a_tag_is_not_adopted() {
+    let world = World::with(|settings| settings.adopt_by_name = true);
+    let [bare, tagged] = ["a", "a"].map(|name| world.cloud.plant(name));
+    world.cloud.set(&bare, "tags", json!(["red"]));
+    world.cloud.set(&tagged, "tags", json!(["red", "blue"]));
+    assert_eq!(world.settled("a", json!({"tags": ["blue"]})).await, tagged);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_create_that_lands_late_is_not_repeated() {
     let mut world = World::new();
     world.cloud.fail("POST", Fault::Unanswered(LATE_WINDOW - 5));

@@ -78,6 +78,7 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
         true => Collection::new(SERVICE, "widgets/{widget_id}/parts"),
         false => Collection::new(SERVICE, "widgets")
             .project_field("project")
+            .adoption_lists(&["tags"])
             .cascades_to(&["lodger"]),
     };
     const DEPENDENCIES: &'static [Dependency] = match NESTED {

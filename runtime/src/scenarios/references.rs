@@ -185,6 +185,28 @@ async fn a_nested_resource_is_deleted_without_its_parents_object() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_nested_resource_that_was_stored_without_its_parents_id_is_deleted() {
+    let mut world = World::new();
+    world.add_part("part", "a");
+    world.settled("a", json!({})).await;
+    let part = key(PART, "part");
+    let mut status = world.cluster.object(&part).unwrap()["status"].take();
+    assert!(
+        status
+            .as_object_mut()
+            .unwrap()
+            .remove("parentIDs")
+            .is_some()
+    );
+    world.cluster.apply(&part, json!({"status": status}));
+    world.restart().await;
+    world.cluster.remove(&part);
+    wait(1).await;
+    assert!(!world.exists(&part));
+    assert_eq!(world.cloud.paths(), ["widgets/id-1"]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_filter_reference_is_waited_for_and_never_guarded() {
     let world = World::new();
     let id = world.cloud.plant("web");

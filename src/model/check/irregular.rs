@@ -102,6 +102,18 @@ impl Checker<'_> {
                 is_output,
                 "it is no top-level text that replies have",
             ),
+            (
+                "status-default",
+                field.status_default.is_some(),
+                kind.output(path).zip(field.status_default.as_ref()).is_some_and(
+                    |(output, value)| {
+                        !value.is_string()
+                            && output.shape.is_scalar()
+                            && crate::model::types::admits(&output.shape, value)
+                    },
+                ),
+                "it is no top-level boolean or number of that type that replies have",
+            ),
             ("guard-suffix", field.guard_suffix.is_some(), is_reference, unbound),
             ("refers-by", field.refers_by.is_some(), is_reference, unbound),
             ("refreshes", field.refreshes.is_some(), is_reference, unbound),

@@ -98,6 +98,9 @@ impl Checker<'_> {
         for wire in settings.adoption_key.iter().flatten().filter(|wire| kind.input(wire).is_some())
         {
             if !kind.adoption_key.iter().any(|(part, _)| part == wire)
+                && !kind
+                    .input(wire)
+                    .is_some_and(|it| kind.collection.adoption_lists.contains(&it.name.json))
                 && !self.subject.is_parent(wire)
             {
                 let help = "only a single value that a create sends and a reply shows can";

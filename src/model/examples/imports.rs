@@ -6,7 +6,6 @@ use super::Examples;
 use super::object::{Body, Family, Object};
 use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
-use crate::config::Layout;
 use crate::model::TAGS;
 use crate::model::kind::{Filter, FilterTest, Input, Kind, Reference, Source, TagRule};
 
@@ -60,7 +59,7 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     step.compare_ids(&subject, "==", &wanted);
     decoy.iter().for_each(|decoy| step.compare_ids(&wanted, "!=", decoy));
 
-    if !kind.is_nested() && kind.layout == Layout::Standard {
+    if kind.imports_by_id() {
         let by_id = Object { name: format!("{case}-by-id"), ..subject };
         let mut manifest = by_id.manifest(script.cloud());
         manifest["spec"]["import"] = json!({ "id": "$id" });

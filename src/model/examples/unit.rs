@@ -207,7 +207,9 @@ fn status(kind: &Kind, remote: &Values) -> Value {
             let value = remote.get(&output.wire).map(|value| converted(&output.shape, value));
             let value = value.map(|value| values::into_form(output.form, value));
             let value = value.filter(|value| ![json!(""), json!([]), json!({})].contains(value));
-            if let (Some(name), Some(value)) = (&output.status, value) {
+            if let Some((name, value)) =
+                output.status.as_ref().zip(value.or(output.status_default.clone()))
+            {
                 values::put(&mut status, name, value);
             }
         }

@@ -95,7 +95,13 @@ pub fn status_fields<'a>(
             shape if shape.object().is_some() => {
                 quote!(remote.#field.into_iter().map(Into::into).collect())
             }
-            _ => quote!(remote.#field),
+            shape => match &output.status_default {
+                Some(value) => {
+                    let value = literal::scalar(shape, value);
+                    quote!(remote.#field.or(Some(#value)))
+                }
+                None => quote!(remote.#field),
+            },
         };
         Some((output.status.as_ref()?, value))
     });

@@ -32,6 +32,7 @@ impl Actuator for ProjectActuator {
     const COLLECTION: Collection = Collection::new(API, "projects")
         .envelope("project")
         .list_key("projects")
+        .adoption_lists(&["tags"])
         .update_verb(Verb::Patch);
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;

@@ -108,7 +108,11 @@ impl Actuator for SubnetActuator {
             dns_nameservers: diff::exact(spec.dns_nameservers.clone(), &remote.dns_nameservers),
             enable_dhcp: diff::or_reset(spec.enable_dhcp, true, &remote.enable_dhcp),
             host_routes: diff::value(spec.host_routes.iter().map(Into::into).collect(), &remote.host_routes),
-            service_types: diff::value(spec.service_types.clone(), &remote.service_types),
+            service_types: if spec.service_types.is_empty() {
+                diff::Patch::Keep
+            } else {
+                diff::value(spec.service_types.clone(), &remote.service_types)
+            },
             gateway_ip: Default::default(),
         };
         builtin::before_update(cx, spec, remote, &mut request)?;
@@ -179,7 +183,7 @@ impl Actuator for SubnetActuator {
             cidr: remote.cidr,
             created_at: remote.created_at,
             dns_nameservers: remote.dns_nameservers,
-            dns_publish_fixed_ip: remote.dns_publish_fixed_ip,
+            dns_publish_fixed_ip: remote.dns_publish_fixed_ip.or(Some(false)),
             enable_dhcp: remote.enable_dhcp,
             gateway_ip: remote.gateway_ip,
             host_routes: remote.host_routes.into_iter().map(Into::into).collect(),

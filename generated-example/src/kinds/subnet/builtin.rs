@@ -39,5 +39,9 @@ pub async fn sync_router(cx: &Context, spec: &types::SubnetResourceSpec, _: &wir
 /// The gateway's address or that there is none, unless the choice is left to Neutron.
 fn chosen_gateway(spec: &types::SubnetResourceSpec) -> Option<Option<String>> {
     let gateway = spec.gateway.as_ref()?;
-    (gateway.r#type != types::SubnetGatewayType::Automatic).then(|| gateway.ip.clone())
+    match gateway.r#type {
+        types::SubnetGatewayType::Automatic => None,
+        types::SubnetGatewayType::None => Some(None),
+        types::SubnetGatewayType::Ip => Some(gateway.ip.clone()),
+    }
 }

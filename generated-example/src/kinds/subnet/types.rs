@@ -57,7 +57,8 @@ pub struct SubnetResourceSpec {
     pub ipv6: Option<SubnetResourceSpecIpv6>,
     /// The network that the subnet is on. Names one Network in this namespace. Immutable.
     pub network_ref: String,
-    /// The owners of the ports that may use it. Empty means all. Removing it clears the value.
+    /// The owners of the ports that may use it. Empty means all. Removing it leaves the last
+    /// value in place.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub service_types: Vec<String>,
     /// The project that owns the subnet. Names one Project in this namespace. Immutable.
