@@ -71,7 +71,7 @@ impl FakeCloud {
         widget["id"].as_str().unwrap().to_owned()
     }
 
-    pub fn set(&self, id: &str, field: &str, value: &str) {
+    pub fn set(&self, id: &str, field: &str, value: impl Into<Value>) {
         let resources = &mut self.0.lock().resources;
         resources.get_mut(&format!("widgets/{id}")).unwrap()[field] = value.into();
     }
