@@ -214,7 +214,14 @@ impl Context {
         collection: Collection,
         dependencies: &[Dependency],
     ) -> Self {
-        let parents = dependencies.iter().filter_map(|found| found.parent);
+        let fields = collection
+            .path_fields
+            .iter()
+            .map(|(parameter, _)| *parameter);
+        let parents = dependencies
+            .iter()
+            .filter_map(|found| found.parent)
+            .chain(fields);
         Self {
             kind,
             notes: Notes::default(),

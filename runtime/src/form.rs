@@ -71,6 +71,20 @@ pub fn id_objects<S: Serializer>(ids: &impl Serialize, to: S) -> Result<S::Ok, S
     }
 }
 
+/// Writes an ID, or each of a list, as the whole number that it spells.
+pub fn id_numbers<S: Serializer>(ids: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+    fn number(id: Value) -> Value {
+        match id {
+            Value::String(text) => text
+                .parse::<serde_json::Number>()
+                .map_or(text.into(), Value::Number),
+            Value::Array(ids) => ids.into_iter().map(number).collect(),
+            other => other,
+        }
+    }
+    number(serde_json::to_value(ids).map_err(S::Error::custom)?).serialize(to)
+}
+
 /// Reads a time as Kubernetes writes one: whole seconds in UTC. One without a zone is in UTC, and
 /// text that is no time at all is left out, because the API server would refuse the whole status.
 pub fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
@@ -93,14 +107,19 @@ mod tests {
         gateway: Option<u8>,
         #[serde(serialize_with = "id_objects")]
         roles: Vec<String>,
+        #[serde(serialize_with = "id_numbers")]
+        owners: Vec<String>,
     }
 
     #[test]
     fn each_form_has_its_spelling() {
         let specs = json!([{"name": "b", "value": "2"}, {"name": "a", "value": "1"}]);
-        let forms = Forms::deserialize(json!({"specs": specs, "gateway": [7], "roles": ["r"]}));
+        let forms = Forms::deserialize(
+            json!({"specs": specs, "gateway": [7], "roles": ["r"], "owners": ["7"]}),
+        );
         let sorted = json!([{"name": "a", "value": "1"}, {"name": "b", "value": "2"}]);
-        let expected = json!({"specs": sorted, "gateway": [7], "roles": [{"id": "r"}]});
+        let expected =
+            json!({"specs": sorted, "gateway": [7], "roles": [{"id": "r"}], "owners": [7]});
         assert_eq!(json!(forms.unwrap()), expected);
     }
 

@@ -28,6 +28,8 @@ mod object;
 pub mod openstack;
 mod owned;
 mod pass;
+#[cfg(feature = "plain")]
+pub mod plain;
 mod rest;
 #[cfg(test)]
 mod scenarios;

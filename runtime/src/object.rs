@@ -54,7 +54,8 @@ pub struct ObjectSpec<R, F> {
 pub struct CredentialsRef {
     /// The name of the Secret.
     pub secret_name: String,
-    /// Which of the Secret's clouds to use.
+    /// Which of the Secret's clouds to use. Empty for an API whose Secrets have only one.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub cloud_name: String,
 }
 

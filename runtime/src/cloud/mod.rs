@@ -66,6 +66,9 @@ pub struct Scope {
     /// The region, if the cloud has regions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub region: Option<String>,
+    /// The server, for an API that has neither.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub endpoint: Option<String>,
 }
 
 /// One of the APIs that a cloud offers.

@@ -69,6 +69,7 @@ async fn issue(config: &Config, transport: &Transport) -> Result<Token, CloudErr
         received: Instant::now(),
         lifetime: token.lifetime().unwrap_or(USUAL_LIFETIME),
         scope: Scope {
+            endpoint: None,
             project: token.project.map(|project| project.id),
             region: config
                 .region

@@ -145,6 +145,15 @@ impl Pass<'_> {
             }
         }
         cx.references = References::Resolved(resolved);
+        let fields = match purpose {
+            Purpose::Import => &desired.json["import"]["filter"],
+            Purpose::Create | Purpose::Update => &desired.json["resource"],
+        };
+        for (parameter, field) in cx.collection.path_fields {
+            if let Some(value) = fields[field].as_str() {
+                cx.parents.insert((*parameter).to_owned(), value.to_owned());
+            }
+        }
         match failure {
             Some(error) => Err(error),
             None if waits.is_empty() => Ok(()),

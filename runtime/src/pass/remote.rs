@@ -76,7 +76,9 @@ impl Pass<'_> {
             return Ok(());
         };
         let regions = recorded.region.as_ref().zip(current.region.as_ref());
-        if recorded.project == current.project && regions.is_none_or(|(then, now)| then == now) {
+        let is_same_place =
+            recorded.project == current.project && recorded.endpoint == current.endpoint;
+        if is_same_place && regions.is_none_or(|(then, now)| then == now) {
             return Ok(());
         }
         Err(Error::transient(format!(
@@ -224,6 +226,9 @@ fn default_class(action: Action, error: &CloudError) -> ErrorClass {
 }
 
 fn describe_scope(scope: &Scope) -> String {
+    if let Some(endpoint) = &scope.endpoint {
+        return endpoint.clone();
+    }
     let project = match &scope.project {
         Some(project) => format!("project {project}"),
         None => "no project".to_owned(),

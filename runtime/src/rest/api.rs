@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::collection::{fill, unwrap, wrap};
-use super::paging::Pager;
-use super::{Collection, Search, decode};
+use super::collection::{fill, replace_objects, take, unwrap, wrap};
+use super::paging::{Page, Pager};
+use super::{Collection, Search, UpdateFormat, decode};
 use crate::cloud::{CloudError, Method, Request, Response, Sensitive, Session};
 
 /// Whether an update step changed anything in the cloud.
@@ -186,15 +186,16 @@ impl<'a> Api<'a> {
             .call(request)
             .await
             .map_err(|error| error.hiding(&body.secrets))?;
-        let mut created = match chosen_id {
-            Some(id) if self.collection.read_by_list || response.body.trim_ascii().is_empty() => {
+        let is_blank = response.body.trim_ascii().is_empty();
+        let mut created = match chosen_id.or_else(|| located(&response).filter(|_| is_blank)) {
+            Some(id) if self.collection.read_by_list || is_blank => {
                 return self.read_new(&id).await;
             }
             _ if self.collection.create_in_list => {
                 let listed = unwrap(list_key, response.value()?)?;
                 listed.get(0).cloned().unwrap_or_default()
             }
-            _ => unwrap(envelope, response.value()?)?,
+            _ => self.collection.resource_in(envelope, response.value()?)?,
         };
         let id = self.id_of(&created)?;
         if self.collection.read_after_create
@@ -209,10 +210,7 @@ impl<'a> Api<'a> {
     /// The request, and the ID that it asks for.
     fn create_request(&self, mut fields: Value) -> Result<(Request, Option<String>), CloudError> {
         let Collection {
-            envelope,
-            list_key,
-            id_field,
-            ..
+            list_key, id_field, ..
         } = *self.collection;
         let id = self.collection.id_of(&fields);
         if !self.collection.create_by_put {
@@ -226,7 +224,7 @@ impl<'a> Api<'a> {
             }
             let mut body = match self.collection.create_in_list {
                 true => wrap(list_key, json!([fields])),
-                false => wrap(envelope, fields),
+                false => self.collection.request_body(fields),
             };
             beside
                 .into_iter()
@@ -248,7 +246,7 @@ impl<'a> Api<'a> {
         if let Some(fields) = fields.as_object_mut() {
             fields.remove(id_field);
         }
-        request.body = Some(wrap(envelope, fields)).filter(|body| *body != json!({}));
+        request.body = Some(self.collection.request_body(fields)).filter(|body| *body != json!({}));
         Ok((request, id))
     }
 
@@ -272,14 +270,20 @@ impl<'a> Api<'a> {
 
     async fn update_value(&self, id: &str, mut body: Body) -> Result<(), CloudError> {
         let repeated = self.collection.update_repeats;
-        if let Some(fields) = body.fields.as_object_mut()
-            && repeated.iter().any(|field| !fields.contains_key(*field))
-        {
+        let merges = self.collection.update_format == UpdateFormat::MergePatch;
+        let needs_current = body.fields.as_object().is_some_and(|fields| {
+            repeated.iter().any(|field| !fields.contains_key(*field))
+                || (merges && fields.values().any(Value::is_object))
+        });
+        if needs_current {
             let current = self.get_value(id).await?;
+            if merges {
+                replace_objects(&mut body.fields, &current);
+            }
             for field in repeated.iter().filter(|field| !current[field].is_null()) {
-                fields
-                    .entry(*field)
-                    .or_insert_with(|| current[field].clone());
+                if body.fields.get(field).is_none() {
+                    body.fields[field] = current[field].clone();
+                }
             }
         }
         let request = self
@@ -300,33 +304,43 @@ impl<'a> Api<'a> {
         }
         let mut pager = Pager::new(self.collection.paging, query.clone());
         let mut next = Some(query);
-        let mut seen = HashSet::new();
+        let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
         let mut found = Vec::new();
         while let Some(query) = next {
             let mut request = Request::new(Method::GET, &path);
             request.query = query;
-            let reply = self.call(request).await?.value()?;
-            next = pager.next(&reply)?;
-            for resource in self.resources_in(reply)? {
+            let response = self.call(request).await?;
+            let mut body = response.value()?;
+            let resources = self.take_resources(&mut body)?;
+            let (items, known) = (resources.len(), seen.len());
+            for resource in resources {
+                let id = self.collection.id_of(&resource);
+                seen.extend(id.clone());
                 // Pages overlap when the collection changes while it is read.
-                let is_new = |id| seen.insert(id);
-                if search.matches(&resource) && self.collection.id_of(&resource).is_none_or(is_new)
-                {
+                if search.matches(&resource) && id.is_none_or(|id| taken.insert(id)) {
                     found.push(resource);
                 }
             }
+            next = pager.next(&Page {
+                response: &response,
+                body: &body,
+                items,
+                has_news: seen.len() > known,
+            })?;
         }
         Ok(found)
     }
 
     fn resource_in(&self, response: &Response) -> Result<Value, CloudError> {
-        let resource = unwrap(self.collection.envelope, response.value()?)?;
+        let resource = self
+            .collection
+            .resource_in(self.collection.envelope, response.value()?)?;
         self.id_of(&resource)?;
         Ok(resource)
     }
 
     /// A reply of another shape is an error. Read as an empty list, it would lead to a create.
-    fn resources_in(&self, reply: Value) -> Result<Vec<Value>, CloudError> {
+    fn take_resources(&self, reply: &mut Value) -> Result<Vec<Value>, CloudError> {
         let Collection {
             list_key,
             list_item_envelope,
@@ -335,13 +349,13 @@ impl<'a> Api<'a> {
         } = *self.collection;
         let resource = |item| match item {
             Value::String(_) => Ok(wrap(Some(id_field), item)),
-            item => unwrap(list_item_envelope, item),
+            item => self.collection.resource_in(list_item_envelope, item),
         };
         let keyed = |(id, mut item): (String, Value)| {
             item[id_field] = id.into();
             item
         };
-        match unwrap(list_key, reply)? {
+        match take(list_key, reply)? {
             Value::Null => Ok(Vec::new()),
             Value::Array(items) => items
                 .into_iter()
@@ -361,4 +375,23 @@ impl<'a> Api<'a> {
             CloudError::unknown_outcome(format!("the resource in the reply has no {field:?}"))
         })
     }
+}
+
+/// The ID at the end of the `Location` of a reply that says a resource was created.
+fn located(response: &Response) -> Option<String> {
+    let location = response
+        .header("location")
+        .filter(|_| response.status == 201)?;
+    let segment = location
+        .split('?')
+        .next()?
+        .trim_end_matches('/')
+        .rsplit('/')
+        .next()?;
+    Some(
+        percent_encoding::percent_decode_str(segment)
+            .decode_utf8()
+            .ok()?
+            .into_owned(),
+    )
 }

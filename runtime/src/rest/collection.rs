@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Paging;
+use super::kubernetes::{self, ObjectType};
 use crate::cloud::{CloudError, Method, Request, Service};
 
 /// Everything but RFC 3986's unreserved characters.
@@ -37,6 +38,9 @@ pub struct Collection {
     pub(crate) item_path: Option<&'static str>,
     pub(crate) list_path: &'static str,
     pub(crate) envelope: Option<&'static str>,
+    pub(crate) bare_requests: bool,
+    pub(crate) kubernetes: Option<ObjectType>,
+    pub(crate) path_fields: &'static [(&'static str, &'static str)],
     pub(crate) list_key: Option<&'static str>,
     pub(crate) list_item_envelope: Option<&'static str>,
     pub(crate) id_field: &'static str,
@@ -89,6 +93,9 @@ impl Collection {
             item_path: None,
             list_path: path,
             envelope: None,
+            bare_requests: false,
+            kubernetes: None,
+            path_fields: &[],
             list_key: None,
             list_item_envelope: None,
             id_field: "id",
@@ -113,6 +120,24 @@ impl Collection {
     /// The key that wraps one resource, in requests and in replies.
     pub const fn envelope(mut self, key: &'static str) -> Self {
         self.envelope = Some(key);
+        self
+    }
+
+    /// Only replies have the envelope.
+    pub const fn bare_requests(mut self) -> Self {
+        self.bare_requests = true;
+        self
+    }
+
+    /// The resources are Kubernetes-style objects, with their input under `spec`.
+    pub const fn kubernetes(mut self, api_version: &'static str, kind: &'static str) -> Self {
+        self.kubernetes = Some(ObjectType { api_version, kind });
+        self
+    }
+
+    /// Path parameters that no other object gives, each with the field of the spec or filter that does.
+    pub const fn path_fields(mut self, fields: &'static [(&'static str, &'static str)]) -> Self {
+        self.path_fields = fields;
         self
     }
 
@@ -258,6 +283,28 @@ impl Collection {
         }
     }
 
+    /// The body that carries a resource's `fields`.
+    pub(super) fn request_body(&self, fields: Value) -> Value {
+        match self.kubernetes {
+            Some(object) => object.nest(fields),
+            None => wrap(self.envelope.filter(|_| !self.bare_requests), fields),
+        }
+    }
+
+    /// The resource in a reply or in an item of a list, which `envelope` wraps.
+    pub(super) fn resource_in(
+        &self,
+        envelope: Option<&str>,
+        value: Value,
+    ) -> Result<Value, CloudError> {
+        let resource = unwrap(envelope, value)?;
+        Ok(if self.kubernetes.is_some() {
+            kubernetes::flatten(resource)
+        } else {
+            resource
+        })
+    }
+
     /// The request that sends the changed `fields` to `path`.
     pub(super) fn update_request(&self, path: String, fields: Value) -> Request {
         let method = match self.update_verb {
@@ -267,10 +314,10 @@ impl Collection {
         };
         let mut request = Request::new(method, path);
         match self.update_format {
-            UpdateFormat::Fields => request.body(wrap(self.envelope, fields)),
+            UpdateFormat::Fields => request.body(self.request_body(fields)),
             UpdateFormat::MergePatch => {
                 request.content_type = "application/merge-patch+json";
-                request.body(wrap(self.envelope, fields))
+                request.body(self.request_body(fields))
             }
             UpdateFormat::JsonPatch(content_type) => {
                 request.content_type = content_type;
@@ -287,12 +334,18 @@ pub(crate) fn wrap(key: Option<&str>, value: Value) -> Value {
 }
 
 /// The reverse of [`wrap`].
-pub(super) fn unwrap(key: Option<&str>, value: Value) -> Result<Value, CloudError> {
+pub(super) fn unwrap(key: Option<&str>, mut value: Value) -> Result<Value, CloudError> {
+    take(key, &mut value)
+}
+
+/// Like [`unwrap`], but leaves the rest of `value` in place.
+pub(super) fn take(key: Option<&str>, value: &mut Value) -> Result<Value, CloudError> {
     let mut keys = key.into_iter().flat_map(|key| key.split('.'));
-    keys.try_fold(value, |mut value, key| {
+    let inner = keys.try_fold(value, |value, key| {
         let missing = || CloudError::unknown_outcome(format!("the reply has no {key:?} field"));
-        value.get_mut(key).map(Value::take).ok_or_else(missing)
-    })
+        value.get_mut(key).ok_or_else(missing)
+    });
+    inner.map(Value::take)
 }
 
 /// Replaces each `{name}` in `template` with the ID of that name.
@@ -324,6 +377,18 @@ pub(super) fn fill(
         rest = after;
     }
     Ok(path + rest)
+}
+
+/// Makes a merge patch replace the objects in it: what only `current` has in them is set to null.
+pub(super) fn replace_objects(patch: &mut Value, current: &Value) {
+    for (name, wanted) in patch.as_object_mut().into_iter().flatten() {
+        replace_objects(wanted, &current[name]);
+        if let (Value::Object(wanted), Value::Object(found)) = (wanted, &current[name]) {
+            found
+                .keys()
+                .for_each(|key| _ = wanted.entry(key).or_insert(Value::Null));
+        }
+    }
 }
 
 /// `add` also replaces, while `replace` fails on a field that is not there yet.

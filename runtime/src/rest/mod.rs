@@ -7,6 +7,7 @@
 mod api;
 mod collection;
 mod items;
+mod kubernetes;
 mod lenient;
 mod paging;
 mod search;

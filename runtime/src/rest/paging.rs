@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::cloud::CloudError;
+use crate::cloud::{CloudError, Response};
 
 /// The most pages that one list may have.
 const MAX_PAGES: usize = 1000;
@@ -23,6 +23,27 @@ pub enum Paging {
     Marker,
     /// The first reply has everything.
     None,
+    /// The reply has a `Link` header with `rel="next"`, if there is more. As with any link, only
+    /// its query is used.
+    LinkHeader,
+    /// The reply has a link to the next page in this field. Dots lead into nested objects.
+    NextLink(&'static str),
+    /// A field of the reply has what to send in a parameter to get the next page.
+    Cursor {
+        /// The query parameter.
+        parameter: &'static str,
+        /// The field. Dots lead into nested objects.
+        field: &'static str,
+    },
+    /// Pages have numbers, and are read until one brings nothing new.
+    Page {
+        /// The query parameter.
+        parameter: &'static str,
+        /// The first page's number.
+        first: usize,
+    },
+    /// This parameter says how many items to skip. Pages are read until one brings nothing new.
+    Offset(&'static str),
 }
 
 /// The progress of one list through its pages.
@@ -30,6 +51,16 @@ pub(super) struct Pager {
     paging: Paging,
     filters: Query,
     visited: HashSet<Query>,
+    items: usize,
+}
+
+/// One reply to a list request.
+pub(super) struct Page<'a> {
+    pub response: &'a Response,
+    pub body: &'a Value,
+    /// How many items it has, and whether no earlier page had one of them.
+    pub items: usize,
+    pub has_news: bool,
 }
 
 impl Pager {
@@ -39,25 +70,37 @@ impl Pager {
             paging,
             filters,
             visited,
+            items: 0,
         }
     }
 
-    /// The query for the page after `reply`, or `None` if the list is complete.
-    pub(super) fn next(&mut self, reply: &Value) -> Result<Option<Query>, CloudError> {
-        let link = match self.paging {
-            Paging::Marker => next_link(reply),
+    /// The query for the page after this one, or `None` if the list is complete.
+    pub(super) fn next(&mut self, page: &Page<'_>) -> Result<Option<Query>, CloudError> {
+        self.items += page.items;
+        let asking = |parameter: &str, value: String| vec![(parameter.to_owned(), value)];
+        let added = match self.paging {
             Paging::None => None,
+            Paging::Marker => next_link(page.body).map(query_of),
+            Paging::LinkHeader => linked(page.response).map(query_of),
+            Paging::NextLink(field) => text_at(page.body, field).as_deref().map(query_of),
+            Paging::Cursor { parameter, field } => {
+                text_at(page.body, field).map(|cursor| asking(parameter, cursor))
+            }
+            Paging::Page { parameter, first } => page
+                .has_news
+                .then(|| asking(parameter, (first + self.visited.len()).to_string())),
+            Paging::Offset(parameter) => page
+                .has_news
+                .then(|| asking(parameter, self.items.to_string())),
         };
-        let Some(link) = link else {
-            return match reply.get("truncated") {
+        let Some(added) = added else {
+            return match page.body.get("truncated") {
                 Some(Value::Bool(true)) => Err(incomplete("the server truncated it")),
                 _ => Ok(None),
             };
         };
-
-        let linked = link.split_once('?').map_or("", |(_, query)| query);
-        let added = url::form_urlencoded::parse(linked.as_bytes())
-            .into_owned()
+        let added = added
+            .into_iter()
             .filter(|(name, _)| self.filters.iter().all(|(ours, _)| ours != name));
         let query: Query = self.filters.iter().cloned().chain(added).collect();
 
@@ -69,6 +112,45 @@ impl Pager {
         }
         Ok(Some(query))
     }
+}
+
+fn query_of(link: &str) -> Query {
+    let query = link.split_once('?').map_or("", |(_, query)| query);
+    url::form_urlencoded::parse(query.as_bytes())
+        .into_owned()
+        .collect()
+}
+
+fn text_at(body: &Value, field: &str) -> Option<String> {
+    // A key may itself hold a dot, as `@odata.nextLink` does.
+    let nested = || field.split('.').try_fold(body, |value, key| value.get(key));
+    match body.get(field).or_else(nested)? {
+        Value::String(text) if !text.is_empty() => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// The target of the `Link` whose relation is `next`.
+fn linked(response: &Response) -> Option<&str> {
+    let headers = response
+        .headers
+        .get_all("link")
+        .iter()
+        .filter_map(|value| value.to_str().ok());
+    let mut links =
+        headers.flat_map(|header| header.split('<').filter_map(|link| link.split_once('>')));
+    let is_next = |parameter: &str| {
+        parameter.split_once('=').is_some_and(|(name, relations)| {
+            name.trim() == "rel"
+                && relations
+                    .split(['"', ' ', ','])
+                    .any(|it| it.eq_ignore_ascii_case("next"))
+        })
+    };
+    links
+        .find(|(_, parameters)| parameters.split(';').any(is_next))
+        .map(|(target, _)| target)
 }
 
 fn next_link(reply: &Value) -> Option<&str> {

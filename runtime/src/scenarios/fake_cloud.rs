@@ -179,6 +179,7 @@ impl Provider for Arc<FakeCloud> {
 impl Session for FakeSession {
     fn scope(&self) -> Scope {
         Scope {
+            endpoint: None,
             project: Some(self.project.clone()),
             region: None,
         }

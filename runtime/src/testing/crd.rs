@@ -45,6 +45,15 @@ pub fn assert_crd_agrees<K: Kind>(crd_yaml: &str) {
 
 /// Evens out the ways in which the kind says that its envelope differs from the Rust types.
 fn standardize<K: Kind>(root: &mut Value) {
+    // Each API uses only some of these.
+    if let Some(scope) = root.pointer_mut("/status/properties/scope/properties") {
+        for name in ["project", "region", "endpoint"] {
+            scope[name] = json!({"type": "string"});
+        }
+    }
+    if let Some(credentials) = root.pointer_mut("/spec/properties/cloudCredentialsRef/properties") {
+        credentials["cloudName"] = json!({"type": "string", "default": ""});
+    }
     if let Some(status) = root["status"]["properties"].as_object_mut() {
         status.retain(|name, _| !K::NOTES.contains(&name.as_str()));
         if K::ENVELOPE == Envelope::NoId {

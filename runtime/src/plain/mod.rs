@@ -1,0 +1,123 @@
+//! Any REST API as a [`Provider`]: one endpoint, and credentials that go with every request.
+//!
+//! | Key of the Secret | Holds |
+//! |---|---|
+//! | `endpoint` | The server's URL, with or without the API's base path |
+//! | `cacert` | Optional PEM certificates that replace the system's roots |
+//! | `token` | A bearer token, or |
+//! | `apiKey`, `apiKeyHeader` | a header's value, and its name unless the API has a usual one, or |
+//! | `username`, `password` | what basic authentication takes |
+
+mod fault;
+mod secret;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use http::{HeaderMap, HeaderValue};
+
+use self::secret::Access;
+use crate::cloud::provider::{Connector, LoginCache, Transport};
+use crate::{
+    ClientOptions, CloudError, Credentials, Provider, Request, Response, Scope, Service, Session,
+};
+
+/// What is the same for every server of an API.
+#[derive(Debug, Clone, Copy)]
+pub struct Profile {
+    /// What messages call it.
+    pub name: &'static str,
+    /// What all its paths start with, such as `/api/v1`.
+    pub base_path: &'static str,
+    /// The header that usually takes an API key.
+    pub key_header: Option<&'static str>,
+}
+
+/// Calls the servers of one API.
+pub struct Plain {
+    profile: Profile,
+    connector: Connector,
+    sessions: LoginCache<Access, PlainSession>,
+}
+
+struct PlainSession {
+    access: Access,
+    transport: Transport,
+}
+
+impl Plain {
+    /// A provider that has not connected anywhere yet.
+    pub fn new(profile: Profile, options: ClientOptions) -> Self {
+        Self {
+            profile,
+            sessions: LoginCache::new(options.session_cache_size),
+            connector: Connector::new(options),
+        }
+    }
+}
+
+#[async_trait]
+impl Provider for Plain {
+    fn name(&self) -> &str {
+        self.profile.name
+    }
+
+    async fn connect(&self, credentials: &Credentials) -> Result<Arc<dyn Session>, CloudError> {
+        let access = Access::read(credentials, &self.profile)
+            .map_err(|error| error.context("reading the credentials"))?;
+        let session = self.sessions.get_or_insert(access, |access| {
+            let transport = self
+                .connector
+                .transport(access.root.as_str(), &access.trust)?;
+            Ok(PlainSession {
+                access: access.clone(),
+                transport,
+            })
+        })?;
+        Ok(session)
+    }
+}
+
+impl PlainSession {
+    async fn exchange(&self, service: &Service, request: &Request) -> Result<Response, CloudError> {
+        let Access {
+            root,
+            header,
+            value,
+            ..
+        } = &self.access;
+        let unfit =
+            |_| CloudError::not_sent("the credentials have a character that no header can hold");
+        let mut value = HeaderValue::from_str(value.expose()).map_err(unfit)?;
+        value.set_sensitive(true);
+        let headers = HeaderMap::from_iter([(header.clone(), value)]);
+        fault::check(
+            self.transport
+                .send(service.name, root, request, headers)
+                .await?,
+        )
+    }
+}
+
+#[async_trait]
+impl Session for PlainSession {
+    fn scope(&self) -> Scope {
+        Scope {
+            endpoint: Some(self.key().to_owned()),
+            ..Scope::default()
+        }
+    }
+
+    fn key(&self) -> &str {
+        self.access.root.as_str()
+    }
+
+    async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
+        let result = self.exchange(service, &request).await;
+        result.map_err(|error| {
+            error
+                .hiding(&self.access.secrets)
+                .context(format!("{} {}", request.method, request.path))
+        })
+    }
+}
