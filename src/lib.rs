@@ -17,6 +17,7 @@ pub mod render;
 mod text;
 pub mod writer;
 
+use catalog::Catalog;
 use config::Config;
 use problem::Problems;
 use render::engine::Templates;
@@ -30,9 +31,14 @@ pub struct Generated {
     pub files: output::Files,
 }
 
-/// Renders the crate that `config` describes, in memory.
-pub fn generate(config: &Config, templates: &Templates) -> Result<Generated, Problems> {
-    let model = model::build(config)?;
+/// Renders the crate that `config` describes, in memory. `catalog` is the built-in one, or the one
+/// that is inferred from the crate's OpenAPI document.
+pub fn generate(
+    catalog: &Catalog,
+    config: &Config,
+    templates: &Templates,
+) -> Result<Generated, Problems> {
+    let model = model::build(catalog, config)?;
     let files = render::render(&model, templates)?;
     Ok(Generated { model, files })
 }

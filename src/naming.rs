@@ -16,6 +16,31 @@ const ACRONYMS: &[&str] = &[
 /// Words that cannot be identifiers even with `r#`.
 const NEVER_RAW: &[&str] = &["_", "crate", "self", "super", "Self"];
 
+/// The longest kind whose finalizers, field managers and test objects still have valid names.
+const MAX_LENGTH: usize = 48;
+
+/// Names that generated modules and files use for something else.
+const RESERVED: &[&str] = &[
+    "All",
+    "BTreeMap",
+    "Main",
+    "Box",
+    "Clone",
+    "Copy",
+    "Debug",
+    "Default",
+    "Deserialize",
+    "From",
+    "Into",
+    "Json",
+    "Option",
+    "Result",
+    "Secret",
+    "Serialize",
+    "String",
+    "Vec",
+];
+
 /// The lower-case words of a name in any style: `router:external`, `vipSubnetID`, `QoSPolicy`.
 pub fn words(name: &str) -> Vec<String> {
     // heck would split these at their inner change of case.
@@ -57,6 +82,39 @@ pub fn prose(name: &str) -> String {
 /// `FloatingIP`: a Kubernetes kind.
 pub fn kind(name: &str) -> String {
     words(name).iter().map(|word| capitalised(word)).collect()
+}
+
+/// Keeps a name that is already a kind's, and converts any other style.
+pub fn canonical_kind(name: &str) -> String {
+    let name = name.trim();
+    let is_kind = name.starts_with(|c: char| c.is_ascii_uppercase())
+        && name.chars().all(|c| c.is_ascii_alphanumeric());
+    if is_kind { name.to_owned() } else { kind(name) }
+}
+
+/// Why `spelling` cannot name a kind, to follow the name.
+pub fn fault_of_kind(spelling: &str) -> Option<String> {
+    let name = canonical_kind(spelling);
+    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ' ');
+    if !spelling.chars().all(allowed) || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        Some("is no valid name for a kind".to_owned())
+    } else if name.len() > MAX_LENGTH {
+        Some(format!("is longer than {MAX_LENGTH} characters"))
+    } else if is_keyword(&snake(&name)) || RESERVED.contains(&name.as_str()) {
+        Some("is reserved in the generated crate".to_owned())
+    } else {
+        None
+    }
+}
+
+/// Whether each segment of `path` needs no escape anywhere, or is a `{parameter}` that needs none.
+pub fn is_path(path: &str) -> bool {
+    path.split('/').all(|segment| {
+        let name =
+            segment.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(segment);
+        !["{}", ".."].contains(&segment)
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:@".contains(c))
+    })
 }
 
 /// `vipSubnetID`: a field of a CRD.

@@ -1,10 +1,12 @@
 //! What a REST resource is: paths, verbs, envelope, fields and filters. Facts only, no decisions.
 
+mod clues;
 pub mod openapi;
 mod schema;
 
 use serde::{Deserialize, Serialize};
 
+pub use clues::{Clues, ObjectType};
 pub use schema::{Fields, Limits, Schema, Type};
 
 /// The resources that one API description holds.
@@ -14,6 +16,12 @@ pub struct Api {
     pub title: String,
     /// The version of the API that it describes.
     pub version: String,
+    /// What the server's paths start with, beyond what the resources' paths say.
+    #[serde(skip)]
+    pub base_path: String,
+    /// The header that takes an API key, if the description has only one such.
+    #[serde(skip)]
+    pub key_header: Option<String>,
     /// Every collection whose items can be created, read and deleted, ordered by path.
     pub resources: Vec<Resource>,
 }
@@ -59,6 +67,9 @@ pub struct Resource {
     /// Fields that settings give to the spec, and that no call has.
     #[serde(skip)]
     pub spec_only: Fields,
+    /// What else its description says. The built-in catalog has none of it.
+    #[serde(skip)]
+    pub clues: Clues,
 }
 
 /// A request that has a body.

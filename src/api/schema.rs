@@ -32,6 +32,9 @@ pub struct Schema {
     /// The description's own words. The built-in catalog has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    /// The description's example. The built-in catalog has none.
+    #[serde(skip)]
+    pub example: Option<Value>,
     /// The values that it may take.
     #[serde(skip_serializing_if = "Limits::is_empty")]
     pub limits: Limits,
@@ -105,6 +108,14 @@ impl Schema {
             Type::Object(fields) => Some(fields),
             Type::List(item) => item.fields(),
             _ => None,
+        }
+    }
+
+    /// The type of this value, or of the items of this list.
+    pub fn leaf(&self) -> &Type {
+        match &self.ty {
+            Type::List(item) => &item.ty,
+            ty => ty,
         }
     }
 

@@ -1,5 +1,8 @@
-//! The built-in OpenStack APIs: distilled facts, and our corrections to them.
+//! What can be generated: the built-in OpenStack APIs, as distilled facts and our corrections to
+//! them, or else the resources of a user's own document.
 
+mod inferred;
+mod provider;
 mod verified;
 
 use std::sync::{LazyLock, OnceLock};
@@ -9,6 +12,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use inferred::Assumption;
+pub use provider::{Plain, Provider};
 pub use verified::Proof;
 
 use crate::api::{Api, Resource};
@@ -24,15 +29,17 @@ static BUILTIN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/builtin");
 /// The corrections that hold for every service.
 const COMMON: &str = "common.toml";
 
-/// Every service and kind that can be generated without an API description.
+/// Every service and kind of one API.
 #[derive(Debug)]
 pub struct Catalog {
+    /// The API as a whole.
+    pub provider: Provider,
     /// Settings for every resource of every service.
     pub defaults: KindSettings,
     services: Vec<Service>,
 }
 
-/// One OpenStack service.
+/// One OpenStack service, or all of a user's document.
 #[derive(Debug)]
 pub struct Service {
     /// Its name as a client: `load-balancer`.
@@ -69,6 +76,8 @@ pub struct Entry {
     pub settings: KindSettings,
     /// The further dependencies that a preset gives it.
     pub in_presets: PresetDependencies,
+    /// What its settings take for granted, if they were inferred from a user's document.
+    pub assumptions: Option<Vec<Assumption>>,
 }
 
 /// Dependencies that a preset writes into `orc.toml`, as far as it or Go ORC has their kinds.
@@ -122,6 +131,7 @@ impl Catalog {
             names.sort_unstable();
             let services = names.into_iter().filter_map(|name| name.strip_suffix(".toml"));
             Catalog {
+                provider: Provider::openstack(),
                 defaults: corrections::<CommonFile>(COMMON).defaults,
                 services: services.map(Service::load).collect(),
             }
@@ -170,6 +180,7 @@ impl Service {
             resource: settings.resource.clone().unwrap_or_default(),
             orc: service.orc_kinds.contains(&kind),
             in_presets: presets.swap_remove(&kind).unwrap_or_default(),
+            assumptions: None,
             kind,
             settings,
         });
@@ -203,19 +214,20 @@ impl Service {
 
     /// The kind that stands for the resource at `path`.
     pub fn entry(&self, path: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.resource == path)
+        self.entries.iter().find(|entry| is_same_path(&entry.resource, path))
     }
 }
 
 impl Entry {
     /// How far it is proved to work.
     pub fn proof(&self) -> Proof {
-        Proof::of(&self.kind)
+        if self.assumptions.is_some() { Proof::Untested } else { Proof::of(&self.kind) }
     }
 
     /// The Rust that only this kind needs.
     pub fn builtin(&self) -> Option<&'static str> {
-        BUILTIN.get_file(format!("{}.rs", naming::snake(&self.kind)))?.contents_utf8()
+        let file = BUILTIN.get_file(format!("{}.rs", naming::snake(&self.kind)));
+        file.filter(|_| self.assumptions.is_none())?.contents_utf8()
     }
     /// Whether `spelling` is this kind's name, in any case and with any separators.
     pub fn is_named(&self, spelling: &str) -> bool {
@@ -227,6 +239,14 @@ impl Entry {
         let is_alias = |alias: &String| alias.eq_ignore_ascii_case(&naming::folded(spelling));
         self.is_named(spelling) || self.alias.as_ref().is_some_and(is_alias)
     }
+}
+
+/// Documents spell one parameter in several ways, and may end a path with a slash or not.
+fn is_same_path(a: &str, b: &str) -> bool {
+    fn shape(path: &str) -> impl Iterator<Item = &str> {
+        path.trim_end_matches('/').split('/').map(|it| if it.starts_with('{') { "{}" } else { it })
+    }
+    shape(a).eq(shape(b))
 }
 
 /// Parses an embedded file. The tests load every one, so a failure is a broken build.

@@ -23,6 +23,7 @@ Examples:
       --optional-dependency Subnet,Network,Port,Flavor,Project --out my-controller
   orc-scaffold scaffold --kind Listener --out my-controller
   orc-scaffold scaffold --preset octavia --with-dependencies
+  orc-scaffold scaffold --kind Team --openapi swagger.json --group gitea.example.com
 
 On a terminal, leave out --kind to be asked. The flags of ORC's Go scaffolder work too:
   orc-scaffold -interactive=false -kind=LoadBalancer -gophercloud-client=NewLoadBalancerV2";
@@ -111,6 +112,12 @@ pub struct Scaffold {
     /// Generate a set of kinds: orc, all, or a service's, such as octavia
     #[arg(long)]
     pub preset: Option<String>,
+    /// Take the kinds from this OpenAPI or Swagger document, and not from OpenStack. Needs --group
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "client")]
+    pub openapi: Option<PathBuf>,
+    /// Put a setting into orc.toml: one of the kind's, like api.id-field=slug, or a whole key, like openapi.name=Shop
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
     /// The API group of the crate's kinds [default: openstack.k-orc.cloud]
     #[arg(long)]
     pub group: Option<String>,
@@ -176,6 +183,9 @@ pub struct List {
     /// Only this service's kinds
     #[arg(long)]
     pub client: Option<String>,
+    /// List the kinds of this OpenAPI or Swagger document
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "client")]
+    pub openapi: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -188,6 +198,9 @@ pub struct Explain {
     /// The resource's path or last path segment, if the kind's name does not give it away
     #[arg(long)]
     pub resource: Option<String>,
+    /// Take the kind from this OpenAPI or Swagger document
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "client")]
+    pub openapi: Option<PathBuf>,
     /// Apply the settings in this crate's orc.toml [default: the current folder's, if it has one]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,

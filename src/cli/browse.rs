@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::args::{Explain, Format, List};
 use super::diagnostics::FromFlags;
+use super::document::{Document, Known};
 use super::regenerate::listed_as;
 use super::terminal::{self, BOLD, table};
 use super::{Status, paths};
-use crate::catalog::{Catalog, Proof};
+use crate::catalog::Proof;
 use crate::config::Source;
 use crate::model::{self, Candidate, Explanation, FieldRow};
 use crate::problem::{Problem, Problems};
@@ -26,7 +27,8 @@ struct Listed<'a> {
 }
 
 pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
-    let catalog = Catalog::builtin();
+    let document = args.openapi.as_deref().map(Document::read).transpose()?;
+    let catalog = Known::of(Path::new("."), None, document.as_ref())?;
     let unknown = |client: &str| {
         let known = catalog.services().iter().map(|service| &service.name);
         Problem::new(format!("unknown client `{client}`")).suggest(client, known).at(["--client"])
@@ -55,6 +57,10 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     };
     match format {
         Format::Json => terminal::print_json(&kinds)?,
+        Format::Text if document.is_some() => {
+            let rows = kinds.iter().map(|listed| [listed.kind, listed.resource].map(str::to_owned));
+            terminal::print_lines(&table(["KIND", "RESOURCE"], rows))?;
+        }
         Format::Text => terminal::print_lines(&table(
             ["KIND", "CLIENT", "IN GO ORC", "TESTED", "RESOURCE"],
             kinds.iter().map(row),
@@ -76,8 +82,16 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
         Some(reading) if !reading.problems.is_empty() => return Err(Problems(reading.problems)),
         reading => reading.and_then(|reading| reading.config),
     };
+    let document = args.openapi.as_deref().map(Document::read).transpose()?;
+    // An OpenStack crate's settings say nothing of a document's kinds.
+    let config = config.filter(|config| document.is_none() || config.openapi.is_some());
+    let catalog = Known::of(
+        out,
+        config.as_ref().and_then(|config| config.openapi.as_ref()),
+        document.as_ref(),
+    )?;
     let listed = config.as_ref().and_then(|config| {
-        config.kinds.get_key_value(listed_as(config, &args.kind, args.client.as_deref())?)
+        config.kinds.get_key_value(listed_as(&catalog, config, &args.kind, args.client.as_deref())?)
     });
     let (key, settings) = listed.unzip();
 
@@ -88,8 +102,10 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     if key.is_none() {
         flags.insert(&["kinds"], format!("explain {kind}"));
     }
-    let explanation = model::identify(kind, client, resource)
-        .and_then(|identity| model::explain(&identity, settings).map_err(|problems| problems.0))
+    let explanation = model::identify(&catalog, kind, client, resource)
+        .and_then(|identity| {
+            model::explain(&catalog, &identity, settings).map_err(|problems| problems.0)
+        })
         .map_err(|problems| flags.locate(problems, source))?;
     match format {
         Format::Json => terminal::print_json(&explanation)?,
@@ -127,6 +143,7 @@ fn describe(explanation: &Explanation) -> Vec<String> {
         plain("STATUS", status),
         states(explanation),
         table(["DEPENDENCY", "FILLS", "CAN BE"], dependencies.iter().map(dependency)),
+        table(["ASSUMED"], explanation.assumptions.iter().map(|text| [text.clone()])),
     ];
     let filled = tables.into_iter().filter(|lines| lines.len() > 1);
     let proof = format!("This kind is {}.", explanation.proof.describe());

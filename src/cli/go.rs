@@ -97,7 +97,7 @@ impl GoFlags {
         let found = in_package(service, module, self.gophercloud_type.as_deref().unwrap_or(kind));
         *resource = match found {
             Some(entry) => Some(entry.resource.clone()),
-            None if model::identify(kind, client, None).is_ok() => None,
+            None if model::identify(Catalog::builtin(), kind, client, None).is_ok() => None,
             None => module.trim_end_matches('/').rsplit('/').next().map(str::to_owned),
         };
     }

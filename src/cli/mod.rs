@@ -3,6 +3,7 @@
 mod args;
 mod browse;
 mod diagnostics;
+mod document;
 mod export;
 mod go;
 mod paths;
@@ -10,6 +11,7 @@ mod prompt;
 mod regenerate;
 mod run;
 mod scaffold;
+mod settings;
 mod summary;
 mod terminal;
 mod watch;

@@ -33,6 +33,11 @@ pub fn from_crate(out: &Path, given: &Path) -> String {
     if relative.as_os_str().is_empty() { ".".to_owned() } else { text::slashed(&relative) }
 }
 
+/// Whether `given` is in the crate in `out`.
+pub fn is_inside(out: &Path, given: &Path) -> bool {
+    real(given).starts_with(real(out))
+}
+
 /// Where a path from `orc.toml` leads, from the current folder if it is under that.
 pub fn in_crate(out: &Path, stored: &str) -> PathBuf {
     let target = real(&out.join(stored));

@@ -26,7 +26,7 @@ pub fn is_welcome(args: &Scaffold) -> bool {
 
 /// Asks for the kind, its dependencies and the folder, and prints the command that needs no asking.
 /// `typed` is the command line so far, without the program's name.
-pub fn ask(args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
+pub fn ask(catalog: &Catalog, args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
     if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
         dialoguer::console::set_colors_enabled_stderr(false);
     }
@@ -36,12 +36,12 @@ pub fn ask(args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
         std::process::exit(INTERRUPTED);
     });
     let mut answers = Vec::new();
-    let entry = choose_kind(args.client.as_deref())?;
+    let entry = choose_kind(catalog, args.client.as_deref())?;
     args.kind = Some(entry.kind.clone());
     answers.push(("--kind", entry.kind.clone()));
 
     if scaffold::dependencies(args).next().is_none() {
-        let candidates = model::explain(&entry.into(), None)?.dependencies;
+        let candidates = model::explain(catalog, &entry.into(), None)?.dependencies;
         let mut ask = |flag, question, is_offered: &dyn Fn(&Candidate) -> bool| {
             let chosen = choose_dependencies(
                 question,
@@ -59,6 +59,15 @@ pub fn ask(args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
         args.import_dependency =
             ask("--import-dependency", "References that an import filter may give", &|c| c.import)?;
         args.optional_dependency = optional;
+    }
+
+    let is_new = !paths::is_crate(args.writing.out.as_deref().unwrap_or(Path::new(".")));
+    if args.openapi.is_some() && args.group.is_none() && is_new {
+        let theme = ColorfulTheme::default();
+        let question = Input::with_theme(&theme).with_prompt("API group, like cloud.example.com");
+        let group: String = answer(question.interact_text().map(Some))?;
+        args.group = Some(group.clone());
+        answers.push(("--group", group));
     }
 
     if args.writing.out.is_none() && !paths::is_crate(Path::new(".")) {
@@ -81,8 +90,7 @@ pub fn ask(args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
     Ok(())
 }
 
-fn choose_kind(client: Option<&str>) -> Result<&'static Entry, Problem> {
-    let catalog = Catalog::builtin();
+fn choose_kind<'a>(catalog: &'a Catalog, client: Option<&str>) -> Result<&'a Entry, Problem> {
     // An unknown client is reported later, with all else.
     let service = client.and_then(|client| catalog.service(client));
     let mut entries: Vec<_> = catalog

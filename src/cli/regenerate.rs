@@ -4,6 +4,7 @@ use super::args::{Format, Regenerate, Remove};
 use super::run::{Mode, Run};
 use super::summary::Summary;
 use super::{Status, paths};
+use crate::catalog::Catalog;
 use crate::config::Config;
 use crate::model::{self, Level, Notice};
 use crate::naming::folded;
@@ -14,13 +15,17 @@ pub fn regenerate(args: &Regenerate, format: Format) -> Result<Status, Problems>
     let mode = if args.check { Mode::Check } else { args.writing.mode() };
     let mut run =
         Run::start(paths::existing_crate(args.writing.out.as_deref())?, &args.writing, mode)?;
-    let generated = run.generate()?;
+    let catalog = run.catalog()?;
+    let generated = run.generate(&catalog)?;
     run.finish(&generated, &args.restore, |plan| {
         // Notices were shown when their kind was added, unless it was added to orc.toml by hand.
         let has_grown = plan.steps().any(|step| step.action == Action::Create);
         let notices = generated.model.notices.iter();
-        let warnings: Vec<_> =
-            notices.filter(|notice| has_grown && notice.level == Level::Warning).collect();
+        let warnings: Vec<_> = notices
+            .filter(|notice| {
+                has_grown && (notice.level == Level::Warning || catalog.provider.plain.is_some())
+            })
+            .collect();
         Summary::new(&run, &generated, plan, &warnings).show(format)
     })
 }
@@ -31,15 +36,16 @@ pub fn remove(args: &Remove, format: Format) -> Result<Status, Problems> {
         &args.writing,
         args.writing.mode(),
     )?;
+    let catalog = run.catalog()?;
     let listed = run
         .before
         .as_ref()
-        .and_then(|config| listed_as(config, &args.kind, None))
+        .and_then(|config| listed_as(&catalog, config, &args.kind, None))
         .map(str::to_owned);
     if let Some(kind) = &listed {
         run.editor.remove_kind(kind);
     }
-    let generated = run.generate()?;
+    let generated = run.generate(&catalog)?;
     let mut names = generated.model.kinds.iter().map(model::Kind::name);
     let remains = names.find(|name| folded(name) == folded(listed.as_ref().unwrap_or(&args.kind)));
     let Some(kind) = listed else {
@@ -62,9 +68,14 @@ pub fn remove(args: &Remove, format: Format) -> Result<Status, Problems> {
 }
 
 /// The key under which `config` has the kind that someone means by `spelling`.
-pub fn listed_as<'a>(config: &'a Config, spelling: &str, client: Option<&str>) -> Option<&'a str> {
+pub fn listed_as<'a>(
+    catalog: &Catalog,
+    config: &'a Config,
+    spelling: &str,
+    client: Option<&str>,
+) -> Option<&'a str> {
     let find = |name: &str| config.kinds.keys().find(|key| folded(key) == folded(name));
-    let canonical = model::identify(spelling, client, None).ok();
+    let canonical = model::identify(catalog, spelling, client, None).ok();
     // With a client, `Flavor` may mean another kind than the one of that name.
     let found = match canonical {
         Some(identity) if client.is_some() => find(&identity.kind),

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::args::Writing;
 use super::diagnostics::FromFlags;
+use super::document::{Document, Known};
 use super::{paths, terminal};
-use crate::config::{Config, Editor, Source};
+use crate::catalog::Catalog;
+use crate::config::{Config, Editor, OpenApi, Source};
 use crate::problem::{Problem, Problems};
 use crate::render::engine::Templates;
 use crate::writer::{Access, CONFIG, Folder, Options, Plan};
@@ -34,6 +36,8 @@ pub struct Run<'a> {
     pub flags: FromFlags,
     /// What is wrong so far. The run goes on, to find the rest.
     pub problems: Vec<Problem>,
+    /// The document that `--openapi` gives.
+    pub document: Option<&'a Document>,
 }
 
 impl Writing {
@@ -58,6 +62,7 @@ impl<'a> Run<'a> {
             editor: Editor::blank(),
             flags: FromFlags::default(),
             problems: Vec::new(),
+            document: None,
         };
         if let Some(source) = run.source() {
             let reading = source.read();
@@ -82,8 +87,23 @@ impl<'a> Run<'a> {
         self.flags.insert(&["crate", key], flag);
     }
 
+    /// What the crate's kinds are chosen from, going by `orc.toml` as it stands now.
+    pub fn catalog(&mut self) -> Result<Known, Problems> {
+        #[derive(serde::Deserialize)]
+        struct Part {
+            openapi: Option<OpenApi>,
+        }
+        // What is wrong with the table is reported with the rest of the file.
+        let part = toml::from_str::<Part>(&self.editor.to_string()).ok();
+        let known = Known::of(self.out, part.and_then(|part| part.openapi).as_ref(), self.document);
+        known.map_err(|problem| {
+            let earlier = std::mem::take(&mut self.problems);
+            self.locate([earlier, vec![problem]].concat())
+        })
+    }
+
     /// Renders the crate, or gives every problem that the run has met.
-    pub fn generate(&mut self) -> Result<Generated, Problems> {
+    pub fn generate(&mut self, catalog: &Catalog) -> Result<Generated, Problems> {
         let mut problems = std::mem::take(&mut self.problems);
         let text = self.editor.to_string();
         let reading = Source { name: CONFIG, text: &text }.read();
@@ -96,7 +116,7 @@ impl<'a> Run<'a> {
                 problems.extend(found.0);
                 Templates::builtin()
             });
-            generate(&config, &templates).map_err(|found| problems.extend(found.0)).ok()
+            generate(catalog, &config, &templates).map_err(|found| problems.extend(found.0)).ok()
         });
         generated.filter(|_| problems.is_empty()).ok_or_else(|| self.locate(problems))
     }
@@ -127,8 +147,15 @@ impl<'a> Run<'a> {
         // Printing adds a line end that the file may lack, which is no reason to write it.
         let is_unchanged =
             self.source().is_some_and(|source| source.text.trim_end() == text.trim_end());
-        let options =
-            Options { config: (!is_unchanged).then_some(&text), force: self.force, restore };
+        let is_copied =
+            |document: &&Document| !paths::is_inside(self.out, Path::new(&document.name));
+        let document = self.document.filter(is_copied).map(|document| document.text.as_str());
+        let options = Options {
+            config: (!is_unchanged).then_some(&text),
+            document,
+            force: self.force,
+            restore,
+        };
         let plan = self.folder.plan(&generated.files, options)?;
         if self.mode == Mode::Write {
             self.folder.apply(&plan)?;

@@ -4,15 +4,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::args::{Format, Scaffold};
+use super::document::Document;
 use super::regenerate::listed_as;
-use super::run::Run;
+use super::run::{Mode, Run};
 use super::summary::Summary;
-use super::{Status, paths, prompt};
+use super::{Status, paths, prompt, settings};
 use crate::catalog::Catalog;
 use crate::config::{DependencySpec, Need};
 use crate::model::{self, Identity, Level, Notice};
 use crate::naming;
 use crate::problem::{Problem, Problems};
+use crate::writer::{DOCUMENT, LOCK};
 
 pub fn scaffold(
     mut args: Scaffold,
@@ -20,8 +22,18 @@ pub fn scaffold(
     format: Format,
 ) -> Result<Status, Problems> {
     args.go.name_client(&mut args.client);
-    if args.kind.is_none() && args.preset.is_none() && prompt::is_welcome(&args) {
-        prompt::ask(&mut args, typed)?;
+    let document = args.openapi.as_deref().map(Document::read).transpose()?;
+    if args.kind.is_none()
+        && args.preset.is_none()
+        && args.set.is_empty()
+        && prompt::is_welcome(&args)
+    {
+        let here = args.writing.out.clone().unwrap_or_else(|| ".".into());
+        let mut run = Run::start(&here, &args.writing, Mode::DryRun)?;
+        run.document = document.as_ref();
+        let catalog = run.catalog()?;
+        drop(run);
+        prompt::ask(&catalog, &mut args, typed)?;
     }
     args.go.name_resource(args.kind.as_deref(), args.client.as_deref(), &mut args.resource);
     let out = args.writing.out.clone().unwrap_or_else(|| default_out(&args));
@@ -38,15 +50,28 @@ pub fn scaffold(
             return Err(Problem::new("no kind is given").help(help).into());
         }
         set_up_crate(&mut run, &args);
-        let mut asked =
-            args.preset.as_ref().map_or_else(Vec::new, |preset| add_preset(&mut run, preset));
-        asked.extend(args.kind.as_ref().map(|kind| add_kind(&mut run, kind, &args)));
-        let generated = run.generate()?;
+        if let Some(document) = &document {
+            record(&mut run, document)?;
+        }
+        let (whole, own): (Vec<_>, Vec<_>) = args.set.iter().partition(|it| settings::is_whole(it));
+        whole.into_iter().for_each(|assignment| settings::apply(&mut run, None, assignment));
+        let catalog = run.catalog()?;
+        let mut asked = args
+            .preset
+            .as_ref()
+            .map_or_else(Vec::new, |preset| add_preset(&mut run, &catalog, preset));
+        let kind = args.kind.as_ref().map(|kind| add_kind(&mut run, &catalog, kind, &args));
+        own.into_iter()
+            .for_each(|assignment| settings::apply(&mut run, kind.as_deref(), assignment));
+        asked.extend(kind);
+        let generated = run.generate(&catalog)?;
         if !run.claim()? {
             continue;
         }
         let matters = |notice: &&Notice| {
             notice.level == Level::Warning
+                // What is assumed of a kind that comes along matters as much.
+                || catalog.provider.plain.is_some()
                 || notice.kind.as_ref().is_none_or(|kind| asked.contains(kind))
         };
         let notices: Vec<_> = generated.model.notices.iter().filter(matters).collect();
@@ -62,8 +87,16 @@ pub fn default_out(args: &Scaffold) -> PathBuf {
         return ".".into();
     }
     let canonical = |kind: &String| {
-        let identity = model::identify(kind, args.client.as_deref(), args.resource.as_deref());
-        identity.map_or_else(|_| kind.clone(), |identity| identity.kind)
+        let identity = model::identify(
+            Catalog::builtin(),
+            kind,
+            args.client.as_deref(),
+            args.resource.as_deref(),
+        );
+        identity
+            .ok()
+            .filter(|_| args.openapi.is_none())
+            .map_or_else(|| kind.clone(), |identity| identity.kind)
     };
     let subject =
         args.kind.as_ref().map(canonical).or_else(|| args.preset.clone()).unwrap_or_default();
@@ -125,6 +158,31 @@ fn set_up_crate(run: &mut Run, args: &Scaffold) {
     }
 }
 
+/// Makes `document` the crate's. One from outside the crate is copied into it.
+fn record<'a>(run: &mut Run<'a>, document: &'a Document) -> Result<(), Problem> {
+    if run.before.as_ref().is_some_and(|config| config.openapi.is_none())
+        && run.out.join(LOCK).exists()
+    {
+        let message = format!(
+            "the crate in `{}` is for OpenStack, and a crate calls one API",
+            run.out.display()
+        );
+        return Err(Problem::new(message)
+            .help("choose another folder with `--out`")
+            .at(["--openapi"]));
+    }
+    let given = Path::new(&document.name);
+    let path = if paths::is_inside(run.out, given) {
+        paths::from_crate(run.out, given)
+    } else {
+        DOCUMENT.to_owned()
+    };
+    run.editor.set(&["openapi"], "document", path);
+    run.flags.insert(&["openapi"], format!("--openapi {}", document.name));
+    run.document = Some(document);
+    Ok(())
+}
+
 /// A name that suits both cargo and Kubernetes, whatever the folder is called.
 fn name_after(out: &Path) -> String {
     let real = paths::real(out);
@@ -140,19 +198,26 @@ fn name_after(out: &Path) -> String {
 }
 
 /// Gives the names of the preset's kinds.
-fn add_preset(run: &mut Run, preset: &str) -> Vec<String> {
+fn add_preset(run: &mut Run, catalog: &Catalog, preset: &str) -> Vec<String> {
     let flag = format!("--preset {preset}");
-    let entries = Catalog::builtin().preset(preset).unwrap_or_else(|problem| {
+    let entries = catalog.preset(preset).unwrap_or_else(|problem| {
         run.problems.push(problem.at([&flag]));
         Vec::new()
     });
     for entry in &entries {
-        if run.before.as_ref().is_none_or(|config| listed_as(config, &entry.kind, None).is_none()) {
-            run.editor.set(&["kinds", &entry.kind], "client", &entry.client);
+        if run
+            .before
+            .as_ref()
+            .is_none_or(|config| listed_as(catalog, config, &entry.kind, None).is_none())
+        {
+            match catalog.provider.plain {
+                Some(_) => run.editor.set(&["kinds", &entry.kind], "resource", &entry.resource),
+                None => run.editor.set(&["kinds", &entry.kind], "client", &entry.client),
+            }
             run.flags.insert(&["kinds", &entry.kind], &flag);
             let is_there = |spec: &&DependencySpec| {
                 let mut at_hand =
-                    Catalog::builtin().entries().filter(|it| it.orc).chain(entries.iter().copied());
+                    catalog.entries().filter(|it| it.orc).chain(entries.iter().copied());
                 at_hand.any(|it| it.kind == spec.kind)
             };
             let offered = &entry.in_presets;
@@ -170,10 +235,14 @@ fn add_preset(run: &mut Run, preset: &str) -> Vec<String> {
 }
 
 /// Adds a kind or updates it. Gives its name.
-fn add_kind(run: &mut Run, typed: &str, args: &Scaffold) -> String {
+fn add_kind(run: &mut Run, catalog: &Catalog, typed: &str, args: &Scaffold) -> String {
     let listed = run.before.as_ref().and_then(|config| {
-        let (key, settings) =
-            config.kinds.get_key_value(listed_as(config, typed, args.client.as_deref())?)?;
+        let (key, settings) = config.kinds.get_key_value(listed_as(
+            catalog,
+            config,
+            typed,
+            args.client.as_deref(),
+        )?)?;
         Some((key.clone(), settings.clone()))
     });
     let (key, known) = listed.unzip();
@@ -181,7 +250,7 @@ fn add_kind(run: &mut Run, typed: &str, args: &Scaffold) -> String {
     let client = args.client.as_deref().or(known.client.as_deref());
     let resource = args.resource.as_deref().or(known.resource.as_deref());
     // What cannot be identified goes in as typed, for the model to report beside all else.
-    let identity = model::identify(key.as_deref().unwrap_or(typed), client, resource).ok();
+    let identity = model::identify(catalog, key.as_deref().unwrap_or(typed), client, resource).ok();
     let is_new = key.is_none();
     let kind =
         key.or_else(|| Some(identity.as_ref()?.kind.clone())).unwrap_or_else(|| typed.to_owned());
@@ -190,14 +259,17 @@ fn add_kind(run: &mut Run, typed: &str, args: &Scaffold) -> String {
     if is_new {
         run.flags.insert(&table, format!("--kind {typed}"));
     }
+    // A later version of a document may give a name to another resource, so its path is kept.
+    let is_inferred = catalog.provider.plain.is_some();
     let implied = |identity: &Identity| {
-        model::identify(&kind, Some(&identity.client), None).as_ref() == Ok(identity)
+        model::identify(catalog, &kind, Some(&identity.client), None).as_ref() == Ok(identity)
     };
     let client = identity
         .as_ref()
         .map(|identity| identity.client.as_str())
-        .filter(|_| is_new || args.client.is_some());
+        .filter(|_| !is_inferred && (is_new || args.client.is_some()));
     let resource = match &identity {
+        Some(identity) if is_inferred => Some(identity.resource.as_str()),
         Some(identity) if implied(identity) && known.resource.is_none() => None,
         Some(identity) => args.resource.as_ref().map(|_| identity.resource.as_str()),
         None => args.resource.as_deref(),

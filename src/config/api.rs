@@ -1,7 +1,7 @@
 //! The settings that say how a kind's API is called.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::api::Verb;
 
@@ -20,6 +20,8 @@ settings! {
         id_field: String,
         /// The key that wraps one item.
         envelope: String,
+        /// Whether only replies have the envelope.
+        bare_requests: bool,
         /// The key that holds a listing's items.
         list_key: String,
         /// The key that wraps each item of a listing.
@@ -42,12 +44,14 @@ settings! {
         update: bool,
         /// The media type, if an update is a JSON patch.
         json_patch: String,
+        /// Whether an update is a merge patch.
+        merge_patch: bool,
         /// Fields that every update has to hold.
         update_repeats: Vec<String>,
         /// The microversion to ask for.
         microversion: String,
-        /// Whether listings come in pages.
-        paging: bool,
+        /// How a listing leads to its next page.
+        paging: Paging,
         /// The reply's fields that list the resources which a delete would take with it.
         cascades_to: Vec<String>,
         /// The field that holds the project, if a create that leaves it out gets the credentials' one.
@@ -76,6 +80,42 @@ pub struct ApiFields {
     pub filter: Option<Vec<String>>,
     /// What only the spec has.
     pub spec: Option<Vec<String>>,
+}
+
+/// How a listing leads to its next page.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "style", deny_unknown_fields, rename_all = "kebab-case")]
+pub enum Paging {
+    /// It does not.
+    None,
+    /// By a link in the reply, wherever OpenStack's services put one.
+    Marker,
+    /// By a `Link` header.
+    LinkHeader,
+    /// By a link in the reply.
+    NextLink {
+        /// The dotted path of the link.
+        field: String,
+    },
+    /// By a value of the reply, which is sent back.
+    Cursor {
+        /// The query parameter that takes it.
+        parameter: String,
+        /// Its dotted path in the reply.
+        field: String,
+    },
+    /// By number.
+    Page {
+        /// The query parameter that takes it.
+        parameter: String,
+        /// The first page's number.
+        first: u8,
+    },
+    /// By the number of items to skip.
+    Offset {
+        /// The query parameter that takes it.
+        parameter: String,
+    },
 }
 
 /// How tags are written.

@@ -124,6 +124,8 @@ pub enum Form {
     OneItem,
     /// A request has a list of IDs as a list of `{id}`.
     IdObjects,
+    /// A request has an ID, or each of a list, as a number.
+    IdNumbers,
 }
 
 impl Form {
@@ -132,8 +134,13 @@ impl Form {
         match self {
             Self::NameValue => Some("name"),
             Self::KeyValue => Some("key"),
-            Self::OneItem | Self::IdObjects => None,
+            Self::OneItem | Self::IdObjects | Self::IdNumbers => None,
         }
+    }
+
+    /// Whether it is about the CRD, and not about requests.
+    pub fn is_of_crd(self) -> bool {
+        !matches!(self, Self::IdObjects | Self::IdNumbers)
     }
 }
 

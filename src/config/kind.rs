@@ -186,6 +186,13 @@ settings! {
 }
 
 impl KindSettings {
+    /// The dependencies of all three lists.
+    pub fn dependencies(&self) -> impl Iterator<Item = &DependencySpec> {
+        self.required_dependencies
+            .iter()
+            .chain(&self.optional_dependencies)
+            .chain(&self.import_dependencies)
+    }
     /// These settings, with `base` filling what they leave open.
     #[must_use]
     pub fn over(self, base: &Self) -> Self {

@@ -30,7 +30,7 @@ mod read;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-pub use api::{ApiFields, ApiSettings, Tags};
+pub use api::{ApiFields, ApiSettings, Paging, Tags};
 pub use edit::{Editor, Need};
 pub use field::{
     FieldSettings, FieldType, FilterMode, Form, Normalize, OnChange, OnRemove, Part, TestObject,
@@ -54,6 +54,8 @@ pub struct Config {
     /// What holds for the whole crate.
     #[serde(rename = "crate")]
     pub package: CrateSettings,
+    /// The API that the kinds belong to, unless that is OpenStack.
+    pub openapi: Option<OpenApi>,
     /// The kinds that were asked for. Those that they need are added by the model.
     #[serde(default)]
     pub kinds: IndexMap<String, KindSettings>,
@@ -80,6 +82,20 @@ pub struct CrateSettings {
     pub runtime_path: Option<String>,
     /// A folder of templates that override the built-in ones, relative to the crate.
     pub templates: Option<String>,
+}
+
+/// The `[openapi]` table.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct OpenApi {
+    /// The API's description, relative to the crate.
+    pub document: String,
+    /// What messages call the API, if not the document's title.
+    pub name: Option<String>,
+    /// What all its paths start with, if the document is wrong about that.
+    pub base_path: Option<String>,
+    /// The header that takes an API key, unless the Secret names another.
+    pub key_header: Option<String>,
 }
 
 /// Where another manager serves a kind.

@@ -10,23 +10,29 @@ use crate::naming;
 /// The crate's own kinds, and behind them the catalog's.
 #[derive(Debug)]
 pub struct Directory<'a> {
+    /// What can be generated.
+    pub catalog: &'a Catalog,
     config: &'a Config,
     requested: &'a [Requested<'a>],
 }
 
 impl<'a> Directory<'a> {
     /// The directory of a crate in which `requested` were asked for.
-    pub fn new(config: &'a Config, requested: &'a [Requested<'a>]) -> Self {
-        Self { config, requested }
+    pub fn new(catalog: &'a Catalog, config: &'a Config, requested: &'a [Requested<'a>]) -> Self {
+        Self { catalog, config, requested }
     }
 
     /// The kind that `spelling` names for a referrer in the service `client`.
     pub fn resolve(&self, spelling: &str, client: &str) -> Option<Identity> {
         let folded = naming::folded(spelling);
-        let catalog = Catalog::builtin();
+        let catalog = self.catalog;
         let own = || self.own().filter(|own| own.kind.eq_ignore_ascii_case(&folded));
-        let local =
-            || catalog.entries().find(|e| e.client == client && e.is_locally_named(spelling));
+        let local = || {
+            let near = || catalog.entries().filter(|e| e.client == client);
+            let mut aliased = near().filter(|e| e.is_locally_named(spelling));
+            let named = near().find(|e| e.is_named(spelling));
+            named.or_else(|| aliased.next().filter(|_| aliased.next().is_none()))
+        };
         let listed = |entry: &Entry| self.preferred(entry.into());
         (own().find(|own| own.client == client).cloned())
             .or_else(|| local().map(listed))
@@ -37,13 +43,13 @@ impl<'a> Directory<'a> {
     /// The kind that stands for the collection at `path`.
     pub fn at_path(&self, client: &str, path: &str) -> Option<Identity> {
         let own = self.own().find(|own| own.client == client && own.resource == path);
-        let entry = || Catalog::builtin().service(client)?.entry(path);
+        let entry = || self.catalog.service(client)?.entry(path);
         entry().map(|entry| self.preferred(entry.into())).or_else(|| own.cloned())
     }
 
     /// Every name that [`Directory::resolve`] knows for a referrer in the service `client`.
     pub fn names(&self, client: &str) -> Vec<String> {
-        let entries = || Catalog::builtin().entries();
+        let entries = || self.catalog.entries();
         let aliases = entries().filter(|e| e.client == client).filter_map(|e| e.alias.clone());
         let own = self.own().map(|own| own.kind.clone());
         own.chain(entries().map(|entry| entry.kind.clone())).chain(aliases).collect()
@@ -60,14 +66,14 @@ impl<'a> Directory<'a> {
             return true;
         }
         let elsewhere = self.config.external.contains_key(&identity.kind);
-        let in_orc = entry(identity).is_some_and(|entry| entry.orc);
+        let in_orc = self.entry(identity).is_some_and(|entry| entry.orc);
         !elsewhere && (!in_orc || (wanted && self.config.package.with_dependencies))
     }
 
     /// How Kubernetes knows a kind, if the crate serves it or if it does not.
     pub fn target(&self, identity: &Identity, generated: bool) -> Target {
         let own = self.requested.iter().find(|requested| requested.identity == *identity);
-        let listed = entry(identity).filter(|entry| entry.kind == identity.kind);
+        let listed = self.entry(identity).filter(|entry| entry.kind == identity.kind);
         let plural = own.and_then(|own| own.settings.plural.clone());
         let plural = plural.or_else(|| listed?.settings.plural.clone());
         let group = if generated {
@@ -93,8 +99,7 @@ impl<'a> Directory<'a> {
         }
         self.own().find(|own| own.same_resource(&listed)).cloned().unwrap_or(listed)
     }
-}
-
-fn entry(identity: &Identity) -> Option<&'static Entry> {
-    Catalog::builtin().service(&identity.client)?.entry(&identity.resource)
+    fn entry(&self, identity: &Identity) -> Option<&Entry> {
+        self.catalog.service(&identity.client)?.entry(&identity.resource)
+    }
 }

@@ -7,6 +7,9 @@ use crate::api::{Schema, Type};
 use crate::config::OnRemove;
 use crate::naming;
 
+/// The most characters that are taken from a description.
+const MAX_LENGTH: usize = 1000;
+
 /// What the resource is.
 pub fn kind(subject: &Subject<'_>) -> String {
     let composed =
@@ -58,6 +61,7 @@ pub fn filter(name: &Name, test: &FilterTest, names: Option<&str>) -> String {
     let tags = |which| format!("Matches resources that {which} of these tags.");
     match (test, names) {
         (FilterTest::Parent, Some(kind)) => format!("Names the {kind} under which to search."),
+        (FilterTest::Parent, None) => format!("The `{name}` under which to search."),
         (FilterTest::Tags { rule: TagRule::All, .. }, _) => tags("have all"),
         (FilterTest::Tags { rule: TagRule::Any, .. }, _) => tags("have at least one"),
         (FilterTest::Tags { rule: TagRule::NotAll, .. }, _) => tags("lack at least one"),
@@ -110,6 +114,7 @@ fn written(subject: &Subject<'_>, path: &str, schema: &Schema) -> Option<String>
     let text = subject.field(path).doc.as_ref().or(schema.description.as_ref())?;
     Some(one_line(&text.replace("{kind}", &naming::prose(subject.kind()))))
         .filter(|text| !text.is_empty())
+        .map(sentence)
 }
 
 fn composed(path: &str, schema: &Schema) -> String {
@@ -122,7 +127,21 @@ fn composed(path: &str, schema: &Schema) -> String {
     }
 }
 
-fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+/// A document's text, cut to a length that suits a CRD. Rust refuses comments that change direction.
+pub fn one_line(text: &str) -> String {
+    let is_gap = |c: char| {
+        c.is_whitespace()
+            || c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{200b}' | '\u{ad}' | '\u{2060}' | '\u{feff}')
+    };
+    let mut line = text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    if let Some((end, _)) = line.char_indices().nth(MAX_LENGTH) {
+        line.replace_range(end.., "...");
+    }
+    line
+}
+
+/// `text` with a full stop, since more may follow it.
+fn sentence(text: String) -> String {
+    if text.ends_with(['.', '!', '?']) { text } else { text + "." }
 }

@@ -8,7 +8,7 @@ use super::kind::{FilterTest, Input, Kind, Output, States};
 use super::shape::Shape;
 use super::subject::Subject;
 use super::{Report, Requested, docs, lower};
-use crate::catalog::Proof;
+use crate::catalog::{Assumption, Catalog, Proof};
 use crate::config::{Config, CrateSettings, Form, KindSettings, VERSION};
 use crate::problem::Problems;
 
@@ -32,6 +32,9 @@ pub struct Explanation {
     pub states: Option<States>,
     /// The dependencies that it has or could have.
     pub dependencies: Vec<Candidate>,
+    /// What a user's document does not say, and what is taken for granted in its place.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<String>,
 }
 
 /// One field of a CRD.
@@ -75,6 +78,7 @@ pub struct Candidate {
 
 /// Describes a kind as the catalog has it, with `settings` on top.
 pub fn explain(
+    catalog: &Catalog,
     identity: &Identity,
     settings: Option<&KindSettings>,
 ) -> Result<Explanation, Problems> {
@@ -83,14 +87,15 @@ pub fn explain(
     let config = Config {
         version: VERSION,
         package: CrateSettings::default(),
+        openapi: None,
         kinds: Default::default(),
         external: Default::default(),
     };
     let requested = [Requested { key: &identity.kind, identity: identity.clone(), settings }];
     let mut report = Report::default();
-    let subject = Subject::new(identity, settings)?;
+    let subject = Subject::new(catalog, identity, settings)?;
     let lower::Lowered { kind, bindings } =
-        lower::lower(&subject, &Directory::new(&config, &requested), &mut report);
+        lower::lower(&subject, &Directory::new(catalog, &config, &requested), &mut report);
     if !report.problems.is_empty() {
         return Err(Problems(report.problems));
     }
@@ -110,6 +115,7 @@ pub fn explain(
     Ok(Explanation {
         identity: identity.clone(),
         dependencies: candidates.collect(),
+        assumptions: subject.assumptions().map(Assumption::describe).collect(),
         doc: kind.doc,
         proof: kind.proof,
         spec,
@@ -184,7 +190,7 @@ fn inside(name: &str, is_list: bool) -> String {
 fn row<F>(name: String, wire: &str, shape: &Shape<F>, doc: &str) -> FieldRow {
     FieldRow {
         name,
-        wire: wire.to_owned(),
+        wire: wire.replace(char::is_control, " "),
         ty: shape.describe(),
         required: false,
         mutable: false,
@@ -223,5 +229,5 @@ fn limits<F>(shape: &Shape<F>) -> String {
         parts.extend(limits.format.iter().filter(|format| !format.starts_with("int")).cloned());
         parts.extend(limits.pattern.iter().map(|pattern| format!("matches `{pattern}`")));
     }
-    parts.join(", ")
+    docs::one_line(&parts.join(", "))
 }

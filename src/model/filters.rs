@@ -3,7 +3,7 @@
 use super::bind::{Binding, Bindings};
 use super::kind::{Criterion, Filter, FilterTest, Input, Reference, Send, Source, TagRule};
 use super::names::{self, Holds, Names};
-use super::shape::Name;
+use super::shape::{Name, Shape};
 use super::subject::Subject;
 use super::{TAGS, docs, types};
 use crate::config::{FilterMode, Layout};
@@ -50,8 +50,14 @@ pub fn decide(
     for (wire, binding) in &bindings.filter {
         filters.extend(reference(subject, wire, binding, names));
     }
-    let has_tags =
-        |input: &&Input| input.wire == TAGS && input.shape.is_list() && input.echo.is_some();
+    let has_tags = |input: &&Input| {
+        let is_usual = !subject.is_inferred()
+            || (matches!(input.shape.leaf(), Shape::String(_)) && input.source == Source::Literal);
+        input.wire == TAGS
+            && input.shape.is_list()
+            && is_usual
+            && input.echo.as_ref().is_some_and(|echo| echo.inner.is_none())
+    };
     if let Some(input) = inputs
         .iter()
         .find(has_tags)
@@ -114,6 +120,17 @@ pub fn adoption_lists(subject: &Subject<'_>, inputs: &[Input]) -> Vec<String> {
 }
 
 fn value(subject: &Subject<'_>, input: &Input) -> Option<Filter> {
+    if subject.is_parent(&input.wire) && input.source == Source::Literal {
+        let (name, test) = (input.name.clone(), FilterTest::Parent);
+        return Some(Filter {
+            wire: input.wire.clone(),
+            doc: docs::filter(&name, &test, None),
+            name,
+            shape: input.shape.clone(),
+            reference: None,
+            test,
+        });
+    }
     if !matches!(input.source, Source::Literal | Source::Name) || !input.shape.is_scalar() {
         return None;
     }

@@ -6,31 +6,6 @@ use crate::catalog::{Catalog, Entry, Service};
 use crate::naming;
 use crate::problem::{Problem, quoted};
 
-/// The longest kind whose finalizers, field managers and test objects still have valid names.
-const MAX_LENGTH: usize = 48;
-
-/// Names that generated modules and files use for something else.
-const RESERVED: &[&str] = &[
-    "All",
-    "BTreeMap",
-    "Main",
-    "Box",
-    "Clone",
-    "Copy",
-    "Debug",
-    "Default",
-    "Deserialize",
-    "From",
-    "Into",
-    "Json",
-    "Option",
-    "Result",
-    "Secret",
-    "Serialize",
-    "String",
-    "Vec",
-];
-
 /// A kind and the resource that it stands for, in canonical spelling.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Identity {
@@ -61,11 +36,11 @@ impl From<&Entry> for Identity {
 
 /// Finds the resource that someone means by a kind, and perhaps a client and a resource.
 pub fn identify(
+    catalog: &Catalog,
     kind: &str,
     client: Option<&str>,
     resource: Option<&str>,
 ) -> Result<Identity, Vec<Problem>> {
-    let catalog = Catalog::builtin();
     let mut problems = Vec::new();
     let mut services: Vec<_> = catalog.services().iter().collect();
     if let Some(client) = client {
@@ -81,7 +56,7 @@ pub fn identify(
     }
     let found = check_name(kind).and_then(|()| match resource {
         Some(resource) => by_resource(kind, resource, &services),
-        None => by_name(kind, &services),
+        None => by_name(catalog, kind, &services),
     });
     match found {
         Ok(identity) if problems.is_empty() => return Ok(identity),
@@ -92,45 +67,42 @@ pub fn identify(
 }
 
 fn check_name(kind: &str) -> Result<(), Problem> {
-    let name = canonical(kind);
-    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ' ');
-    let fault =
-        if !kind.chars().all(allowed) || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            "is no valid name for a kind".to_owned()
-        } else if name.len() > MAX_LENGTH {
-            format!("is longer than {MAX_LENGTH} characters")
-        } else if naming::is_keyword(&naming::snake(&name)) || RESERVED.contains(&name.as_str()) {
-            "is reserved in the generated crate".to_owned()
-        } else {
-            return Ok(());
-        };
+    let Some(fault) = naming::fault_of_kind(kind) else {
+        return Ok(());
+    };
     Err(Problem::new(format!("`{}` {fault}", kind.escape_debug()))
         .help("a kind is a name of letters and digits that starts with a letter, like `MyThing`")
         .at(["kinds", kind]))
 }
 
-/// Keeps a name that is already a kind's, and converts any other style.
-fn canonical(kind: &str) -> String {
-    let kind = kind.trim();
-    let is_kind = kind.starts_with(|c: char| c.is_ascii_uppercase())
-        && kind.chars().all(|c| c.is_ascii_alphanumeric());
-    if is_kind { kind.to_owned() } else { naming::kind(kind) }
-}
-
-fn by_name(kind: &str, services: &[&Service]) -> Result<Identity, Problem> {
+fn by_name<'a>(
+    catalog: &Catalog,
+    kind: &str,
+    services: &[&'a Service],
+) -> Result<Identity, Problem> {
     let entries = || services.iter().flat_map(|service| &service.entries);
     let entry = entries().find(|entry| entry.is_named(kind));
     let local = || only(entries().filter(|entry| entry.is_locally_named(kind)));
     if let Some(entry) = entry.or_else(local) {
-        return Ok(entry.into());
+        return Ok(called(kind, entry));
     }
-    let catalog = Catalog::builtin();
     if let (Some(entry), [service]) = (catalog.entries().find(|e| e.is_named(kind)), services) {
         let message = format!("client `{}` has no kind `{}`", service.name, entry.kind);
         let help = format!("`{}` belongs to the client `{}`", entry.kind, entry.client);
         return Err(Problem::new(message).help(help).at(["kinds", kind, "client"]));
     }
-    match matching(&naming::plural(&naming::folded(kind)), services).as_slice() {
+    let aliased = |service: &&'a Service| {
+        let entries = service
+            .entries
+            .iter()
+            .filter(|entry| entry.assumptions.is_some() && entry.is_locally_named(kind));
+        entries.map(|entry| (*service, entry.resource.as_str())).collect::<Vec<_>>()
+    };
+    let mut found: Vec<_> = services.iter().flat_map(aliased).collect();
+    if found.is_empty() {
+        found = matching(&naming::plural(&naming::folded(kind)), services);
+    }
+    match found.as_slice() {
         [(service, path)] => Ok(named(kind, service, path)),
         [] => Err(Problem::new(format!("unknown kind `{kind}`"))
             .suggest(kind, entries().map(|entry| &entry.kind))
@@ -150,7 +122,10 @@ fn by_resource(kind: &str, resource: &str, services: &[&Service]) -> Result<Iden
             let paths = services.iter().flat_map(|service| paths(service));
             let whole = resource.contains('/');
             let known = paths.map(|path| if whole { path } else { last_segment(path) });
-            Problem::new(format!("unknown resource `{resource}`")).suggest(resource, known)
+            Problem::new(format!(
+                "`{resource}` is no resource that can be listed, created, read and deleted"
+            ))
+            .suggest(resource, known)
         }
         None => ambiguous(resource, &found),
     };
@@ -159,12 +134,20 @@ fn by_resource(kind: &str, resource: &str, services: &[&Service]) -> Result<Iden
 
 fn named(kind: &str, service: &Service, path: &str) -> Identity {
     match service.entry(path).filter(|entry| entry.is_locally_named(kind)) {
-        Some(entry) => entry.into(),
+        Some(entry) => called(kind, entry),
         None => Identity {
-            kind: canonical(kind),
+            kind: naming::canonical_kind(kind),
             client: service.name.clone(),
             resource: path.to_owned(),
         },
+    }
+}
+
+/// The catalog's names are settled. An inferred one gives way to the user's.
+fn called(kind: &str, entry: &Entry) -> Identity {
+    match entry.assumptions.is_some() && !entry.is_named(kind) {
+        true => Identity { kind: naming::canonical_kind(kind), ..entry.into() },
+        false => entry.into(),
     }
 }
 
@@ -200,7 +183,10 @@ fn last_segment(path: &str) -> &str {
 }
 
 fn ambiguous(name: &str, found: &[(&Service, &str)]) -> Problem {
-    let choices = found.iter().map(|(s, path)| format!("--client {} --resource {path}", s.name));
+    let choices = found.iter().map(|(s, path)| match s.types.is_empty() {
+        true => format!("--resource {path}"),
+        false => format!("--client {} --resource {path}", s.name),
+    });
     Problem::new(format!("`{name}` fits several resources"))
         .help(format!("choose one with {}", quoted(choices, "or")))
 }

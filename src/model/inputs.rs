@@ -1,5 +1,7 @@
 //! Decides the fields of `spec.resource`.
 
+use serde_json::Value;
+
 use super::bind::Bindings;
 use super::kind::{Input, Reference, Route, Send, Source, Update};
 use super::names::{self, Holds, Names};
@@ -7,7 +9,7 @@ use super::shape::{List, Name, Object, Shape};
 use super::subject::Subject;
 use super::{TAGS, calls, docs, types};
 use crate::api::{Fields, Schema, Type};
-use crate::config::OnRemove;
+use crate::config::{Form, OnRemove};
 use crate::naming::{self, Scope};
 
 /// The most references that one list may hold, unless the API or a setting says otherwise.
@@ -138,13 +140,15 @@ impl Builder<'_> {
         let mut bound = self.bindings.resource.iter();
         let needed =
             bound.any(|(at, binding)| binding.required && (*at == path || at.starts_with(&below)));
+        let is_number = binding.is_some() && *schema.leaf() == Type::Integer;
+        let example = example(schema, &shape).filter(|_| source == Source::Literal);
         Some(Input {
             wire: wire.to_owned(),
             wire_rust,
             doc: docs::input(self.subject, &path, schema, &source),
             name,
             shape,
-            form: settings.form,
+            form: settings.form.or(is_number.then_some(Form::IdNumbers)),
             flatten: settings.flatten == Some(true),
             ignores_changes: false,
             required: source != Source::Name
@@ -156,7 +160,7 @@ impl Builder<'_> {
             update: None,
             echo: None,
             normalize: settings.normalize,
-            test_values: settings.test_values.clone(),
+            test_values: settings.test_values.clone().or(example.map(|value| vec![value])),
             test_admin: settings.test_admin == Some(true),
         })
     }
@@ -178,6 +182,13 @@ impl Builder<'_> {
             _ => types::written(schema, || self.names.ty(&inside.crd, is_item, "")),
         })
     }
+}
+
+/// The description's example, where a made-up value would be least likely to do.
+fn example(schema: &Schema, shape: &Shape<Input>) -> Option<Value> {
+    let is_hard = matches!(shape.leaf(), Shape::String(limits) if schema.required || limits.pattern.is_some());
+    let fits = |value: &Value| types::admits(shape, value) && types::is_within_limits(shape, value);
+    schema.example.clone().filter(|value| is_hard && fits(value))
 }
 
 fn references(schema: &Schema) -> Shape<Input> {

@@ -8,15 +8,19 @@ use serde_json::Value;
 
 use super::Builtin;
 use super::shape::{Name, Shape};
-use crate::api::{Limits, Verb};
-use crate::catalog::Proof;
-use crate::config::{ErrorRule, Form, Items, Layout, Normalize, Note, OnRemove, Rule, TestObject};
+use crate::api::{Limits, ObjectType, Verb};
+use crate::catalog::{Proof, Provider};
+use crate::config::{
+    ErrorRule, Form, Items, Layout, Normalize, Note, OnRemove, Paging, Rule, TestObject,
+};
 
 /// One kind, ready to be rendered.
 #[derive(Debug, Clone)]
 pub struct Kind {
     /// How Kubernetes knows it.
     pub target: Target,
+    /// The API that has it.
+    pub provider: Provider,
     /// What the resource is.
     pub doc: String,
     /// How the API is called.
@@ -101,6 +105,14 @@ pub struct Collection {
     pub parents: Vec<String>,
     /// The key that wraps one item.
     pub envelope: Option<String>,
+    /// Whether only replies have the envelope.
+    pub bare_requests: bool,
+    /// What its items are, in a Kubernetes-style API.
+    pub object_type: Option<ObjectType>,
+    /// The path parameters that no other object gives, each with the spec's field that does.
+    pub path_fields: Vec<(String, String)>,
+    /// Whether an update is a merge patch.
+    pub merge_patch: bool,
     /// The key that holds a listing's items.
     pub list_key: Option<String>,
     /// The key that wraps each item of a listing.
@@ -131,8 +143,8 @@ pub struct Collection {
     pub json_patch: Option<String>,
     /// The microversion to ask for.
     pub microversion: Option<String>,
-    /// Whether listings come in pages.
-    pub paging: bool,
+    /// How a listing leads to its next page.
+    pub paging: Paging,
     /// The reply's fields that list the resources which a delete would take with it.
     pub cascades_to: Vec<String>,
     /// The field that holds the project, if a create that leaves it out gets the credentials' one.
@@ -507,7 +519,7 @@ impl Input {
 
     /// Whether the CRD has it as a list.
     pub fn is_crd_list(&self) -> bool {
-        self.shape.is_list() || self.form.is_some()
+        self.shape.is_list() || self.form.is_some_and(Form::is_of_crd)
     }
     /// The other kind that it names, if any.
     pub fn reference(&self) -> Option<&Reference> {

@@ -13,6 +13,7 @@ use super::subject::Subject;
 use super::{Builtin, Report, check, docs, filters, inputs, outputs};
 use crate::api::Verb;
 use crate::catalog::{Entry, Proof};
+use crate::config::Paging;
 use crate::naming;
 
 const READY_PERIOD: Duration = Duration::from_secs(15);
@@ -32,10 +33,17 @@ pub struct Lowered {
 pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Report) -> Lowered {
     let settings = &subject.settings;
     let mut collection = collection(subject, report);
+    assumptions(subject, report);
     let bindings = bind::bind(subject, directory, report);
     let mut names = Names::new(subject.kind());
     let inputs = inputs::decide(subject, &bindings, &mut names);
     collection.adoption_lists = filters::adoption_lists(subject, &inputs);
+    let is_given = |input: &&Input| subject.is_parent(&input.wire) && input.reference().is_none();
+    collection.path_fields = inputs
+        .iter()
+        .filter(is_given)
+        .map(|input| (input.wire.clone(), input.name.json.clone()))
+        .collect();
     let withheld = inputs::withheld(subject, &mut names);
     let references = inputs.iter().flat_map(Input::flattened).filter_map(Input::reference);
     let owned =
@@ -52,6 +60,7 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
     let uuid_ids = id.is_some_and(|id| id.limits.format.as_deref() == Some("uuid"));
     let kind = Kind {
         target: directory.target(subject.identity, true),
+        provider: subject.provider.clone(),
         doc: docs::kind(subject),
         collection,
         withheld,
@@ -89,9 +98,48 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
         outputs,
         filters,
     };
+    mention_hard_values(subject, &kind.inputs, "", report);
     report.problems.extend(check::kind(subject, directory, &kind));
     report.problems.extend(kind.builtin.conflicts(subject));
     Lowered { kind, bindings }
+}
+
+/// Nothing is taken for granted in silence.
+fn assumptions(subject: &Subject<'_>, report: &mut Report) {
+    for assumption in subject.assumptions() {
+        if assumption.is_open {
+            let problem = subject.problem(&[], format!("{}: {}", subject.kind(), assumption.text));
+            report.problems.push(problem.help(how_to_set(subject, &assumption.setting())));
+        } else {
+            report.note(subject.kind(), assumption.describe());
+        }
+    }
+}
+
+/// No value can be made up for a pattern, and samples and tests need one for each required field.
+fn mention_hard_values(subject: &Subject<'_>, inputs: &[Input], prefix: &str, report: &mut Report) {
+    for input in inputs
+        .iter()
+        .filter(|input| input.required && input.test_values.is_none() && subject.is_inferred())
+    {
+        let path = format!("{prefix}{}", input.wire);
+        if input.source == Source::Literal
+            && input.limits().is_some_and(|limits| limits.pattern.is_some())
+        {
+            let text = format!(
+                "samples and tests have no value that fits the pattern of `{path}`; `fields.{path}.test-values` gives them one"
+            );
+            report.note(subject.kind(), text);
+        }
+        mention_hard_values(subject, input.shape.fields(), &format!("{path}."), report);
+    }
+}
+
+fn how_to_set(subject: &Subject<'_>, setting: &str) -> String {
+    format!(
+        "set `{setting}` in [kinds.{}] of orc.toml, or pass `--set {setting}=VALUE`",
+        subject.kind()
+    )
 }
 
 fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
@@ -106,8 +154,7 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
             &[],
             format!("the description does not show what identifies a {}", subject.kind()),
         );
-        let help =
-            format!("name the reply's field with `id-field` in [kinds.{}.api]", subject.kind());
+        let help = format!("to name the reply's field, {}", how_to_set(subject, "api.id-field"));
         report.problems.push(problem.help(help));
     }
     Collection {
@@ -120,6 +167,10 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
         list_path: relative(resource.list_path.as_ref().unwrap_or(&resource.path)),
         parents: resource.parents().map(str::to_owned).collect(),
         envelope: resource.envelope.clone(),
+        bare_requests: api.bare_requests == Some(true) && resource.envelope.is_some(),
+        object_type: resource.clues.object_type.clone(),
+        path_fields: Vec::new(),
+        merge_patch: api.merge_patch == Some(true),
         list_key: resource.list_key.clone(),
         list_item_envelope: resource.list_item_envelope.clone(),
         id_field: resource.id_field.clone().unwrap_or_else(|| "id".to_owned()),
@@ -135,7 +186,7 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
         update_verb: resource.update.as_ref().map_or(Verb::Put, |update| update.verb),
         json_patch: resource.update.as_ref().and_then(|update| update.json_patch.clone()),
         microversion: resource.microversion.clone(),
-        paging: api.paging != Some(false),
+        paging: api.paging.clone().unwrap_or(Paging::Marker),
         cascades_to: api.cascades_to.clone().unwrap_or_default(),
         project_field: subject.project_field().map(str::to_owned),
     }

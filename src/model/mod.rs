@@ -37,6 +37,7 @@ pub use explain::{Candidate, Explanation, FieldRow, explain, rows};
 pub use identity::{Identity, identify};
 pub use kind::{Kind, Target};
 
+use crate::catalog::{Catalog, Provider};
 use crate::config::{Config, KindSettings};
 use crate::problem::{Problem, Problems, quoted};
 use directory::Directory;
@@ -63,6 +64,8 @@ const TAGS: &str = "tags";
 pub struct Crate {
     /// The package's name.
     pub name: String,
+    /// The API that it calls.
+    pub provider: Provider,
     /// The API group of its kinds.
     pub group: String,
     /// Where `orc-runtime` is, unless the crate has its own copy.
@@ -117,10 +120,10 @@ struct Report {
 }
 
 /// Decides everything about the crate that `config` describes.
-pub fn build(config: &Config) -> Result<Crate, Problems> {
+pub fn build(catalog: &Catalog, config: &Config) -> Result<Crate, Problems> {
     let mut report = Report { problems: package::settings(config), notices: Vec::new() };
-    let requested = requested(config, &mut report);
-    let directory = Directory::new(config, &requested);
+    let requested = requested(catalog, config, &mut report);
+    let directory = Directory::new(catalog, config, &requested);
     let mut reached = Reached::default();
     reached.serve(&requested, &directory, &mut report);
     reached.borrow(&directory, &mut report);
@@ -147,6 +150,7 @@ pub fn build(config: &Config) -> Result<Crate, Problems> {
     report.mention_other_managers(&kinds, &borrowed, &external);
     Ok(Crate {
         name: config.package.name.clone(),
+        provider: catalog.provider.clone(),
         group: config.package.group.clone().unwrap_or_else(|| DEFAULT_GROUP.to_owned()),
         runtime_path: config.package.runtime_path.clone(),
         helm: config.package.helm,
@@ -157,11 +161,11 @@ pub fn build(config: &Config) -> Result<Crate, Problems> {
     })
 }
 
-fn requested<'a>(config: &'a Config, report: &mut Report) -> Vec<Requested<'a>> {
+fn requested<'a>(catalog: &Catalog, config: &'a Config, report: &mut Report) -> Vec<Requested<'a>> {
     let mut keys = BTreeMap::new();
     let mut requested = Vec::new();
     for (key, settings) in &config.kinds {
-        match identify(key, settings.client.as_deref(), settings.resource.as_deref()) {
+        match identify(catalog, key, settings.client.as_deref(), settings.resource.as_deref()) {
             Ok(identity) => match keys.insert(identity.kind.clone(), key) {
                 None => requested.push(Requested { key, identity, settings }),
                 Some(other) => {
@@ -283,8 +287,9 @@ fn lowered(
     directory: &Directory<'_>,
     report: &mut Report,
 ) -> Option<(String, (Identity, Lowered))> {
-    let subject =
-        Subject::new(identity, settings).map_err(|problem| report.problems.push(problem)).ok()?;
+    let subject = Subject::new(directory.catalog, identity, settings)
+        .map_err(|problem| report.problems.push(problem))
+        .ok()?;
     Some((identity.kind.clone(), (identity.clone(), lower::lower(&subject, directory, report))))
 }
 
@@ -302,9 +307,10 @@ impl Report {
         borrowed: &[Kind],
         external: &BTreeSet<Target>,
     ) {
-        let catalog = crate::catalog::Catalog::builtin();
+        let catalog = Catalog::builtin();
         let in_orc = |kind: &&Kind| {
-            kind.target.group == DEFAULT_GROUP
+            kind.provider.plain.is_none()
+                && kind.target.group == DEFAULT_GROUP
                 && catalog.entries().any(|e| e.orc && e.kind == kind.name())
         };
         let shared: Vec<_> = kinds.iter().filter(in_orc).map(Kind::name).collect();

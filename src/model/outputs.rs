@@ -7,7 +7,7 @@ use super::shape::{self, Name, Object, Shape};
 use super::subject::Subject;
 use super::{docs, slots, types};
 use crate::api::{Fields, Limits, Schema, Type};
-use crate::config::Form;
+
 use crate::naming::{self, Scope};
 
 /// The fields of a reply. The one that holds the ID is always among them, as a string.
@@ -42,7 +42,13 @@ pub fn echoes(subject: &Subject<'_>, directory: &Directory<'_>, inputs: &[Input]
         let mut status = status_name(subject, directory, wire, schema);
         // The objects that hold the IDs have the field's own name.
         if let Some(input) = input.filter(|_| path.outer == *wire) {
-            status = Name::parse(&input.name.json.replace("Ref", "ID"));
+            let own = Name::parse(&input.name.json.replace("Ref", "ID"));
+            status = subject
+                .field(wire)
+                .status_name
+                .as_ref()
+                .filter(|_| subject.is_inferred())
+                .map_or(own, |name| Name::parse(name));
         }
         Some(Echo { wire: wire.clone(), path, many, status, doc })
     };
@@ -59,7 +65,8 @@ fn status_name(
     if let Some(name) = &settings.status_name {
         return Name::parse(name);
     }
-    let wire = path.rsplit('.').next().unwrap_or(path);
+    let is_top_level = subject.resource.response.contains_key(path);
+    let wire = path.rsplit('.').next().filter(|_| !is_top_level).unwrap_or(path);
     let many = matches!(schema.ty, Type::List(_));
     let target = slots::target(subject, directory, path);
     let holds = target.as_ref().map_or(Holds::Value, |target| Holds::Id { target, many });
@@ -94,14 +101,22 @@ impl Builder<'_> {
             let shown =
                 subject.field(&path).status.unwrap_or(!is_id || path == subject.name_field());
             let shown = shown && output_key.is_none();
-            let target = slots::target(subject, self.directory, &path);
+            let target = slots::target(subject, self.directory, &path)
+                .filter(|_| schema.fields().is_none() || !subject.is_inferred());
             outputs.push(Output {
                 wire: wire.clone(),
                 wire_rust: rust_names.claim(naming::rust_field(wire)),
                 status: shown.then(|| status_name(subject, self.directory, &path, schema)),
                 doc: docs::output(subject, &path, schema, target.as_ref().map(|t| t.kind.as_str())),
-                shape: self.shape(schema, &path, false),
-                form: subject.field(&path).form.filter(|form| *form != Form::IdObjects),
+                shape: match (&target, &schema.ty) {
+                    // IDs are text to Kubernetes, whatever they are to the API.
+                    (Some(_), Type::Integer) => Shape::String(Limits::default()),
+                    (Some(_), Type::List(item)) if item.ty == Type::Integer => {
+                        shape::list(Shape::String(Limits::default()))
+                    }
+                    _ => self.shape(schema, &path, false),
+                },
+                form: subject.field(&path).form.filter(|form| form.is_of_crd()),
                 status_default: subject.field(&path).status_default.clone(),
                 output_key,
             });

@@ -43,6 +43,16 @@ pub fn settings(config: &Config) -> Vec<Problem> {
     }
     problems
         .extend(config.package.group.as_deref().and_then(group).map(|p| p.at(["crate", "group"])));
+    if config.openapi.is_some()
+        && config.package.group.as_ref().is_none_or(|it| it == super::DEFAULT_GROUP)
+    {
+        let help = "pass `--group` with a domain name of your own, like `cloud.example.com`";
+        problems.push(
+            Problem::new("an API other than OpenStack needs an API group of its own")
+                .help(help)
+                .at(["openapi"]),
+        );
+    }
     for (kind, external) in &config.external {
         problems
             .extend(group(&external.group).map(|problem| problem.at(["external", kind, "group"])));

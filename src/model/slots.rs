@@ -4,6 +4,7 @@ use super::directory::Directory;
 use super::identity::Identity;
 use super::subject::Subject;
 use crate::api::{Fields, Schema, Type};
+use crate::config::DependencySpec;
 use crate::naming;
 
 /// A field that holds the ID of another resource, or a list of them.
@@ -45,9 +46,37 @@ pub fn target(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> O
     if let Some((collection, _)) = subject.resource.path.split_once(&format!("/{{{path}}}")) {
         return directory.at_path(client, collection);
     }
+    if let Some(kind) = asked_for(subject, path).filter(|_| subject.is_inferred()) {
+        return directory.resolve(kind, client);
+    }
     let (words, named_so) = stem(path.rsplit('.').next()?);
+    if !named_so && subject.is_inferred() {
+        return namesake(subject, directory, path);
+    }
     let mut endings = (0..words.len()).filter(|_| named_so).map(|skip| words[skip..].concat());
     endings.find_map(|ending| directory.resolve(&ending, client))
+}
+
+/// The kind that a dependency binds to this very field.
+fn asked_for<'a>(subject: &'a Subject<'_>, path: &str) -> Option<&'a String> {
+    let names_it =
+        |spec: &&DependencySpec| spec.field.as_ref().is_some_and(|it| it.replace("[]", "") == path);
+    subject.user.dependencies().find(names_it).map(|spec| &spec.kind)
+}
+
+/// The kind that a field is named after. A name alone says too little, so it must also be a
+/// dependency, or come back as an object that has an ID.
+fn namesake(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> Option<Identity> {
+    let client = &subject.identity.client;
+    let name = naming::singular(&naming::snake(path.rsplit('.').next()?));
+    let sent = super::correct::lookup(&subject.writable, path)?;
+    let target = directory
+        .resolve(&name, client)
+        .filter(|_| matches!(sent.leaf(), Type::String | Type::Integer))?;
+    let is_asked_for = subject.user.dependencies().any(|spec| {
+        spec.field.is_none() && directory.resolve(&spec.kind, client).as_ref() == Some(&target)
+    });
+    (is_asked_for || subject.echo(path).is_some_and(|echo| echo.inner.is_some())).then_some(target)
 }
 
 /// The words of a field's name without those that say "ID": `vip_subnet_id` gives `vip subnet`.
@@ -81,19 +110,21 @@ impl Finder<'_> {
 
     fn slot(&self, path: &str, name: &str, schema: &Schema, required: bool) -> Option<Slot> {
         let (subject, nested) = (self.subject, path != name);
-        let many = match &schema.ty {
-            Type::String => false,
-            Type::List(item) if item.ty == Type::String => true,
-            _ => return None,
-        };
+        let many = matches!(schema.ty, Type::List(_));
+        let can_hold = *schema.leaf() == Type::String
+            || (*schema.leaf() == Type::Integer && subject.is_inferred());
+        let target = target(subject, self.directory, path);
         let is_id = match subject.field(path).refers_to.as_deref() {
             Some(kind) => !kind.is_empty(),
+            // Any other ID is no more than a value.
+            None if subject.is_inferred() => {
+                target.is_some() && subject.resource.id_field.as_deref() != Some(path)
+            }
             None => subject.is_parent(path) || stem(name).1,
         };
-        if !is_id {
+        if !can_hold || !is_id {
             return None;
         }
-        let target = target(subject, self.directory, path);
         let selectable =
             !nested && !many && (subject.is_parent(path) || subject.echo(path).is_some());
         Some(Slot { path: path.to_owned(), nested, writable: true, required, selectable, target })

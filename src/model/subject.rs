@@ -7,7 +7,7 @@ use super::identity::Identity;
 use super::kind::EchoPath;
 use super::{NAME, OUTPUT_SECRET};
 use crate::api::{Fields, Resource, Schema, Type};
-use crate::catalog::{Catalog, Entry, Service};
+use crate::catalog::{Assumption, Catalog, Entry, Provider, Service};
 use crate::config::{FieldSettings, KindSettings, Part};
 use crate::naming;
 use crate::problem::Problem;
@@ -21,9 +21,11 @@ pub struct Subject<'a> {
     /// The kind and its resource.
     pub identity: &'a Identity,
     /// The service that has it.
-    pub service: &'static Service,
+    pub service: &'a Service,
+    /// The API that has that service.
+    pub provider: &'a Provider,
     /// The catalog's entry for the resource, if it has one.
-    pub entry: Option<&'static Entry>,
+    pub entry: Option<&'a Entry>,
     /// The user's own settings.
     pub user: &'a KindSettings,
     /// The user's settings over the catalog's.
@@ -43,8 +45,11 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// Corrects the resource that `identity` names.
-    pub fn new(identity: &'a Identity, user: &'a KindSettings) -> Result<Self, Problem> {
-        let catalog = Catalog::builtin();
+    pub fn new(
+        catalog: &'a Catalog,
+        identity: &'a Identity,
+        user: &'a KindSettings,
+    ) -> Result<Self, Problem> {
         let unknown = || Problem::new(format!("unknown client `{}`", identity.client));
         let service = catalog.service(&identity.client).ok_or_else(unknown)?;
         let entry = service.entry(&identity.resource);
@@ -80,6 +85,7 @@ impl<'a> Subject<'a> {
         Ok(Self {
             identity,
             service,
+            provider: &catalog.provider,
             entry,
             user,
             settings,
@@ -89,6 +95,17 @@ impl<'a> Subject<'a> {
             described,
             idle_corrections,
         })
+    }
+
+    /// Whether it comes from a user's document, whose names follow no known convention.
+    pub fn is_inferred(&self) -> bool {
+        self.provider.plain.is_some()
+    }
+
+    /// What its inferred settings take for granted, as far as the user's leave that open.
+    pub fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
+        let all = self.entry.into_iter().flat_map(|entry| entry.assumptions.iter().flatten());
+        all.filter(|assumption| !assumption.is_settled_by(self.user))
     }
 
     /// The kind's name.

@@ -3,7 +3,10 @@ use crate::catalog::Catalog;
 use crate::config::{ApiSettings, FieldSettings};
 
 fn try_build(kinds: &str) -> Result<Crate, Problems> {
-    build(&toml::from_str(&format!("version = 1\n[crate]\nname = 'demo'\n{kinds}")).unwrap())
+    build(
+        Catalog::builtin(),
+        &toml::from_str(&format!("version = 1\n[crate]\nname = 'demo'\n{kinds}")).unwrap(),
+    )
 }
 
 #[track_caller]
@@ -262,7 +265,7 @@ fn kinds_are_found_in_any_spelling() {
         ("load_balancer", Some("Octavia"), "LoadBalancer"),
         ("Flavor", Some("loadbalancer"), "LoadBalancerFlavor"),
     ] {
-        assert_eq!(identify(kind, client, None).unwrap().kind, expected);
+        assert_eq!(identify(Catalog::builtin(), kind, client, None).unwrap().kind, expected);
     }
 }
 
@@ -275,16 +278,16 @@ fn the_catalog_has_no_stale_or_unexplained_correction() {
         let mut fault = |text: String| faults.push(format!("{}: {text}", entry.kind));
         let identity = Identity::from(entry);
         let none = KindSettings::default();
-        let subject = Subject::new(&identity, &none).unwrap();
+        let subject = Subject::new(Catalog::builtin(), &identity, &none).unwrap();
         subject.idle_corrections.iter().cloned().for_each(&mut fault);
 
         // As a user's own settings they are checked for use. Those of references are used once bound.
-        let slots = slots::find(&subject, &Directory::new(&config, &[]));
+        let slots = slots::find(&subject, &Directory::new(Catalog::builtin(), &config, &[]));
         let mut settings = entry.settings.clone();
         settings.fields.retain(|path, _| {
             !slots.iter().any(|slot| slot.path.split('.').next() == path.split('.').next())
         });
-        explain(&identity, Some(&settings))
+        explain(Catalog::builtin(), &identity, Some(&settings))
             .err()
             .iter()
             .for_each(|problems| fault(problems.to_string()));

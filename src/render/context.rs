@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::rust::{Fragments, json_macro};
 use crate::api::Verb;
+use crate::catalog::Provider;
 use crate::config::{ErrorRule, Layout};
 use crate::model::examples::{Call, Case, Drift, Examples};
 use crate::model::kind::{Collection, Dependency, States};
@@ -30,7 +31,8 @@ struct Package<'a> {
     library: String,
     group: &'a str,
     version: &'static str,
-    api: &'static str,
+    api: &'a str,
+    provider: &'a Provider,
     runtime_path: &'a str,
     own_runtime: bool,
     helm: bool,
@@ -154,7 +156,8 @@ impl<'a> Root<'a> {
             library: model.name.replace('-', "_"),
             group: &model.group,
             version: API_VERSION,
-            api: "OpenStack",
+            api: &model.provider.name,
+            provider: &model.provider,
             runtime_path: model.runtime_path.as_deref().unwrap_or("runtime"),
             own_runtime: model.runtime_path.is_none(),
             helm: model.helm,

@@ -43,9 +43,9 @@ impl Folder {
             _ = self.clear_pending();
             return Err(problem);
         }
-        // With orc.toml first, `regenerate` is enough to finish an interrupted `scaffold`.
-        if let Some(config) = plan.config.as_ref().filter(|step| step.action != Action::Keep) {
-            self.put(config, &waiting(CONFIG))?;
+        // With the inputs first, `regenerate` is enough to finish an interrupted `scaffold`.
+        for input in plan.inputs.iter().filter(|step| step.action != Action::Keep) {
+            self.put(input, &waiting(&input.path))?;
         }
         let mut made = BTreeSet::new();
         for (number, step) in moves.into_iter().enumerate() {
@@ -74,7 +74,7 @@ impl Folder {
 
         let numbered = moves.iter().enumerate().map(|(number, step)| (*step, pending(number)));
         let staged: Vec<_> =
-            numbered.chain(plan.config.iter().map(|step| (step, waiting(CONFIG)))).collect();
+            numbered.chain(plan.inputs.iter().map(|step| (step, waiting(&step.path)))).collect();
         parallel::map(&staged, |(step, at)| self.stage(step, at))
             .into_iter()
             .collect::<Result<(), _>>()?;
@@ -140,7 +140,7 @@ impl Folder {
 
     /// Writes one of our own files in `.orc/`, whole or not at all.
     fn replace(&self, path: &str, text: &str) -> Result<(), Problem> {
-        let at = self.path(&waiting(path.rsplit('/').next().unwrap_or(path)));
+        let at = self.path(&waiting(path));
         File::create_new(&at)
             .and_then(|mut file| file.write_all(text.as_bytes()))
             .and_then(|()| fs::rename(&at, self.path(path)))
@@ -190,6 +190,7 @@ impl Folder {
 }
 
 /// Where the new text of one of the writer's own files waits.
-fn waiting(name: &str) -> String {
+fn waiting(path: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or(path);
     format!("{PENDING}/{name}.new")
 }

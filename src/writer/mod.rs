@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `orc.lock` | the format's version, and the hash of each file as it was last rendered |
 //! | `.orc/base/<hash>` | those renders, which only a merge needs |
+//! | `.orc/openapi` | the API's description, if it was given from outside the crate |
 //! | `.orc/pending/` | while a run writes: the new files, and a journal of where they go |
 
 mod apply;
@@ -23,7 +24,10 @@ pub use plan::{Action, Options, Plan, State, Step};
 
 /// The crate's one input.
 pub const CONFIG: &str = "orc.toml";
-const LOCK: &str = "orc.lock";
+/// Where a crate keeps its copy of an OpenAPI document.
+pub const DOCUMENT: &str = ".orc/openapi";
+/// The record of what was generated.
+pub const LOCK: &str = "orc.lock";
 const OWN: &str = ".orc";
 const BASES: &str = ".orc/base";
 const PENDING: &str = ".orc/pending";

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::decide::decide;
 use super::folder::{Found, parents};
 use super::lock::{Entry, Hash, Lock};
-use super::{CONFIG, Folder, LOCK, breaking, journal};
+use super::{CONFIG, DOCUMENT, Folder, LOCK, breaking, journal};
 use crate::output::Files;
 use crate::parallel;
 use crate::problem::{Problem, Problems, quoted};
@@ -18,7 +18,8 @@ use crate::problem::{Problem, Problems, quoted};
 pub struct Plan<'a> {
     /// One step for each file that is rendered or once was, sorted by path.
     pub(super) files: Vec<Step<'a>>,
-    pub(super) config: Option<Step<'a>>,
+    /// The steps that change the crate's inputs, `orc.toml` last.
+    pub(super) inputs: Vec<Step<'a>>,
     pub(super) lock: Step<'a>,
     /// What `orc.lock` should say as things stand, which after an interrupted run it does not.
     pub(super) old: Lock,
@@ -33,6 +34,8 @@ pub struct Plan<'a> {
 pub struct Options<'a> {
     /// A new text for `orc.toml`.
     pub config: Option<&'a str>,
+    /// A new text for the crate's copy of an OpenAPI document.
+    pub document: Option<&'a str>,
     /// Whether to break stored objects, and to do without our files where others are in their place.
     pub force: bool,
     /// Deleted files, or folders of them, to write again.
@@ -140,10 +143,12 @@ impl Folder {
             return Err(Problems(problems));
         }
 
-        let config = match options.config {
-            Some(text) => Some(Step::replace(CONFIG, self.read(CONFIG)?, text.into())),
-            None => None,
-        };
+        let mut inputs = Vec::new();
+        for (path, text) in [(DOCUMENT, options.document), (CONFIG, options.config)] {
+            if let Some(text) = text {
+                inputs.push(Step::replace(path, self.read(path)?, text.into()));
+            }
+        }
         let mut lock = Step::replace(
             LOCK,
             lock_file.map_or(Found::Nothing, Found::Text),
@@ -153,7 +158,7 @@ impl Folder {
             (lock.state, lock.action, lock.text) = (State::Current, Action::Keep, None);
         }
         let bases = self.lacking_bases(&steps, &new, files);
-        let mut plan = Plan { files: steps, config, lock, old, new, bases, refusals: Vec::new() };
+        let mut plan = Plan { files: steps, inputs, lock, old, new, bases, refusals: Vec::new() };
         plan.refusals = self.refusals(&plan, files, options);
         Ok(plan)
     }
@@ -245,7 +250,7 @@ impl Folder {
 impl Plan<'_> {
     /// Every step, in the order in which they are taken.
     pub fn steps(&self) -> impl Iterator<Item = &Step<'_>> {
-        self.config.iter().chain(&self.files).chain([&self.lock])
+        self.inputs.iter().chain(&self.files).chain([&self.lock])
     }
 
     /// Why the plan cannot be applied, if it cannot.

@@ -30,7 +30,13 @@ fn the_example_has_no_hand_edits() {
         std::fs::read_to_string(root.join(path)).map(|text| text.replace("\r\n", "\n"))
     };
     let config: Config = toml::from_str(&read("orc.toml").unwrap()).unwrap();
-    let files = orc_scaffold::generate(&config, &Templates::builtin()).unwrap().files;
+    let files = orc_scaffold::generate(
+        orc_scaffold::catalog::Catalog::builtin(),
+        &config,
+        &Templates::builtin(),
+    )
+    .unwrap()
+    .files;
     assert!(files.len() > 500, "only {} files", files.len());
     let differing: Vec<_> = files
         .iter()

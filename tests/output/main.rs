@@ -1,5 +1,6 @@
 //! What the generator emits: snapshots, the committed example, and every kind of the catalog.
 
+mod documents;
 mod example;
 mod kinds;
 mod manifests;
@@ -15,6 +16,10 @@ fn generate(kinds: &str) -> Generated {
     let text =
         format!("version = 1\n[crate]\nname = \"demo\"\nruntime-path = \"../runtime\"\n{kinds}");
     let config: Config = toml::from_str(&text).unwrap();
-    orc_scaffold::generate(&config, &Templates::builtin())
-        .unwrap_or_else(|problems| panic!("{problems}"))
+    orc_scaffold::generate(
+        orc_scaffold::catalog::Catalog::builtin(),
+        &config,
+        &Templates::builtin(),
+    )
+    .unwrap_or_else(|problems| panic!("{problems}"))
 }

@@ -8,6 +8,8 @@ pub struct Listing {
     pub key: Option<String>,
     pub item_envelope: Option<String>,
     pub item: Fields,
+    /// The reply's other fields.
+    pub extras: Fields,
 }
 
 /// The key that wraps one item, going by the `replies` that hold one and the `request` for one.
@@ -36,10 +38,13 @@ pub fn listing(reply: &Schema, item: &Fields) -> Option<Listing> {
         Type::List(element) => Some(Listing::of(Some(key), element)),
         _ => None,
     });
-    lists.min_by_key(|list| {
+    let mut listing = lists.min_by_key(|list| {
         let shared = list.item.keys().filter(|name| item.contains_key(*name)).count();
         std::cmp::Reverse((shared, list.item.len()))
-    })
+    })?;
+    let others = object(reply)?.iter().filter(|(key, _)| listing.key.as_ref() != Some(key));
+    listing.extras = others.map(|(key, field)| (key.clone(), field.clone())).collect();
+    Some(listing)
 }
 
 /// Whether `body` is a list of RFC 6902 operations.
@@ -55,6 +60,7 @@ impl Listing {
             key: key.map(str::to_owned),
             item_envelope: envelope.map(str::to_owned),
             item: unwrap(element, envelope),
+            extras: Fields::new(),
         }
     }
 }

@@ -20,7 +20,7 @@ impl<'t> Document<'t> {
         let text = text.trim_start_matches('\u{feff}');
         let mut document = Self { name, text, root: Value::Null };
         if text.len() > MAX_BYTES {
-            return Err(document.too_big(&format!("is larger than {} MiB", MAX_BYTES >> 20)));
+            return Err(super::too_large(name));
         }
         let is_json = text.trim_start().starts_with('{');
         document.root = if is_json { document.json()? } else { document.yaml()? };
@@ -71,6 +71,32 @@ impl<'t> Document<'t> {
         scalar(&self.root["info"][key])
     }
 
+    /// The path of the first server's URL, with the defaults of its variables.
+    pub fn base_path(&self) -> String {
+        let server = &self.root["servers"][0];
+        let url = entries(&server["variables"]).take(MAX_DEPTH).fold(
+            scalar(&server["url"]),
+            |url, (name, variable)| {
+                url.replacen(&format!("{{{name}}}"), &scalar(&variable["default"]), 1)
+            },
+        );
+        let path = match url.split_once("//") {
+            Some((_, rest)) => rest.split_once('/').map_or("", |(_, path)| path),
+            None => &url,
+        };
+        let path = self.root["basePath"].as_str().unwrap_or(path);
+        path.split('/').filter(|it| !["", "."].contains(it)).flat_map(|it| ["/", it]).collect()
+    }
+
+    /// The header that takes an API key, if the document has only one such.
+    pub fn key_header(&self) -> Option<String> {
+        let schemes =
+            [&self.root["securityDefinitions"], &self.root["components"]["securitySchemes"]];
+        let schemes = schemes.into_iter().flat_map(entries).map(|(_, scheme)| scheme);
+        let mut headers = schemes.filter(|it| it["type"] == "apiKey" && it["in"] == "header");
+        headers.next().filter(|_| headers.next().is_none())?["name"].as_str().map(str::to_owned)
+    }
+
     /// What the `$ref` of `node` points at, if it has one.
     pub fn target(&self, node: &Value) -> Result<Option<&Value>, Problem> {
         let Some(reference) = node["$ref"].as_str() else {
@@ -111,8 +137,7 @@ impl<'t> Document<'t> {
 
     /// The problem of a document that `exceeds` a limit.
     pub fn too_big(&self, exceeds: &str) -> Problem {
-        Problem::new(format!("{} {exceeds}", self.name))
-            .help("cut it down to the paths and schemas that you need")
+        too_big(self.name, exceeds)
     }
 
     fn bad_reference(&self, reference: &str, fault: &str) -> Problem {
@@ -135,6 +160,11 @@ impl<'t> Document<'t> {
         let place = Place::Text { name: self.name.to_owned(), text: self.text.to_owned(), span };
         Problem { place, ..problem }
     }
+}
+
+pub fn too_big(name: &str, exceeds: &str) -> Problem {
+    Problem::new(format!("{name} {exceeds}"))
+        .help("cut it down to the paths and schemas that you need")
 }
 
 /// The elements of `node`, if it is an array.

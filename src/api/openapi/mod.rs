@@ -45,5 +45,16 @@ pub fn read(name: &str, text: &str) -> Result<Api, Problem> {
         resources.push(resource::describe(&collection, &mut expander)?);
     }
     resources.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Api { title: document.info("title"), version: document.info("version"), resources })
+    Ok(Api {
+        title: document.info("title"),
+        version: document.info("version"),
+        base_path: document.base_path(),
+        key_header: document.key_header(),
+        resources,
+    })
+}
+
+/// The problem of the document `name`, which has more than [`MAX_BYTES`].
+pub fn too_large(name: &str) -> Problem {
+    document::too_big(name, &format!("is larger than {} MiB", MAX_BYTES >> 20))
 }

@@ -158,6 +158,9 @@ impl<'d> Parts<'d> {
         };
         let default = self.all("default").find(|value| kind.admits(value));
         schema.default = default.cloned().or(schema.default.take());
+        let mut examples = self.all("example").chain(self.all("examples").flat_map(elements));
+        let example = examples.find(|value| kind != Kind::Object && kind.admits(value));
+        schema.example = example.cloned().or(schema.example.take());
     }
 }
 

@@ -6,7 +6,7 @@ use super::body::{self, Listing};
 use super::microversion::Microversion;
 use super::routes::{Collection, Create, Endpoint};
 use super::schema::Expander;
-use crate::api::{Fields, Operation, Resource, Schema, Type, Verb};
+use crate::api::{Clues, Fields, Operation, Resource, Schema, Type, Verb};
 use crate::problem::Problem;
 
 /// Query parameters that page, sort or trim a listing, in snake case.
@@ -63,9 +63,9 @@ pub fn describe<'d>(
 
     let mut response = body::unwrap(&read, envelope);
     let listing = listing(collection, &response, expander)?;
+    let made = body::unwrap(&created, envelope);
     if response.is_empty() {
-        response =
-            if listing.item.is_empty() { body::unwrap(&created, envelope) } else { listing.item };
+        response = if listing.item.is_empty() { made.clone() } else { listing.item };
     }
 
     let needed =
@@ -74,6 +74,28 @@ pub fn describe<'d>(
         needed.into_iter().chain(update.iter().map(|update| update.microversion)).max();
     let fields = body::unwrap(&create.body, envelope);
     let path = collection.path();
+    let if_bare = |body: &Schema| match body::unwrap(body, envelope).is_empty() {
+        true => body::unwrap(body, None),
+        false => Fields::new(),
+    };
+    let item = envelope.and_then(|key| read.fields()?.get(key)).unwrap_or(&read);
+    let clues = Clues {
+        schema_name: schema_name(collection.get, envelope)?,
+        description: item.description.clone(),
+        id_parameter: collection.id_parameter().to_owned(),
+        id_type: id_type(collection, expander)?,
+        bare_create: if_bare(&create.body),
+        bare_update: update.as_ref().map(|update| if_bare(&update.body)).unwrap_or_default(),
+        summary_reply: !made.is_empty() && response.keys().any(|name| !made.contains_key(name)),
+        merge_patch: update
+            .as_ref()
+            .and_then(|update| update.media_type)
+            .is_some_and(|it| it.starts_with("application/merge-patch")),
+        list_parameters: parameters(collection.list, expander)?,
+        list_extras: listing.extras,
+        link_header: collection.list.has_header("link")?,
+        object_type: collection.get.object_type(),
+    };
     Ok(Resource {
         spec_only: Fields::new(),
         item_path: collection.item_path(),
@@ -82,7 +104,7 @@ pub fn describe<'d>(
         envelope: envelope.map(str::to_owned),
         list_key: listing.key,
         list_item_envelope: listing.item_envelope,
-        id_field: id_field(collection, &response, expander)?,
+        id_field: id_field(&clues, &response),
         microversion: microversion
             .flatten()
             .filter(|version| !version.is_base())
@@ -92,6 +114,7 @@ pub fn describe<'d>(
         create: Operation { verb, json_patch: None, fields },
         response,
         filters: filters(collection, expander)?,
+        clues,
     })
 }
 
@@ -163,39 +186,44 @@ fn filters<'d>(
     collection: &Collection<'d>,
     expander: &mut Expander<'d>,
 ) -> Result<Fields, Problem> {
-    let mut filters = Fields::new();
     for endpoint in collection.detail.into_iter().chain([collection.list]) {
-        for (name, node) in endpoint.parameters("query")? {
-            if !NOT_FILTERS.contains(&name.to_snake_case().as_str()) {
-                filters.insert(name.to_owned(), expander.parameter(node)?);
-            }
-        }
+        let mut filters = parameters(endpoint, expander)?;
+        filters.retain(|name, _| !NOT_FILTERS.contains(&name.to_snake_case().as_str()));
         if !filters.is_empty() {
-            break;
+            return Ok(filters);
         }
     }
-    Ok(filters)
+    Ok(Fields::new())
+}
+
+fn parameters<'d>(endpoint: Endpoint<'d>, expander: &mut Expander<'d>) -> Result<Fields, Problem> {
+    let found = endpoint.parameters("query")?.into_iter();
+    found.map(|(name, node)| Ok((name.to_owned(), expander.parameter(node)?))).collect()
+}
+
+/// The last word of the name of the schema that a read returns. That of a wrapper says too little.
+fn schema_name(get: Endpoint<'_>, envelope: Option<&str>) -> Result<Option<String>, Problem> {
+    let reference = get.reply()?.and_then(|content| {
+        envelope.map_or(content.schema, |key| &content.schema["properties"][key])["$ref"].as_str()
+    });
+    Ok(reference.and_then(|it| it.rsplit(['/', '.']).next()).map(str::to_owned))
+}
+
+fn id_type<'d>(collection: &Collection<'d>, expander: &mut Expander<'d>) -> Result<Type, Problem> {
+    match collection.get.parameters("path")?.get(collection.id_parameter()) {
+        Some(node) => Ok(expander.parameter(node)?.ty),
+        None => Ok(Type::Any),
+    }
 }
 
 /// The field that the item path's parameter is named after, unless their types differ.
-fn id_field<'d>(
-    collection: &Collection<'d>,
-    item: &Fields,
-    expander: &mut Expander<'d>,
-) -> Result<Option<String>, Problem> {
-    let name = collection.id_parameter();
+fn id_field(clues: &Clues, item: &Fields) -> Option<String> {
+    let name = clues.id_parameter.as_str();
     let words = name.to_snake_case();
     let last_word = words.rsplit('_').next().unwrap_or_default();
     // `{toy_id}` is a toy's `id` even if it has a `toy_id`, which would be another toy's.
     let candidates = if last_word == "id" { [last_word, name] } else { [name, last_word] };
-    let Some((found, field)) = candidates.into_iter().find_map(|name| item.get_key_value(name))
-    else {
-        return Ok(None);
-    };
-    let ty = match collection.get.parameters("path")?.get(name) {
-        Some(node) => expander.parameter(node)?.ty,
-        None => Type::Any,
-    };
-    let agree = ty == field.ty || ty == Type::Any || field.ty == Type::Any;
-    Ok(agree.then(|| found.clone()))
+    let (found, field) = candidates.into_iter().find_map(|name| item.get_key_value(name))?;
+    let agree = clues.id_type == field.ty || clues.id_type == Type::Any || field.ty == Type::Any;
+    agree.then(|| found.clone())
 }

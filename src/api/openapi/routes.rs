@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::MAX_DEPTH;
 use super::document::{Document, elements, entries};
 use super::microversion::Microversion;
+use crate::api::ObjectType;
 use crate::problem::Problem;
 
 /// A path's segments, with `None` for a parameter: documents spell one parameter in several ways.
@@ -221,11 +222,32 @@ impl<'d> Endpoint<'d> {
         Ok(body.map(|body| Content { media_type, schema: &body["schema"] }))
     }
 
+    /// Whether a successful reply has this header.
+    pub fn has_header(self, name: &str) -> Result<bool, Problem> {
+        for (_, reply) in self.successes() {
+            let mut headers = entries(&self.document.resolve(reply)?["headers"]);
+            if headers.any(|(header, _)| header.eq_ignore_ascii_case(name)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The type of the Kubernetes-style objects that it is about.
+    pub fn object_type(self) -> Option<ObjectType> {
+        let part = |key| self.operation["x-kubernetes-group-version-kind"][key].as_str();
+        let api_version =
+            format!("{}/{}", part("group")?, part("version")?).trim_start_matches('/').to_owned();
+        Some(ObjectType { api_version, kind: part("kind")?.to_owned() })
+    }
+
+    fn successes(self) -> impl Iterator<Item = (&'d str, &'d Value)> {
+        entries(&self.operation["responses"]).filter(|(code, _)| code.starts_with('2'))
+    }
+
     /// The first successful reply that has a body.
     pub fn reply(self) -> Result<Option<Content<'d>>, Problem> {
-        for (_, reply) in
-            entries(&self.operation["responses"]).filter(|(code, _)| code.starts_with('2'))
-        {
+        for (_, reply) in self.successes() {
             let reply = self.document.resolve(reply)?;
             let swagger = reply
                 .get("schema")

@@ -225,6 +225,8 @@ fn weight(node: &Value) -> usize {
     let copied = [
         "description",
         "default",
+        "example",
+        "examples",
         "enum",
         "const",
         "pattern",

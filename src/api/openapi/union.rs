@@ -92,6 +92,7 @@ fn widen(a: Schema, b: Schema, direction: Direction) -> Schema {
         write_only: a.write_only && b.write_only,
         default: same(a.default, b.default),
         description: a.description.or(b.description),
+        example: a.example.or(b.example),
         limits: widen_limits(a.limits, b.limits),
     }
 }

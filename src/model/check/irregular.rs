@@ -48,6 +48,7 @@ impl Checker<'_> {
         let fits_form = |input: &Input| match field.form {
             Some(Form::NameValue | Form::KeyValue) => is_text_map(input),
             Some(Form::OneItem) => matches!(input.shape, Shape::Object(_)) && !input.required,
+            Some(Form::IdNumbers) => input.reference().is_some(),
             Some(Form::IdObjects) | None => input.shape.is_list(),
         };
         let switch = field.items.as_ref().and_then(|items| items.keep_others_if.as_ref());
@@ -63,7 +64,7 @@ impl Checker<'_> {
                 "form",
                 field.form.is_some(),
                 input.is_some_and(fits_form),
-                "pairs need a map of strings, `one-item` an optional object, and `id-objects` a list",
+                "pairs need a map of strings, `one-item` an optional object, `id-objects` a list, and `id-numbers` a reference",
             ),
             (
                 "flatten",

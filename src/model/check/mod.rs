@@ -132,7 +132,19 @@ impl Checker<'_> {
             );
         }
         for parent in &collection.parents {
-            if self.kind.input(parent).and_then(Input::reference).is_none() {
+            let is_value = |input: &Input| {
+                let is_meant =
+                    self.subject.is_inferred() || self.subject.field(parent).refers_to.is_some();
+                is_meant
+                    && input.name.group.is_none()
+                    && matches!(input.shape, Shape::String(_))
+                    && input.source == Source::Literal
+            };
+            if !self
+                .kind
+                .input(parent)
+                .is_some_and(|input| input.reference().is_some() || is_value(input))
+            {
                 let message = format!(
                     "no known kind gives the `{{{parent}}}` in the path of {}",
                     self.kind.name()

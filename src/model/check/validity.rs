@@ -52,7 +52,7 @@ impl Checker<'_> {
             [("path", &api.path), ("item-path", &api.item_path), ("list-path", &api.list_path)]
         {
             if let Some(path) = path.as_ref().filter(|path| {
-                (key != "list-path" && path.is_empty()) || !path.split('/').all(is_segment)
+                (key != "list-path" && path.is_empty()) || !crate::naming::is_path(path)
             }) {
                 let help = "write segments of letters, digits and `-._~:`, or a whole segment as `{parameter}`";
                 self.report(&["api", key], format!("`{path}` is no valid path"), help);
@@ -224,11 +224,4 @@ fn has_placeholder(value: &Value) -> bool {
     ["{case}", "{name}", "{NAME}", "{family}", "{number}"]
         .iter()
         .any(|placeholder| value.to_string().contains(placeholder))
-}
-
-fn is_segment(segment: &str) -> bool {
-    let name = segment.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(segment);
-    segment != "{}"
-        && segment != ".."
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:".contains(c))
 }

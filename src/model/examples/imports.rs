@@ -9,12 +9,10 @@ use super::values::{self, Round, Values};
 use crate::model::TAGS;
 use crate::model::kind::{Filter, FilterTest, Input, Kind, Reference, Source, TagRule};
 
-const NO_MATCH: &str = "Waiting for OpenStack resource to be created externally";
-const SEVERAL: &str = "found more than one matching OpenStack resource during import";
-
 pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "import");
     let case = script.name.clone();
+    let no_match = format!("Waiting for {} resource to be created externally", kind.provider.name);
     // Without a text of its own, only its references tell this case's resource from another's.
     let has_text =
         kind.filters.iter().any(|f| f.wire == kind.name_field || f.wire == "description");
@@ -32,7 +30,9 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     }
     // A kind without a name needs some other difference.
     let is_told_apart = |decoy: &Object<'_>| selector(decoy) != selector(&wanted);
-    for input in kind.inputs.iter().filter(|input| filtered(input) && input.wire != TAGS) {
+    for input in kind.inputs.iter().filter(|input| {
+        filtered(input) && input.wire != TAGS && !kind.collection.parents.contains(&input.wire)
+    }) {
         let other = pair.first.with_maker(&decoy.name, |maker| maker.value(input, Round::Second));
         if let Some(other) = other.filter(|_| !is_told_apart(&decoy)) {
             decoy.set(input, other);
@@ -43,14 +43,14 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let step = script.step("An import whose filter uses every field waits for a match.");
     step.dependencies = pair.first.members();
     step.resources.push(subject.clone());
-    step.waits(&subject, NO_MATCH);
+    step.waits(&subject, &no_match);
 
     if let Some(decoy) = &decoy {
         let step = script.step("A near match settles, and the import goes on waiting.");
         step.dependencies = pair.second_members();
         step.resources.push(decoy.clone());
         step.settles(decoy);
-        step.waits(&subject, NO_MATCH);
+        step.waits(&subject, &no_match);
     }
 
     let step = script.step("The true match is created, and the import settles on it.");
@@ -121,7 +121,10 @@ pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Ca
     step.resources.extend(twins);
 
     let step = script.step("An import that matches both stops, and says why.");
-    step.fails(&subject, SEVERAL);
+    step.fails(
+        &subject,
+        &format!("found more than one matching {} resource during import", kind.provider.name),
+    );
     step.resources.push(subject);
     Some(script.finish())
 }
@@ -166,6 +169,11 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
             values::put(&mut selector, &reference.name, parent.name.as_str().into());
             parents.extend(parents.iter().all(|known| known.name != parent.name).then_some(parent));
         }
+    }
+    for given in
+        kind.filters.iter().filter(|f| f.test == FilterTest::Parent && f.reference.is_none())
+    {
+        values::put(&mut selector, &given.name, wanted.value(kind.input(&given.wire)?)?);
     }
     let lacks_parent = kind
         .filters

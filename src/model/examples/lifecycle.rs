@@ -1,7 +1,7 @@
 //! The scenarios of managed objects: create, update, and waiting for dependencies.
 
 use super::Examples;
-use super::object::{CREDENTIALS, Family, Object};
+use super::object::{Family, Object};
 use super::step::{Case, ObjectRef, Script};
 use super::values::{self, Round};
 use crate::config::{Layout, OnRemove};
@@ -20,8 +20,8 @@ pub fn create_minimal<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<
 
     if kind.layout != Layout::Bare {
         let step = script.step("The credentials Secret cannot go while the object uses it.");
-        step.kubectl(&format!("delete secret {CREDENTIALS} --wait=false"));
-        step.is_held(ObjectRef::secret(CREDENTIALS), kind, None);
+        step.kubectl(&format!("delete secret {} --wait=false", kind.provider.secret));
+        step.is_held(ObjectRef::secret(&kind.provider.secret), kind, None);
     }
     Some(script.finish())
 }
@@ -132,7 +132,7 @@ pub fn dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
     }
 
     let step = script.step("What was missing is created, and all settle.");
-    step.create_credentials(&case);
+    step.create_credentials(&kind.provider, &case);
     step.dependencies.extend(waiters.iter().map(|waiter| waiter.missing.clone()));
     subjects().for_each(|subject| step.settles(subject));
 

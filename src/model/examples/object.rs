@@ -10,9 +10,6 @@ use crate::config::Layout;
 use crate::model::API_VERSION;
 use crate::model::kind::{Input, Kind, Reference, Source};
 
-/// The Secret that holds `clouds.yaml`.
-pub const CREDENTIALS: &str = "openstack-clouds";
-
 /// One custom resource.
 #[derive(Debug, Clone)]
 pub struct Object<'a> {
@@ -207,7 +204,7 @@ impl<'a> Object<'a> {
             kind,
             name: name.to_owned(),
             body,
-            credentials: CREDENTIALS.to_owned(),
+            credentials: kind.provider.secret.clone(),
             secrets: Vec::new(),
         }
     }
@@ -264,8 +261,12 @@ impl<'a> Object<'a> {
 
     /// Its manifest, without the Secrets that it names.
     pub fn manifest(&self, cloud: Cloud) -> Value {
-        let cloud_name = if cloud == Cloud::Admin { "openstack-admin" } else { "openstack" };
-        let mut spec = json!({ "cloudCredentialsRef": { "secretName": self.credentials, "cloudName": cloud_name } });
+        let mut credentials = json!({ "secretName": self.credentials });
+        if self.kind.provider.plain.is_none() {
+            credentials["cloudName"] =
+                if cloud == Cloud::Admin { "openstack-admin" } else { "openstack" }.into();
+        }
+        let mut spec = json!({ "cloudCredentialsRef": credentials });
         match &self.body {
             Body::Resource(resource) if self.kind.layout == Layout::Bare => {
                 spec = resource.clone().into()

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::object::{CREDENTIALS, Cloud, Object};
+use super::object::{Cloud, Object};
+use crate::catalog::Provider;
 use crate::model::Kind;
 use crate::naming;
 
@@ -90,6 +91,7 @@ pub struct ResourceRef {
 pub struct Script<'a> {
     pub name: String,
     scenario: &'static str,
+    provider: &'a Provider,
     steps: Vec<Draft<'a>>,
 }
 
@@ -104,8 +106,13 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Script<'a> {
-    pub fn new(kind: &Kind, scenario: &'static str) -> Self {
-        Self { name: format!("{}-{scenario}", kind.slug()), scenario, steps: Vec::new() }
+    pub fn new(kind: &'a Kind, scenario: &'static str) -> Self {
+        Self {
+            name: format!("{}-{scenario}", kind.slug()),
+            scenario,
+            provider: &kind.provider,
+            steps: Vec::new(),
+        }
     }
 
     /// Starts the next step. The first makes the credentials Secret.
@@ -115,7 +122,7 @@ impl<'a> Script<'a> {
             Step { number: format!("{index:02}"), summary: summary.to_owned(), ..Step::default() };
         self.steps.push(Draft { step, prefix: self.name.clone(), ..Draft::default() });
         if index == 0 {
-            self.steps[0].create_credentials(CREDENTIALS);
+            self.steps[0].create_credentials(self.provider, &self.provider.secret);
         }
         &mut self.steps[index]
     }
@@ -155,10 +162,12 @@ impl Draft<'_> {
         });
     }
 
-    pub fn create_credentials(&mut self, name: &str) {
-        self.kubectl(&format!(
-            "create secret generic {name} --from-file=clouds.yaml=${{E2E_KUTTL_OSCLOUDS}} ${{E2E_KUTTL_CACERT_OPT}}"
-        ));
+    pub fn create_credentials(&mut self, provider: &Provider, name: &str) {
+        let source = match provider.plain {
+            Some(_) => "--from-file=${E2E_KUTTL_CREDENTIALS}",
+            None => "--from-file=clouds.yaml=${E2E_KUTTL_OSCLOUDS} ${E2E_KUTTL_CACERT_OPT}",
+        };
+        self.kubectl(&format!("create secret generic {name} {source}"));
     }
 
     /// The CEL variable for an object.

@@ -70,11 +70,16 @@ impl Examples<'_> {
             })
         };
         let maker = Maker { case: OBJECT, name: OBJECT, family: OBJECT, refer: &refer };
-        let object = Object::new(
+        let mut object = Object::new(
             kind,
             OBJECT,
             Body::Resource(maker.spec(kind, Input::is_sent, |_| Round::First)),
         );
+        for (parameter, _) in &collection.path_fields {
+            kind.input(parameter)
+                .into_iter()
+                .for_each(|input| object.set(input, "parent-id".into()));
+        }
         let sent: Vec<_> = kind
             .inputs
             .iter()
@@ -164,9 +169,12 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
     remote.insert(kind.collection.id_field.clone(), format!("{OBJECT}-id").into());
     for (input, value) in sent {
         let Some(path) = &input.echo else { continue };
-        let alike =
-            kind.output(&path.outer).is_some_and(|o| o.shape.describe() == input.shape.describe());
-        if alike || path.inner.is_some() {
+        let is_same_type = |output: &Output| {
+            let is_near =
+                kind.provider.plain.is_some() && crate::model::types::admits(&output.shape, value);
+            is_near || output.shape.describe() == input.shape.describe()
+        };
+        if kind.output(&path.outer).is_some_and(is_same_type) || path.inner.is_some() {
             remote.insert(path.outer.clone(), echoed(path, value));
         }
     }

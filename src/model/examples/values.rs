@@ -123,11 +123,9 @@ impl Maker<'_> {
             Shape::Enum(choices) => {
                 pick(&choices.variants, round).map(|(value, _)| value.as_str().into())
             }
-            Shape::Integer(limits) | Shape::Number(limits) => Some(
-                pick(&limits.values, round)
-                    .cloned()
-                    .unwrap_or_else(|| number(limits, second).into()),
-            ),
+            Shape::Integer(limits) | Shape::Number(limits) => {
+                Some(pick(&limits.values, round).cloned().unwrap_or_else(|| number(limits, second)))
+            }
             Shape::Boolean => {
                 let on_remove = input.update.as_ref().map(|update| &update.on_remove);
                 let usually = on_remove == Some(&OnRemove::Set(true.into()))
@@ -266,11 +264,13 @@ fn pick<T>(values: &[T], round: Round) -> Option<&T> {
     values.get(usize::from(round == Round::Second)).or(values.first())
 }
 
-fn number(limits: &Limits, second: bool) -> i64 {
-    let bound =
-        |number: &Option<serde_json::Number>| number.as_ref().and_then(serde_json::Number::as_i64);
-    let first = bound(&limits.minimum).map_or(1, |least| least.max(1));
-    first.saturating_add(i64::from(second)).min(bound(&limits.maximum).unwrap_or(i64::MAX))
+fn number(limits: &Limits, second: bool) -> Value {
+    let least = limits.minimum.as_ref().and_then(serde_json::Number::as_f64);
+    let whole =
+        least.map_or(1, |least| (least.ceil() as i64).max(1)).saturating_add(i64::from(second));
+    let is_lower =
+        |most: &&serde_json::Number| most.as_f64().is_some_and(|most| most < whole as f64);
+    limits.maximum.as_ref().filter(is_lower).map_or(whole.into(), |most| most.clone().into())
 }
 
 /// `text` in at most `room` bytes. Texts that differ still differ, bar a rare chance.

@@ -18,9 +18,7 @@ fn converted(input: &Input, given: &Value) -> Value {
         (_, Value::Array(items)) => items.iter().map(|item| converted(input, item)).collect(),
         (Source::Reference(_), Value::String(name)) => format!("{name}-id").into(),
         (Source::Secret { key, .. }, Value::String(name)) => format!("{name}-{key}").into(),
-        (_, Value::Number(number)) if matches!(input.shape.leaf(), Shape::Number(_)) => {
-            number.as_f64().into()
-        }
+        (_, Value::Number(number)) if holds_fractions(&input.shape) => number.as_f64().into(),
         (_, Value::Object(spec)) if input.shape.object().is_some() => {
             let fields = input.shape.fields().iter();
             fields
@@ -29,7 +27,18 @@ fn converted(input: &Input, given: &Value) -> Value {
                 })
                 .collect()
         }
+        (_, Value::Object(map)) => {
+            map.iter().map(|(key, value)| (key, converted(input, value))).collect()
+        }
         _ => given.clone(),
+    }
+}
+
+fn holds_fractions(shape: &Shape<Input>) -> bool {
+    match shape {
+        Shape::List(list) => holds_fractions(&list.item),
+        Shape::Map(value) => holds_fractions(value),
+        shape => matches!(shape, Shape::Number(_)),
     }
 }
 
@@ -49,12 +58,11 @@ pub fn create_body(kind: &Kind, mut fields: Values) -> Option<Value> {
     let collection = &kind.collection;
     if collection.create_verb == Verb::Put {
         fields.shift_remove(&collection.id_field);
-        return Some(wrapped(&collection.envelope, fields.into()))
-            .filter(|body| *body != json!({}));
+        return Some(request(kind, fields)).filter(|body| *body != json!({}));
     }
     Some(match collection.create_in_list {
         true => wrapped(&collection.list_key, json!([fields])),
-        false => wrapped(&collection.envelope, fields.into()),
+        false => request(kind, fields),
     })
 }
 
@@ -75,7 +83,7 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
         }
     }
     if kind.collection.json_patch.is_none() {
-        return Some(wrapped(&kind.collection.envelope, body.into()));
+        return Some(request(kind, body));
     }
     let pointer = |name: &str| format!("/{}", name.replace('~', "~0").replace('/', "~1"));
     Some(
@@ -83,6 +91,24 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
             .map(|(name, value)| json!({ "op": "add", "path": pointer(&name), "value": value }))
             .collect(),
     )
+}
+
+/// The body that carries `fields`.
+fn request(kind: &Kind, fields: Values) -> Value {
+    let collection = &kind.collection;
+    let Some(object) = &collection.object_type else {
+        return if collection.bare_requests {
+            fields.into()
+        } else {
+            wrapped(&collection.envelope, fields.into())
+        };
+    };
+    let mut body = json!({ "apiVersion": object.api_version, "kind": object.kind, "spec": {} });
+    for (name, value) in fields {
+        let part = if ["name", "labels"].contains(&name.as_str()) { "metadata" } else { "spec" };
+        body[part][name.trim_start_matches("spec:")] = value;
+    }
+    body
 }
 
 /// `value` under a dotted key, if there is one.

@@ -70,7 +70,15 @@ fn comment(text: &str, prefix: &str, width: usize) -> String {
 fn cell(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|");
     let outside_code = |(index, part): (usize, &str)| {
-        if index % 2 == 0 { part.replace('<', "&lt;") } else { part.to_owned() }
+        if index % 2 == 0 {
+            part.replace('<', "&lt;").replace("![", "!\\[")
+        } else {
+            part.to_owned()
+        }
     };
+    // Where code spans are not plain pairs, there is no telling what is inside one.
+    let is_tangled =
+        line.matches('`').count() % 2 == 1 || line.contains("``") || line.contains("\\`");
+    let line = if is_tangled { line.replace('`', "'") } else { line };
     line.split('`').enumerate().map(outside_code).collect::<Vec<_>>().join("`")
 }

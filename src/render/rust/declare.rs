@@ -87,7 +87,7 @@ pub fn form_options(form: Option<Form>) -> Vec<TokenStream> {
         Some(Form::NameValue) => vec![quote!(with = "orc_runtime::form::name_value")],
         Some(Form::KeyValue) => vec![quote!(with = "orc_runtime::form::key_value")],
         Some(Form::OneItem) => vec![quote!(default), quote!(with = "orc_runtime::form::one_item")],
-        Some(Form::IdObjects) | None => Vec::new(),
+        Some(Form::IdObjects | Form::IdNumbers) | None => Vec::new(),
     }
 }
 

@@ -84,6 +84,9 @@ fn request_field(input: &Input, name: &str, presence: Presence) -> TokenStream {
         Some(Form::IdObjects) => {
             (presence, vec![quote!(serialize_with = "orc_runtime::form::id_objects")])
         }
+        Some(Form::IdNumbers) => {
+            (presence, vec![quote!(serialize_with = "orc_runtime::form::id_numbers")])
+        }
         _ => (presence, Vec::new()),
     };
     Field { rust: &input.wire_rust, serialized: name, doc: "", ty, collection, presence, options }

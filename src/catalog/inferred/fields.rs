@@ -1,0 +1,238 @@
+//! Works out what a resource's fields are for: its ID, its state, and where replies show an input.
+
+use super::{Draft, Topic};
+use crate::api::{Fields, Schema, Type, Verb};
+use crate::config::{FieldSettings, FilterMode, OnRemove, States};
+use crate::problem::quoted;
+
+/// The fields by which an object stands for another resource, best first.
+const HANDLES: &[&str] = &["id", "uuid", "uid", "slug", "key", "name"];
+const STATE_FIELDS: &[&str] = &["status", "state", "phase"];
+const READY: &[&str] =
+    &["active", "available", "healthy", "ok", "online", "ready", "running", "succeeded"];
+const FAILED: &[&str] = &["error", "errored", "failed"];
+const DELETING: &[&str] = &["deleting", "terminating"];
+const GONE: &[&str] = &["deleted"];
+
+impl Draft<'_> {
+    fn field(&mut self, name: &str) -> &mut FieldSettings {
+        self.settings.fields.entry(name.to_owned()).or_default()
+    }
+
+    pub(super) fn identity(&mut self) {
+        if self.resource.id_field.is_none()
+            && let Some(field) = self.likely_id()
+        {
+            self.assume(
+                Topic::IdField,
+                format!(
+                    "`{{{}}}` in its path is taken to be its `{field}`",
+                    self.resource.clues.id_parameter
+                ),
+            );
+            self.resource.id_field = Some(field);
+        }
+        let Some(id) = self.resource.id_field.clone() else { return };
+        let is_the_servers = ["id", "uuid", "uid"].contains(&id.as_str());
+        let create = &mut self.resource.create;
+        if create.verb == Verb::Put {
+            let field = create.fields.entry(id.clone()).or_insert_with(|| Type::String.into());
+            (field.required, field.read_only) = (true, false);
+        } else if is_the_servers && create.fields.get(&id).is_some_and(|field| !field.required) {
+            // One schema often serves both ways.
+            create.fields.shift_remove(&id);
+        }
+        let is_chosen = create
+            .fields
+            .get(&id)
+            .is_some_and(|field| field.ty == Type::String && !field.read_only);
+        if is_chosen && !create.fields.contains_key("name") {
+            self.assume(
+                Topic::NameField,
+                format!("`{id}` is taken to be its name, which defaults to the object's"),
+            );
+            self.settings.name_field = Some(id.clone());
+        }
+        if is_chosen {
+            self.settings.test.unique = Some(vec![id]);
+        }
+    }
+
+    /// The one field of the parameter's type that is called an ID, or else that a create requires.
+    fn likely_id(&self) -> Option<String> {
+        let resource = &self.resource;
+        let ty = &resource.clues.id_type;
+        let fits = |name: &&str| {
+            resource
+                .response
+                .get(*name)
+                .is_some_and(|field| field.ty == *ty || (*ty == Type::Any && is_id_type(&field.ty)))
+        };
+        let called_so: Vec<_> = HANDLES[..3].iter().copied().filter(fits).collect();
+        let required = resource
+            .create
+            .fields
+            .iter()
+            .filter(|(_, field)| field.required)
+            .map(|(name, _)| name.as_str());
+        let required: Vec<_> = required.filter(fits).collect();
+        match (called_so.as_slice(), required.as_slice()) {
+            ([only], _) => Some((*only).to_owned()),
+            // A parameter that is called an ID is not the name.
+            ([], [only])
+                if *ty == Type::String
+                    && !crate::naming::snake(&resource.clues.id_parameter).ends_with("id") =>
+            {
+                Some((*only).to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// A value that goes in as an ID may come back inside an object.
+    pub(super) fn echoes(&mut self) {
+        let resource = &self.resource;
+        let updated = resource.update.iter().flat_map(|update| &update.fields);
+        let sent: Fields = updated
+            .chain(&resource.create.fields)
+            .map(|(name, field)| (name.clone(), field.clone()))
+            .collect();
+        for (name, field) in sent.iter().filter(|(_, field)| !field.read_only) {
+            let shown = self.resource.response.get(name);
+            if shown.is_some_and(|shown| is_alike(field, shown)) {
+                continue;
+            }
+            let is_misshapen = shown.is_some();
+            if let Some((outer, echo)) = self.holder_of(name, field) {
+                self.assume(
+                    Topic::Echo(name.clone()),
+                    format!("replies are taken to show `{name}` as `{echo}`"),
+                );
+                self.field(name).echo = Some(echo);
+                if outer == *name {
+                    self.field(name).status = Some(false);
+                }
+            } else if is_misshapen {
+                self.field(name).echo = Some(String::new());
+                if self
+                    .resource
+                    .update
+                    .as_ref()
+                    .is_some_and(|update| update.fields.contains_key(name))
+                {
+                    self.assume(
+                        Topic::Echo(name.clone()),
+                        format!("replies have `{name}` in another shape, so it is immutable"),
+                    );
+                }
+            }
+        }
+    }
+
+    /// The reply's object that stands for the input `name`, and the path of the value in it.
+    fn holder_of(&mut self, name: &str, field: &Schema) -> Option<(String, String)> {
+        let is_list = matches!(field.ty, Type::List(_));
+        let stem =
+            ["_ids", "_id", "Ids", "Id", "_uuid"].iter().find_map(|end| name.strip_suffix(end));
+        let stem =
+            stem.map(|stem| if is_list { crate::naming::plural(stem) } else { stem.to_owned() });
+        let outer = [Some(name.to_owned()), stem]
+            .into_iter()
+            .flatten()
+            .find(|it| self.resource.response.contains_key(it))?;
+        let holder =
+            self.resource.response.get_mut(&outer).filter(|it| {
+                matches!(it.ty, Type::List(_)) == is_list && is_id_type(field.leaf())
+            })?;
+        let inside = holder.fields_mut()?;
+        let fits = |handle: &&&str| inside.get(**handle).is_some_and(|it| it.ty == *field.leaf());
+        let handle = HANDLES.iter().find(fits)?;
+        inside.insert((*handle).to_owned(), Schema { ty: Type::String, ..inside[*handle].clone() });
+        let echo = format!("{outer}{}.{handle}", if is_list { "[]" } else { "" });
+        Some((outer, echo))
+    }
+
+    /// What removing a description or tags does. No filter syntax for tags is usual.
+    pub(super) fn conventions(&mut self) {
+        for (name, field) in self.resource.create.fields.clone() {
+            let can_be_empty = match field.ty {
+                Type::String => {
+                    name == "description"
+                        && field.limits.min_length.is_none()
+                        && field.limits.pattern.is_none()
+                        && field.limits.values.is_empty()
+                }
+                Type::List(_) | Type::Map(_) => name == "tags" && field.limits.min_items.is_none(),
+                _ => false,
+            };
+            if can_be_empty && !field.required {
+                self.field(&name).on_remove = Some(OnRemove::Empty);
+            }
+            if name == "tags" {
+                self.field(&name).filter = Some(FilterMode::Client);
+            }
+        }
+    }
+
+    pub(super) fn states(&mut self) {
+        let is_state = |name: &&&str| {
+            let is_set =
+                self.resource.create.fields.get(**name).is_some_and(|field| !field.read_only);
+            !is_set
+                && self.resource.response.get(**name).is_some_and(|field| field.ty == Type::String)
+        };
+        let Some(&field) =
+            STATE_FIELDS.iter().find(is_state).filter(|_| self.settings.states.field.is_none())
+        else {
+            return;
+        };
+        let values = &self.resource.response[field].limits.values;
+        let among = |words: &[&str]| {
+            let texts = values.iter().filter_map(|value| value.as_str());
+            texts
+                .filter(|text| words.contains(&text.to_lowercase().as_str()))
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
+        let ready = among(READY);
+        if ready.is_empty() {
+            return self.assume(Topic::States, format!("the document does not say which `{field}` is ready, so it counts as available once it exists"));
+        }
+        let text = format!("it counts as available once `{field}` is {}", quoted(&ready, "or"));
+        self.settings.states = States {
+            field: Some(field.to_owned()),
+            ready: Some(ready),
+            busy: None,
+            failed: Some(among(FAILED)),
+            deleting: Some(among(DELETING)),
+            gone: Some(among(GONE)),
+        };
+        self.assume(Topic::States, text);
+    }
+}
+
+fn is_id_type(ty: &Type) -> bool {
+    matches!(ty, Type::String | Type::Integer)
+}
+
+/// Whether a value that was `sent` can be compared with what a reply `shows`.
+pub(super) fn is_alike(sent: &Schema, shows: &Schema) -> bool {
+    let is_nested = |ty: &Type| matches!(ty, Type::List(_) | Type::Map(_) | Type::Object(_));
+    match (&sent.ty, &shows.ty) {
+        (Type::Any, _)
+        | (_, Type::Any)
+        | (Type::Map(_), Type::Object(_))
+        | (Type::Object(_), Type::Map(_)) => true,
+        (Type::List(sent), Type::List(shows)) | (Type::Map(sent), Type::Map(shows)) => {
+            is_alike(sent, shows)
+        }
+        (Type::Object(sent), Type::Object(shown)) => {
+            let mut written = sent.iter().filter(|(_, field)| !field.read_only);
+            shown.is_empty()
+                || written.all(|(name, field)| {
+                    shown.get(name).is_some_and(|shows| !shows.write_only && is_alike(field, shows))
+                })
+        }
+        (sent, shows) => !is_nested(sent) && !is_nested(shows),
+    }
+}

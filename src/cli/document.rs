@@ -1,0 +1,91 @@
+//! Finds the catalog that a command works with: the built-in one, or a document's.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Deref;
+use std::path::Path;
+
+use super::paths;
+use crate::api::openapi::{self, MAX_BYTES};
+use crate::catalog::Catalog;
+use crate::config::OpenApi;
+use crate::problem::Problem;
+use crate::text;
+
+/// An OpenAPI document, unparsed.
+pub struct Document {
+    /// What messages call it.
+    pub name: String,
+    pub text: String,
+}
+
+/// A catalog, wherever it came from.
+pub struct Known(Option<Catalog>);
+
+impl Document {
+    /// Reads no more of the file than the limit allows.
+    pub fn read(path: &Path) -> Result<Self, Problem> {
+        let name = path.display().to_string();
+        let failed = |why: String| Problem::new(format!("cannot read `{name}`: {why}"));
+        if name.starts_with("http://") || name.starts_with("https://") {
+            return Err(
+                failed("it is a URL".to_owned()).help("download the document, and give the file")
+            );
+        }
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| failed(error.to_string()))?;
+        if bytes.len() > MAX_BYTES {
+            return Err(openapi::too_large(&name));
+        }
+        let (text, _) =
+            text::decode(bytes).ok_or_else(|| failed("it is not UTF-8 text".to_owned()))?;
+        Ok(Self { name, text })
+    }
+
+    pub fn catalog(&self, settings: &OpenApi) -> Result<Known, Problem> {
+        let catalog = Catalog::inferred(openapi::read(&self.name, &self.text)?, settings)?;
+        if catalog.entries().next().is_none() {
+            let help = "a resource needs a GET and a POST on its collection, and a GET and a DELETE on its items";
+            return Err(Problem::new(format!(
+                "{} describes no resource that can be managed",
+                self.name
+            ))
+            .help(help));
+        }
+        Ok(Known(Some(catalog)))
+    }
+}
+
+impl Known {
+    /// The catalog of the crate in `out`. A `given` document stands in for the crate's own.
+    pub fn of(
+        out: &Path,
+        settings: Option<&OpenApi>,
+        given: Option<&Document>,
+    ) -> Result<Self, Problem> {
+        match (given, settings) {
+            (Some(document), _) => document.catalog(settings.unwrap_or(&OpenApi::default())),
+            (None, Some(settings)) => {
+                let lost = |problem: Problem| {
+                    problem
+                        .help("restore it, or give it again with `scaffold --openapi FILE`")
+                        .at(["openapi", "document"])
+                };
+                Document::read(&paths::in_crate(out, &settings.document))
+                    .map_err(lost)?
+                    .catalog(settings)
+            }
+            (None, None) => Ok(Self(None)),
+        }
+    }
+}
+
+impl Deref for Known {
+    type Target = Catalog;
+
+    fn deref(&self) -> &Catalog {
+        self.0.as_ref().unwrap_or(Catalog::builtin())
+    }
+}

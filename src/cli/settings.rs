@@ -1,0 +1,40 @@
+//! `scaffold --set KEY=VALUE`.
+
+use toml_edit::{Key, Value};
+
+use super::run::Run;
+use crate::problem::Problem;
+
+/// The tables at the top of `orc.toml`.
+const TABLES: [&str; 4] = ["crate", "openapi", "kinds", "external"];
+
+/// Whether the key starts at the top of the file, and not in the kind's table.
+pub fn is_whole(assignment: &str) -> bool {
+    assignment.split_once('.').is_some_and(|(first, _)| TABLES.contains(&first.trim()))
+}
+
+/// Writes the setting into `orc.toml`. A value that is not TOML is text.
+pub fn apply(run: &mut Run, kind: Option<&str>, assignment: &str) {
+    let flag = format!("--set {assignment}");
+    let parsed = assignment
+        .split_once('=')
+        .and_then(|(key, value)| Some((Key::parse(key).ok()?, value.trim())));
+    let problem = match parsed {
+        None => {
+            Problem::new("this is no setting").help("write `KEY=VALUE`, like `api.id-field=slug`")
+        }
+        Some(_) if kind.is_none() && !is_whole(assignment) => {
+            Problem::new("this setting is a kind's")
+                .help("pass `--kind KIND` too, or start the key with `kinds.KIND.`")
+        }
+        Some((keys, text)) => {
+            let start = kind.into_iter().flat_map(|kind| ["kinds", kind]);
+            let keys: Vec<_> = start.chain(keys.iter().map(Key::get)).collect();
+            if let Some((last, tables)) = keys.split_last() {
+                run.editor.set(tables, last, text.parse::<Value>().unwrap_or_else(|_| text.into()));
+            }
+            return run.flags.insert(&keys, flag);
+        }
+    };
+    run.problems.push(problem.at([flag]));
+}
