@@ -6,7 +6,7 @@ ROOT=$(realpath "$HERE/../..")
 LAB=$HERE/lab/lab
 
 filter='' parallel=8 reuse_lab='' logs=$ROOT/target/e2e
-child='' manager='' scratch='' lab_is_ours='' metrics_port='' passed=0 failures=()
+child='' manager='' scratch='' lab_is_ours='' metrics_url='' passed=0 failures=() servers=()
 
 say() { printf 'e2e: %s\n' "$*"; }
 die() { say "$*" >&2; exit 2; }
@@ -32,12 +32,12 @@ stop() { # PID, which leads a process group
 }
 
 clean_up() {
-  local status=$?
+  local status=$? server
   trap '' INT TERM HUP
   exec >&3 2>&3 # A signal can arrive while output goes to a log.
   set +e
   [[ -z $child ]] || stop "$child"
-  [[ -z $manager ]] || stop "$manager"
+  for server in $manager "${servers[@]}"; do stop "$server"; done
   if [[ $lab_is_ours ]]; then
     "$LAB" down
     [[ ! -d $LAB_DIR/run/log ]] || cp -r "$LAB_DIR/run/log" "$logs/lab"
@@ -48,6 +48,12 @@ clean_up() {
 }
 
 # --- setting up
+
+generate() { # the arguments of `scaffold`
+  say "generate $crate"
+  slow env -C "$ROOT" cargo run --quiet scaffold "$@" --force --runtime-path runtime --out "$crate" &>"$logs/scaffold.log" ||
+    { cat "$logs/scaffold.log"; die "could not generate the crate"; }
+}
 
 build_manager() {
   say "build $crate"
@@ -105,9 +111,10 @@ probes_pass() { # PORT
 
 # The lab runs no pods, so this runs the Deployment's command line here, listening on loopback only.
 start_manager() { # further arguments
-  local arguments port deadline=$((SECONDS + 60))
+  local arguments port metrics_port deadline=$((SECONDS + 60))
   write_kubeconfig "$scratch/manager.kubeconfig"
   port=$(free_port) metrics_port=$(free_port)
+  metrics_url=http://127.0.0.1:$metrics_port/metrics
   read -ra arguments <<<"$(deployment '.spec.template.spec.containers[0].args[*]' |
     sed -E "s/(--health-probe-bind-address=)[^ ]*/\1127.0.0.1:$port/; s/(--metrics-bind-address=)[^ ]*:[0-9]+/\1127.0.0.1:$metrics_port/")"
   arguments+=("$@")
@@ -123,12 +130,21 @@ start_manager() { # further arguments
   done
 }
 
+serve() { # NAME COMMAND...: runs a server until the end
+  setsid "${@:2}" </dev/null &>"$logs/$1.log" 3>&- &
+  servers+=($!)
+}
+
 inventory() { slow "$PYTHON" "$HERE/inventory.py" >"$logs/cloud-$1.txt" || die "could not list the cloud"; }
 
 # --- checks
 
 pass() { passed=$((passed + 1)); echo "ok      $*" | tee -a "$logs/results.txt"; }
 fail() { failures+=("$1"); echo "FAILED  $1${2:+: $2}" | tee -a "$logs/results.txt"; }
+
+find_cases() { # that match $filter
+  mapfile -t cases < <(find "$crate/tests/kuttl" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | grep -E -e "$filter" | sort)
+}
 
 check_kuttl() { # LOG, then further arguments for kuttl
   local status=0 name good=0 log=$logs/$1
@@ -160,6 +176,29 @@ check_kuttl() { # LOG, then further arguments for kuttl
   if ((status && good == ${#cases[@]})); then fail kuttl "exit status $status"; fi
   if ((status && !good)); then tail -n 10 "$log" | indent; fi
   say "$good of ${#cases[@]} kuttl cases passed"
+}
+
+check_samples() { # FILE [SECRET SOURCE]
+  local namespace=samples-$$ samples=$1 log=$logs/samples.log
+  local kubectl=(kubectl --namespace "$namespace")
+  say "apply $samples"
+  kubectl create namespace "$namespace" >"$log"
+  "${kubectl[@]}" create secret generic "${2:-openstack-clouds}" --from-file "${3:-$LAB_DIR/clouds.yaml}" >>"$log"
+  # The outer limit is there because kubectl's applies to each object in turn.
+  if "${kubectl[@]}" apply -f "$samples" &>>"$log" &&
+    slow timeout 300 "${kubectl[@]}" wait -f "$samples" --for condition=Available --timeout 300s &>>"$log"; then
+    pass "all $(grep -c 'condition met' "$log") samples become Available"
+  else
+    fail "samples become Available"
+    { tail -n 5 "$log"; "${kubectl[@]}" get -f "$samples" -o wide 2>&1 || true; } | indent
+    "${kubectl[@]}" get -f "$samples" -o yaml &>>"$log" || true
+  fi
+  if slow kubectl delete namespace "$namespace" --timeout 300s &>>"$log"; then
+    pass "the samples' namespace is deleted"
+  else
+    fail "the samples' namespace is deleted"
+    "${kubectl[@]}" get -f "$samples" --ignore-not-found -o wide 2>&1 | indent || true
+  fi
 }
 
 check_cloud() {
@@ -197,6 +236,7 @@ begin() {
   command -v cargo >/dev/null || die "cargo is not on PATH"
   eval "$("$LAB" env)"
   PYTHON=$LAB_DIR/venv/bin/python
+  export PYTHONPATH=$HERE PYTHONDONTWRITEBYTECODE=1
   export no_proxy=127.0.0.1${no_proxy:+,$no_proxy} NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}
   if "$LAB" status >/dev/null; then
     [[ $reuse_lab ]] || die "a lab is up, and starting one would discard its data. Pass --reuse-lab, or run: $LAB down"

@@ -42,7 +42,7 @@ class Namespace:
         self.session.verify = self.authority.name
         self.session.headers["Authorization"] = f"Bearer {config['users'][0]['user']['token']}"
 
-        def create(self) -> None:
+    def create(self) -> None:
         self.call("POST", "/api/v1/namespaces", {"metadata": {"name": self.name}})
         clouds = {"clouds.yaml": Path(os.environ["OS_CLIENT_CONFIG_FILE"]).read_text()}
         self.call("POST", self.path("v1", "secrets"), {"metadata": {"name": "openstack-clouds"}, "stringData": clouds})

@@ -4,17 +4,16 @@ Prints a line for each kind: `pass` or `fail`, the check's name and the reason, 
 """
 
 import json
-import re
+import os
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import requests
 from kinds import Json, Kind, load
-from servers import Namespace, call_cloud, wait_for
+from servers import Namespace, call_cloud, cloud_writes, wait_for
 
 RESYNCS = 3
 RESYNC_PERIOD = "3s"
@@ -101,18 +100,6 @@ class Subject:
         return " ".join(it["message"] for it in self.status.get("conditions", []) if it["type"] == "Progressing")
 
 
-def writes(metrics: str) -> Counter[str]:
-    """The manager's calls other than reads, by kind."""
-    session = requests.Session()
-    session.trust_env = False
-    counts: Counter[str] = Counter()
-    for labels, count in re.findall(r"^orc_cloud_requests_total\{(.*)\} (\d+)$", session.get(metrics).text, re.M):
-        found = dict(re.findall(r'(\w+)="([^"]*)"', labels))
-        if found["method"] != "GET":
-            counts[found["kind"]] += int(count)
-    return counts
-
-
 def all_reach(subjects: list[Subject], goal: Callable[[Subject], bool], what: str, seconds: float) -> None:
     pending = [subject for subject in subjects if not subject.failure]
 
@@ -126,7 +113,8 @@ def all_reach(subjects: list[Subject], goal: Callable[[Subject], bool], what: st
 
 
 def main(folder: str, metrics: str, timeout: str, names: str) -> None:
-    kinds, seconds, namespace = load(folder), float(timeout), Namespace("convergence")
+    kinds, seconds, namespace = load(folder), float(timeout), Namespace(f"convergence-{os.getpid()}")
+    namespace.create()
     subjects = [Subject(kinds[name], namespace) for name in names.split(",")]
     for subject in subjects:
         subject.create({kind.name: kind.plural for kind in kinds.values()})
@@ -134,20 +122,20 @@ def main(folder: str, metrics: str, timeout: str, names: str) -> None:
 
     # What nothing refers to may still be on its way.
     def is_quiet() -> bool:
-        before = writes(metrics)
+        before = cloud_writes(metrics)
         time.sleep(3)
-        return all(before[it.kind.name] == writes(metrics)[it.kind.name] for it in subjects if not it.failure)
+        return all(before[it.kind.name] == cloud_writes(metrics)[it.kind.name] for it in subjects if not it.failure)
 
     wait_for(is_quiet, 15)
-    at_rest = writes(metrics)
+    at_rest = cloud_writes(metrics)
     all_reach(subjects, Subject.has_resynced, "it did not resync", seconds)
-    rested = writes(metrics)
+    rested = cloud_writes(metrics)
     for subject in subjects:
         if count := not subject.failure and rested[subject.kind.name] - at_rest[subject.kind.name]:
             subject.failure = f"{count} writes in {RESYNCS} resyncs"
 
     def is_mended(it: Subject) -> bool:
-        return it.is_settled() and writes(metrics)[it.kind.name] > rested[it.kind.name] and it.read() == it.before
+        return it.is_settled() and cloud_writes(metrics)[it.kind.name] > rested[it.kind.name] and it.read() == it.before
 
     all_reach(subjects, Subject.drift, "it stayed busy", seconds)
     all_reach(subjects, is_mended, "the drift was not undone", seconds)

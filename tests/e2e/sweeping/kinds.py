@@ -7,13 +7,14 @@ from typing import Any
 
 Json = dict[str, Any]
 
-# What the lab has no server for, and why. These are compiled, and their CRDs are submitted.
+# What cannot be tested on the lab, and why. These are compiled, and their CRDs are submitted.
 UNSERVED = {
     "Cluster": "The lab has no Magnum",
     "ClusterTemplate": "The lab has no Magnum",
     "NodeGroup": "The lab has no Magnum",
     "NDPProxy": "The lab has no external IPv6 network",
     "VolumeBackup": "The lab has no backup service",
+    "VolumeGroupSnapshot": "Cinder takes one only of a group with volumes, and no kind adds a volume to a group",
 }
 
 

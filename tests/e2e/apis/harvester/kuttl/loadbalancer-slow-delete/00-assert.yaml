@@ -1,0 +1,5 @@
+apiVersion: harvester.example.com/v1alpha1
+kind: LoadBalancer
+metadata: { name: slow-delete }
+status:
+  conditions: [{ status: "True" }, { reason: Success }]
