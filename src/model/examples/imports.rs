@@ -8,6 +8,7 @@ use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
 use crate::model::TAGS;
 use crate::model::kind::{Filter, FilterTest, Input, Kind, Reference, Source, TagRule};
+use crate::model::shape::Shape;
 
 pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "import");
@@ -78,16 +79,7 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
 pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "import-error");
     let case = script.name.clone();
-    let can_share = |input: &&Input| {
-        let is_id = input.wire == kind.collection.id_field;
-        !is_id
-            && !kind.test.unique.contains(&input.wire)
-            && kind.filters.iter().any(|f| f.wire == input.wire)
-    };
-    let shared = ["description", TAGS, &kind.name_field]
-        .into_iter()
-        .filter_map(|wire| kind.input(wire))
-        .find(can_share);
+    let shared = shareable(kind);
     // Under one parent the parent alone is ambiguous enough.
     if !kind.test.siblings || (shared.is_none() && !kind.is_nested()) {
         return None;
@@ -98,14 +90,8 @@ pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Ca
         pair.second().sibling(kind, &format!("{case}-two"), |_| false),
     ];
     if let Some(input) = shared {
-        let value = match input.source {
-            Source::Name => {
-                pair.first.with_maker(&case, |maker| maker.cloud_name(input, &case)).into()
-            }
-            _ if input.shape.is_list() => json!([case]),
-            _ => json!(case),
-        };
-        twins.iter_mut().for_each(|twin| twin.set(input, Value::clone(&value)));
+        let value = shared_value(&pair.first, input, &case);
+        twins.iter_mut().for_each(|twin| twin.set(input, value.clone()));
     }
     let by_shared = |f: &Filter| match f.test {
         FilterTest::Parent => true,
@@ -142,8 +128,15 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
     let is_named = |input: &Input| references.iter().any(|f| f.wire == input.wire);
     let mut real = Family::new(examples, &case, &format!("{case}-external"));
     let mut other = Family::new(examples, &case, &format!("{case}-decoy"));
-    let wanted = real.object(kind, &format!("{case}-external"), is_named);
-    let decoy = other.sibling(kind, &format!("{case}-decoy"), is_named);
+    let mut wanted = real.object(kind, &format!("{case}-external"), is_named);
+    let mut decoy = other.sibling(kind, &format!("{case}-decoy"), is_named);
+    // A parent may come with resources of its own, so the filter has a mark that only these two have.
+    let mut selector = Values::new();
+    if let Some(input) = shareable(kind).filter(|input| input.wire != TAGS) {
+        let value = shared_value(&real, input, &case);
+        [&mut wanted, &mut decoy].into_iter().for_each(|it| it.set(input, value.clone()));
+        selector = filter(&wanted, |f| f.wire == input.wire);
+    }
 
     // Only a reference that a spec can set puts a resource where the filter looks.
     let (placed, unplaced): (Vec<&Filter>, Vec<_>) = references
@@ -151,7 +144,6 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
         .copied()
         .partition(|f| kind.input(&f.wire).is_some_and(|input| wanted.value(input).is_some()));
     let can_match = !placed.is_empty();
-    let mut selector = Values::new();
     let mut parents: Vec<Object<'a>> = Vec::new();
     for reference in if can_match { placed } else { unplaced } {
         let target = reference.reference.as_ref()?;
@@ -218,6 +210,30 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
     step.step.delete.push(subject.reference());
     step.step.absent.push(subject.reference());
     Some(script.finish())
+}
+
+/// A field of the filter in which two resources may be alike.
+fn shareable(kind: &Kind) -> Option<&Input> {
+    let can_share = |input: &&Input| {
+        let is_free_text = matches!(input.shape.leaf(), Shape::String(_));
+        let is_id = input.wire == kind.collection.id_field;
+        is_free_text
+            && !is_id
+            && !kind.test.unique.contains(&input.wire)
+            && kind.filters.iter().any(|f| f.wire == input.wire)
+    };
+    ["description", TAGS, &kind.name_field]
+        .into_iter()
+        .filter_map(|wire| kind.input(wire))
+        .find(can_share)
+}
+
+fn shared_value(family: &Family<'_>, input: &Input, case: &str) -> Value {
+    match input.source {
+        Source::Name => family.with_maker(case, |maker| maker.cloud_name(input, case)).into(),
+        _ if input.shape.is_list() => json!([case]),
+        _ => json!(case),
+    }
 }
 
 /// A filter that matches `object`, from the fields that `keep` picks.

@@ -5,6 +5,7 @@ oslo.messaging's in-memory transport, so no message broker is needed.
 """
 
 import functools
+import gc
 import importlib
 import os
 import sys
@@ -182,6 +183,9 @@ try:
     # Octavia does not retry when Neutron closes an idle connection under it, and goes to ERROR.
     server = cheroot.wsgi.Server(("127.0.0.1", PORT), app, numthreads=16, request_queue_size=128, timeout=86400)
     server.keep_alive_conn_limit = None
+    # Collecting at the default pace has Python walk the whole loaded service again and again.
+    gc.freeze()
+    gc.set_threshold(100_000)
     server.safe_start()
 except BaseException:
     sys.excepthook(*sys.exc_info())

@@ -41,7 +41,7 @@ def row(kind: Kind, result: Json | None) -> str:
 def record(repository: Path, kinds: dict[str, Kind], outcomes: dict[str, Json]) -> None:
     path = repository / "catalog/sweep.json"
     known = json.loads(path.read_text())["kinds"] | outcomes
-    known = {name: known[name] for name in sorted(known) if name in kinds}
+    known = {name: known[name] for name in sorted(known) if name in kinds.keys() - UNSERVED.keys()}
     lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(result)}" for name, result in known.items())
     path.write_text(f'{{"version": 1, "kinds": {{\n{lines}\n}}}}\n')
     head = PAGE.format(total=len(kinds), verified=sum(result["verified"] for result in known.values()))
