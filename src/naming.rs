@@ -63,6 +63,13 @@ pub fn folded(name: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
+/// Whether `spelling` is the ASCII name `kind`, in any case and with any separators.
+pub fn is_spelling_of(spelling: &str, kind: &str) -> bool {
+    let kept = spelling.bytes().filter(|byte| !b"-_ ".contains(byte));
+    kept.map(|byte| byte.to_ascii_lowercase())
+        .eq(kind.bytes().map(|byte| byte.to_ascii_lowercase()))
+}
+
 /// `load_balancer`
 pub fn snake(name: &str) -> String {
     words(name).join("_")

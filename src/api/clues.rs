@@ -1,5 +1,6 @@
 //! What a description says about a resource beyond its bodies, for working out what it does not say.
 
+use heck::ToSnakeCase;
 use serde::Serialize;
 
 use super::{Fields, Type};
@@ -19,13 +20,21 @@ pub struct Clues {
     pub bare_create: Fields,
     /// The body of an update, if it lacks the replies' envelope.
     pub bare_update: Fields,
-    /// Whether the reply to a create has fewer fields than a read's.
-    pub summary_reply: bool,
+    /// Whether a create takes a body in which there are no JSON fields.
+    pub opaque_create: bool,
+    /// The reply to a create, without its envelope.
+    pub created: Fields,
+    /// The items of a listing, if its reply shows where they are.
+    pub listed: Option<Fields>,
+    /// The headers that some call requires.
+    pub required_headers: Vec<String>,
+    /// The query parameters that some call other than the listing requires.
+    pub required_query: Vec<String>,
     /// Whether an update is an RFC 7396 merge patch.
     pub merge_patch: bool,
     /// Every query parameter of the listing.
     pub list_parameters: Fields,
-    /// What a listing's reply has beside the items.
+    /// What a listing's reply has beside the items, or all of it if they are not to be seen.
     pub list_extras: Fields,
     /// Whether that reply has a `Link` header.
     pub link_header: bool,
@@ -40,4 +49,18 @@ pub struct ObjectType {
     pub api_version: String,
     /// Its `kind`.
     pub kind: String,
+}
+
+impl Clues {
+    /// The field of `item` that the item path's parameter is named after, unless their types differ.
+    pub fn id_field(&self, item: &Fields) -> Option<String> {
+        let name = self.id_parameter.as_str();
+        let words = name.to_snake_case();
+        let last_word = words.rsplit('_').next().unwrap_or_default();
+        // `{toy_id}` is a toy's `id` even if it has a `toy_id`, which would be another toy's.
+        let candidates = if last_word == "id" { [last_word, name] } else { [name, last_word] };
+        let (found, field) = candidates.into_iter().find_map(|name| item.get_key_value(name))?;
+        let agree = self.id_type == field.ty || self.id_type == Type::Any || field.ty == Type::Any;
+        agree.then(|| found.clone())
+    }
 }

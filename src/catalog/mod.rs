@@ -231,12 +231,12 @@ impl Entry {
     }
     /// Whether `spelling` is this kind's name, in any case and with any separators.
     pub fn is_named(&self, spelling: &str) -> bool {
-        self.kind.eq_ignore_ascii_case(&naming::folded(spelling))
+        naming::is_spelling_of(spelling, &self.kind)
     }
 
     /// Whether `spelling` names this kind inside its own service.
     pub fn is_locally_named(&self, spelling: &str) -> bool {
-        let is_alias = |alias: &String| alias.eq_ignore_ascii_case(&naming::folded(spelling));
+        let is_alias = |alias: &String| naming::is_spelling_of(spelling, alias);
         self.is_named(spelling) || self.alias.as_ref().is_some_and(is_alias)
     }
 }
@@ -244,8 +244,9 @@ impl Entry {
 /// Documents spell one parameter in several ways, and may end a path with a slash or not.
 fn is_same_path(a: &str, b: &str) -> bool {
     fn shape(path: &str) -> impl Iterator<Item = &str> {
-        path.trim_end_matches('/').split('/').map(|it| if it.starts_with('{') { "{}" } else { it })
+        path.trim_end_matches('/').rsplit('/').map(|it| if it.starts_with('{') { "{}" } else { it })
     }
+    // Most paths differ near their ends.
     shape(a).eq(shape(b))
 }
 

@@ -22,6 +22,10 @@ pub struct Plain {
     pub base_path: String,
     /// The header that usually takes an API key.
     pub key_header: Option<String>,
+    /// Headers that go with every request.
+    pub headers: Vec<(String, String)>,
+    /// Query parameters that go with every request.
+    pub query: Vec<(String, String)>,
 }
 
 impl Provider {

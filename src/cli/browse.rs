@@ -143,7 +143,7 @@ fn describe(explanation: &Explanation) -> Vec<String> {
         plain("STATUS", status),
         states(explanation),
         table(["DEPENDENCY", "FILLS", "CAN BE"], dependencies.iter().map(dependency)),
-        table(["ASSUMED"], explanation.assumptions.iter().map(|text| [text.clone()])),
+        table(["NOT IN THE DOCUMENT"], explanation.assumptions.iter().map(|text| [text.clone()])),
     ];
     let filled = tables.into_iter().filter(|lines| lines.len() > 1);
     let proof = format!("This kind is {}.", explanation.proof.describe());

@@ -38,6 +38,8 @@ settings! {
         read_after_create: bool,
         /// Whether an item can be read only from the listing.
         read_by_list: bool,
+        /// Whether a listing has only summaries, so that each item has to be read.
+        read_listed: bool,
         /// The method of an update.
         update_verb: Verb,
         /// Whether the resource can be updated at all.

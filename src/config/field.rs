@@ -108,7 +108,7 @@ settings! {
     /// Kinds that must exist beside the one that it refers to before a create can succeed.
     test_needs: Vec<String>,
     /// The object that it names in tests, if the usual one of that kind will not do.
-    test_object: TestObject,
+    test_object: Box<TestObject>,
     }
 }
 

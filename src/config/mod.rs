@@ -96,6 +96,12 @@ pub struct OpenApi {
     pub base_path: Option<String>,
     /// The header that takes an API key, unless the Secret names another.
     pub key_header: Option<String>,
+    /// Headers that go with every request.
+    #[serde(default)]
+    pub headers: IndexMap<String, String>,
+    /// Query parameters that go with every request.
+    #[serde(default)]
+    pub query: IndexMap<String, String>,
 }
 
 /// Where another manager serves a kind.

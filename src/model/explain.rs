@@ -10,7 +10,7 @@ use super::subject::Subject;
 use super::{Report, Requested, docs, lower};
 use crate::catalog::{Assumption, Catalog, Proof};
 use crate::config::{Config, CrateSettings, Form, KindSettings, VERSION};
-use crate::problem::Problems;
+use crate::problem::{Problem, Problems};
 
 /// What there is to know about a kind before generating it.
 #[derive(Debug, Clone, Serialize)]
@@ -96,6 +96,14 @@ pub fn explain(
     let subject = Subject::new(catalog, identity, settings)?;
     let lower::Lowered { kind, bindings } =
         lower::lower(&subject, &Directory::new(catalog, &config, &requested), &mut report);
+    // What a document leaves open is best seen beside the fields.
+    let mut assumptions: Vec<_> =
+        subject.assumptions().filter(|it| !it.is_open).map(Assumption::describe).collect();
+    if subject.is_inferred() {
+        let open =
+            |problem: Problem| format!("{}; {}", problem.message, problem.help.unwrap_or_default());
+        assumptions.extend(report.problems.drain(..).map(open));
+    }
     if !report.problems.is_empty() {
         return Err(Problems(report.problems));
     }
@@ -115,7 +123,7 @@ pub fn explain(
     Ok(Explanation {
         identity: identity.clone(),
         dependencies: candidates.collect(),
-        assumptions: subject.assumptions().map(Assumption::describe).collect(),
+        assumptions,
         doc: kind.doc,
         proof: kind.proof,
         spec,

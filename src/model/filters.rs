@@ -139,6 +139,9 @@ fn value(subject: &Subject<'_>, input: &Input) -> Option<Filter> {
         Some(mode) => mode != FilterMode::None,
         None => {
             subject.resource.filters.contains_key(&input.wire)
+                || (subject.is_inferred()
+                    && input.required
+                    && !subject.writable.contains_key(subject.name_field()))
                 || [subject.name_field(), "description"].contains(&input.wire.as_str())
         }
     };

@@ -133,6 +133,10 @@ pub struct Collection {
     pub list_query: Vec<(String, String)>,
     /// Fields that every update has to hold.
     pub update_repeats: Vec<String>,
+    /// Such fields that replies have inside another, each with its place there.
+    pub update_echoes: Vec<(String, String)>,
+    /// Whether a listing has only summaries, so that each item has to be read.
+    pub read_listed: bool,
     /// The field without which nothing is adopted.
     pub adoptable_by: Option<String>,
     /// The spec's lists whose items a resource must have in order to be adopted.
@@ -222,7 +226,7 @@ pub struct Reference {
     /// The kind of the object that the kind's own code makes when the reference is set.
     pub owns: Option<String>,
     /// The object that it names in tests, if not the usual one of that kind.
-    pub test_object: Option<TestObject>,
+    pub test_object: Option<Box<TestObject>>,
     /// Kinds that must exist beside the one referred to before a create can succeed.
     pub test_needs: Vec<String>,
 }

@@ -11,10 +11,11 @@ use super::kind::{
 use super::names::Names;
 use super::subject::Subject;
 use super::{Builtin, Report, check, docs, filters, inputs, outputs};
-use crate::api::Verb;
+use crate::api::{Type, Verb};
 use crate::catalog::{Entry, Proof};
 use crate::config::Paging;
 use crate::naming;
+use crate::problem::quoted;
 
 const READY_PERIOD: Duration = Duration::from_secs(15);
 const DELETE_PERIOD: Duration = Duration::from_secs(1);
@@ -118,14 +119,13 @@ fn assumptions(subject: &Subject<'_>, report: &mut Report) {
 
 /// No value can be made up for a pattern, and samples and tests need one for each required field.
 fn mention_hard_values(subject: &Subject<'_>, inputs: &[Input], prefix: &str, report: &mut Report) {
-    for input in inputs
-        .iter()
-        .filter(|input| input.required && input.test_values.is_none() && subject.is_inferred())
-    {
+    for input in inputs.iter().filter(|input| {
+        (input.required || input.source == Source::Name)
+            && input.test_values.is_none()
+            && subject.is_inferred()
+    }) {
         let path = format!("{prefix}{}", input.wire);
-        if input.source == Source::Literal
-            && input.limits().is_some_and(|limits| limits.pattern.is_some())
-        {
+        if !input.resolves() && input.limits().is_some_and(|limits| limits.pattern.is_some()) {
             let text = format!(
                 "samples and tests have no value that fits the pattern of `{path}`; `fields.{path}.test-values` gives them one"
             );
@@ -136,10 +136,10 @@ fn mention_hard_values(subject: &Subject<'_>, inputs: &[Input], prefix: &str, re
 }
 
 fn how_to_set(subject: &Subject<'_>, setting: &str) -> String {
-    format!(
-        "set `{setting}` in [kinds.{}] of orc.toml, or pass `--set {setting}=VALUE`",
-        subject.kind()
-    )
+    let (table, key) = setting
+        .strip_prefix("openapi.")
+        .map_or((format!("kinds.{}", subject.kind()), setting), |key| ("openapi".to_owned(), key));
+    format!("set `{key}` in [{table}] of orc.toml, or pass `--set {setting}=VALUE` to `scaffold`")
 }
 
 fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
@@ -152,11 +152,22 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
     if resource.id_field.is_none() {
         let problem = subject.problem(
             &[],
-            format!("the description does not show what identifies a {}", subject.kind()),
+            format!("the description does not show what identifies each {}", subject.kind()),
         );
-        let help = format!("to name the reply's field, {}", how_to_set(subject, "api.id-field"));
+        let plain = resource
+            .response
+            .iter()
+            .filter(|(_, field)| matches!(field.ty, Type::String | Type::Integer));
+        let help = format!(
+            "{}; replies have {}",
+            how_to_set(subject, "api.id-field"),
+            quoted(plain.map(|(name, _)| name), "and")
+        );
         report.problems.push(problem.help(help));
     }
+    let repeats = api.update_repeats.iter().flatten();
+    let echo =
+        |field: &str| subject.echo(field).filter(|echo| echo.inner.is_some() && !echo.in_list);
     Collection {
         client: service.name.clone(),
         project: service.project.clone(),
@@ -180,7 +191,11 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
         read_after_create: api.read_after_create == Some(true),
         read_by_list: api.read_by_list == Some(true),
         list_query: api.list_query.clone().into_iter().flatten().collect(),
-        update_repeats: api.update_repeats.clone().unwrap_or_default(),
+        read_listed: api.read_listed == Some(true),
+        update_repeats: repeats.clone().filter(|field| echo(field).is_none()).cloned().collect(),
+        update_echoes: repeats
+            .filter_map(|field| Some((field.clone(), echo(field)?.to_string())))
+            .collect(),
         adoptable_by: api.adoptable_by.clone(),
         adoption_lists: Vec::new(),
         update_verb: resource.update.as_ref().map_or(Verb::Put, |update| update.verb),
@@ -260,9 +275,8 @@ fn dependencies(
 /// A service's default states hold only for the resources that have the field.
 fn states(subject: &Subject<'_>) -> Option<States> {
     let states = subject.settings.states.clone();
-    let is_text = |field: &String| {
-        subject.resource.response.get(field).is_some_and(|s| s.ty == crate::api::Type::String)
-    };
+    let is_text =
+        |field: &String| subject.resource.response.get(field).is_some_and(|s| s.ty == Type::String);
     Some(States {
         field: states.field.filter(|field| is_text(field) && !subject.is_dropped(field))?,
         ready: states.ready.unwrap_or_default(),

@@ -70,13 +70,17 @@ fn namesake(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> Opt
     let client = &subject.identity.client;
     let name = naming::singular(&naming::snake(path.rsplit('.').next()?));
     let sent = super::correct::lookup(&subject.writable, path)?;
-    let target = directory
-        .resolve(&name, client)
-        .filter(|_| matches!(sent.leaf(), Type::String | Type::Integer))?;
-    let is_asked_for = subject.user.dependencies().any(|spec| {
-        spec.field.is_none() && directory.resolve(&spec.kind, client).as_ref() == Some(&target)
-    });
-    (is_asked_for || subject.echo(path).is_some_and(|echo| echo.inner.is_some())).then_some(target)
+    let is_echoed = subject.echo(path).is_some_and(|echo| echo.inner.is_some());
+    let mut unbound = subject.user.dependencies().filter(|spec| spec.field.is_none()).peekable();
+    if !matches!(sent.leaf(), Type::String | Type::Integer)
+        || (!is_echoed && unbound.peek().is_none())
+    {
+        return None;
+    }
+    let target = directory.resolve(&name, client)?;
+    let is_it =
+        |spec: &DependencySpec| directory.resolve(&spec.kind, client).as_ref() == Some(&target);
+    (is_echoed || unbound.any(is_it)).then_some(target)
 }
 
 /// The words of a field's name without those that say "ID": `vip_subnet_id` gives `vip subnet`.

@@ -15,6 +15,10 @@ use crate::problem::Problem;
 /// Last words of the names of fields that are taken for secrets unless a setting says otherwise.
 const SECRET_WORDS: &[&str] = &["password", "passphrase", "psk", "secret", "token"];
 
+/// Likewise, pairs of last words.
+const SECRET_ENDINGS: &[[&str; 2]] =
+    &[["private", "key"], ["api", "key"], ["secret", "key"], ["authorization", "header"]];
+
 /// A kind's corrected resource and merged settings.
 #[derive(Debug)]
 pub struct Subject<'a> {
@@ -145,7 +149,9 @@ impl<'a> Subject<'a> {
         settings.secret.or(settings.output_key.as_ref().map(|_| true)).unwrap_or_else(|| {
             let words = naming::words(path);
             let named_so = words.last().is_some_and(|word| SECRET_WORDS.contains(&word.as_str()))
-                || words.ends_with(&["private".to_owned(), "key".to_owned()]);
+                || SECRET_ENDINGS
+                    .iter()
+                    .any(|ending| words.last_chunk::<2>().is_some_and(|last| last == ending));
             schema.ty == Type::String
                 && (named_so || schema.limits.format.as_deref() == Some("password"))
         })

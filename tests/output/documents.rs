@@ -52,6 +52,88 @@ fn a_documents_text_stays_text() {
     }
 }
 
+/// A document with toys that have an `id` and a `name`, in which the values at some pointers differ.
+fn toys(changes: &[(&str, Value)]) -> String {
+    let toy = json!({"properties": {"id": {"type": "integer"}, "name": {"type": "string"}}});
+    let call = |request: &Value, reply: &Value| {
+        let body = json!({"in": "body", "name": "body", "schema": request});
+        json!({"parameters": [body], "responses": {"200": {"schema": reply}}})
+    };
+    let mut calls = json!({
+        "list": call(&toy, &json!({"type": "array", "items": toy})),
+        "create": call(&toy, &toy),
+        "read": call(&toy, &toy),
+        "update": call(&toy, &toy),
+        "item": "/toys/{id}",
+    });
+    for (pointer, value) in changes {
+        let pointer = pointer
+            .replace("/reply", "/responses/200/schema")
+            .replace("/request", "/parameters/0/schema");
+        *calls.pointer_mut(&pointer).unwrap() = value.clone();
+    }
+    let paths = json!({
+        "/toys": {"get": calls["list"], "post": calls["create"]},
+        calls["item"].as_str().unwrap(): {"get": calls["read"], "put": calls["update"], "delete": {}},
+    });
+    json!({"swagger": "2.0", "paths": paths}).to_string()
+}
+
+#[test]
+fn what_a_convention_would_get_wrong_is_asked_for() {
+    let text = json!({"type": "string"});
+    let required =
+        |place: &str| json!([{"in": place, "name": "v", "required": true, "type": "string"}]);
+    for (pointer, value, setting) in [
+        ("/item", json!("/toys/{index}"), "api.id-field"),
+        ("/create/parameters", required("formData"), "api.fields.create"),
+        ("/create/reply/properties/id", text.clone(), "api.read-after-create"),
+        ("/list/reply", json!({"properties": {"toys": text}}), "api.list-key"),
+        ("/list/parameters", required("query"), "api.list-query.v"),
+        ("/read/parameters", required("query"), "openapi.query.v"),
+        ("/read/parameters", required("header"), "openapi.headers.v"),
+        (
+            "/update/request",
+            json!({"required": ["pin"], "properties": {"pin": text}}),
+            "api.update-repeats",
+        ),
+    ] {
+        let problems = generate(&toys(&[(pointer, value)])).unwrap_err().0;
+        assert!(
+            problems[0].help.as_ref().unwrap().contains(&format!("--set {setting}=")),
+            "{problems:?}"
+        );
+    }
+}
+
+#[test]
+fn less_usual_bodies_are_understood() {
+    let object = |fields: Value| json!({"properties": fields});
+    let (number, text) = (json!({"type": "integer"}), json!({"type": "string"}));
+    let toy = object(json!({"id": number, "name": text}));
+    let wrapped = object(json!({"success": {"type": "boolean"}, "result": toy}));
+    let nested = object(json!({"page": number, "data": object(json!({"toys": {"items": toy}}))}));
+    let owned = object(json!({"id": number, "name": text, "owner": object(json!({"id": number}))}));
+    for (changes, code) in [
+        (
+            vec![("/read/reply", wrapped.clone()), ("/create/reply", wrapped)],
+            r#".envelope("result")"#,
+        ),
+        (vec![("/list/reply", nested)], r#".list_key("data.toys")"#),
+        (vec![("/list/reply/items", number.clone())], ".read_listed()"),
+        (
+            vec![
+                ("/read/reply", owned),
+                ("/update/request", object(json!({"name": text, "owner": number}))),
+            ],
+            r#".update_echoes(&[("owner", "owner.id")])"#,
+        ),
+    ] {
+        let files = generate(&toys(&changes)).unwrap().files;
+        assert!(files["src/kinds/toy/actuator.rs"].text.contains(code), "{code}");
+    }
+}
+
 /// The JSON pointer of every value in `node`.
 fn pointers(node: &Value, at: String, found: &mut Vec<String>) {
     for (key, child) in node.as_object().into_iter().flatten() {

@@ -31,6 +31,10 @@ pub struct Profile {
     pub base_path: &'static str,
     /// The header that usually takes an API key.
     pub key_header: Option<&'static str>,
+    /// Headers that go with every request.
+    pub headers: &'static [(&'static str, &'static str)],
+    /// Query parameters that go with every request.
+    pub query: &'static [(&'static str, &'static str)],
 }
 
 /// Calls the servers of one API.
@@ -41,6 +45,7 @@ pub struct Plain {
 }
 
 struct PlainSession {
+    profile: Profile,
     access: Access,
     transport: Transport,
 }
@@ -70,6 +75,7 @@ impl Provider for Plain {
                 .connector
                 .transport(access.root.as_str(), &access.trust)?;
             Ok(PlainSession {
+                profile: self.profile,
                 access: access.clone(),
                 transport,
             })
@@ -90,7 +96,11 @@ impl PlainSession {
             |_| CloudError::not_sent("the credentials have a character that no header can hold");
         let mut value = HeaderValue::from_str(value.expose()).map_err(unfit)?;
         value.set_sensitive(true);
-        let headers = HeaderMap::from_iter([(header.clone(), value)]);
+        let constant = self.profile.headers.iter();
+        let mut headers: HeaderMap = constant
+            .filter_map(|(name, value)| Some((name.parse().ok()?, value.parse().ok()?)))
+            .collect();
+        headers.insert(header, value);
         fault::check(
             self.transport
                 .send(service.name, root, request, headers)
@@ -112,7 +122,12 @@ impl Session for PlainSession {
         self.access.root.as_str()
     }
 
-    async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
+    async fn send(&self, service: &Service, mut request: Request) -> Result<Response, CloudError> {
+        for (name, value) in self.profile.query {
+            if request.query.iter().all(|(given, _)| given != name) {
+                request = request.query(*name, *value);
+            }
+        }
         let result = self.exchange(service, &request).await;
         result.map_err(|error| {
             error

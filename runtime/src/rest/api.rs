@@ -72,7 +72,7 @@ impl<'a> Api<'a> {
 
     /// Lists the resources that match `search`, from every page.
     pub async fn list<T: DeserializeOwned>(&self, search: &Search) -> Result<Vec<T>, CloudError> {
-        self.list_values(search)
+        self.search_values(search)
             .await?
             .into_iter()
             .map(decode)
@@ -269,10 +269,19 @@ impl<'a> Api<'a> {
     }
 
     async fn update_value(&self, id: &str, mut body: Body) -> Result<(), CloudError> {
-        let repeated = self.collection.update_repeats;
+        let plain = self
+            .collection
+            .update_repeats
+            .iter()
+            .map(|field| (*field, *field));
+        let repeated: Vec<_> = plain
+            .chain(self.collection.update_echoes.iter().copied())
+            .collect();
         let merges = self.collection.update_format == UpdateFormat::MergePatch;
         let needs_current = body.fields.as_object().is_some_and(|fields| {
-            repeated.iter().any(|field| !fields.contains_key(*field))
+            repeated
+                .iter()
+                .any(|(field, _)| !fields.contains_key(*field))
                 || (merges && fields.values().any(Value::is_object))
         });
         if needs_current {
@@ -280,9 +289,12 @@ impl<'a> Api<'a> {
             if merges {
                 replace_objects(&mut body.fields, &current);
             }
-            for field in repeated.iter().filter(|field| !current[field].is_null()) {
-                if body.fields.get(field).is_none() {
-                    body.fields[field] = current[field].clone();
+            for (field, place) in repeated {
+                let value = current
+                    .get(place)
+                    .unwrap_or_else(|| place.split('.').fold(&current, |value, key| &value[key]));
+                if body.fields.get(field).is_none() && !value.is_null() {
+                    body.fields[field] = value.clone();
                 }
             }
         }
@@ -292,6 +304,21 @@ impl<'a> Api<'a> {
         let sent = self.call(request).await;
         sent.map(drop)
             .map_err(|error| error.about(id).hiding(&body.secrets))
+    }
+
+    async fn search_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
+        if !self.collection.read_listed {
+            return self.list_values(search).await;
+        }
+        let mut found = Vec::new();
+        for summary in self.list_values(&Search::new()).await? {
+            let id = self.id_of(&summary)?;
+            match self.get_value(&id).await {
+                Err(error) if error.status() == Some(404) && self.lacks(&id).await? => {}
+                read => found.extend(Some(read?).filter(|resource| search.matches(resource))),
+            }
+        }
+        Ok(found)
     }
 
     async fn list_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
@@ -349,6 +376,7 @@ impl<'a> Api<'a> {
         } = *self.collection;
         let resource = |item| match item {
             Value::String(_) => Ok(wrap(Some(id_field), item)),
+            Value::Number(_) if self.collection.read_listed => Ok(wrap(Some(id_field), item)),
             item => self.collection.resource_in(list_item_envelope, item),
         };
         let keyed = |(id, mut item): (String, Value)| {

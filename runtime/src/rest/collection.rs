@@ -50,6 +50,8 @@ pub struct Collection {
     pub(crate) create_in_list: bool,
     pub(crate) read_after_create: bool,
     pub(crate) read_by_list: bool,
+    pub(crate) read_listed: bool,
+    pub(crate) update_echoes: &'static [(&'static str, &'static str)],
     pub(crate) beside_envelope: &'static [&'static str],
     pub(crate) adoptable_by: Option<&'static str>,
     pub(crate) adoption_lists: &'static [&'static str],
@@ -105,6 +107,8 @@ impl Collection {
             create_in_list: false,
             read_after_create: false,
             read_by_list: false,
+            read_listed: false,
+            update_echoes: &[],
             beside_envelope: &[],
             adoptable_by: None,
             adoption_lists: &[],
@@ -234,6 +238,18 @@ impl Collection {
     /// Fields that every update has to hold. Those that do not change are sent as they are.
     pub const fn update_repeats(mut self, fields: &'static [&'static str]) -> Self {
         self.update_repeats = fields;
+        self
+    }
+
+    /// Like [`Self::update_repeats`], for fields that a resource has at another, dotted, path.
+    pub const fn update_echoes(mut self, fields: &'static [(&'static str, &'static str)]) -> Self {
+        self.update_echoes = fields;
+        self
+    }
+
+    /// A listing has only summaries, so a search reads each of its items.
+    pub const fn read_listed(mut self) -> Self {
+        self.read_listed = true;
         self
     }
 

@@ -71,9 +71,9 @@ impl FakeCloud {
         widget["id"].as_str().unwrap().to_owned()
     }
 
-    pub fn set(&self, id: &str, field: &str, value: impl Into<Value>) {
+    pub fn set(&self, id: &str, field: &str, value: impl serde::Serialize) {
         let resources = &mut self.0.lock().resources;
-        resources.get_mut(&format!("widgets/{id}")).unwrap()[field] = value.into();
+        resources.get_mut(&format!("widgets/{id}")).unwrap()[field] = json!(value);
     }
 
     pub fn remove(&self, id: &str) {

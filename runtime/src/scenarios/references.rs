@@ -239,7 +239,7 @@ async fn what_a_referrer_affects_is_read_again_when_it_is_taken_up_and_dropped()
     let world = World::new();
     let spare = world.settled("p", json!({})).await;
     for resource in [json!({"spareRef": "p"}), json!({})] {
-        world.cloud.set(&spare, "name", &resource.to_string());
+        world.cloud.set(&spare, "name", resource.to_string());
         world.settled("a", resource.clone()).await;
         assert_eq!(world.status("p")["resource"]["name"], resource.to_string());
     }

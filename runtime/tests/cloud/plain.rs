@@ -18,6 +18,8 @@ const SHOP: Profile = Profile {
     name: "Shop",
     base_path: "/api/v1",
     key_header: Some("X-Key"),
+    headers: &[("X-Version", "3")],
+    query: &[],
 };
 const TOYS: Collection = Collection::new(
     Service {
@@ -85,6 +87,7 @@ async fn each_sort_of_credentials_goes_into_its_header() {
             .await
             .unwrap();
         let seen = server.seen().pop().unwrap();
+        assert_eq!(seen.header("x-version"), "3");
         assert_eq!(
             (seen.line().as_str(), seen.header(header)),
             ("GET /api/v1/toys/7", value)
@@ -247,5 +250,37 @@ async fn a_merge_patch_removes_the_keys_that_the_spec_no_longer_has() {
     assert_eq!(
         server.seen().pop().unwrap().body,
         json!({"tags": {"a": "3", "b": null}})
+    );
+}
+
+#[tokio::test]
+async fn a_search_reads_each_item_of_a_listing_of_summaries() {
+    let (_server, session) = shop(|seen| match seen.target.rsplit_once("toys/") {
+        Some((_, id)) => Reply::new(200, json!({"id": id, "name": format!("toy {id}")})),
+        None => Reply::new(200, json!([1, 2])),
+    })
+    .await;
+    let (toys, search) = (TOYS.read_listed(), Search::new().check("name", "toy 2"));
+    let found: Vec<Value> = Api::new(&*session, &toys, &NO_PARENTS)
+        .list(&search)
+        .await
+        .unwrap();
+    assert_eq!(found, [json!({"id": "2", "name": "toy 2"})]);
+}
+
+#[tokio::test]
+async fn an_update_repeats_a_reference_that_comes_back_as_an_object() {
+    let (server, session) =
+        shop(|_| Reply::new(200, json!({"id": 7, "size": 1, "owner": {"id": 5}}))).await;
+    let toys = TOYS
+        .update_repeats(&["size"])
+        .update_echoes(&[("owner_id", "owner.id")]);
+    Api::new(&*session, &toys, &NO_PARENTS)
+        .update("7", &json!({"name": "a"}))
+        .await
+        .unwrap();
+    assert_eq!(
+        server.seen().pop().unwrap().body,
+        json!({"name": "a", "size": 1, "owner_id": 5})
     );
 }

@@ -5,6 +5,7 @@ use crate::api::{Fields, Schema, Type};
 /// Where a listing keeps its items.
 #[derive(Default)]
 pub struct Listing {
+    pub is_found: bool,
     pub key: Option<String>,
     pub item_envelope: Option<String>,
     pub item: Fields,
@@ -61,6 +62,7 @@ impl Listing {
             item_envelope: envelope.map(str::to_owned),
             item: unwrap(element, envelope),
             extras: Fields::new(),
+            is_found: true,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Describes one collection as a [`Resource`].
 
 use heck::ToSnakeCase;
+use indexmap::IndexSet;
 
 use super::body::{self, Listing};
 use super::microversion::Microversion;
@@ -65,7 +66,7 @@ pub fn describe<'d>(
     let listing = listing(collection, &response, expander)?;
     let made = body::unwrap(&created, envelope);
     if response.is_empty() {
-        response = if listing.item.is_empty() { made.clone() } else { listing.item };
+        response = if listing.item.is_empty() { made.clone() } else { listing.item.clone() };
     }
 
     let needed =
@@ -86,7 +87,13 @@ pub fn describe<'d>(
         id_type: id_type(collection, expander)?,
         bare_create: if_bare(&create.body),
         bare_update: update.as_ref().map(|update| if_bare(&update.body)).unwrap_or_default(),
-        summary_reply: !made.is_empty() && response.keys().any(|name| !made.contains_key(name)),
+        opaque_create: verb == Verb::Post
+            && creator.takes_body()?
+            && body::unwrap(&create.body, None).is_empty(),
+        created: made,
+        listed: listing.is_found.then_some(listing.item),
+        required_headers: required("header", collection.endpoints())?,
+        required_query: required("query", collection.endpoints().skip(1))?,
         merge_patch: update
             .as_ref()
             .and_then(|update| update.media_type)
@@ -104,7 +111,7 @@ pub fn describe<'d>(
         envelope: envelope.map(str::to_owned),
         list_key: listing.key,
         list_item_envelope: listing.item_envelope,
-        id_field: id_field(&clues, &response),
+        id_field: clues.id_field(&response),
         microversion: microversion
             .flatten()
             .filter(|version| !version.is_base())
@@ -174,12 +181,15 @@ fn listing<'d>(
     item: &Fields,
     expander: &mut Expander<'d>,
 ) -> Result<Listing, Problem> {
+    let mut extras = Fields::new();
     for endpoint in collection.detail.into_iter().chain([collection.list]) {
-        if let Some(listing) = body::listing(&reply(endpoint, expander)?, item) {
+        let reply = reply(endpoint, expander)?;
+        if let Some(listing) = body::listing(&reply, item) {
             return Ok(listing);
         }
+        extras = body::unwrap(&reply, None);
     }
-    Ok(Listing::default())
+    Ok(Listing { extras, ..Listing::default() })
 }
 
 fn filters<'d>(
@@ -201,6 +211,21 @@ fn parameters<'d>(endpoint: Endpoint<'d>, expander: &mut Expander<'d>) -> Result
     found.map(|(name, node)| Ok((name.to_owned(), expander.parameter(node)?))).collect()
 }
 
+/// The parameters in `place` that one of `endpoints` cannot do without.
+fn required<'d>(
+    place: &str,
+    endpoints: impl Iterator<Item = Endpoint<'d>>,
+) -> Result<Vec<String>, Problem> {
+    let mut names = IndexSet::new();
+    for endpoint in endpoints {
+        let found = endpoint.parameters(place)?.into_iter();
+        names.extend(
+            found.filter(|(_, node)| node["required"] == true).map(|(name, _)| name.to_owned()),
+        );
+    }
+    Ok(names.into_iter().collect())
+}
+
 /// The last word of the name of the schema that a read returns. That of a wrapper says too little.
 fn schema_name(get: Endpoint<'_>, envelope: Option<&str>) -> Result<Option<String>, Problem> {
     let reference = get.reply()?.and_then(|content| {
@@ -214,16 +239,4 @@ fn id_type<'d>(collection: &Collection<'d>, expander: &mut Expander<'d>) -> Resu
         Some(node) => Ok(expander.parameter(node)?.ty),
         None => Ok(Type::Any),
     }
-}
-
-/// The field that the item path's parameter is named after, unless their types differ.
-fn id_field(clues: &Clues, item: &Fields) -> Option<String> {
-    let name = clues.id_parameter.as_str();
-    let words = name.to_snake_case();
-    let last_word = words.rsplit('_').next().unwrap_or_default();
-    // `{toy_id}` is a toy's `id` even if it has a `toy_id`, which would be another toy's.
-    let candidates = if last_word == "id" { [last_word, name] } else { [name, last_word] };
-    let (found, field) = candidates.into_iter().find_map(|name| item.get_key_value(name))?;
-    let agree = clues.id_type == field.ty || clues.id_type == Type::Any || field.ty == Type::Any;
-    agree.then(|| found.clone())
 }

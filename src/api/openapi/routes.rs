@@ -31,6 +31,7 @@ pub struct Collection<'d> {
     /// `GET <path>/detail`
     pub detail: Option<Endpoint<'d>>,
     pub get: Endpoint<'d>,
+    pub delete: Endpoint<'d>,
     pub create: Create<'d>,
     pub put: Option<Endpoint<'d>>,
     pub patch: Option<Endpoint<'d>>,
@@ -99,6 +100,7 @@ impl<'d> Routes<'d> {
             list,
             detail: self.find("get", &below(shape, Some("detail"))),
             get,
+            delete: self.find("delete", &item).unwrap_or(get),
             create,
             put,
             patch: self.find("patch", &item),
@@ -155,7 +157,12 @@ impl<'d> Routes<'d> {
     }
 }
 
-impl Collection<'_> {
+impl<'d> Collection<'d> {
+    /// The endpoints that a controller calls, the listing first.
+    pub fn endpoints(&self) -> impl Iterator<Item = Endpoint<'d>> {
+        let (Create::Post(create) | Create::Put(create)) = self.create;
+        [self.list, create, self.get, self.delete].into_iter().chain(self.patch.or(self.put))
+    }
     /// The collection's path. No parent is called `{id}`, which is kept for the item.
     pub fn path(&self) -> String {
         let mut previous = "parent";
@@ -220,6 +227,13 @@ impl<'d> Endpoint<'d> {
         let media_type = media_type.unwrap_or("application/json");
         let body = self.parameters("body")?.into_values().next();
         Ok(body.map(|body| Content { media_type, schema: &body["schema"] }))
+    }
+
+    /// Whether it is sent a body of any sort.
+    pub fn takes_body(self) -> Result<bool, Problem> {
+        Ok(self.operation.get("requestBody").is_some()
+            || !self.parameters("body")?.is_empty()
+            || !self.parameters("formData")?.is_empty())
     }
 
     /// Whether a successful reply has this header.

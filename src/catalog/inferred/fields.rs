@@ -58,35 +58,27 @@ impl Draft<'_> {
         }
     }
 
-    /// The one field of the parameter's type that is called an ID, or else that a create requires.
+    /// A parameter that is called an ID takes the one field that is, too. Any other takes the one
+    /// text that a create requires, unless there is such a field that it could take as well.
     fn likely_id(&self) -> Option<String> {
         let resource = &self.resource;
-        let ty = &resource.clues.id_type;
-        let fits = |name: &&str| {
-            resource
-                .response
-                .get(*name)
-                .is_some_and(|field| field.ty == *ty || (*ty == Type::Any && is_id_type(&field.ty)))
+        let type_of = |name: &str| resource.response.get(name).map(|field| &field.ty);
+        let called_so =
+            HANDLES[..3].iter().copied().filter(|name| type_of(name).is_some_and(is_id_type));
+        let is_text = |name: &&str| type_of(name) == Some(&Type::String);
+        let candidates: Vec<_> = if crate::naming::snake(&resource.clues.id_parameter)
+            .ends_with("id")
+        {
+            let (same, others) = called_so
+                .partition::<Vec<_>, _>(|name| type_of(name) == Some(&resource.clues.id_type));
+            if same.is_empty() { others } else { same }
+        } else if resource.clues.id_type == Type::String && called_so.filter(is_text).count() == 0 {
+            let required = resource.create.fields.iter().filter(|(_, field)| field.required);
+            required.map(|(name, _)| name.as_str()).filter(is_text).collect()
+        } else {
+            Vec::new()
         };
-        let called_so: Vec<_> = HANDLES[..3].iter().copied().filter(fits).collect();
-        let required = resource
-            .create
-            .fields
-            .iter()
-            .filter(|(_, field)| field.required)
-            .map(|(name, _)| name.as_str());
-        let required: Vec<_> = required.filter(fits).collect();
-        match (called_so.as_slice(), required.as_slice()) {
-            ([only], _) => Some((*only).to_owned()),
-            // A parameter that is called an ID is not the name.
-            ([], [only])
-                if *ty == Type::String
-                    && !crate::naming::snake(&resource.clues.id_parameter).ends_with("id") =>
-            {
-                Some((*only).to_owned())
-            }
-            _ => None,
-        }
+        <[_; 1]>::try_from(candidates).ok().map(|[only]| only.to_owned())
     }
 
     /// A value that goes in as an ID may come back inside an object.

@@ -4,7 +4,6 @@ use super::{Draft, Topic};
 use crate::api::{Fields, Schema, Type};
 use crate::config::Paging;
 use crate::naming;
-use crate::problem::quoted;
 
 const CURSORS: &[&str] = &[
     "continue",
@@ -34,23 +33,7 @@ const SIZES: &[&str] = &["limit", "per_page", "page_size", "max_results", "top"]
 
 impl Draft<'_> {
     pub(super) fn paging(&mut self) {
-        let paging = self.style();
-        let mut required: Vec<_> = self
-            .resource
-            .clues
-            .list_parameters
-            .iter()
-            .filter(|(_, it)| it.required)
-            .map(|(name, _)| name)
-            .collect();
-        if let Paging::Page { parameter, .. } | Paging::Offset { parameter } = &paging {
-            required.retain(|name| *name != parameter);
-        }
-        if !required.is_empty() {
-            let text = format!("a listing needs a value for {}", quoted(required, "and"));
-            self.ask(Topic::ListQuery, text);
-        }
-        self.settings.api.paging = Some(paging);
+        self.settings.api.paging = Some(self.style());
     }
 
     fn style(&mut self) -> Paging {
@@ -63,6 +46,11 @@ impl Draft<'_> {
             found.map(|(name, schema)| (name.clone(), schema))
         };
         let cursor = parameter(CURSORS).map(|(name, _)| name);
+        // A number that selects by no field may well count pages.
+        let is_idle = |(name, schema): &(&String, &Schema)| {
+            schema.ty == Type::Integer && !self.resource.response.contains_key(*name)
+        };
+        let number = clues.list_parameters.iter().find(is_idle).map(|(name, _)| name.clone());
         let link = text_field(&clues.list_extras, NEXT_LINKS);
         if clues.link_header {
             Paging::LinkHeader
@@ -97,8 +85,8 @@ impl Draft<'_> {
         } else {
             if let Some(name) = cursor {
                 self.ask(Topic::Paging, format!("a listing takes `{name}`, and the document does not show where a reply has its value"));
-            } else if let Some((name, _)) = parameter(SIZES) {
-                self.assume(Topic::Paging, format!("a listing takes `{name}` but no page, so it is taken to be whole unless it has a `Link` header"));
+            } else if let Some(name) = parameter(SIZES).map(|(name, _)| name).or(number) {
+                self.assume(Topic::Paging, format!("a listing takes `{name}` but no known page parameter, so it is taken to be whole unless it has a `Link` header"));
             }
             // This costs nothing where there is no such header, and documents seldom list headers.
             Paging::LinkHeader

@@ -16,7 +16,13 @@ impl Checker<'_> {
         if let Some(wire) = &settings.name_field {
             self.among(&["name-field"], wire, &inputs, "the spec has");
         }
-        for wire in settings.api.update_repeats.iter().flatten() {
+        for wire in settings
+            .api
+            .update_repeats
+            .iter()
+            .flatten()
+            .filter(|wire| self.subject.echo(wire).is_none())
+        {
             self.among(&["api", "update-repeats"], wire, &replied, "replies have");
         }
         if let Some(wire) = &settings.api.adoptable_by {

@@ -53,7 +53,8 @@ impl Checker<'_> {
                 self.problems.push(problem.suggest(path, &known));
             }
         }
-        let writable: Vec<_> = self.subject.writable.keys().collect();
+        let tags = kind.tags_step().map(|input| &input.wire);
+        let writable: Vec<_> = self.subject.writable.keys().chain(tags).collect();
         for (keys, listed) in [
             (&["require-one-of"][..], &settings.require_one_of),
             (&["adoption-key"], &settings.adoption_key),

@@ -8,6 +8,9 @@ use crate::model::kind::{Input, Kind, Reference, Source};
 use crate::model::shape::{Name, Shape};
 use crate::naming;
 
+/// The most items that are made up for a list.
+const MOST_ITEMS: u64 = 3;
+
 /// An object of a CRD: `spec.resource`, a filter or a status.
 pub type Values = Map<String, Value>;
 
@@ -132,7 +135,20 @@ impl Maker<'_> {
                     || input.default == Some(true.into());
                 Some((usually == second).into())
             }
-            Shape::List(list) => Some(json!([self.derived(input, &list.item, round)?])),
+            Shape::List(list) => {
+                let rounds = if second {
+                    [Round::Second, Round::First]
+                } else {
+                    [Round::First, Round::Second]
+                };
+                let count = list.min_items.map_or(1, |least| least.clamp(1, MOST_ITEMS)) as usize;
+                rounds
+                    .into_iter()
+                    .cycle()
+                    .take(count)
+                    .map(|round| self.derived(input, &list.item, round))
+                    .collect()
+            }
             Shape::Map(value) if matches!(**value, Shape::Any) => input.required.then(|| json!({})),
             Shape::Map(value) => Some(json!({ "example": self.derived(input, value, round)? })),
             Shape::Object(object) => {

@@ -82,6 +82,13 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
             body.entry(field).or_insert_with(|| value.clone());
         }
     }
+    for (field, place) in &kind.collection.update_echoes {
+        if let Some(value) =
+            place.split_once('.').and_then(|(outer, inner)| current.get(outer)?.get(inner))
+        {
+            body.entry(field).or_insert_with(|| value.clone());
+        }
+    }
     if kind.collection.json_patch.is_none() {
         return Some(request(kind, body));
     }

@@ -9,4 +9,5 @@ spec:
   managementPolicy: unmanaged
   import:
     filter:
+      description: listener-import-dependency
       loadBalancerRef: listener-import-dependency-loadbalancer

@@ -29,6 +29,7 @@ status:
     reason: Success
   resource:
     name: listener-import-dependency-decoy
+    description: listener-import-dependency
     protocol: HTTP
     protocolPort: 80
 ---

@@ -34,5 +34,6 @@ status:
     reason: Success
   resource:
     name: listener-import-dependency-external
+    description: listener-import-dependency
     protocol: HTTP
     protocolPort: 80

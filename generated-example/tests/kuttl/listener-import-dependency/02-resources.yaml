@@ -10,3 +10,4 @@ spec:
     loadBalancerRef: listener-import-dependency-external-loadbalancer
     protocol: HTTP
     protocolPort: 80
+    description: listener-import-dependency

@@ -9,6 +9,7 @@ spec:
   managementPolicy: unmanaged
   import:
     filter:
+      description: loadbalancer-import-dependency
       vipSubnetRef: loadbalancer-import-dependency-subnet
       vipNetworkRef: loadbalancer-import-dependency-network
       vipPortRef: loadbalancer-import-dependency-port

@@ -49,6 +49,7 @@ status:
     reason: Success
   resource:
     name: loadbalancer-import-dependency-decoy
+    description: loadbalancer-import-dependency
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1
 kind: LoadBalancer

@@ -12,3 +12,4 @@ spec:
     vipNetworkRef: loadbalancer-import-dependency-decoy-network
     vipPortRef: loadbalancer-import-dependency-decoy-port
     vipSubnetRef: loadbalancer-import-dependency-decoy-subnet
+    description: loadbalancer-import-dependency

@@ -54,3 +54,4 @@ status:
     reason: Success
   resource:
     name: loadbalancer-import-dependency-external
+    description: loadbalancer-import-dependency

@@ -12,3 +12,4 @@ spec:
     vipNetworkRef: loadbalancer-import-dependency-external-network
     vipPortRef: loadbalancer-import-dependency-external-port
     vipSubnetRef: loadbalancer-import-dependency-external-subnet
+    description: loadbalancer-import-dependency

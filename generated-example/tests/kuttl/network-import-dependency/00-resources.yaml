@@ -9,4 +9,5 @@ spec:
   managementPolicy: unmanaged
   import:
     filter:
+      description: network-import-dependency
       projectRef: network-import-dependency-project

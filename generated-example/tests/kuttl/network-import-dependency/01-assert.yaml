@@ -29,6 +29,7 @@ status:
     reason: Success
   resource:
     name: network-import-dependency-decoy
+    description: network-import-dependency
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1
 kind: Network

@@ -34,3 +34,4 @@ status:
     reason: Success
   resource:
     name: network-import-dependency-external
+    description: network-import-dependency

@@ -8,3 +8,4 @@ spec:
     cloudName: openstack-admin
   resource:
     projectRef: network-import-dependency-external-project
+    description: network-import-dependency

@@ -9,5 +9,6 @@ spec:
   managementPolicy: unmanaged
   import:
     filter:
+      description: pool-import-dependency
       listenerRef: pool-import-dependency-listener
       loadBalancerRef: pool-import-dependency-loadbalancer

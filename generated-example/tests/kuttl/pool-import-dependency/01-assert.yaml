@@ -34,6 +34,7 @@ status:
     reason: Success
   resource:
     name: pool-import-dependency-decoy
+    description: pool-import-dependency
     lbAlgorithm: ROUND_ROBIN
     protocol: HTTP
 ---

@@ -11,3 +11,4 @@ spec:
     listenerRef: pool-import-dependency-decoy-listener
     loadBalancerRef: pool-import-dependency-decoy-loadbalancer
     protocol: HTTP
+    description: pool-import-dependency

@@ -39,5 +39,6 @@ status:
     reason: Success
   resource:
     name: pool-import-dependency-external
+    description: pool-import-dependency
     lbAlgorithm: ROUND_ROBIN
     protocol: HTTP

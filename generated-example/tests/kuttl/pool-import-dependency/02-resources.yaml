@@ -11,3 +11,4 @@ spec:
     listenerRef: pool-import-dependency-external-listener
     loadBalancerRef: pool-import-dependency-external-loadbalancer
     protocol: HTTP
+    description: pool-import-dependency

@@ -9,5 +9,6 @@ spec:
   managementPolicy: unmanaged
   import:
     filter:
+      description: port-import-dependency
       networkRef: port-import-dependency-network
       projectRef: port-import-dependency-project

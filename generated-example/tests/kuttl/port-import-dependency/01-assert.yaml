@@ -34,6 +34,7 @@ status:
     reason: Success
   resource:
     name: port-import-dependency-decoy
+    description: port-import-dependency
     adminStateUp: true
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1

@@ -9,3 +9,4 @@ spec:
   resource:
     networkRef: port-import-dependency-decoy-network
     projectRef: port-import-dependency-decoy-project
+    description: port-import-dependency

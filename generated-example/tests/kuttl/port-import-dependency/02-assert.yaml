@@ -39,4 +39,5 @@ status:
     reason: Success
   resource:
     name: port-import-dependency-external
+    description: port-import-dependency
     adminStateUp: true

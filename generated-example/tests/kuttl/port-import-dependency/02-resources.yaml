@@ -9,3 +9,4 @@ spec:
   resource:
     networkRef: port-import-dependency-external-network
     projectRef: port-import-dependency-external-project
+    description: port-import-dependency

@@ -9,5 +9,6 @@ spec:
   managementPolicy: unmanaged
   import:
     filter:
+      description: subnet-import-dependency
       networkRef: subnet-import-dependency-network
       projectRef: subnet-import-dependency-project

@@ -34,6 +34,7 @@ status:
     reason: Success
   resource:
     name: subnet-import-dependency-decoy
+    description: subnet-import-dependency
     cidr: 192.168.200.0/24
     ipVersion: 4
 ---

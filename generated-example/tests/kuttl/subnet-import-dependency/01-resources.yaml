@@ -11,3 +11,4 @@ spec:
     ipVersion: 4
     networkRef: subnet-import-dependency-decoy-network
     projectRef: subnet-import-dependency-decoy-project
+    description: subnet-import-dependency

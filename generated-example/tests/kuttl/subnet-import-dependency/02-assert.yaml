@@ -39,5 +39,6 @@ status:
     reason: Success
   resource:
     name: subnet-import-dependency-external
+    description: subnet-import-dependency
     cidr: 192.168.200.0/24
     ipVersion: 4

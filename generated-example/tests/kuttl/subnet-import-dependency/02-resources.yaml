@@ -11,3 +11,4 @@ spec:
     ipVersion: 4
     networkRef: subnet-import-dependency-external-network
     projectRef: subnet-import-dependency-external-project
+    description: subnet-import-dependency

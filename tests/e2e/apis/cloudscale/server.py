@@ -17,7 +17,9 @@ from typing import Any
 Json = dict[str, Any]
 
 ROOT = "/v1/load-balancers"
-ROUTE = re.compile(rf"{ROOT}(?:/(pools|listeners|health-monitors))?(?:/([0-9a-f-]{{36}})/(members))?(?:/([0-9a-f-]{{36}}))?")
+ROUTE = re.compile(
+    rf"{ROOT}(?:/(pools|listeners|health-monitors))?(?:/([0-9a-f-]{{36}})/(members))?(?:/([0-9a-f-]{{36}}))?"
+)
 BUILD_SECONDS = 2
 
 
@@ -71,7 +73,11 @@ class Cloud:
         shown = dict(resource.fields)
         for name in {"load_balancer", "pool", "subnet"} & shown.keys():
             other = self.resources.get(shown[name])
-            shown[name] = {"href": f"/{shown[name]}", "uuid": shown[name], "name": other.fields["name"] if other else ""}
+            shown[name] = {
+                "href": f"/{shown[name]}",
+                "uuid": shown[name],
+                "name": other.fields["name"] if other else "",
+            }
         if not resource.collection:
             shown |= {name: {"slug": shown[name], "name": shown[name].upper()} for name in ("flavor", "zone")}
             shown["status"] = "running" if time.monotonic() - resource.made > BUILD_SECONDS else "changing"
@@ -81,7 +87,7 @@ class Cloud:
     def create(self, collection: str, body: Json, pool: str | None) -> Resource:
         kind = KINDS[collection]
         check(body, kind.required, kind.required | kind.fixed | kind.mutable.keys())
-        fields = {"tags": {}} | kind.mutable | body | ({"pool": pool} if pool else {})
+        fields: Json = {"tags": {}} | kind.mutable | body | ({"pool": pool} if pool else {})
         if "pool" in fields:
             fields["load_balancer"] = self.find("pools", fields["pool"], 400).fields["load_balancer"]
         if collection and self.show(self.find("", fields["load_balancer"], 400))["status"] != "running":

@@ -1,0 +1,81 @@
+//! What a document leaves open, and the setting that settles it.
+
+use crate::config::KindSettings;
+
+/// Something that a document does not say.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Assumption {
+    pub(super) topic: Topic,
+    /// What was taken for granted, or what is missing.
+    pub text: String,
+    /// Whether nothing could be taken for granted, so that the user must say.
+    pub is_open: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Topic {
+    IdField,
+    NameField,
+    Paging,
+    ListKey,
+    ReadListed,
+    CreateFields,
+    CreateReply,
+    Repeats,
+    States,
+    ListQuery(String),
+    Query(String),
+    Header(String),
+    Echo(String),
+}
+
+impl Assumption {
+    /// The dotted key of the setting that settles it, as `--set` takes it.
+    pub fn setting(&self) -> String {
+        match &self.topic {
+            Topic::IdField => "api.id-field".to_owned(),
+            Topic::NameField => "name-field".to_owned(),
+            Topic::Paging => "api.paging".to_owned(),
+            Topic::ListKey => "api.list-key".to_owned(),
+            Topic::ReadListed => "api.read-listed".to_owned(),
+            Topic::CreateFields => "api.fields.create".to_owned(),
+            Topic::CreateReply => "api.read-after-create".to_owned(),
+            Topic::Repeats => "api.update-repeats".to_owned(),
+            Topic::States => "states".to_owned(),
+            Topic::ListQuery(name) => format!("api.list-query.{name}"),
+            Topic::Query(name) => format!("openapi.query.{name}"),
+            Topic::Header(name) => format!("openapi.headers.{name}"),
+            Topic::Echo(field) => format!("fields.{field}.echo"),
+        }
+    }
+
+    /// It, with the way to say otherwise.
+    pub fn describe(&self) -> String {
+        format!("{}; the setting `{}` changes that", self.text, self.setting())
+    }
+
+    /// Whether the user's `settings` make it needless.
+    pub fn is_settled_by(&self, settings: &KindSettings) -> bool {
+        let api = &settings.api;
+        match &self.topic {
+            Topic::IdField => api.id_field.is_some(),
+            Topic::NameField => settings.name_field.is_some(),
+            Topic::Paging => api.paging.is_some(),
+            Topic::ListKey => api.list_key.is_some(),
+            Topic::ReadListed => api.read_listed.is_some(),
+            Topic::CreateFields => api.fields.as_ref().is_some_and(|it| it.create.is_some()),
+            Topic::CreateReply => api.read_after_create.is_some(),
+            Topic::Repeats => api.update_repeats.is_some() || api.update == Some(false),
+            Topic::States => settings.states != Default::default(),
+            Topic::ListQuery(name) => {
+                api.list_query.as_ref().is_some_and(|it| it.contains_key(name))
+            }
+            // These are not raised once the crate has them.
+            Topic::Query(_) | Topic::Header(_) => false,
+            Topic::Echo(field) => settings
+                .fields
+                .get(field)
+                .is_some_and(|it| it.echo.is_some() || it.drop == Some(true)),
+        }
+    }
+}
