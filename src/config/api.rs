@@ -24,6 +24,8 @@ settings! {
         bare_requests: bool,
         /// The key that holds a listing's items.
         list_key: String,
+        /// Whether a listing is an object that has each item under its ID.
+        list_by_id: bool,
         /// The key that wraps each item of a listing.
         list_item_envelope: String,
         /// Query parameters without which a listing leaves resources out.

@@ -115,6 +115,8 @@ pub struct Collection {
     pub merge_patch: bool,
     /// The key that holds a listing's items.
     pub list_key: Option<String>,
+    /// Whether a listing is an object that has each item under its ID.
+    pub list_by_id: bool,
     /// The key that wraps each item of a listing.
     pub list_item_envelope: Option<String>,
     /// The reply's field that goes into `{id}`.

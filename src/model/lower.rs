@@ -183,6 +183,7 @@ fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
         path_fields: Vec::new(),
         merge_patch: api.merge_patch == Some(true),
         list_key: resource.list_key.clone(),
+        list_by_id: api.list_by_id == Some(true),
         list_item_envelope: resource.list_item_envelope.clone(),
         id_field: resource.id_field.clone().unwrap_or_else(|| "id".to_owned()),
         create_verb: resource.create.verb,

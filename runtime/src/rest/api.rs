@@ -390,7 +390,9 @@ impl<'a> Api<'a> {
                 .filter(|item| !item.is_null())
                 .map(resource)
                 .collect(),
-            Value::Object(by_id) if list_key.is_some() && by_id.values().all(Value::is_object) => {
+            Value::Object(by_id)
+                if self.collection.list_by_id && by_id.values().all(Value::is_object) =>
+            {
                 Ok(by_id.into_iter().map(keyed).collect())
             }
             _ => Err(CloudError::unknown_outcome("the reply is not a list")),

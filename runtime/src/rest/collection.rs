@@ -51,6 +51,7 @@ pub struct Collection {
     pub(crate) read_after_create: bool,
     pub(crate) read_by_list: bool,
     pub(crate) read_listed: bool,
+    pub(crate) list_by_id: bool,
     pub(crate) update_echoes: &'static [(&'static str, &'static str)],
     pub(crate) beside_envelope: &'static [&'static str],
     pub(crate) adoptable_by: Option<&'static str>,
@@ -108,6 +109,7 @@ impl Collection {
             read_after_create: false,
             read_by_list: false,
             read_listed: false,
+            list_by_id: false,
             update_echoes: &[],
             beside_envelope: &[],
             adoptable_by: None,
@@ -148,6 +150,12 @@ impl Collection {
     /// The key that holds the items of a list. Without one, a list is a bare array.
     pub const fn list_key(mut self, key: &'static str) -> Self {
         self.list_key = Some(key);
+        self
+    }
+
+    /// A list is an object that has each item under its ID.
+    pub const fn list_by_id(mut self) -> Self {
+        self.list_by_id = true;
         self
     }
 

@@ -36,7 +36,9 @@ impl<'a> Draft<'a> {
         for (input, value) in
             kind.inputs.iter().filter_map(|input| Some((input, model.value(input)?)))
         {
-            if kind.collection.parents.contains(&input.wire) {
+            let is_parent = kind.collection.parents.contains(&input.wire);
+            // An import by ID names no parent.
+            if is_parent && !object.values().is_empty() {
                 mirror.value(
                     input,
                     &Shape::Any,

@@ -61,7 +61,7 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     decoy.iter().for_each(|decoy| step.compare_ids(&wanted, "!=", decoy));
 
     if kind.imports_by_id() {
-        let by_id = Object { name: format!("{case}-by-id"), ..subject };
+        let by_id = Object::new(kind, &format!("{case}-by-id"), Body::Filter(Values::new()));
         let mut manifest = by_id.manifest(script.cloud());
         manifest["spec"]["import"] = json!({ "id": "$id" });
         let step = script.step("The same resource is imported by its ID.");
