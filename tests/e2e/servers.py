@@ -84,12 +84,12 @@ def call_cloud(cloud: str, service: str, version: str, method: str, path: str, *
 
 
 def cloud_writes(metrics_url: str) -> Counter[str]:
-    """The manager's calls other than reads, by kind."""
+    """The manager's calls other than reads and logins, by kind."""
     session = requests.Session()
     session.trust_env = False
     counts: Counter[str] = Counter()
     for labels, count in re.findall(r"^orc_cloud_requests_total\{(.*)\} (\d+)$", session.get(metrics_url).text, re.M):
         found = dict(re.findall(r'(\w+)="([^"]*)"', labels))
-        if found["method"] != "GET":
+        if found["method"] != "GET" and found["service"] != "login":
             counts[found["kind"]] += int(count)
     return counts

@@ -31,7 +31,7 @@ pub type Observer = Arc<dyn Fn(&CallRecord) + Send + Sync>;
 /// One finished HTTP exchange. Every field has few values, so each can be a metric's label.
 #[derive(Debug, Clone)]
 pub struct CallRecord {
-    /// The [name](super::Service::name) of the service.
+    /// The [name](super::Service::name) of the service, or `login`.
     pub service: &'static str,
     /// The request's method.
     pub method: Method,

@@ -55,7 +55,7 @@ pub(super) async fn log_in(config: &Config, transport: &Transport) -> Result<Tok
 async fn issue(config: &Config, transport: &Transport) -> Result<Token, CloudError> {
     let request = Request::new(Method::POST, "auth/tokens").body(request_body(&config.auth));
     let response = transport
-        .send("identity", &config.auth_url, &request, HeaderMap::new())
+        .send("login", &config.auth_url, &request, HeaderMap::new())
         .await?;
     let response = fault::check(response)?;
     let secret = response.header("x-subject-token").ok_or_else(|| {

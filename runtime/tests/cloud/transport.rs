@@ -161,7 +161,7 @@ async fn the_observer_sees_every_exchange() {
     assert_eq!(
         *calls.lock(),
         [
-            ("identity", Method::POST, Some(201)),
+            ("login", Method::POST, Some(201)),
             ("shop", Method::GET, None)
         ]
     );

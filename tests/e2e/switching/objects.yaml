@@ -21,7 +21,7 @@ spec:
   cloudCredentialsRef: { secretName: openstack-clouds, cloudName: openstack-admin }
   resource:
     description: Before
-    enabled: false
+    enabled: true
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1
 kind: Project

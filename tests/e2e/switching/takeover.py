@@ -144,11 +144,12 @@ class Switch:
             sys.exit(f"the manager wrote to the cloud: {dict(writes)}")
 
     def update(self) -> None:
-        """Changes each description and removes all tags, so that status fields which ORC wrote have to go."""
+        """Removing the tags makes status fields go which ORC wrote. Keystone deletes only a disabled domain."""
+        edits = {"description": "After", "tags": None, "enabled": False}
         changes: dict[str, Json] = {}
         for item in self.objects():
             resource = item["spec"].get("resource", {})
-            if change := {key: it for key, it in {"description": "After", "tags": None}.items() if key in resource}:
+            if change := {key: it for key, it in edits.items() if key in resource}:
                 changes[label(item)] = change
                 self.namespace.call("PATCH", self.path(item), {"spec": {"resource": change}}, MERGE)
 
