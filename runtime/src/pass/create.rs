@@ -17,8 +17,8 @@ use crate::cluster::{Key, Severity};
 use crate::engine::Stake;
 use crate::error::{Poll, Problem};
 use crate::{
-    Availability, CloudError, Context, Error, KindName, ObjectStatus, Outcome, PendingCreate,
-    Result, Scope, Search, diff,
+    CloudError, Context, Error, KindName, ObjectStatus, Outcome, PendingCreate, Result, Scope,
+    Search,
 };
 
 const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
@@ -137,22 +137,7 @@ impl Pass<'_> {
         Ok(None)
     }
 
-    /// With `--adopt-by-name`, the resource that a create would have adopted.
-    pub(super) async fn find_adoptable(
-        &mut self,
-        cx: &mut Context,
-        desired: &Desired,
-    ) -> Result<Option<Box<dyn Remote>>> {
-        // A spec that never got as far as a request cannot have a resource.
-        let Ok(plan) = self.plan(cx, desired).await else {
-            return Ok(None);
-        };
-        let search = lookalikes_of(cx, &*plan);
-        let mut lookalikes = self.list(cx, &search).await?;
-        self.adopt(cx, desired, &search, &mut lookalikes)
-    }
-
-    async fn plan(&self, cx: &mut Context, desired: &Desired) -> Result<Box<dyn Plan>> {
+    pub(super) async fn plan(&self, cx: &mut Context, desired: &Desired) -> Result<Box<dyn Plan>> {
         self.resolve(cx, desired, Purpose::Create).await?;
         self.controller.driver.plan(cx, desired.resource()?)
     }
@@ -175,41 +160,6 @@ impl Pass<'_> {
             return Err(self.rival_unfinished());
         }
         Ok(())
-    }
-
-    fn adopt(
-        &mut self,
-        cx: &Context,
-        desired: &Desired,
-        search: &Search,
-        lookalikes: &mut Vec<Box<dyn Remote>>,
-    ) -> Result<Option<Box<dyn Remote>>> {
-        // An empty search matches everything, which is no likeness at all.
-        let vague = cx
-            .collection
-            .adoptable_by
-            .is_some_and(|field| !search.looks_at(field));
-        if !self.engine.settings.adopt_by_name || search.is_empty() || vague {
-            return Ok(None);
-        }
-        let spec = desired.resource()?;
-        lookalikes.retain(|remote| {
-            remote.availability() != Availability::Deleting
-                && !self.is_taken(cx, &**remote)
-                && has_items(&**remote, spec, cx.collection.adoption_lists)
-        });
-        let cloud = self.engine.provider.name();
-        if lookalikes.len() > 1 {
-            let message = format!("found more than one matching {cloud} resource during adoption");
-            return Err(Error::terminal(message));
-        }
-        let adopted = lookalikes.pop();
-        if let Some(remote) = &adopted {
-            let note = format!("Adopted {cloud} resource {}", remote.id());
-            self.publish(Severity::Normal, "Adopted", note);
-            self.bind(cx, remote.id());
-        }
-        Ok(adopted)
     }
 
     async fn send_create(
@@ -331,7 +281,7 @@ impl Pass<'_> {
     }
 
     /// An ID that is a name means another resource under another parent.
-    fn is_taken(&self, cx: &Context, remote: &dyn Remote) -> bool {
+    pub(super) fn is_taken(&self, cx: &Context, remote: &dyn Remote) -> bool {
         let stake = Stake::Id(remote.id().into());
         let holders = self.engine.cache().rivals(self.key, &stake);
         let elsewhere = |status: ObjectStatus<Value>| status.parent_ids != cx.parents;
@@ -360,24 +310,12 @@ impl Pass<'_> {
 }
 
 /// What `plan` would make, in the project where it would make it.
-fn lookalikes_of(cx: &Context, plan: &dyn Plan) -> Search {
+pub(super) fn lookalikes_of(cx: &Context, plan: &dyn Plan) -> Search {
     let search = plan.lookalikes();
     match cx.collection.project_field {
         Some(field) => search.narrowed(field, cx.session.scope().project),
         None => search,
     }
-}
-
-/// Whether the resource's status shows every item that `spec` has in these lists.
-fn has_items(remote: &dyn Remote, spec: &Value, lists: &[&str]) -> bool {
-    let status = remote.status().unwrap_or_default();
-    let items = |value: &Value| value.as_array().cloned().unwrap_or_default();
-    lists.iter().all(|list| {
-        let found = items(&status[list]);
-        items(&spec[list])
-            .iter()
-            .all(|wanted| found.iter().any(|it| diff::matches(wanted, it)))
-    })
 }
 
 fn search_of(pending: &PendingCreate) -> Result<Search> {

@@ -3,6 +3,7 @@
 //! A pass works on a cached copy and may be cut short anywhere. What keeps that safe is that every
 //! status write, and the removal of the finalizer, is refused unless the copy is current.
 
+mod adopt;
 mod create;
 mod delete;
 mod live;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::collection::{fill, wrap};
+use super::body::wrap;
+use super::path::fill;
 use super::{Api, Change};
 use crate::cloud::{CloudError, Method, Request};
 use crate::diff;

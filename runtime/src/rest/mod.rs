@@ -5,16 +5,18 @@
 //! only the conversions at the two ends are generic.
 
 mod api;
+mod body;
 mod collection;
 mod items;
 mod kubernetes;
 mod lenient;
 mod paging;
+mod path;
 mod search;
 
 pub use self::api::{Api, Change};
 #[cfg(any(test, feature = "testing"))]
-pub(crate) use self::collection::wrap;
+pub(crate) use self::body::wrap;
 pub use self::collection::{Collection, UpdateFormat, Verb};
 pub use self::items::{ItemCall, Items};
 pub(crate) use self::lenient::decode;

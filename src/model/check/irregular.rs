@@ -1,6 +1,7 @@
 //! Finds mistakes in the settings for fields and kinds that are not plain REST.
 
-use super::{Checker, find};
+use super::Checker;
+use super::field::find;
 use crate::config::{FieldSettings, Form, KindSettings, Layout};
 use crate::model::kind::{Input, Route};
 use crate::model::shape::Shape;

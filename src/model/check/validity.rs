@@ -120,7 +120,8 @@ impl Checker<'_> {
                 "use up to 200 characters of RE2 syntax, which has no lookaround or backreferences";
             self.report(&["fields", path, "pattern"], message, help);
         }
-        let Some(limits) = super::find(&self.kind.inputs, path).and_then(Input::limits) else {
+        let Some(limits) = super::field::find(&self.kind.inputs, path).and_then(Input::limits)
+        else {
             return;
         };
         let bounds = [&limits.minimum, &limits.maximum]

@@ -1,13 +1,16 @@
 //! The calls on one collection.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+mod create;
+mod list;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::collection::{fill, replace_objects, take, unwrap, wrap};
-use super::paging::{Page, Pager};
+use super::body::replace_objects;
+use super::path::fill;
 use super::{Collection, Search, UpdateFormat, decode};
 use crate::cloud::{CloudError, Method, Request, Response, Sensitive, Session};
 
@@ -177,86 +180,6 @@ impl<'a> Api<'a> {
         )
     }
 
-    async fn create_value(&self, body: Body) -> Result<Value, CloudError> {
-        let Collection {
-            envelope, list_key, ..
-        } = *self.collection;
-        let (request, chosen_id) = self.create_request(body.fields)?;
-        let response = self
-            .call(request)
-            .await
-            .map_err(|error| error.hiding(&body.secrets))?;
-        let is_blank = response.body.trim_ascii().is_empty();
-        let mut created = match chosen_id.or_else(|| located(&response).filter(|_| is_blank)) {
-            Some(id) if self.collection.read_by_list || is_blank => {
-                return self.read_new(&id).await;
-            }
-            _ if self.collection.create_in_list => {
-                let listed = unwrap(list_key, response.value()?)?;
-                listed.get(0).cloned().unwrap_or_default()
-            }
-            _ => self.collection.resource_in(envelope, response.value()?)?,
-        };
-        let id = self.id_of(&created)?;
-        if self.collection.read_after_create
-            && let (Value::Object(whole), Value::Object(summary)) =
-                (self.read_new(&id).await?, &mut created)
-        {
-            summary.extend(whole);
-        }
-        Ok(created)
-    }
-
-    /// The request, and the ID that it asks for.
-    fn create_request(&self, mut fields: Value) -> Result<(Request, Option<String>), CloudError> {
-        let Collection {
-            list_key, id_field, ..
-        } = *self.collection;
-        let id = self.collection.id_of(&fields);
-        if !self.collection.create_by_put {
-            let mut beside = serde_json::Map::new();
-            for field in self.collection.beside_envelope {
-                beside.extend(
-                    fields
-                        .as_object_mut()
-                        .and_then(|all| all.remove_entry(*field)),
-                );
-            }
-            let mut body = match self.collection.create_in_list {
-                true => wrap(list_key, json!([fields])),
-                false => self.collection.request_body(fields),
-            };
-            beside
-                .into_iter()
-                .for_each(|(field, value)| body[field] = value);
-            return Ok((
-                Request::new(Method::POST, self.collection_path()?).body(body),
-                id,
-            ));
-        }
-        let missing = || {
-            CloudError::not_sent(format!(
-                "the request has no {id_field:?} to create it under"
-            ))
-        };
-        let mut request = Request::new(
-            Method::PUT,
-            self.item_path(id.as_ref().ok_or_else(missing)?)?,
-        );
-        if let Some(fields) = fields.as_object_mut() {
-            fields.remove(id_field);
-        }
-        request.body = Some(self.collection.request_body(fields)).filter(|body| *body != json!({}));
-        Ok((request, id))
-    }
-
-    /// The resource exists by now, so a refused read must not pass for a refused create.
-    async fn read_new(&self, id: &str) -> Result<Value, CloudError> {
-        self.get_value(id).await.map_err(|error| {
-            CloudError::unknown_outcome(error.to_string()).context("reading the new resource")
-        })
-    }
-
     async fn get_value(&self, id: &str) -> Result<Value, CloudError> {
         if self.collection.read_by_list {
             let mut listed = self.list_values(&Search::new()).await?.into_iter();
@@ -306,58 +229,6 @@ impl<'a> Api<'a> {
             .map_err(|error| error.about(id).hiding(&body.secrets))
     }
 
-    async fn search_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
-        if !self.collection.read_listed {
-            return self.list_values(search).await;
-        }
-        let mut found = Vec::new();
-        for summary in self.list_values(&Search::new()).await? {
-            let id = self.id_of(&summary)?;
-            match self.get_value(&id).await {
-                Err(error) if error.status() == Some(404) && self.lacks(&id).await? => {}
-                read => found.extend(Some(read?).filter(|resource| search.matches(resource))),
-            }
-        }
-        Ok(found)
-    }
-
-    async fn list_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
-        let path = fill(self.collection.list_path, self.parents, None)?;
-        let mut query = search.parameters();
-        for (name, value) in self.collection.list_query {
-            if query.iter().all(|(asked, _)| asked != name) {
-                query.push(((*name).to_owned(), (*value).to_owned()));
-            }
-        }
-        let mut pager = Pager::new(self.collection.paging, query.clone());
-        let mut next = Some(query);
-        let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
-        let mut found = Vec::new();
-        while let Some(query) = next {
-            let mut request = Request::new(Method::GET, &path);
-            request.query = query;
-            let response = self.call(request).await?;
-            let mut body = response.value()?;
-            let resources = self.take_resources(&mut body)?;
-            let (items, known) = (resources.len(), seen.len());
-            for resource in resources {
-                let id = self.collection.id_of(&resource);
-                seen.extend(id.clone());
-                // Pages overlap when the collection changes while it is read.
-                if search.matches(&resource) && id.is_none_or(|id| taken.insert(id)) {
-                    found.push(resource);
-                }
-            }
-            next = pager.next(&Page {
-                response: &response,
-                body: &body,
-                items,
-                has_news: seen.len() > known,
-            })?;
-        }
-        Ok(found)
-    }
-
     fn resource_in(&self, response: &Response) -> Result<Value, CloudError> {
         let resource = self
             .collection
@@ -366,62 +237,10 @@ impl<'a> Api<'a> {
         Ok(resource)
     }
 
-    /// A reply of another shape is an error. Read as an empty list, it would lead to a create.
-    fn take_resources(&self, reply: &mut Value) -> Result<Vec<Value>, CloudError> {
-        let Collection {
-            list_key,
-            list_item_envelope,
-            id_field,
-            ..
-        } = *self.collection;
-        let resource = |item| match item {
-            Value::String(_) => Ok(wrap(Some(id_field), item)),
-            Value::Number(_) if self.collection.read_listed => Ok(wrap(Some(id_field), item)),
-            item => self.collection.resource_in(list_item_envelope, item),
-        };
-        let keyed = |(id, mut item): (String, Value)| {
-            item[id_field] = id.into();
-            item
-        };
-        match take(list_key, reply)? {
-            Value::Null => Ok(Vec::new()),
-            Value::Array(items) => items
-                .into_iter()
-                .filter(|item| !item.is_null())
-                .map(resource)
-                .collect(),
-            Value::Object(by_id)
-                if self.collection.list_by_id && by_id.values().all(Value::is_object) =>
-            {
-                Ok(by_id.into_iter().map(keyed).collect())
-            }
-            _ => Err(CloudError::unknown_outcome("the reply is not a list")),
-        }
-    }
-
     fn id_of(&self, resource: &Value) -> Result<String, CloudError> {
         self.collection.id_of(resource).ok_or_else(|| {
             let field = self.collection.id_field;
             CloudError::unknown_outcome(format!("the resource in the reply has no {field:?}"))
         })
     }
-}
-
-/// The ID at the end of the `Location` of a reply that says a resource was created.
-fn located(response: &Response) -> Option<String> {
-    let location = response
-        .header("location")
-        .filter(|_| response.status == 201)?;
-    let segment = location
-        .split('?')
-        .next()?
-        .trim_end_matches('/')
-        .rsplit('/')
-        .next()?;
-    Some(
-        percent_encoding::percent_decode_str(segment)
-            .decode_utf8()
-            .ok()?
-            .into_owned(),
-    )
 }

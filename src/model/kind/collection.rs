@@ -1,0 +1,79 @@
+//! How a kind's API is called.
+
+use serde::Serialize;
+
+use crate::api::{ObjectType, Verb};
+use crate::config::Paging;
+
+/// How a kind's API is called. Paths are relative to the service's versioned root.
+#[derive(Debug, Clone, Serialize)]
+pub struct Collection {
+    /// The service's name.
+    pub client: String,
+    /// The project that implements the service.
+    pub project: String,
+    /// The types under which Keystone's catalog may list the service.
+    pub service_types: Vec<String>,
+    /// The path segment of the service's major version.
+    pub service_version: String,
+    /// The collection's path.
+    pub path: String,
+    /// An item's path.
+    pub item_path: String,
+    /// Where items are listed.
+    pub list_path: String,
+    /// The path parameters that hold the parents' IDs.
+    pub parents: Vec<String>,
+    /// The key that wraps one item.
+    pub envelope: Option<String>,
+    /// Whether only replies have the envelope.
+    pub bare_requests: bool,
+    /// What its items are, in a Kubernetes-style API.
+    pub object_type: Option<ObjectType>,
+    /// The path parameters that no other object gives, each with the spec's field that does.
+    pub path_fields: Vec<(String, String)>,
+    /// Whether an update is a merge patch.
+    pub merge_patch: bool,
+    /// The key that holds a listing's items.
+    pub list_key: Option<String>,
+    /// Whether a listing is an object that has each item under its ID.
+    pub list_by_id: bool,
+    /// The key that wraps each item of a listing.
+    pub list_item_envelope: Option<String>,
+    /// The reply's field that goes into `{id}`.
+    pub id_field: String,
+    /// The method of a create.
+    pub create_verb: Verb,
+    /// Whether a create takes and returns a list.
+    pub create_in_list: bool,
+    /// Fields of a create that go beside the envelope.
+    pub beside_envelope: Vec<String>,
+    /// Whether the reply to a create is only a summary.
+    pub read_after_create: bool,
+    /// Whether an item can be read only from the listing.
+    pub read_by_list: bool,
+    /// Query parameters without which a listing leaves resources out.
+    pub list_query: Vec<(String, String)>,
+    /// Fields that every update has to hold.
+    pub update_repeats: Vec<String>,
+    /// Such fields that replies have inside another, each with its place there.
+    pub update_echoes: Vec<(String, String)>,
+    /// Whether a listing has only summaries, so that each item has to be read.
+    pub read_listed: bool,
+    /// The field without which nothing is adopted.
+    pub adoptable_by: Option<String>,
+    /// The spec's lists whose items a resource must have in order to be adopted.
+    pub adoption_lists: Vec<String>,
+    /// The method of an update.
+    pub update_verb: Verb,
+    /// The media type, if an update is a JSON patch.
+    pub json_patch: Option<String>,
+    /// The microversion to ask for.
+    pub microversion: Option<String>,
+    /// How a listing leads to its next page.
+    pub paging: Paging,
+    /// The reply's fields that list the resources which a delete would take with it.
+    pub cascades_to: Vec<String>,
+    /// The field that holds the project, if a create that leaves it out gets the credentials' one.
+    pub project_field: Option<String>,
+}

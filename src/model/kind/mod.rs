@@ -1,0 +1,191 @@
+//! Everything that is decided about one kind.
+
+mod collection;
+mod filter;
+mod input;
+mod output;
+mod reference;
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+pub use self::collection::Collection;
+pub use self::filter::{Criterion, Filter, FilterTest, TagRule};
+pub use self::input::{Input, Route, Send, Source, Update};
+pub use self::output::{Echo, EchoPath, Output};
+pub use self::reference::{Dependency, Reference, Target};
+use super::Builtin;
+use super::shape::{Name, Shape};
+use crate::api::Limits;
+use crate::catalog::{Proof, Provider};
+use crate::config::{ErrorRule, Layout, Note, Rule};
+
+/// One kind, ready to be rendered.
+#[derive(Debug, Clone)]
+pub struct Kind {
+    /// How Kubernetes knows it.
+    pub target: Target,
+    /// The API that has it.
+    pub provider: Provider,
+    /// What the resource is.
+    pub doc: String,
+    /// How the API is called.
+    pub collection: Collection,
+    /// The fields of `spec.resource`, and what requests make of them.
+    pub inputs: Vec<Input>,
+    /// The fields of requests that only the kind's own code can set.
+    pub withheld: Vec<Input>,
+    /// The wire name of the field that holds the resource's name, if it has one.
+    pub name_field: String,
+    /// What surrounds its own fields.
+    pub layout: Layout,
+    /// The fields directly under `status` that its own code keeps.
+    pub notes: IndexMap<String, Note>,
+    /// The Rust that only this kind needs.
+    pub builtin: Builtin,
+    /// The kinds of the objects that its own code makes.
+    pub owned: Vec<Target>,
+    /// How far it is proved to work.
+    pub proof: Proof,
+    /// Wire names of groups of inputs, of each of which a create needs one and no more.
+    pub exactly_one_of: Vec<Vec<String>>,
+    /// The fields of a reply, and what `status.resource` makes of them.
+    pub outputs: Vec<Output>,
+    /// Values that replies hold inside another field.
+    pub echoes: Vec<Echo>,
+    /// The fields of `spec.import.filter`.
+    pub filters: Vec<Filter>,
+    /// Every reference, in the order in which waits are reported.
+    pub dependencies: Vec<Dependency>,
+    /// Wire names of inputs of which a create needs at least one.
+    pub one_of: Vec<String>,
+    /// Wire names of the inputs that tell a resource from its lookalikes, and how to ask for each.
+    pub adoption_key: Vec<(String, Criterion)>,
+    /// Further rules on `spec.resource`.
+    pub rules: Vec<Rule>,
+    /// How to tell whether it is usable. Without states it is usable once it exists.
+    pub states: Option<States>,
+    /// How often to look whether it has become usable.
+    pub ready_period: Duration,
+    /// How often to look whether it has gone.
+    pub delete_period: Duration,
+    /// What errors mean.
+    pub errors: Vec<ErrorRule>,
+    /// Further columns of `kubectl get`: heading and wire name.
+    pub columns: Vec<(String, String)>,
+    /// Whether its IDs are UUIDs, with or without dashes.
+    pub uuid_ids: bool,
+    /// What tests must know.
+    pub test: TestNeeds,
+}
+
+/// The states of a resource. Any other state means "not usable yet".
+#[derive(Debug, Clone, Serialize)]
+pub struct States {
+    /// The reply's field that holds the state.
+    pub field: String,
+    /// It is usable.
+    pub ready: Vec<String>,
+    /// It refuses changes for now.
+    pub busy: Vec<String>,
+    /// It needs mending.
+    pub failed: Vec<String>,
+    /// It is being deleted.
+    pub deleting: Vec<String>,
+    /// It has been deleted but can still be read.
+    pub gone: Vec<String>,
+}
+
+/// What tests must know about a kind.
+#[derive(Debug, Clone, Default)]
+pub struct TestNeeds {
+    /// Whether only an administrator may create it.
+    pub admin: bool,
+    /// Wire names of the fields in which two resources under one parent must differ.
+    pub unique: Vec<String>,
+    /// Whether tests can put two resources under one parent.
+    pub siblings: bool,
+    /// Wire names of optional fields that every test must set.
+    pub always: Vec<String>,
+    /// Wire names of optional fields to set when it is another kind's dependency.
+    pub as_dependency: Vec<String>,
+}
+
+impl Kind {
+    /// `LoadBalancer`
+    pub fn name(&self) -> &str {
+        &self.target.name
+    }
+
+    /// `loadbalancer`
+    pub fn slug(&self) -> String {
+        self.target.name.to_lowercase()
+    }
+
+    /// The top-level input with this wire name.
+    pub fn input(&self, wire: &str) -> Option<&Input> {
+        self.inputs.iter().find(|input| input.wire == wire)
+    }
+
+    /// The top-level output with this wire name.
+    pub fn output(&self, wire: &str) -> Option<&Output> {
+        self.outputs.iter().find(|output| output.wire == wire)
+    }
+
+    /// The JSONPath below `status.resource` of the output at a dotted wire path, and that output.
+    pub fn status_path(&self, path: &str) -> Option<(String, &Output)> {
+        let (mut fields, mut json_path, mut found) =
+            (self.outputs.as_slice(), String::new(), None::<&Output>);
+        for wire in path.split('.') {
+            let output = fields.iter().find(|output| output.wire == wire)?;
+            let each = if found.is_some_and(|outer| outer.shape.is_list()) { "[*]" } else { "" };
+            json_path = format!("{json_path}{each}.{}", output.status.as_ref()?);
+            (fields, found) = (output.shape.fields(), Some(output));
+        }
+        Some((json_path, found?))
+    }
+
+    /// The input that falls back to the object's name.
+    pub fn name_input(&self) -> Option<&Input> {
+        self.inputs.iter().find(|input| input.source == Source::Name)
+    }
+
+    /// The inputs that an update's body holds.
+    pub fn updated_in_body(&self) -> impl Iterator<Item = (&Input, &Update)> {
+        let mutable = self.inputs.iter().filter_map(|input| Some((input, input.update.as_ref()?)));
+        mutable.filter(|(_, update)| matches!(update.route, Route::Body(_)))
+    }
+
+    /// The input that goes to the tags endpoint.
+    pub fn tags_step(&self) -> Option<&Input> {
+        self.inputs.iter().find(|input| input.route() == Some(&Route::Tags))
+    }
+
+    /// The kinds that it refers to or makes objects of.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.dependencies.iter().filter_map(|d| d.target.as_ref()).chain(&self.owned)
+    }
+
+    /// The fields of the status that are no field of a reply: name, meaning and type.
+    pub fn derived_status(&self) -> Vec<(Name, String, Shape<Output>)> {
+        let echoes =
+            self.echoes.iter().map(|echo| (echo.status.clone(), echo.doc.clone(), echo.shape()));
+        let applied = self.dependencies.iter().filter_map(|dependency| {
+            let doc = format!("The `{}` whose value was last sent.", dependency.path);
+            Some((Name::parse(dependency.applied.as_ref()?), doc, Shape::String(Limits::default())))
+        });
+        echoes.chain(applied).collect()
+    }
+
+    /// Whether an ID alone finds a resource. A nested one needs its own code for that.
+    pub fn imports_by_id(&self) -> bool {
+        self.layout == Layout::Standard && (!self.is_nested() || self.builtin.has("get"))
+    }
+
+    /// Whether it lives under a parent's path.
+    pub fn is_nested(&self) -> bool {
+        !self.collection.parents.is_empty()
+    }
+}

@@ -1,0 +1,72 @@
+//! The fields of a reply, and what a status makes of them.
+
+use serde_json::Value;
+
+use crate::api::Limits;
+use crate::config::Form;
+use crate::model::shape::{self, Name, Shape};
+
+/// A field of a reply.
+#[derive(Debug, Clone)]
+pub struct Output {
+    /// Its name on the wire.
+    pub wire: String,
+    /// Its name in reply structs.
+    pub wire_rust: String,
+    /// Its name in the status, if the status shows it.
+    pub status: Option<Name>,
+    /// What it means.
+    pub doc: String,
+    /// Its type.
+    pub shape: Shape<Output>,
+    /// How the status spells it, if not as its type does.
+    pub form: Option<Form>,
+    /// What the status shows when a reply lacks it.
+    pub status_default: Option<Value>,
+    /// Its key in the output Secret. It is then a secret, and not in the status.
+    pub output_key: Option<String>,
+}
+
+/// A value that replies hold inside another field, and that the status shows by itself.
+#[derive(Debug, Clone)]
+pub struct Echo {
+    /// The wire name that it has in requests.
+    pub wire: String,
+    /// Where replies have it.
+    pub path: EchoPath,
+    /// Whether it is all the values in a list, rather than the first.
+    pub many: bool,
+    /// Its name in the status.
+    pub status: Name,
+    /// What it means.
+    pub doc: String,
+}
+
+/// Where a reply has a value: `outer`, `outer.inner` or `outer[].inner`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct EchoPath {
+    /// The reply's field.
+    pub outer: String,
+    /// The field inside it.
+    pub inner: Option<String>,
+    /// Whether `outer` is a list.
+    pub in_list: bool,
+}
+
+impl Echo {
+    /// Its type.
+    pub fn shape(&self) -> Shape<Output> {
+        let text = Shape::String(Limits::default());
+        if self.many { shape::list(text) } else { text }
+    }
+}
+
+impl std::fmt::Display for EchoPath {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let list = if self.in_list { "[]" } else { "" };
+        match &self.inner {
+            Some(inner) => write!(f, "{}{list}.{inner}", self.outer),
+            None => f.write_str(&self.outer),
+        }
+    }
+}

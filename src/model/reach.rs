@@ -1,0 +1,122 @@
+//! Follows references from the kinds that were asked for to all that the crate needs.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+
+use super::directory::Directory;
+use super::lower::{self, Lowered};
+use super::subject::Subject;
+use super::{Identity, Kind, Report, Requested};
+use crate::config::KindSettings;
+
+/// The kinds that the requested ones lead to.
+#[derive(Default)]
+pub(super) struct Reached {
+    served: IndexMap<String, (Identity, Lowered)>,
+    borrowed: IndexMap<String, (Identity, Lowered)>,
+}
+
+impl Reached {
+    pub fn serve(
+        &mut self,
+        requested: &[Requested<'_>],
+        directory: &Directory<'_>,
+        report: &mut Report,
+    ) {
+        for Requested { identity, settings, .. } in requested {
+            self.served.extend(lowered(identity, settings, directory, report));
+        }
+        let mut next = 0;
+        while let Some((referrer, (identity, kind))) = self.served.get_index(next) {
+            let referrer = referrer.clone();
+            let mut needed = needs(identity, kind, directory);
+            needed.retain(|(target, wanted)| directory.is_generated(target, *wanted));
+            for (target, _) in needed {
+                if !self.served.contains_key(&target.kind) {
+                    report.note(
+                        &target.kind,
+                        format!("generated too, since {referrer} refers to it"),
+                    );
+                    self.served.extend(lowered(
+                        &target,
+                        &KindSettings::default(),
+                        directory,
+                        report,
+                    ));
+                }
+            }
+            next += 1;
+        }
+    }
+
+    /// Tests and samples need objects of the kinds that other managers serve.
+    pub fn borrow(&mut self, directory: &Directory<'_>, report: &mut Report) {
+        let needs = |(identity, kind): &(Identity, Lowered)| needs(identity, kind, directory);
+        let mut pending: Vec<_> = self.served.values().flat_map(needs).collect();
+        let mut quiet = Report::default();
+        while let Some((target, _)) = pending.pop() {
+            if !self.served.contains_key(&target.kind) && !self.borrowed.contains_key(&target.kind)
+            {
+                let found = lowered(&target, &KindSettings::default(), directory, &mut quiet);
+                pending.extend(found.iter().flat_map(|(_, kind)| needs(kind)));
+                self.borrowed.extend(found);
+            }
+        }
+        report.problems.extend(quiet.problems);
+    }
+
+    /// Puts every kind and reference in the group where it is served.
+    pub fn place(self, directory: &Directory<'_>) -> (Vec<Kind>, Vec<Kind>) {
+        let elsewhere = self
+            .borrowed
+            .iter()
+            .map(|(name, (identity, _))| (name.clone(), directory.target(identity, false)));
+        let elsewhere: BTreeMap<_, _> = elsewhere.collect();
+        let finish = |kinds: IndexMap<String, (Identity, Lowered)>| {
+            let mut kinds: Vec<_> = kinds.into_values().map(|(_, lowered)| lowered.kind).collect();
+            for kind in &mut kinds {
+                let referred = kind.dependencies.iter_mut().filter_map(|d| d.target.as_mut());
+                for target in referred.chain(&mut kind.owned).chain([&mut kind.target]) {
+                    if let Some(placed) = elsewhere.get(&target.name) {
+                        target.clone_from(placed);
+                    }
+                }
+            }
+            kinds.sort_by(|a, b| a.name().cmp(b.name()));
+            kinds
+        };
+        (finish(self.served), finish(self.borrowed))
+    }
+}
+
+/// The kinds that a kind and its tests refer to, and whether each is more than an offer.
+fn needs(
+    identity: &Identity,
+    lowered: &Lowered,
+    directory: &Directory<'_>,
+) -> Vec<(Identity, bool)> {
+    let bindings = lowered.bindings.resource.values().chain(lowered.bindings.filter.values());
+    let inputs = lowered.kind.inputs.iter().flat_map(|input| input.flattened());
+    let beside = inputs.filter_map(|input| input.reference()).flat_map(|reference| {
+        let kinds = reference
+            .test_needs
+            .iter()
+            .chain(&reference.owns)
+            .filter_map(|kind| directory.resolve(kind, &identity.client));
+        kinds.map(|kind| (kind, reference.wanted))
+    });
+    bindings.map(|binding| (binding.target.clone(), binding.wanted)).chain(beside).collect()
+}
+
+fn lowered(
+    identity: &Identity,
+    settings: &KindSettings,
+    directory: &Directory<'_>,
+    report: &mut Report,
+) -> Option<(String, (Identity, Lowered))> {
+    let subject = Subject::new(directory.catalog, identity, settings)
+        .map_err(|problem| report.problems.push(problem))
+        .ok()?;
+    Some((identity.kind.clone(), (identity.clone(), lower::lower(&subject, directory, report))))
+}
