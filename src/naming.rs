@@ -43,9 +43,16 @@ const RESERVED: &[&str] = &[
 
 /// The lower-case words of a name in any style: `router:external`, `vipSubnetID`, `QoSPolicy`.
 pub fn words(name: &str) -> Vec<String> {
+    let is_separator = |c: char| !c.is_ascii_alphanumeric();
+    let split = |name: &str| {
+        name.split(is_separator).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    };
+    if !name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        return split(name);
+    }
     // heck would split these at their inner change of case.
     // In reverse, `VIPs` comes before `IPs`.
-    let mixed = ACRONYMS.iter().rev().filter(|word| word.contains(char::is_lowercase));
+    let mixed = ACRONYMS.iter().rev().filter(|word| word.bytes().any(|it| it.is_ascii_lowercase()));
     let name = mixed.fold(name.to_owned(), |name, word| {
         if name.contains(word) {
             name.replace(word, &format!("_{}_", word.to_lowercase()))
@@ -53,8 +60,7 @@ pub fn words(name: &str) -> Vec<String> {
             name
         }
     });
-    let ascii = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_snake_case();
-    ascii.split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    split(&name.replace(is_separator, "_").to_snake_case())
 }
 
 /// A name without case or separators, for telling whether two spellings mean the same.

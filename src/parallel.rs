@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::panic::resume_unwind;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -20,13 +21,14 @@ pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R
         };
         std::iter::from_fn(take).collect::<Vec<_>>()
     };
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
     let mut results = thread::scope(|scope| {
         // A thread that cannot be started leaves its share to the others.
         let spawn =
             |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
         let others: Vec<_> =
-            (1..cores.min(MOST_THREADS).min(items.len())).filter_map(spawn).collect();
+            (1..CORES.min(MOST_THREADS).min(items.len())).filter_map(spawn).collect();
         let mut results = work();
         for other in others {
             results.extend(other.join().unwrap_or_else(|panic| resume_unwind(panic)));

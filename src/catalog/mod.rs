@@ -18,8 +18,8 @@ pub use verified::Proof;
 
 use crate::api::{Api, Resource};
 use crate::config::{DependencySpec, KindSettings};
-use crate::naming;
 use crate::problem::Problem;
+use crate::{naming, parallel};
 
 static FACTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/facts");
 static CORRECTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/corrections");
@@ -127,13 +127,14 @@ impl Catalog {
     pub fn builtin() -> &'static Self {
         static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
             let files = CORRECTIONS.files().filter_map(|file| file.path().to_str());
-            let mut names: Vec<_> = files.filter(|name| *name != COMMON).collect();
+            let services = files.filter(|name| *name != COMMON);
+            let mut names: Vec<_> =
+                services.filter_map(|name| name.strip_suffix(".toml")).collect();
             names.sort_unstable();
-            let services = names.into_iter().filter_map(|name| name.strip_suffix(".toml"));
             Catalog {
                 provider: Provider::openstack(),
                 defaults: corrections::<CommonFile>(COMMON).defaults,
-                services: services.map(Service::load).collect(),
+                services: parallel::map(&names, |name| Service::load(name)),
             }
         });
         &CATALOG
@@ -229,6 +230,7 @@ impl Entry {
         let file = BUILTIN.get_file(format!("{}.rs", naming::snake(&self.kind)));
         file.filter(|_| self.assumptions.is_none())?.contents_utf8()
     }
+
     /// Whether `spelling` is this kind's name, in any case and with any separators.
     pub fn is_named(&self, spelling: &str) -> bool {
         naming::is_spelling_of(spelling, &self.kind)

@@ -109,12 +109,13 @@ fn calls(resource: &mut Resource, api: &ApiSettings) {
     }
     let lists = [listed.create, listed.update, listed.spec, listed.response, listed.filter];
     for (part, listed) in PARTS.into_iter().zip(lists) {
-        let mut known = resource.response.clone();
-        known.extend(resource.create.fields.clone());
-        if part == Part::Spec {
-            known.clear();
+        let Some(listed) = listed else { continue };
+        let mut known = Fields::new();
+        if part != Part::Spec {
+            known.extend(resource.response.clone());
+            known.extend(resource.create.fields.clone());
         }
-        if let Some((listed, fields)) = listed.zip(fields_mut(resource, part)) {
+        if let Some(fields) = fields_mut(resource, part) {
             describe::restrict(fields, &listed, &known);
         }
     }
@@ -137,7 +138,8 @@ fn respell(resource: &mut Resource, path: &str, wire_name: &str) -> bool {
 
 fn presence(resource: &mut Resource, path: &str, field: &FieldSettings) -> Vec<String> {
     let mut idle = Vec::new();
-    let known = find(resource, path).cloned().unwrap_or_else(|| Type::String.into());
+    let known = field.add.as_ref().and_then(|_| find(resource, path)).cloned();
+    let known = known.unwrap_or_else(|| Type::String.into());
     for &part in field.add.iter().flatten() {
         match holder(resource, part, path) {
             Some((fields, name)) if !fields.contains_key(name) => {

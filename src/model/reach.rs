@@ -1,6 +1,6 @@
 //! Follows references from the kinds that were asked for to all that the crate needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
@@ -9,6 +9,7 @@ use super::lower::{self, Lowered};
 use super::subject::Subject;
 use super::{Identity, Kind, Report, Requested};
 use crate::config::KindSettings;
+use crate::parallel;
 
 /// The kinds that the requested ones lead to.
 #[derive(Default)]
@@ -24,9 +25,8 @@ impl Reached {
         directory: &Directory<'_>,
         report: &mut Report,
     ) {
-        for Requested { identity, settings, .. } in requested {
-            self.served.extend(lowered(identity, settings, directory, report));
-        }
+        let asked: Vec<_> = requested.iter().map(|it| (&it.identity, it.settings)).collect();
+        self.served.extend(lower_all(&asked, directory, report));
         let mut next = 0;
         while let Some((referrer, (identity, kind))) = self.served.get_index(next) {
             let referrer = referrer.clone();
@@ -34,16 +34,10 @@ impl Reached {
             needed.retain(|(target, wanted)| directory.is_generated(target, *wanted));
             for (target, _) in needed {
                 if !self.served.contains_key(&target.kind) {
-                    report.note(
-                        &target.kind,
-                        format!("generated too, since {referrer} refers to it"),
-                    );
-                    self.served.extend(lowered(
-                        &target,
-                        &KindSettings::default(),
-                        directory,
-                        report,
-                    ));
+                    let text = format!("generated too, since {referrer} refers to it");
+                    report.note(&target.kind, text);
+                    let unasked = [(&target, &KindSettings::default())];
+                    self.served.extend(lower_all(&unasked, directory, report));
                 }
             }
             next += 1;
@@ -53,15 +47,15 @@ impl Reached {
     /// Tests and samples need objects of the kinds that other managers serve.
     pub fn borrow(&mut self, directory: &Directory<'_>, report: &mut Report) {
         let needs = |(identity, kind): &(Identity, Lowered)| needs(identity, kind, directory);
-        let mut pending: Vec<_> = self.served.values().flat_map(needs).collect();
-        let mut quiet = Report::default();
-        while let Some((target, _)) = pending.pop() {
-            if !self.served.contains_key(&target.kind) && !self.borrowed.contains_key(&target.kind)
-            {
-                let found = lowered(&target, &KindSettings::default(), directory, &mut quiet);
-                pending.extend(found.iter().flat_map(|(_, kind)| needs(kind)));
-                self.borrowed.extend(found);
-            }
+        let mut needed: Vec<_> = self.served.values().flat_map(needs).collect();
+        let mut seen: BTreeSet<_> = self.served.keys().cloned().collect();
+        let (mut quiet, settings) = (Report::default(), KindSettings::default());
+        while !needed.is_empty() {
+            let new = needed.iter().filter(|(target, _)| seen.insert(target.kind.clone()));
+            let new: Vec<_> = new.map(|(target, _)| (target, &settings)).collect();
+            let found = lower_all(&new, directory, &mut quiet);
+            needed = found.iter().flat_map(|(_, kind)| needs(kind)).collect();
+            self.borrowed.extend(found);
         }
         report.problems.extend(quiet.problems);
     }
@@ -109,14 +103,26 @@ fn needs(
     bindings.map(|binding| (binding.target.clone(), binding.wanted)).chain(beside).collect()
 }
 
-fn lowered(
-    identity: &Identity,
-    settings: &KindSettings,
+/// Each of `kinds` that has a resource, under its name.
+fn lower_all(
+    kinds: &[(&Identity, &KindSettings)],
     directory: &Directory<'_>,
     report: &mut Report,
-) -> Option<(String, (Identity, Lowered))> {
-    let subject = Subject::new(directory.catalog, identity, settings)
-        .map_err(|problem| report.problems.push(problem))
-        .ok()?;
-    Some((identity.kind.clone(), (identity.clone(), lower::lower(&subject, directory, report))))
+) -> Vec<(String, (Identity, Lowered))> {
+    let results = parallel::map(kinds, |(identity, settings)| {
+        let mut own = Report::default();
+        let lowered = Subject::new(directory.catalog, identity, settings)
+            .map(|subject| lower::lower(&subject, directory, &mut own));
+        (lowered, own)
+    });
+    let mut found = Vec::new();
+    for (&(identity, _), (lowered, own)) in kinds.iter().zip(results) {
+        report.problems.extend(own.problems);
+        report.notices.extend(own.notices);
+        match lowered {
+            Ok(lowered) => found.push((identity.kind.clone(), (identity.clone(), lowered))),
+            Err(problem) => report.problems.push(problem),
+        }
+    }
+    found
 }

@@ -278,7 +278,7 @@ fn the_catalog_has_no_stale_or_unexplained_correction() {
         let mut fault = |text: String| faults.push(format!("{}: {text}", entry.kind));
         let identity = Identity::from(entry);
         let none = KindSettings::default();
-        let subject = Subject::new(Catalog::builtin(), &identity, &none).unwrap();
+        let subject = super::subject::Subject::new(Catalog::builtin(), &identity, &none).unwrap();
         subject.idle_corrections.iter().cloned().for_each(&mut fault);
 
         // As a user's own settings they are checked for use. Those of references are used once bound.
