@@ -83,6 +83,9 @@ pub enum TemplatesCommand {
         /// Where to put them. Files that are already there are kept
         #[arg(value_hint = ValueHint::DirPath)]
         dir: PathBuf,
+        /// Only the templates whose path has one of these in it, such as actuator or config/rbac
+        #[arg(value_name = "PART")]
+        only: Vec<String>,
     },
 }
 
@@ -183,7 +186,7 @@ pub struct List {
     /// Only this service's kinds
     #[arg(long)]
     pub client: Option<String>,
-    /// List the kinds of this OpenAPI or Swagger document
+    /// List the kinds of this OpenAPI or Swagger document [default: the current crate's, if it has one]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "client")]
     pub openapi: Option<PathBuf>,
 }

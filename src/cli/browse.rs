@@ -28,7 +28,11 @@ struct Listed<'a> {
 
 pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     let document = args.openapi.as_deref().map(Document::read).transpose()?;
-    let catalog = Known::of(Path::new("."), None, document.as_ref())?;
+    let here = Path::new(".");
+    let text = config_text(here)?;
+    let config = text.and_then(|text| Source { name: CONFIG, text: &text }.read().config);
+    let own = config.and_then(|config| config.openapi).filter(|_| args.client.is_none());
+    let catalog = Known::of(here, own.as_ref(), document.as_ref())?;
     let unknown = |client: &str| {
         let known = catalog.services().iter().map(|service| &service.name);
         Problem::new(format!("unknown client `{client}`")).suggest(client, known).at(["--client"])
@@ -57,7 +61,7 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     };
     match format {
         Format::Json => terminal::print_json(&kinds)?,
-        Format::Text if document.is_some() => {
+        Format::Text if catalog.provider.plain.is_some() => {
             let rows = kinds.iter().map(|listed| [listed.kind, listed.resource].map(str::to_owned));
             terminal::print_lines(&table(["KIND", "RESOURCE"], rows))?;
         }
@@ -75,9 +79,8 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
         None => Path::new("."),
     };
     let name = out.join(CONFIG).display().to_string();
-    let input =
-        if paths::is_crate(out) { Folder::open(out, Access::Read, || {})?.config()? } else { None };
-    let source = input.as_ref().map(|input| Source { name: &name, text: &input.text });
+    let text = config_text(out)?;
+    let source = text.as_deref().map(|text| Source { name: &name, text });
     let config = match source.map(Source::read) {
         Some(reading) if !reading.problems.is_empty() => return Err(Problems(reading.problems)),
         reading => reading.and_then(|reading| reading.config),
@@ -112,6 +115,14 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
         Format::Text => terminal::print_lines(&describe(&explanation))?,
     }
     Ok(Status::Done)
+}
+
+/// The `orc.toml` in `dir`, if there is one.
+fn config_text(dir: &Path) -> Result<Option<String>, Problem> {
+    if !paths::is_crate(dir) {
+        return Ok(None);
+    }
+    Ok(Folder::open(dir, Access::Read, || {})?.config()?.map(|input| input.text))
 }
 
 fn describe(explanation: &Explanation) -> Vec<String> {

@@ -19,10 +19,16 @@ struct Exported<'a> {
     kept: Vec<&'a str>,
 }
 
-pub fn export(dir: &Path, format: Format) -> Result<Status, Problems> {
+pub fn export(dir: &Path, only: &[String], format: Format) -> Result<Status, Problems> {
     let templates = Templates::builtin();
+    let names = || templates.iter().map(|(name, _)| name);
+    if let Some(part) = only.iter().find(|part| !names().any(|name| name.contains(*part))) {
+        let problem = Problem::new(format!("no template has `{part}` in its path"));
+        return Err(problem.suggest(part, names().flat_map(|name| name.split(['/', '.']))).into());
+    }
+    let is_wanted = |name: &str| only.is_empty() || only.iter().any(|part| name.contains(part));
     let mut exported = Exported::default();
-    for (name, text) in templates.iter() {
+    for (name, text) in templates.iter().filter(|(name, _)| is_wanted(name)) {
         let path = dir.join(name);
         let failed = |error| Problem::new(format!("cannot write `{}`: {error}", path.display()));
         fs::create_dir_all(path.parent().unwrap_or(dir)).map_err(failed)?;

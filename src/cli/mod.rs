@@ -6,6 +6,7 @@ mod diagnostics;
 mod document;
 mod export;
 mod go;
+mod notices;
 mod paths;
 mod prompt;
 mod regenerate;
@@ -52,7 +53,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Remove(args) => regenerate::remove(&args, format),
         Command::List(args) => browse::list(&args, format),
         Command::Explain(args) => browse::explain(&args, format),
-        Command::Templates(TemplatesCommand::Export { dir }) => export::export(&dir, format),
+        Command::Templates(TemplatesCommand::Export { dir, only }) => {
+            export::export(&dir, &only, format)
+        }
         Command::Completions { shell } => completions(shell),
     };
     let status = result.unwrap_or_else(|problems| {

@@ -13,12 +13,21 @@ pub fn existing_crate(out: Option<&Path>) -> Result<&Path, Problem> {
         return Ok(dir);
     }
     let place = out.map_or("the current folder".to_owned(), |out| format!("`{}`", out.display()));
-    Err(Problem::new(format!("there is no {CONFIG} in {place}"))
-        .help("name a generated crate with `--out DIR`, or make one with `orc-scaffold scaffold`"))
+    let help = match outer_crate(dir) {
+        Some(outer) => format!("run this in `{}`, or name that with `--out`", outer.display()),
+        None => "name a generated crate with `--out DIR`, or make one with `orc-scaffold scaffold`"
+            .to_owned(),
+    };
+    Err(Problem::new(format!("there is no {CONFIG} in {place}")).help(help))
 }
 
 pub fn is_crate(dir: &Path) -> bool {
     dir.join(CONFIG).exists()
+}
+
+/// The crate that `dir` is somewhere inside.
+pub fn outer_crate(dir: &Path) -> Option<PathBuf> {
+    real(dir).ancestors().skip(1).find(|outer| is_crate(outer)).map(Path::to_owned)
 }
 
 /// How the crate in `out`, which need not exist yet, reaches `given`. An absolute path stays one.

@@ -1,6 +1,7 @@
 //! `regenerate` and `remove`.
 
 use super::args::{Format, Regenerate, Remove};
+use super::notices::notices;
 use super::run::{Mode, Run};
 use super::summary::Summary;
 use super::{Status, paths};
@@ -9,7 +10,6 @@ use crate::config::Config;
 use crate::model::{self, Level, Notice};
 use crate::naming::folded;
 use crate::problem::{Problem, Problems};
-use crate::writer::Action;
 
 pub fn regenerate(args: &Regenerate, format: Format) -> Result<Status, Problems> {
     let mode = if args.check { Mode::Check } else { args.writing.mode() };
@@ -18,15 +18,8 @@ pub fn regenerate(args: &Regenerate, format: Format) -> Result<Status, Problems>
     let catalog = run.catalog()?;
     let generated = run.generate(&catalog)?;
     run.finish(&generated, &args.restore, |plan| {
-        // Notices were shown when their kind was added, unless it was added to orc.toml by hand.
-        let has_grown = plan.steps().any(|step| step.action == Action::Create);
-        let notices = generated.model.notices.iter();
-        let warnings: Vec<_> = notices
-            .filter(|notice| {
-                has_grown && (notice.level == Level::Warning || catalog.provider.plain.is_some())
-            })
-            .collect();
-        Summary::new(&run, &generated, plan, &warnings).show(format)
+        let notices = notices(&run, &generated.model, plan, &[]);
+        Summary::new(&run, &generated, plan, &notices).show(format)
     })
 }
 
@@ -48,23 +41,38 @@ pub fn remove(args: &Remove, format: Format) -> Result<Status, Problems> {
     let generated = run.generate(&catalog)?;
     let mut names = generated.model.kinds.iter().map(model::Kind::name);
     let remains = names.find(|name| folded(name) == folded(listed.as_ref().unwrap_or(&args.kind)));
+    let refers = |other: &&model::Kind| {
+        Some(other.name()) != remains && other.targets().any(|it| Some(it.name.as_str()) == remains)
+    };
+    let referrers: Vec<_> =
+        generated.model.kinds.iter().filter(refers).map(model::Kind::name).collect();
+    let because = match referrers.as_slice() {
+        [] => "because another kind's tests need it".to_owned(),
+        [only] => format!("because {only} refers to it"),
+        several => format!("because {} refer to it", several.join(", ")),
+    };
     let Some(kind) = listed else {
         let known = run.before.iter().flat_map(|config| config.kinds.keys());
         return Err(match remains {
-            Some(kind) => Problem::new(format!("{kind} is generated only because another kind refers to it"))
+            Some(kind) => Problem::new(format!("{kind} is generated only {because}"))
                 .help(format!("take that dependency out of orc.toml, or say in [external.{kind}] who else serves it")),
             None => Problem::new(format!("orc.toml has no kind `{}`", args.kind)).suggest(&args.kind, known),
         }
         .into());
     };
-    let notice = remains.map(|_| Notice {
-        level: Level::Warning,
-        kind: Some(kind),
-        text: "it is still generated, because another kind refers to it".to_owned(),
+    let stays =
+        remains.map(|_| format!("{kind} is still generated, with default settings, {because}"));
+    let finished = run.finish(&generated, &[], |plan| {
+        let mut notices = notices(&run, &generated.model, plan, &[]);
+        notices.extend(stays.clone().map(|text| Notice {
+            level: Level::Warning,
+            kind: None,
+            text,
+        }));
+        Summary::new(&run, &generated, plan, &notices).show(format)
     });
-    run.finish(&generated, &[], |plan| {
-        Summary::new(&run, &generated, plan, notice.as_ref().as_slice()).show(format)
-    })
+    // Without this, a refusal to change the kind would make no sense.
+    finished.map_err(|found| Problems(stays.map(Problem::new).into_iter().chain(found.0).collect()))
 }
 
 /// The key under which `config` has the kind that someone means by `spelling`.

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::args::{Format, Scaffold};
 use super::document::Document;
+use super::notices::notices;
 use super::regenerate::listed_as;
 use super::run::{Mode, Run};
 use super::summary::Summary;
 use super::{Status, paths, prompt, settings};
 use crate::catalog::Catalog;
 use crate::config::{DependencySpec, Need};
-use crate::model::{self, Identity, Level, Notice};
+use crate::model::{self, Identity};
 use crate::naming;
 use crate::problem::{Problem, Problems};
 use crate::writer::{DOCUMENT, LOCK};
@@ -68,14 +69,8 @@ pub fn scaffold(
         if !run.claim()? {
             continue;
         }
-        let matters = |notice: &&Notice| {
-            notice.level == Level::Warning
-                // What is assumed of a kind that comes along matters as much.
-                || catalog.provider.plain.is_some()
-                || notice.kind.as_ref().is_none_or(|kind| asked.contains(kind))
-        };
-        let notices: Vec<_> = generated.model.notices.iter().filter(matters).collect();
         return run.finish(&generated, &[], |plan| {
+            let notices = notices(&run, &generated.model, plan, &asked);
             Summary::new(&run, &generated, plan, &notices).show(format)
         });
     }

@@ -24,7 +24,7 @@ pub struct Summary<'a> {
     is_new: bool,
     kinds: Vec<&'a str>,
     plan: &'a Plan<'a>,
-    notices: &'a [&'a Notice],
+    notices: &'a [Notice],
 }
 
 #[derive(Serialize)]
@@ -34,7 +34,7 @@ struct Json<'a> {
     out: String,
     kinds: &'a [&'a str],
     files: Vec<JsonFile<'a>>,
-    notices: &'a [&'a Notice],
+    notices: &'a [Notice],
     problems: Vec<diagnostics::Json<'a>>,
 }
 
@@ -52,7 +52,7 @@ impl<'a> Summary<'a> {
         run: &'a Run,
         generated: &'a Generated,
         plan: &'a Plan,
-        notices: &'a [&'a Notice],
+        notices: &'a [Notice],
     ) -> Self {
         Self {
             out: run.out,
@@ -139,10 +139,11 @@ impl<'a> Summary<'a> {
             return self.notable().map(|step| self.row(step)).collect();
         }
         // After the work, only what needs a look is always listed.
-        let is_routine =
-            |step: &&Step| matches!(step.action, Action::Create | Action::Update | Action::Remove);
-        let is_news =
-            |step: &&Step| !step.is_lock() && !matches!(step.state, State::Edited | State::Deleted);
+        let is_routine = |step: &&Step| {
+            matches!(step.action, Action::Create | Action::Update | Action::Remove)
+                || step.state == State::Deleted
+        };
+        let is_news = |step: &&Step| !step.is_lock() && step.state != State::Edited;
         let is_few = self.notable().filter(is_news).filter(is_routine).count() <= FEW;
         let listed = self.notable().filter(is_news).filter(|step| is_few || !is_routine(step));
         listed.map(|step| self.row(step)).collect()
@@ -189,7 +190,7 @@ impl<'a> Summary<'a> {
             format!("{style}{level}{style:#}: {kind}{}", notice.text)
         };
         let (warnings, notes): (Vec<&Notice>, Vec<_>) =
-            self.notices.iter().copied().partition(|notice| notice.level == Level::Warning);
+            self.notices.iter().partition(|notice| notice.level == Level::Warning);
         let mut lines: Vec<_> = notes.iter().copied().take(FEW).map(line).collect();
         if notes.len() > FEW {
             lines.push(format!(
@@ -213,8 +214,12 @@ impl<'a> Summary<'a> {
         let (verdict, next) = match self.mode {
             Mode::DryRun => (
                 format!(
-                    "Nothing was written. The plan: {}.",
-                    self.tally(["to create", "to update", "to merge", "to remove"])
+                    "Nothing was written. The plan: {}.{}",
+                    self.tally(["to create", "to update", "to merge", "to remove"]),
+                    match conflicts {
+                        0 => String::new(),
+                        _ => format!(" That leaves conflicts in {}.", count(conflicts, "file")),
+                    }
                 ),
                 vec![],
             ),
@@ -257,8 +262,12 @@ impl<'a> Summary<'a> {
     /// `3 created, 1 merged`
     fn tally(&self, words: [&str; 4]) -> String {
         let actions = [Action::Create, Action::Update, Action::Merge, Action::Remove];
-        let counts =
-            actions.map(|action| self.plan.steps().filter(|step| step.action == action).count());
+        // orc.lock changes with any other file, and counts only by itself.
+        let changed = || self.plan.steps().filter(|step| step.action != Action::Keep);
+        let is_counted = |step: &&Step| !step.is_lock() || changed().count() == 1;
+        let counts = actions.map(|action| {
+            changed().filter(is_counted).filter(|step| step.action == action).count()
+        });
         let parts: Vec<_> = counts
             .iter()
             .zip(words)

@@ -1,14 +1,14 @@
 //! Carries a plan out, in an order that is safe to stop at any point.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::ErrorKind;
 
-use super::folder::{Found, parents};
-use super::journal::{Move, pending};
+use super::folder::parents;
+use super::journal::pending;
 use super::lock::Lock;
-use super::{Action, BASES, CONFIG, Folder, JOURNAL, LOCK, PENDING, Plan, Step};
-use crate::parallel;
+use super::prepare::waiting;
+use super::{Action, BASES, Folder, JOURNAL, LOCK, PENDING, Plan, Step};
 use crate::problem::{Problem, Problems};
 
 impl Folder {
@@ -27,7 +27,8 @@ impl Folder {
     }
 
     fn carry_out(&self, plan: &Plan) -> Result<(), Problem> {
-        if self.path(PENDING).exists() {
+        let was_interrupted = self.path(PENDING).exists();
+        if was_interrupted {
             // Keep what an interrupted run's journal says before it makes way for ours.
             if self.path(JOURNAL).exists() {
                 self.write_lock(&plan.old)?;
@@ -47,69 +48,44 @@ impl Folder {
         for input in plan.inputs.iter().filter(|step| step.action != Action::Keep) {
             self.put(input, &waiting(&input.path))?;
         }
-        let mut made = BTreeSet::new();
-        for (number, step) in moves.into_iter().enumerate() {
-            if step.action == Action::Create {
-                parents(&step.path)
-                    .filter(|dir| made.insert(*dir))
-                    .try_for_each(|dir| self.make_dir(dir))?;
+        let mut dirs = BTreeMap::new();
+        for step in moves {
+            if step.action != Action::Create || !self.put_with_dir(step, &mut dirs)? {
+                self.put(step, &pending(&step.path))?;
             }
-            self.put(step, &pending(number))?;
         }
-        self.write_lock(&plan.new)?;
+        if was_interrupted || plan.has_changes() {
+            self.write_lock(&plan.new)?;
+        }
         self.clear_pending()?;
         self.remove_empty_dirs(plan);
         self.remove_unused_bases(&plan.new)
     }
 
-    /// Writes the bases, the pending files and, last, the journal.
-    fn prepare(&self, plan: &Plan, moves: &[&Step]) -> Result<(), Problem> {
-        for dir in [PENDING, BASES] {
-            fs::create_dir_all(self.path(dir))
-                .map_err(|error| self.failure("create", dir, &error))?;
-        }
-        let bases: Vec<_> = plan.bases.iter().collect();
-        let store = |(hash, text): &(_, &&str)| self.replace(&format!("{BASES}/{hash}"), text);
-        parallel::map(&bases, store).into_iter().collect::<Result<(), _>>()?;
-
-        let numbered = moves.iter().enumerate().map(|(number, step)| (*step, pending(number)));
-        let staged: Vec<_> =
-            numbered.chain(plan.inputs.iter().map(|step| (step, waiting(&step.path)))).collect();
-        parallel::map(&staged, |(step, at)| self.stage(step, at))
-            .into_iter()
-            .collect::<Result<(), _>>()?;
-
-        let entry = |step: &&Step| Move {
-            path: step.path.clone(),
-            entry: plan.new.0.get(&step.path).copied(),
-        };
-        let journal = serde_json::to_string(&moves.iter().map(entry).collect::<Vec<_>>());
-        self.replace(
-            JOURNAL,
-            &journal.map_err(|error| self.failure("write", JOURNAL, &error.into()))?,
-        )
-    }
-
-    /// Writes a step's new text to `at`, with the line ends and permissions of the file it replaces.
-    fn stage(&self, step: &Step, at: &str) -> Result<(), Problem> {
-        let Some(text) = &step.text else {
-            return Ok(());
-        };
-        let write = || -> io::Result<()> {
-            let mut file = File::create_new(self.path(at))?;
-            let Found::Text(old) = &step.found else {
-                return file.write_all(text.as_bytes());
-            };
-            file.write_all(&old.style.encode(text))?;
-            file.set_permissions(old.permissions.clone())?;
-            // What cannot be rendered again must outlast a power cut, too.
-            if step.action == Action::Merge || step.path == CONFIG {
-                file.sync_all()
-            } else {
-                Ok(())
+    /// Moves the outermost folder that a new file lacks into place, with all that waits in it.
+    /// False if it lacks none. `dirs` has those met so far, and whether each came that way.
+    fn put_with_dir<'a>(
+        &self,
+        step: &'a Step,
+        dirs: &mut BTreeMap<&'a str, bool>,
+    ) -> Result<bool, Problem> {
+        for dir in parents(&step.path) {
+            if !dirs.contains_key(dir) {
+                if let Some(why) = self.obstacle_in(dir) {
+                    return Err(Problem::new(why));
+                }
+                let is_new = !self.path(dir).exists();
+                if is_new {
+                    // This fails if the folder has been made and filled meanwhile.
+                    self.rename(&pending(dir), dir)?;
+                }
+                dirs.insert(dir, is_new);
             }
-        };
-        write().map_err(|error| self.failure("write", &step.path, &error))
+            if dirs[dir] {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Moves the text that waits at `from` into place, or removes the file.
@@ -122,8 +98,7 @@ impl Folder {
             Action::Remove => {
                 fs::remove_file(target).map_err(|error| self.failure("remove", &step.path, &error))
             }
-            _ => fs::rename(self.path(from), target)
-                .map_err(|error| self.failure("write", &step.path, &error)),
+            _ => self.rename(from, &step.path),
         }
     }
 
@@ -138,22 +113,9 @@ impl Folder {
         self.put(&step, &at)
     }
 
-    /// Writes one of our own files in `.orc/`, whole or not at all.
-    fn replace(&self, path: &str, text: &str) -> Result<(), Problem> {
-        let at = self.path(&waiting(path));
-        File::create_new(&at)
-            .and_then(|mut file| file.write_all(text.as_bytes()))
-            .and_then(|()| fs::rename(&at, self.path(path)))
-            .map_err(|error| self.failure("write", path, &error))
-    }
-
-    fn make_dir(&self, dir: &str) -> Result<(), Problem> {
-        match fs::create_dir(self.path(dir)) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                self.obstacle_in(dir).map_or(Ok(()), |why| Err(Problem::new(why)))
-            }
-            result => result.map_err(|error| self.failure("create", dir, &error)),
-        }
+    pub(super) fn rename(&self, from: &str, to: &str) -> Result<(), Problem> {
+        fs::rename(self.path(from), self.path(to))
+            .map_err(|error| self.failure("write", to, &error))
     }
 
     /// The journal goes first: beside it, a pending file that is gone would count as arrived.
@@ -187,10 +149,4 @@ impl Folder {
             _ => Ok(()),
         }
     }
-}
-
-/// Where the new text of one of the writer's own files waits.
-fn waiting(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    format!("{PENDING}/{name}.new")
 }

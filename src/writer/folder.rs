@@ -5,9 +5,9 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::lock::{Hash, Lock};
-use super::{BASES, CONFIG, LOCK, OWN, PENDING};
-use crate::problem::{Problem, Problems};
+use super::lock::Hash;
+use super::{BASES, CONFIG, OWN, PENDING};
+use crate::problem::Problem;
 use crate::text::{self, Style};
 
 /// A crate's folder, which need not exist. No other run works in it while this value lives.
@@ -126,13 +126,6 @@ impl Folder {
         Ok(file)
     }
 
-    pub(super) fn lock(&self) -> Result<Option<(Lock, Input)>, Problems> {
-        let Some(input) = self.read(LOCK)?.into_input()? else {
-            return Ok(None);
-        };
-        Ok(Some((Lock::parse(&self.path(LOCK).display().to_string(), &input.text)?, input)))
-    }
-
     /// The render with this hash, if it is kept and whole.
     pub(super) fn base(&self, hash: Hash) -> Option<String> {
         match self.read(&format!("{BASES}/{hash}")) {
@@ -182,7 +175,7 @@ impl Folder {
 }
 
 impl Found {
-    fn into_input(self) -> Result<Option<Input>, Problem> {
+    pub(super) fn into_input(self) -> Result<Option<Input>, Problem> {
         match self {
             Self::Nothing => Ok(None),
             Self::Text(input) => Ok(Some(input)),

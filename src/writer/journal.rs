@@ -1,6 +1,6 @@
 //! Lets the next run know how far an interrupted one got.
 //!
-//! A run first writes every new file to `.orc/pending/<number>`, then the journal, and only then
+//! A run first writes every new file below `.orc/pending/files/`, then the journal, and only then
 //! moves the files into place. A move is atomic, so a pending file that is gone has arrived. That
 //! tells exactly which render each file descends from, even if it was edited since. Nothing is
 //! replayed: the next run corrects its view of `orc.lock` and plans afresh.
@@ -13,7 +13,7 @@ use super::{Folder, JOURNAL, PENDING};
 use crate::output::check_path;
 use crate::problem::Problem;
 
-/// One file that a run set out to write or remove. Its number is its place in the journal.
+/// One file that a run set out to write or remove.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Move {
     pub path: String,
@@ -21,9 +21,9 @@ pub struct Move {
     pub entry: Option<Entry>,
 }
 
-/// Where the new text of move `number` waits.
-pub fn pending(number: usize) -> String {
-    format!("{PENDING}/{number}")
+/// Where the new text of the file `path` waits. The folders there mirror the crate's.
+pub fn pending(path: &str) -> String {
+    format!("{PENDING}/files/{path}")
 }
 
 /// Brings `lock` up to what an interrupted run did.
@@ -38,8 +38,8 @@ pub fn catch_up(folder: &Folder, lock: &mut Lock) -> Result<(), Problem> {
         Problem::new(format!("`{}` is damaged", folder.path(JOURNAL).display()))
             .help(format!("delete `{}` and run again", folder.path(PENDING).display()))
     })?;
-    for (number, Move { path, entry }) in moves.into_iter().enumerate() {
-        let source = if entry.is_some() { &pending(number) } else { &path };
+    for Move { path, entry } in moves {
+        let source = if entry.is_some() { &pending(&path) } else { &path };
         if folder.path(source).symlink_metadata().is_err() {
             lock.set(&path, entry);
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use semver::Version;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use toml::Spanned;
@@ -12,6 +13,9 @@ use crate::problem::{Place, Problem, Problems};
 
 /// The version of `orc.lock` and of the layout of `.orc/`.
 const VERSION: u32 = 1;
+
+/// The release of orc-scaffold that this is.
+pub const GENERATOR: &str = env!("CARGO_PKG_VERSION");
 
 /// What is known of each file, by its path.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -35,13 +39,15 @@ pub struct Hash(u128);
 
 impl Lock {
     /// Reads the text of the file `name`. Its paths are checked, as anyone can edit them.
-    pub fn parse(name: &str, text: &str) -> Result<Self, Problems> {
+    /// Also gives the release that wrote it, if that is a later one.
+    pub fn parse(name: &str, text: &str) -> Result<(Self, Option<Version>), Problems> {
         #[derive(Deserialize)]
         struct Versioned {
             version: Spanned<u32>,
         }
         #[derive(Deserialize)]
         struct Whole {
+            generator: Option<Version>,
             files: BTreeMap<Spanned<String>, Entry>,
         }
 
@@ -73,7 +79,7 @@ impl Lock {
                 at(version.span(), Problem::new(message).help("upgrade orc-scaffold")).into()
             );
         }
-        let Whole { files } =
+        let Whole { generator, files } =
             Whole::deserialize(toml::de::Deserializer::from(table)).map_err(unreadable)?;
         let bad_path = |path: &Spanned<String>| {
             let why = check_path(path.get_ref()).err()?;
@@ -83,7 +89,10 @@ impl Lock {
         if !problems.is_empty() {
             return Err(Problems(problems));
         }
-        Ok(Self(files.into_iter().map(|(path, entry)| (path.into_inner(), entry)).collect()))
+        let files = files.into_iter().map(|(path, entry)| (path.into_inner(), entry));
+        let is_later =
+            |theirs: &Version| Version::parse(GENERATOR).is_ok_and(|ours| *theirs > ours);
+        Ok((Self(files.collect()), generator.filter(is_later)))
     }
 
     pub fn set(&mut self, path: &str, entry: Option<Entry>) {
@@ -108,10 +117,8 @@ impl fmt::Display for Lock {
             f,
             "# What orc-scaffold generated, so that it can tell your edits from its own output."
         )?;
-        writeln!(
-            f,
-            "# Commit this file and .orc/, and edit neither.\n\nversion = {VERSION}\n\n[files]"
-        )?;
+        writeln!(f, "# Commit this file and .orc/, and edit neither.\n")?;
+        writeln!(f, "generator = \"{GENERATOR}\"\nversion = {VERSION}\n\n[files]")?;
         // No path has a character that would need an escape.
         self.0
             .iter()

@@ -18,6 +18,8 @@ mod journal;
 mod lock;
 mod merge;
 mod plan;
+mod prepare;
+mod refuse;
 
 pub use folder::{Access, Folder, Input};
 pub use plan::{Action, Options, Plan, State, Step};

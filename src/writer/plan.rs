@@ -8,10 +8,11 @@ use serde::Serialize;
 use super::decide::decide;
 use super::folder::{Found, parents};
 use super::lock::{Entry, Hash, Lock};
-use super::{CONFIG, DOCUMENT, Folder, LOCK, breaking, journal};
+use super::refuse::{breaking_changes, downgrade};
+use super::{CONFIG, DOCUMENT, Folder, LOCK, journal};
 use crate::output::Files;
 use crate::parallel;
-use crate::problem::{Problem, Problems, quoted};
+use crate::problem::{Problem, Problems};
 
 /// What a run would do to a folder.
 #[derive(Debug)]
@@ -27,6 +28,7 @@ pub struct Plan<'a> {
     /// The renders to store, as `.orc/base` lacks them.
     pub(super) bases: BTreeMap<Hash, &'a str>,
     refusals: Vec<Problem>,
+    forced: Vec<Problem>,
 }
 
 /// What to plan beside the rendered files.
@@ -36,7 +38,8 @@ pub struct Options<'a> {
     pub config: Option<&'a str>,
     /// A new text for the crate's copy of an OpenAPI document.
     pub document: Option<&'a str>,
-    /// Whether to break stored objects, and to do without our files where others are in their place.
+    /// Whether to break stored objects, to undo a later release's work, and to do without our files
+    /// where others are in their place.
     pub force: bool,
     /// Deleted files, or folders of them, to write again.
     pub restore: &'a [String],
@@ -100,7 +103,10 @@ impl Folder {
     ///
     /// A file cannot be read, `orc.lock` is damaged, or a path to restore names no deleted file.
     pub fn plan<'a>(&self, files: &'a Files, options: Options<'a>) -> Result<Plan<'a>, Problems> {
-        let (recorded, lock_file) = self.lock()?.unzip();
+        let lock_file = self.read(LOCK)?.into_input()?;
+        let name = self.path(LOCK).display().to_string();
+        let parsed = lock_file.as_ref().map(|input| Lock::parse(&name, &input.text)).transpose()?;
+        let (recorded, later_release) = parsed.unzip();
         let mut old = recorded.clone().unwrap_or_default();
         journal::catch_up(self, &mut old)?;
 
@@ -158,8 +164,17 @@ impl Folder {
             (lock.state, lock.action, lock.text) = (State::Current, Action::Keep, None);
         }
         let bases = self.lacking_bases(&steps, &new, files);
-        let mut plan = Plan { files: steps, inputs, lock, old, new, bases, refusals: Vec::new() };
-        plan.refusals = self.refusals(&plan, files, options);
+        let (refusals, forced) = Default::default();
+        let mut plan = Plan { files: steps, inputs, lock, old, new, bases, refusals, forced };
+        plan.refusals = self.obstacles(&plan);
+        let mut risks = breaking_changes(self, &plan, files);
+        risks.extend(later_release.flatten().filter(|_| plan.has_changes()).map(downgrade));
+        if options.force {
+            plan.forced = risks;
+        } else {
+            plan.refusals.extend(self.foreign_files(&plan));
+            plan.refusals.extend(risks);
+        }
         Ok(plan)
     }
 
@@ -182,69 +197,6 @@ impl Folder {
         };
         steps.iter().filter_map(lacking).collect()
     }
-
-    fn refusals(&self, plan: &Plan, files: &Files, options: Options) -> Vec<Problem> {
-        let mut refusals: Vec<_> =
-            plan.steps().filter_map(|step| self.unwritable(step, &plan.old)).collect();
-        refusals.dedup();
-        if options.force {
-            return refusals;
-        }
-        let is_in_the_way = |step: &&Step| {
-            step.state == State::Foreign
-                && matches!(step.found, Found::Text(_))
-                && !plan.old.0.contains_key(&step.path)
-        };
-        let foreign: Vec<_> = plan
-            .files
-            .iter()
-            .filter(is_in_the_way)
-            .map(|step| self.path(&step.path).display().to_string())
-            .collect();
-        if !foreign.is_empty() {
-            let problem = Problem::new(format!(
-                "orc-scaffold did not write {}, and will not overwrite what it did not write",
-                quoted(&foreign, "or")
-            ));
-            refusals.push(problem.help("move them away, choose another `--out`, or pass `--force` to keep them in place of the generated ones"));
-        }
-
-        let changed = || {
-            plan.files
-                .iter()
-                .filter(|step| step.action != Action::Keep || step.state == State::Orphaned)
-                .filter(|step| step.path.ends_with(".yaml"))
-        };
-        let before = changed().filter_map(|step| {
-            let base = plan.old.0.get(&step.path)?.hash().and_then(|hash| self.base(hash));
-            base.map(Cow::Owned).or(step.before().map(Cow::Borrowed))
-        });
-        let after = changed().filter_map(|step| Some(files.get(&step.path)?.text.as_str()));
-        refusals.extend(breaking::changes(before, after));
-        refusals
-    }
-
-    fn unwritable(&self, step: &Step, old: &Lock) -> Option<Problem> {
-        let is_wanted = step.action != Action::Keep
-            || (step.state == State::Foreign && !old.0.contains_key(&step.path));
-        match &step.found {
-            Found::Other(why) if is_wanted => {
-                Some(Problem::new(format!("cannot write: {why}")).help(
-                    "orc-scaffold writes only plain text files and follows no links; move it away",
-                ))
-            }
-            Found::Text(input) if step.action != Action::Keep && input.permissions.readonly() => {
-                Some(
-                    Problem::new(format!(
-                        "cannot write: `{}` is read-only",
-                        self.path(&step.path).display()
-                    ))
-                    .help("make it writable"),
-                )
-            }
-            _ => None,
-        }
-    }
 }
 
 impl Plan<'_> {
@@ -257,6 +209,12 @@ impl Plan<'_> {
     #[must_use]
     pub fn refusals(&self) -> &[Problem] {
         &self.refusals
+    }
+
+    /// The harm for which it would have been refused without `force`.
+    #[must_use]
+    pub fn forced(&self) -> &[Problem] {
+        &self.forced
     }
 
     /// Whether any file has, or would get, conflict markers.
@@ -312,7 +270,7 @@ impl<'a> Step<'a> {
         )
     }
 
-    fn before(&self) -> Option<&str> {
+    pub(super) fn before(&self) -> Option<&str> {
         match &self.found {
             Found::Text(input) => Some(&input.text),
             _ => None,

@@ -175,6 +175,25 @@ fn an_interrupted_run_leaves_each_file_with_its_own_base() {
     assert_eq!(this.folder().stored_bases().len(), 2);
 }
 
+#[test]
+fn a_new_folder_arrives_whole_and_spares_one_that_is_made_meanwhile() {
+    let this = Crate::with(&[]);
+    let texts = [("a/b/c", "1\n2\n3\n"), ("a/d", "d\n"), ("e/f", "f\n")];
+    let (folder, rendered) = (this.folder(), files(&texts));
+    let plan = folder.plan(&rendered, Options::default()).unwrap();
+    fs::create_dir(this.0.path().join("e")).unwrap();
+    this.write("e/f", "mine\n");
+    folder.apply(&plan).unwrap_err();
+    drop(folder);
+    assert_eq!(this.read("e/f").unwrap(), "mine\n");
+
+    this.delete("e/f");
+    this.write("a/b/c", "mine\n2\n3\n");
+    this.run(&[("a/b/c", "1\n2\nnew\n"), texts[1], texts[2]]);
+    let found = texts.map(|(path, _)| this.read(path).unwrap());
+    assert_eq!(found, ["mine\n2\nnew\n", "d\n", "f\n"]);
+}
+
 /// Renders change, come and go; people edit; runs are cut short; bases are lost.
 #[test]
 fn no_history_loses_a_hand_written_line() {

@@ -5,6 +5,7 @@ mod check;
 mod go;
 mod histories;
 mod input;
+mod notices;
 mod openapi;
 #[cfg(unix)]
 mod prompts;

@@ -8,7 +8,7 @@ fn edits_are_merged_with_a_change_to_a_template() {
     sandbox.replace("c/NOTES.md", "two", "mine");
     sandbox.run_untouched("regenerate --out c").exits(0);
     sandbox.replace("t/NOTES.md.tera", "nine", "new");
-    sandbox.regenerate("").exits(0).says("merged  NOTES.md");
+    sandbox.regenerate("").exits(0).says("merged  NOTES.md").says("Files: 1 merged.");
     assert_eq!(sandbox.read("c/NOTES.md"), NOTES.replace("two", "mine").replace("nine", "new"));
     sandbox.run_untouched("regenerate --out c").exits(0);
 }
@@ -29,6 +29,7 @@ fn a_conflict_gets_markers_and_status_1_until_it_is_resolved() {
     let sandbox = Sandbox::with_crate();
     sandbox.replace("c/NOTES.md", "two", "mine");
     sandbox.replace("t/NOTES.md.tera", "two", "new");
+    sandbox.regenerate("--dry-run").exits(0).says("leaves conflicts in 1 file");
     sandbox.regenerate("").exits(1).says("conflicted  NOTES.md");
     let markers = "<<<<<<< ours\nmine\n||||||| original\ntwo\n=======\nnew\n>>>>>>> theirs\n";
     sandbox.run_untouched("regenerate --out c --force").exits(1);
@@ -60,7 +61,7 @@ fn a_deleted_file_stays_deleted_until_it_is_asked_for() {
     let sandbox = Sandbox::with_crate();
     sandbox.delete("c/NOTES.md");
     sandbox.replace("t/NOTES.md.tera", "nine", "new");
-    sandbox.regenerate("").exits(0);
+    sandbox.regenerate("").exits(0).says("deleted  NOTES.md");
     assert!(!sandbox.exists("c/NOTES.md"));
     sandbox.regenerate("--check").exits(0).says("deleted  NOTES.md");
     sandbox
@@ -105,7 +106,7 @@ fn breaking_stored_objects_needs_force() {
         sandbox.append("c/orc.toml", &format!("fields.description.{setting}\n"));
         sandbox.run_untouched("regenerate --out c").exits(2).says(message).says("--force");
         sandbox.run_untouched("regenerate --out c --dry-run").exits(0).says(message);
-        sandbox.regenerate("--force").exits(0);
+        sandbox.regenerate("--force").exits(0).says(message);
         sandbox.regenerate("--check").exits(0);
     }
 }
@@ -132,4 +133,21 @@ fn a_lost_lock_is_written_again() {
     assert_eq!(sandbox.read("c/orc.lock"), lock);
     sandbox.replace("c/orc.lock", "version = 1", "version = 2");
     sandbox.run_untouched("regenerate --out c").exits(2).says("upgrade orc-scaffold");
+}
+
+#[test]
+fn an_earlier_release_undoes_a_later_one_only_by_force() {
+    let sandbox = Sandbox::with_crate();
+    let ours = format!("generator = \"{}\"", env!("CARGO_PKG_VERSION"));
+    sandbox.replace("c/orc.lock", &ours, "generator = \"99.0.0\"");
+    sandbox.run_untouched("regenerate --out c").exits(0);
+    sandbox.replace("t/NOTES.md.tera", "nine", "new");
+    sandbox.run_untouched("regenerate --out c").exits(2).says("from orc-scaffold 99.0.0 back to");
+    sandbox.regenerate("--force").exits(0);
+
+    sandbox.replace("c/orc.lock", &ours, "generator = \"0.0.1\"");
+    sandbox.regenerate("--check").exits(0);
+    sandbox.replace("t/NOTES.md.tera", "new", "newer");
+    sandbox.regenerate("").exits(0);
+    assert!(sandbox.read("c/orc.lock").contains(&ours));
 }

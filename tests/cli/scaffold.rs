@@ -145,7 +145,7 @@ fn a_kind_that_another_needs_stays() {
     sandbox
         .run_untouched("remove LoadBalancer --out c")
         .exits(2)
-        .says("only because another kind refers to it");
+        .says("only because Listener refers to it");
     sandbox.run("scaffold --kind LoadBalancer --out c").exits(0);
     sandbox.run("remove LoadBalancer --out c").exits(0).says("still generated");
 }

@@ -51,7 +51,12 @@ impl Assumption {
 
     /// It, with the way to say otherwise.
     pub fn describe(&self) -> String {
-        format!("{}; the setting `{}` changes that", self.text, self.setting())
+        let example = match self.topic {
+            Topic::States => r#", as in `states = { field = "status", ready = ["running"] }`"#,
+            Topic::Paging => r#", as in `api.paging = { style = "link-header" }`"#,
+            _ => "",
+        };
+        format!("{}; the setting `{}` changes that{example}", self.text, self.setting())
     }
 
     /// Whether the user's `settings` make it needless.

@@ -98,7 +98,7 @@ impl Maker<'_> {
             }
             Source::Name | Source::Literal => {
                 let value = match pick(input.test_values.as_deref().unwrap_or_default(), round) {
-                    Some(value) => self.filled_value(value),
+                    Some(value) => within_limits(self.filled_value(value), input),
                     None => self.derived(input, &input.shape, round)?,
                 };
                 Some(into_form(input.form, value))
@@ -287,6 +287,18 @@ fn number(limits: &Limits, second: bool) -> Value {
     let is_lower =
         |most: &&serde_json::Number| most.as_f64().is_some_and(|most| most < whole as f64);
     limits.maximum.as_ref().filter(is_lower).map_or(whole.into(), |most| most.clone().into())
+}
+
+/// The catalog's values know nothing of a user's tighter `max-length`.
+fn within_limits(value: Value, input: &Input) -> Value {
+    let room = input.limits().and_then(|limits| usize::try_from(limits.max_length?).ok());
+    match value {
+        Value::String(text) if room.is_some_and(|room| text.chars().count() > room) => {
+            shortened(&text, room).into()
+        }
+        Value::Array(items) => items.into_iter().map(|item| within_limits(item, input)).collect(),
+        other => other,
+    }
 }
 
 /// `text` in at most `room` bytes. Texts that differ still differ, bar a rare chance.

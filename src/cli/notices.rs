@@ -1,0 +1,65 @@
+//! Chooses what a run tells its user, so that nothing is said again on every run.
+
+use std::collections::BTreeSet;
+
+use super::paths;
+use super::run::Run;
+use crate::model::{Crate, Level, Notice};
+use crate::problem::quoted;
+use crate::writer::{Action, Plan, State};
+
+const CRDS: &str = "config/crd/";
+
+/// The notices for a run that was `asked` about these kinds.
+pub fn notices(run: &Run, model: &Crate, plan: &Plan, asked: &[String]) -> Vec<Notice> {
+    let created: BTreeSet<_> = crds(plan, State::New, Action::Create).collect();
+    let new = model.kinds.iter().filter(|kind| created.contains(kind.target.plural.as_str()));
+    let new: BTreeSet<_> = new.map(|kind| kind.name()).collect();
+    // What is assumed of a kind that only comes along matters as much.
+    let is_inferred = model.provider.plain.is_some();
+    let matters = |notice: &&Notice| match (&notice.kind, notice.level) {
+        (None, Level::Note) => !asked.is_empty(),
+        (None, Level::Warning) => !new.is_empty(),
+        (Some(kind), level) => {
+            asked.contains(kind)
+                || (new.contains(kind.as_str()) && (is_inferred || level == Level::Warning))
+        }
+    };
+    let forced = plan.forced().iter().map(|problem| format!("with `--force`, {}", problem.message));
+    let warnings = forced.chain(departed(plan)).chain(renamed(run, model)).chain(nested(run));
+    let warnings = warnings.map(|text| Notice { level: Level::Warning, kind: None, text });
+    model.notices.iter().filter(matters).cloned().chain(warnings).collect()
+}
+
+/// The plurals of the CRDs whose files fare so.
+fn crds<'a>(plan: &'a Plan, state: State, action: Action) -> impl Iterator<Item = &'a str> {
+    let steps = plan.steps().filter(move |step| step.state == state && step.action == action);
+    steps.filter_map(|step| step.path.strip_prefix(CRDS)?.strip_suffix(".yaml"))
+}
+
+fn departed(plan: &Plan) -> Option<String> {
+    let plurals: Vec<_> = crds(plan, State::Orphaned, Action::Remove).collect();
+    (!plurals.is_empty()).then(|| {
+        format!(
+            "if a cluster has {}, delete them before you deploy this: the new manager cannot remove their finalizers",
+            quoted(plurals, "or")
+        )
+    })
+}
+
+fn renamed(run: &Run, model: &Crate) -> Option<String> {
+    let before = &run.before.as_ref()?.package.name;
+    (*before != model.name).then(|| {
+        format!(
+            "the Deployment, its namespace and the Lease get new names, so delete the Deployment of `{before}` first; `cargo build` updates Cargo.lock"
+        )
+    })
+}
+
+fn nested(run: &Run) -> Option<String> {
+    let outer = paths::outer_crate(run.out).filter(|_| run.before.is_none())?;
+    Some(format!(
+        "this is a new crate inside another; `--out {}` adds to that one",
+        outer.display()
+    ))
+}
