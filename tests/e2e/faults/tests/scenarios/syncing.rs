@@ -14,7 +14,8 @@ fn what_neutron_fills_in_sorts_or_respells_is_not_written_again() {
         let route = |to| json!({"destination": to, "nextHop": "FD00:0:0:1::2"});
         let subnet = json!({
             "networkRef": "net", "ipVersion": 6, "cidr": "FD00:0:0:1::/64",
-            "gatewayIP": "FD00:0:0:1:0:0:0:1", "hostRoutes": [route("fd09::/64"), route("fd02::/64")],
+            "gateway": {"type": "IP", "ip": "FD00:0:0:1:0:0:0:1"},
+            "hostRoutes": [route("fd09::/64"), route("fd02::/64")],
             "allocationPools": [
                 {"start": "fd00:0:0:1::0f00", "end": "fd00:0:0:1::0fff"},
                 {"start": "fd00:0:0:1::0100", "end": "fd00:0:0:1::01ff"},
