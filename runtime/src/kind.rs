@@ -43,7 +43,7 @@ impl Envelope {
         let period = spec
             .as_object_mut()
             .and_then(|spec| spec.remove("resyncPeriod"));
-        let borrowed = json!({"secretName": "", "cloudName": ""});
+        let borrowed = json!({"secretName": ""});
         json!({"cloudCredentialsRef": borrowed, "resyncPeriod": period, "resource": spec})
     }
 }

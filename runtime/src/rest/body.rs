@@ -98,9 +98,11 @@ pub(super) fn replace_objects(patch: &mut Value, current: &Value) {
 
 /// `add` also replaces, while `replace` fails on a field that is not there yet.
 fn json_patch(fields: Value) -> Value {
-    let Value::Object(fields) = fields else {
+    let Value::Object(mut fields) = fields else {
         return fields;
     };
+    // The same order whether or not some crate switches on serde_json's `preserve_order`.
+    fields.sort_keys();
     let operation = |(name, value): (String, Value)| {
         let path = format!("/{}", name.replace('~', "~0").replace('/', "~1"));
         match value {

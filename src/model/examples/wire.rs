@@ -92,6 +92,7 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
     if kind.collection.json_patch.is_none() {
         return Some(request(kind, body));
     }
+    body.sort_keys();
     let pointer = |name: &str| format!("/{}", name.replace('~', "~0").replace('/', "~1"));
     Some(
         body.into_iter()
