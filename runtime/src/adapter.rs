@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::cluster::Record;
 use crate::context::SecretData;
+use crate::object::Untyped;
 use crate::{
     Actuator, Availability, Change, Claim, CloudError, Collection, Context, Dependency, Envelope,
     Error, ErrorClass, ErrorRule, Hooks, Kind, KindName, Polling, Result, Search, Spec, diff,
@@ -59,7 +60,7 @@ impl Controller {
 /// What can be done for a kind before there is a resource in hand.
 #[async_trait]
 pub(crate) trait Driver: Send + Sync {
-    fn claim(&self, object: &Value) -> Claim;
+    fn claim(&self, object: Untyped) -> Claim;
     fn id_in_status(&self, resource: &Value) -> Option<String>;
     fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>>;
     fn import(&self, cx: &Context, filter: &Value) -> Result<Search>;
@@ -101,13 +102,20 @@ fn erase<A: Actuator, H: Hooks<A>>(remote: A::Remote) -> Box<dyn Remote> {
 
 #[async_trait]
 impl<A: Actuator, H: Hooks<A>> Driver for Typed<A, H, ()> {
-    fn claim(&self, object: &Value) -> Claim {
+    fn claim(&self, object: Untyped) -> Claim {
         // An object that cannot be read is ours, so that its status can say what is wrong.
-        Deserialize::deserialize(object).map_or(Claim::Ours, |object| H::claim(&object))
+        object
+            .typed()
+            .map_or(Claim::Ours, |object| H::claim(&object))
     }
 
     fn id_in_status(&self, resource: &Value) -> Option<String> {
-        A::id_in_status(Deserialize::deserialize(resource).ok()?)
+        // Being constant, the test spares every other kind the compiling of a parser.
+        if const { matches!(A::Kind::ENVELOPE, Envelope::NoId) } {
+            A::id_in_status(Deserialize::deserialize(resource).ok()?)
+        } else {
+            None
+        }
     }
 
     fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>> {

@@ -7,6 +7,7 @@ use std::fmt;
 use jiff::Timestamp;
 use kube::core::{NamespaceResourceScope, ObjectMeta};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{Kind, Scope};
 
@@ -203,6 +204,58 @@ impl<K: Kind> Object<K> {
             spec,
             status: None,
         }
+    }
+}
+
+/// An object whose kind's own parts are still JSON. Reading it in two steps keeps the parser of
+/// the envelope from being compiled once for each kind.
+pub(crate) struct Untyped {
+    pub metadata: ObjectMeta,
+    pub spec: ObjectSpec<Value, Value>,
+    pub status: ObjectStatus<Value>,
+}
+
+impl Untyped {
+    /// Leaves out `status.resource`, of which another controller may have its own idea.
+    pub fn typed<K: Kind>(self) -> serde_json::Result<Object<K>> {
+        let Self {
+            metadata,
+            spec,
+            status,
+        } = self;
+        let mut import = None;
+        if let Some(Import { id, filter }) = spec.import {
+            let filter = filter.as_ref().map(K::Filter::deserialize).transpose()?;
+            import = Some(Import { id, filter });
+        }
+        Ok(Object {
+            api_version: K::NAME.api_version(),
+            kind: K::NAME.kind.to_owned(),
+            metadata,
+            spec: ObjectSpec {
+                cloud_credentials_ref: spec.cloud_credentials_ref,
+                management_policy: spec.management_policy,
+                managed_options: spec.managed_options,
+                resource: spec
+                    .resource
+                    .as_ref()
+                    .map(K::Resource::deserialize)
+                    .transpose()?,
+                import,
+                resync_period: spec.resync_period,
+            },
+            status: Some(ObjectStatus {
+                conditions: status.conditions,
+                id: status.id,
+                resource: None,
+                last_sync_time: status.last_sync_time,
+                controller: status.controller,
+                parent_ids: status.parent_ids,
+                scope: status.scope,
+                pending_create: status.pending_create,
+                unavailable: status.unavailable,
+            }),
+        })
     }
 }
 

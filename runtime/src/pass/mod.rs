@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::time::Instant;
 
 pub(crate) use self::create::CreateKey;
@@ -28,6 +28,7 @@ use crate::cluster::{Key, Record};
 use crate::engine::{Engine, Turn};
 use crate::metrics::Metrics;
 use crate::notes::Noted;
+use crate::object::Untyped;
 use crate::{
     Claim, Condition, Controller, Envelope, Error, KindName, ManagementPolicy, ObjectSpec,
     ObjectStatus, Result,
@@ -188,15 +189,15 @@ fn is_ours(
     if asked.map_or(DEFAULT_CONTROLLER, String::as_str) != name {
         return false;
     }
-    let object = json!({
-        "apiVersion": kind.api_version(),
-        "kind": kind.kind,
-        "metadata": record.metadata,
-        "spec": controller.spec(record).ok(),
-        // Whoever wrote this status may have its own idea of `resource`.
-        "status": ObjectStatus { resource: None, ..status.clone() },
-    });
-    controller.driver.claim(&object) == Claim::Ours
+    let Ok(spec) = controller.spec(record).and_then(serde_json::from_value) else {
+        return true; // So that its status can say what is wrong.
+    };
+    let object = Untyped {
+        metadata: record.metadata.clone(),
+        spec,
+        status: status.clone(),
+    };
+    controller.driver.claim(object) == Claim::Ours
 }
 
 impl Pass<'_> {

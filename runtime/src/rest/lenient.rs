@@ -92,6 +92,18 @@ impl Lenient {
         self.0.is_null() || self.0 == ""
     }
 
+    fn mismatch(&self, expected: &dyn Expected) -> Mismatch {
+        let found = match &self.0 {
+            Value::Null => Unexpected::Unit,
+            Value::Bool(flag) => Unexpected::Bool(*flag),
+            Value::Number(number) => Unexpected::Float(number.as_f64().unwrap_or(f64::NAN)),
+            Value::String(text) => Unexpected::Str(text),
+            Value::Array(_) => Unexpected::Seq,
+            Value::Object(_) => Unexpected::Map,
+        };
+        de::Error::invalid_type(found, expected)
+    }
+
     fn number(&self) -> Option<Number> {
         match &self.0 {
             Value::Number(number) => Some(number.clone()),
@@ -159,7 +171,7 @@ impl<'de> Deserializer<'de> for Lenient {
         let items = match self.0 {
             Value::Array(items) => items,
             _ if self.is_blank() => Vec::new(),
-            _ => return self.deserialize_any(visitor),
+            _ => return Err(self.mismatch(&visitor)),
         };
         let present = items
             .into_iter()
@@ -172,9 +184,8 @@ impl<'de> Deserializer<'de> for Lenient {
         let fields = match self.0 {
             Value::Object(fields) => fields,
             _ if self.is_blank() => serde_json::Map::new(),
-            // Handed a list, a derived struct would fill its fields by position.
-            Value::Array(_) => return Err(de::Error::invalid_type(Unexpected::Seq, &visitor)),
-            _ => return self.deserialize_any(visitor),
+            // Not `deserialize_any`: a derived struct would fill its fields from a list by position.
+            _ => return Err(self.mismatch(&visitor)),
         };
         visitor.visit_map(Fields::new(
             fields.into_iter().filter(|(_, value)| !value.is_null()),
