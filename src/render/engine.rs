@@ -31,10 +31,11 @@ use crate::problem::{Problem, Problems};
 /// # Errors
 ///
 /// Each template that fails, or whose output does not parse, is one problem.
-pub fn render(templates: &Templates, root: &impl Serialize) -> Result<Files, Problems> {
-    let root = Context::from_serialize(root).map_err(|error| Problem::new(error.to_string()))?;
+pub fn render(templates: &Templates, root: &(impl Serialize + Sync)) -> Result<Files, Problems> {
+    let (root, tera) = parallel::join(|| Context::from_serialize(root), || compile(templates));
+    let root = root.map_err(|error| Problem::new(error.to_string()))?;
     let contexts = Contexts::of(&root);
-    let mut tera = compile(templates)?;
+    let mut tera = tera?;
     *tera.global_context() = root;
 
     let outputs: Vec<_> = templates.iter().filter_map(|(name, _)| OutputPath::of(name)).collect();
