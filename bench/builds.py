@@ -8,8 +8,17 @@ from pathlib import Path
 from measure import ROOT, row, run, scaffold, table
 
 
-def build(crate: Path, edited: str) -> tuple[float, float]:
-    """The seconds of a cold build, and of the next one after a function is added to a file."""
+HOOK = """for CustomHooks {
+    fn availability(_: &super::wire::Remote, _: orc_runtime::Availability) -> orc_runtime::Availability {
+        orc_runtime::Availability::Ready
+    }
+}"""
+EDIT_HOOKS = "src/kinds/load_balancer/hooks.rs", "for CustomHooks {}", HOOK
+EDIT_BARE = "src/main.rs", ".post(", ".put("
+
+
+def build(crate: Path, edited: str, old: str, new: str) -> tuple[float, float]:
+    """The seconds of a cold build, and of the next one after an edit to a file."""
 
     def once() -> float:
         return run("cargo", "build", "--quiet", cwd=crate, CARGO_TARGET_DIR=str(crate / "target")).seconds
@@ -18,7 +27,8 @@ def build(crate: Path, edited: str) -> tuple[float, float]:
     os.sync()
     cold = once()
     source = (crate / edited).read_text()
-    (crate / edited).write_text(source + "\n#[allow(dead_code)]\npub fn edited() {}\n")
+    assert old in source, f"{edited} lacks {old}"
+    (crate / edited).write_text(source.replace(old, new))
     again = once()
     (crate / edited).write_text(source)
     shutil.rmtree(crate / "target")
@@ -31,9 +41,8 @@ def main(work: Path) -> None:
     shutil.copy(work / "generated-example/Cargo.lock", work / "bare")
     scaffold(work / "every-kind", "--preset=all")
 
-    hooks = "src/kinds/load_balancer/hooks.rs"
-    crates = {"bare": "src/main.rs", "generated-example": hooks, "every-kind": hooks}
-    rounds = [{folder: build(work / folder, edited) for folder, edited in crates.items()} for _ in range(2)]
+    crates = {"bare": EDIT_BARE, "generated-example": EDIT_HOOKS, "every-kind": EDIT_HOOKS}
+    rounds = [{folder: build(work / folder, *edit) for folder, edit in crates.items()} for _ in range(2)]
 
     def best(folder: str) -> tuple[float, float]:
         return min(it[folder][0] for it in rounds), min(it[folder][1] for it in rounds)

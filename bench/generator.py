@@ -1,7 +1,9 @@
 """The release build of the generator, as a whole process. Each figure is the median of several runs."""
 
+import functools
 import itertools
 import json
+import os
 import shutil
 import statistics
 import tempfile
@@ -22,6 +24,7 @@ def medians(runs: int, *jobs: Job) -> list[Cost]:
 
     def afresh(out: Path, work: Callable[[], Cost]) -> Cost:
         shutil.rmtree(out, ignore_errors=True)
+        os.sync()  # Or this run would pay for what the last one left to be written.
         return work()
 
     rounds = [[afresh(*job) for job in jobs] for _ in range(runs)]
@@ -73,9 +76,10 @@ def main(work: Path) -> None:
         return medians(runs, job)[0]
 
     table("Generator")
-    cost, copying = medians(51, (out, lambda: scaffold(out, *MAIN)), copy)
-    beside_copy("The LoadBalancer command", cost, copying, 2)
-    row("Its peak memory", f"{cost.mebibytes:.0f} MiB", "25 MiB", cost.mebibytes < 25)
+    for name, more in (("The LoadBalancer command", ["--with-dependencies"]), ("The same, for use beside ORC", [])):
+        cost, copying = medians(51, (out, functools.partial(scaffold, out, *MAIN, *more)), copy)
+        beside_copy(name, cost, copying, 2)
+        row("Its peak memory", f"{cost.mebibytes:.1f} MiB", "25 MiB", cost.mebibytes < 25)
 
     cost, copying, checking = medians(5, (out, lambda: scaffold(out, "--preset=all")), copy, check)
     beside_copy("`--preset all`", cost, copying, 3)
@@ -87,7 +91,7 @@ def main(work: Path) -> None:
 
     times = [per_kind(count) for count in (10, 100, 1000)]
     shown = ", ".join(f"{it:.1f}" for it in times)
-    row("Time per kind at 10, 100 and 1,000 kinds", f"{shown} ms", "Flat", times[2] <= 1.25 * max(times[:2]))
+    row("Time per kind at 10, 100 and 1,000 kinds", f"{shown} ms", "Flat", times[2] <= 1.25 * times[1])
 
     def one_kind(megabytes: int) -> Cost:
         write_document(document, lambda _, size: size >= megabytes * 1_000_000)
@@ -95,7 +99,10 @@ def main(work: Path) -> None:
 
     small, large = one_kind(1), one_kind(10)
     time, memory = large.seconds / small.seconds, large.mebibytes / small.mebibytes
-    measured = f"{time:.1f}x the time ({large.seconds:.2f} s), {memory:.1f}x the memory ({large.mebibytes:.0f} MiB)"
+    measured = (
+        f"{time:.1f}x the time ({large.seconds:.2f} s against {small.seconds:.2f} s), "
+        f"{memory:.1f}x the memory ({large.mebibytes:.0f} MiB against {small.mebibytes:.0f} MiB)"
+    )
     row("A 10 MB document beside a 1 MB one", measured, "10x", max(time, memory) <= 10)
 
 

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
@@ -48,6 +49,8 @@ class Bench:
     def __init__(self, binary: Path) -> None:
         self.binary, self.api, self.cloud = binary, ApiServer(), Cloud()
         self.pid = 0
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.metrics_port = free.getsockname()[1]
         self.status: Json = {}
         """That of a settled network."""
 
@@ -55,7 +58,8 @@ class Bench:
     async def manager(self) -> AsyncIterator[None]:
         log = self.binary.with_suffix(".log")
         with log.open("w") as file:
-            process = subprocess.Popen([self.binary, "--health-probe-bind-address=0"], stderr=file)
+            flags = ["--health-probe-bind-address=0", f"--metrics-bind-address=127.0.0.1:{self.metrics_port}"]
+            process = subprocess.Popen([str(self.binary), *flags], stderr=file)
         self.pid = process.pid
         try:
             while "reconciling" not in log.read_text():
@@ -66,8 +70,15 @@ class Bench:
             process.terminate()
             process.wait()
 
-    def resident(self) -> float:
-        return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0]) / 1024
+    def resident(self, measure: str = "VmRSS") -> float:
+        return int(re.findall(rf"{measure}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0]) / 1024
+
+    async def passes(self) -> int:
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.metrics_port)
+        writer.write(b"GET /metrics HTTP/1.1\r\nHost: bench\r\nConnection: close\r\n\r\n")
+        counts = re.findall(rb"_reconciles_total\{.*\} (\d+)", await reader.read())
+        writer.close()
+        return sum(map(int, counts))
 
     async def writes(self) -> int:
         kinds = {"verb": "POST|PUT|PATCH|APPLY|DELETE", "resource": "networks|subnets|secrets|events"}
@@ -101,7 +112,7 @@ class Bench:
     async def managed(self, namespace: str, count: int) -> float:
         return await self.rate(namespace, count, lambda name: self.api.call("POST", path(namespace), manifest(name)))
 
-    async def bare(self, namespace: str) -> float:
+    async def bare(self, namespace: str, count: int) -> float:
         """Makes the writes of a create itself, except the Event, for which the manager does not wait either."""
 
         async def make(name: str) -> None:
@@ -115,7 +126,7 @@ class Bench:
                 body = head | {"status": status | {"controller": "another"}}
                 await self.api.call("PATCH", f"{item}/status?fieldManager=status&force=true", body)
 
-        return await self.rate(namespace, FEW, make)
+        return await self.rate(namespace, count, make)
 
     async def idle(self, other_watches: int) -> None:
         await asyncio.sleep(5)
@@ -141,10 +152,14 @@ class Bench:
         row("One plain create", f"{calls} cloud calls, {writes} API writes", "3, 4", calls <= 3 and writes <= 4)
 
     async def quiet(self, name: str, since: tuple[int, int]) -> None:
+        """Waits for a pass over every object, and then for 20 s more."""
+        async with asyncio.timeout(120):
+            while await self.passes() < FEW + MANY:
+                await asyncio.sleep(1)
         await asyncio.sleep(20)
-        calls, writes, size = self.cloud.calls - since[0], await self.writes() - since[1], self.resident()
-        measured = f"{size:.0f} MiB, {calls} cloud calls, {writes} API writes"
-        row(name, measured, "100 MiB, 0, 0", size <= 100 and not calls and not writes)
+        calls, writes, peak = self.cloud.calls - since[0], await self.writes() - since[1], self.resident("VmHWM")
+        measured = f"{self.resident():.0f} MiB (at most {peak:.0f}), {calls} cloud calls, {writes} API writes"
+        row(name, measured, "100 MiB, 0, 0", peak <= 100 and not calls and not writes)
 
     async def wake_ups(self) -> None:
         """Counted from before the request that makes the network Available."""
@@ -173,17 +188,20 @@ class Bench:
         async with self.manager():
             await self.idle(other_watches)
             await self.one_create()
-            for name, count in (("few", FEW), ("many", MANY)):
-                bare, ours = await self.bare(f"bare-{name}"), await self.managed(name, count)
-                measured = f"{ours / bare:.0%} of a bare client's rate ({ours:.0f} against {bare:.0f} a second)"
-                row(f"Creating {count:,} objects", measured, "80%", ours / bare >= 0.8)
-            row("Logins for all of those", str(self.cloud.logins), "1", self.cloud.logins == 1)
+            rates = {count: await self.managed(f"managed-{count}", count) for count in (FEW, MANY)}
+            row(f"Logins for {FEW + MANY:,} creates", str(self.cloud.logins), "1", self.cloud.logins == 1)
             await self.wake_ups()
             await asyncio.sleep(5)
             since = self.cloud.calls, await self.writes()
-            await self.quiet(f"At rest with {MANY + 3 * FEW:,} objects", since)
+            await self.quiet(f"At rest with {FEW + MANY:,} objects", since)
         async with self.manager():
             await self.quiet("After a restart", since)
+        for count, ours in rates.items():
+            bare = await self.bare(f"bare-{count}", count)
+            measured = f"{ours / bare:.0%} of a bare client's rate ({ours:.0f} against {bare:.0f} a second)"
+            row(f"Creating {count:,} objects", measured, "80%", ours / bare >= 0.8)
+        growth = rates[FEW] / rates[MANY]
+        row(f"Time per object at {MANY:,}", f"{growth:.2f}x that at {FEW:,}", "Flat", growth <= 1.25)
 
 
 def main(work: Path) -> None:
