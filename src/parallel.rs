@@ -27,6 +27,13 @@ pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R
     }
 }
 
+/// Frees a large value while the caller goes on.
+pub fn discard(value: impl Send + 'static) {
+    if let Some(pool) = &*POOL {
+        pool.spawn(|| drop(value));
+    }
+}
+
 /// The results of both jobs.
 pub fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,

@@ -1,11 +1,12 @@
 //! What can be generated: the built-in OpenStack APIs, as distilled facts and our corrections to
 //! them, or else the resources of a user's own document.
 
+mod facts;
 mod inferred;
 mod provider;
 mod verified;
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
@@ -16,12 +17,12 @@ pub use inferred::Assumption;
 pub use provider::{Plain, Provider};
 pub use verified::Proof;
 
-use crate::api::{Api, Resource};
+use self::facts::Facts;
+use crate::api::Resource;
 use crate::config::{DependencySpec, KindSettings};
 use crate::problem::Problem;
 use crate::{naming, parallel};
 
-static FACTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/facts");
 static CORRECTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/corrections");
 
 static BUILTIN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/builtin");
@@ -56,7 +57,7 @@ pub struct Service {
     pub defaults: KindSettings,
     /// Its kinds.
     pub entries: Vec<Entry>,
-    facts: OnceLock<Api>,
+    facts: Facts,
 }
 
 /// A resource that has a kind's name and corrections.
@@ -193,7 +194,7 @@ impl Service {
             types: service.types,
             version: service.version,
             defaults,
-            facts: OnceLock::new(),
+            facts: Facts::embedded(name),
         }
     }
 
@@ -203,14 +204,14 @@ impl Service {
         [&self.name, &self.project].into_iter().chain(others).map(String::as_str)
     }
 
-    /// Its resources as its description has them, uncorrected.
-    pub fn resources(&self) -> &[Resource] {
-        let load = || {
-            let file = FACTS.get_file(format!("{}.json", self.name));
-            serde_json::from_slice(file.map_or(&[], |file| file.contents()))
-                .unwrap_or_else(|error| panic!("built-in facts of {}: {error}", self.name))
-        };
-        &self.facts.get_or_init(load).resources
+    /// The paths of the collections that its description has.
+    pub fn paths(&self) -> Vec<&str> {
+        self.facts.paths()
+    }
+
+    /// The resource at one of those paths, uncorrected.
+    pub fn resource(&self, path: &str) -> Option<Resource> {
+        self.facts.resource(path)
     }
 
     /// The kind that stands for the resource at `path`.

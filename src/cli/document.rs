@@ -86,6 +86,6 @@ impl Deref for Known {
     type Target = Catalog;
 
     fn deref(&self) -> &Catalog {
-        self.0.as_ref().unwrap_or(Catalog::builtin())
+        self.0.as_ref().unwrap_or_else(|| Catalog::builtin())
     }
 }

@@ -173,7 +173,7 @@ fn matching<'a>(wanted: &str, services: &[&'a Service]) -> Vec<(&'a Service, &'a
 
 /// The paths that a service's description has, and those that only its corrections have.
 fn paths(service: &Service) -> impl Iterator<Item = &str> {
-    let described = service.resources().iter().map(|resource| resource.path.as_str());
+    let described = service.paths().into_iter();
     let listed = service.entries.iter().map(|entry| entry.resource.as_str());
     listed.chain(described.filter(|path| service.entry(path).is_none()))
 }

@@ -50,11 +50,10 @@ impl Report {
         borrowed: &[Kind],
         external: &BTreeSet<Target>,
     ) {
-        let catalog = Catalog::builtin();
         let in_orc = |kind: &&Kind| {
             kind.provider.plain.is_none()
                 && kind.target.group == DEFAULT_GROUP
-                && catalog.entries().any(|e| e.orc && e.kind == kind.name())
+                && Catalog::builtin().entries().any(|e| e.orc && e.kind == kind.name())
         };
         let shared: Vec<_> = kinds.iter().filter(in_orc).map(Kind::name).collect();
         if !shared.is_empty() {

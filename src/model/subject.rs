@@ -57,8 +57,7 @@ impl<'a> Subject<'a> {
         let unknown = || Problem::new(format!("unknown client `{}`", identity.client));
         let service = catalog.service(&identity.client).ok_or_else(unknown)?;
         let entry = service.entry(&identity.resource);
-        let described = service.resources().iter().find(|r| r.path == identity.resource);
-        let mut resource = described.cloned().unwrap_or_else(|| Resource {
+        let mut resource = service.resource(&identity.resource).unwrap_or_else(|| Resource {
             path: identity.resource.clone(),
             item_path: format!("{}/{{id}}", identity.resource),
             ..Resource::default()

@@ -31,8 +31,9 @@ use crate::problem::{Problem, Problems};
 /// # Errors
 ///
 /// Each template that fails, or whose output does not parse, is one problem.
-pub fn render(templates: &Templates, root: &(impl Serialize + Sync)) -> Result<Files, Problems> {
-    let (root, tera) = parallel::join(|| Context::from_serialize(root), || compile(templates));
+pub fn render(templates: &Templates, root: impl Serialize + Send) -> Result<Files, Problems> {
+    let (root, tera) =
+        parallel::join(move || Context::from_serialize(&root), || compile(templates));
     let root = root.map_err(|error| Problem::new(error.to_string()))?;
     let contexts = Contexts::of(&root);
     let mut tera = tera?;
@@ -65,11 +66,12 @@ pub fn render(templates: &Templates, root: &(impl Serialize + Sync)) -> Result<F
     }
     // A broken partial fails in the same way for every template that uses it.
     let mut problems = Vec::new();
-    for problem in failures.into_values() {
+    for problem in failures.into_values().chain(file_and_folder(templates, &makers)) {
         if !problems.contains(&problem) {
             problems.push(problem);
         }
     }
+    parallel::discard((tera, contexts));
     if problems.is_empty() { Ok(files) } else { Err(Problems(problems)) }
 }
 
@@ -160,6 +162,19 @@ fn collision(templates: &Templates, path: &str, first: &str, second: &str) -> Pr
         Problem::new(format!("the templates `{first}` and `{second}` both give `{path}`"))
             .help("rename one of them")
     }
+}
+
+/// A path that one template makes a file of, and another needs as a folder.
+fn file_and_folder(templates: &Templates, makers: &BTreeMap<String, &str>) -> Option<Problem> {
+    makers.iter().find_map(|(path, inner)| {
+        let mut folders = path.match_indices('/').map(|(at, _)| &path[..at]);
+        let (folder, outer) = folders.find_map(|folder| makers.get_key_value(folder))?;
+        let (outer, inner) = (templates.origin(outer), templates.origin(inner));
+        let message = format!(
+            "the template `{outer}` gives the file `{folder}`, which `{inner}` needs as a folder"
+        );
+        Some(Problem::new(message).help("rename one of them"))
+    })
 }
 
 #[cfg(test)]

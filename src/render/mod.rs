@@ -10,7 +10,7 @@ use crate::problem::Problems;
 
 /// Every file of the crate, its copy of the runtime included.
 pub fn render(model: &Crate, templates: &engine::Templates) -> Result<Files, Problems> {
-    let mut files = engine::render(templates, &context::Root::new(model)?)?;
+    let mut files = engine::render(templates, context::Root::new(model)?)?;
     if model.runtime_path.is_none() {
         files.extend(engine::runtime_files());
     }

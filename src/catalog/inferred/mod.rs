@@ -10,8 +10,6 @@ mod kinds;
 mod kubernetes;
 mod paging;
 
-use std::sync::OnceLock;
-
 pub use self::assumption::Assumption;
 use self::assumption::Topic;
 use super::{Catalog, Entry, Plain, Provider, Service};
@@ -65,7 +63,7 @@ impl Catalog {
             version: String::new(),
             defaults: KindSettings::default(),
             entries: entries.collect(),
-            facts: OnceLock::from(api),
+            facts: super::Facts::Read(api.resources),
         };
         Ok(Self { provider, defaults: KindSettings::default(), services: vec![service] })
     }

@@ -130,6 +130,7 @@ fn paths_must_be_usable() {
     assert!(message(&[("orc.lock.tera", "x")]).contains("is reserved"));
     assert!(message(&[("dot-./x.tera", "x")]).contains("no plain path"));
     assert!(message(&[("a.tera", "x"), ("[kind.slug].tera", "x")]).contains("both give `a`"));
+    assert!(message(&[("a.tera", "x"), ("a/b.tera", "x")]).contains("needs as a folder"));
 }
 
 #[test]
