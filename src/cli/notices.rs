@@ -9,6 +9,7 @@ use crate::problem::quoted;
 use crate::writer::{Action, Plan, State};
 
 const CRDS: &str = "config/crd/";
+const KINDS: &str = "src/kinds/";
 
 /// The notices for a run that was `asked` about these kinds.
 pub fn notices(run: &Run, model: &Crate, plan: &Plan, asked: &[String]) -> Vec<Notice> {
@@ -34,11 +35,19 @@ pub fn notices(run: &Run, model: &Crate, plan: &Plan, asked: &[String]) -> Vec<N
 /// The plurals of the CRDs whose files fare so.
 fn crds<'a>(plan: &'a Plan, state: State, action: Action) -> impl Iterator<Item = &'a str> {
     let steps = plan.steps().filter(move |step| step.state == state && step.action == action);
-    steps.filter_map(|step| step.path.strip_prefix(CRDS)?.strip_suffix(".yaml"))
+    steps.filter_map(|step| plural(&step.path))
+}
+
+fn plural(path: &str) -> Option<&str> {
+    path.strip_prefix(CRDS)?.strip_suffix(".yaml")
 }
 
 fn departed(plan: &Plan) -> Option<String> {
-    let plurals: Vec<_> = crds(plan, State::Orphaned, Action::Remove).collect();
+    let mut plurals: BTreeSet<_> = plan.removed().filter_map(plural).collect();
+    // An edited CRD stays behind, so the run in which its kind leaves shows in the other files.
+    if plan.removed().any(|path| path.starts_with(KINDS)) {
+        plurals.extend(crds(plan, State::Orphaned, Action::Keep));
+    }
     (!plurals.is_empty()).then(|| {
         format!(
             "if a cluster has {}, delete them before you deploy this: the new manager cannot remove their finalizers",

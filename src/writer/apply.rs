@@ -57,8 +57,8 @@ impl Folder {
         if was_interrupted || plan.has_changes() {
             self.write_lock(&plan.new)?;
         }
-        self.clear_pending()?;
         self.remove_empty_dirs(plan);
+        self.clear_pending()?;
         self.remove_unused_bases(&plan.new)
     }
 
@@ -126,8 +126,7 @@ impl Folder {
     }
 
     fn remove_empty_dirs(&self, plan: &Plan) {
-        let removed = plan.files.iter().filter(|step| step.action == Action::Remove);
-        let dirs: BTreeSet<_> = removed.flat_map(|step| parents(&step.path)).collect();
+        let dirs: BTreeSet<_> = plan.removed().flat_map(parents).collect();
         for dir in dirs.into_iter().rev() {
             // This fails for a folder that still holds something, as it should.
             _ = fs::remove_dir(self.path(dir));

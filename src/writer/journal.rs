@@ -26,10 +26,10 @@ pub fn pending(path: &str) -> String {
     format!("{PENDING}/files/{path}")
 }
 
-/// Brings `lock` up to what an interrupted run did.
-pub fn catch_up(folder: &Folder, lock: &mut Lock) -> Result<(), Problem> {
+/// Brings `lock` up to what an interrupted run did, and gives the files that it removed.
+pub fn catch_up(folder: &Folder, lock: &mut Lock) -> Result<Vec<String>, Problem> {
     let moves: Option<Vec<Move>> = match folder.read(JOURNAL)? {
-        Found::Nothing => return Ok(()),
+        Found::Nothing => return Ok(Vec::new()),
         Found::Text(input) => serde_json::from_str(&input.text).ok(),
         Found::Other(_) => None,
     };
@@ -38,11 +38,13 @@ pub fn catch_up(folder: &Folder, lock: &mut Lock) -> Result<(), Problem> {
         Problem::new(format!("`{}` is damaged", folder.path(JOURNAL).display()))
             .help(format!("delete `{}` and run again", folder.path(PENDING).display()))
     })?;
+    let mut removed = Vec::new();
     for Move { path, entry } in moves {
         let source = if entry.is_some() { &pending(&path) } else { &path };
         if folder.path(source).symlink_metadata().is_err() {
             lock.set(&path, entry);
+            removed.extend(entry.is_none().then_some(path));
         }
     }
-    Ok(())
+    Ok(removed)
 }

@@ -9,7 +9,7 @@ use super::decide::decide;
 use super::folder::{Found, parents};
 use super::lock::{Entry, Hash, Lock};
 use super::refuse::{breaking_changes, downgrade};
-use super::{CONFIG, DOCUMENT, Folder, LOCK, journal};
+use super::{CONFIG, DOCUMENT, Folder, LOCK, PENDING, journal};
 use crate::output::Files;
 use crate::parallel;
 use crate::problem::{Problem, Problems};
@@ -27,6 +27,8 @@ pub struct Plan<'a> {
     pub(super) new: Lock,
     /// The renders to store, as `.orc/base` lacks them.
     pub(super) bases: BTreeMap<Hash, &'a str>,
+    /// The files that an interrupted run removed.
+    removed_earlier: Vec<String>,
     refusals: Vec<Problem>,
     forced: Vec<Problem>,
 }
@@ -108,7 +110,11 @@ impl Folder {
         let parsed = lock_file.as_ref().map(|input| Lock::parse(&name, &input.text)).transpose()?;
         let (recorded, later_release) = parsed.unzip();
         let mut old = recorded.clone().unwrap_or_default();
-        journal::catch_up(self, &mut old)?;
+        let mut removed_earlier = journal::catch_up(self, &mut old)?;
+        // The journal is no reason to reach through a link.
+        removed_earlier.retain(|path| {
+            !files.contains_key(path) && parents(path).all(|dir| self.obstacle_in(dir).is_none())
+        });
 
         let paths: BTreeSet<_> = files.keys().chain(old.0.keys()).map(String::as_str).collect();
         let paths: Vec<_> = paths.into_iter().collect();
@@ -165,10 +171,12 @@ impl Folder {
         }
         let bases = self.lacking_bases(&steps, &new, files);
         let (refusals, forced) = Default::default();
-        let mut plan = Plan { files: steps, inputs, lock, old, new, bases, refusals, forced };
+        let mut plan =
+            Plan { files: steps, inputs, lock, old, new, bases, removed_earlier, refusals, forced };
         plan.refusals = self.obstacles(&plan);
         let mut risks = breaking_changes(self, &plan, files);
-        risks.extend(later_release.flatten().filter(|_| plan.has_changes()).map(downgrade));
+        let writes = plan.has_changes() || self.path(PENDING).exists();
+        risks.extend(later_release.flatten().filter(|_| writes).map(downgrade));
         if options.force {
             plan.forced = risks;
         } else {
@@ -221,6 +229,12 @@ impl Plan<'_> {
     #[must_use]
     pub fn has_conflicts(&self) -> bool {
         self.steps().any(|step| step.state == State::Conflicted)
+    }
+
+    /// The files that this run removes, and those that an interrupted one before it did.
+    pub fn removed(&self) -> impl Iterator<Item = &str> {
+        let now = self.files.iter().filter(|step| step.action == Action::Remove);
+        now.map(|step| &step.path).chain(&self.removed_earlier).map(String::as_str)
     }
 
     /// Whether applying it would change a file. The bases do not count: they may be left out.

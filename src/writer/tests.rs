@@ -176,6 +176,20 @@ fn an_interrupted_run_leaves_each_file_with_its_own_base() {
 }
 
 #[test]
+fn the_next_run_tells_and_tidies_what_an_interrupted_one_removed() {
+    let this = Crate::with(&[("a/b", "gone\n"), ("c", "old\n")]);
+    let rendered = files(&[("c", "new\n")]);
+    this.run_until(&rendered, "c");
+    assert!(this.read("a/b").is_none() && this.0.path().join("a").exists());
+
+    let folder = this.folder();
+    let plan = folder.plan(&rendered, Options::default()).unwrap();
+    assert_eq!(plan.removed().collect::<Vec<_>>(), ["a/b"]);
+    folder.apply(&plan).unwrap();
+    assert!(!this.0.path().join("a").exists());
+}
+
+#[test]
 fn a_new_folder_arrives_whole_and_spares_one_that_is_made_meanwhile() {
     let this = Crate::with(&[]);
     let texts = [("a/b/c", "1\n2\n3\n"), ("a/d", "d\n"), ("e/f", "f\n")];

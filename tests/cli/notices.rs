@@ -20,6 +20,17 @@ fn what_a_cluster_needs_done_is_said() {
 }
 
 #[test]
+fn a_kind_whose_edited_crd_stays_is_warned_of_once() {
+    let sandbox = Sandbox::with_crate();
+    sandbox.run("scaffold --kind Flavor --out c").exits(0);
+    let crd = "c/config/crd/flavors.yaml";
+    sandbox.write(crd, &(sandbox.read(crd) + "# mine\n"));
+    sandbox.run("remove Flavor --out c").exits(0).says("if a cluster has `flavors`, delete them");
+    let again = sandbox.run("regenerate --out c").exits(0);
+    assert!(!again.stdout.contains("if a cluster has"), "{}", again.stdout);
+}
+
+#[test]
 fn a_kind_that_cannot_leave_names_its_referrer() {
     let sandbox = Sandbox::new();
     let first = "--kind LoadBalancer --optional-dependency Subnet,Port --runtime-path rt";

@@ -141,6 +141,9 @@ fn an_earlier_release_undoes_a_later_one_only_by_force() {
     let ours = format!("generator = \"{}\"", env!("CARGO_PKG_VERSION"));
     sandbox.replace("c/orc.lock", &ours, "generator = \"99.0.0\"");
     sandbox.run_untouched("regenerate --out c").exits(0);
+    sandbox.write("c/.orc/pending/left", "by an interrupted run");
+    sandbox.run_untouched("regenerate --out c").exits(2).says("from orc-scaffold 99.0.0 back to");
+    std::fs::remove_dir_all(sandbox.path("c/.orc/pending")).unwrap();
     sandbox.replace("t/NOTES.md.tera", "nine", "new");
     sandbox.run_untouched("regenerate --out c").exits(2).says("from orc-scaffold 99.0.0 back to");
     sandbox.regenerate("--force").exits(0);
