@@ -7,7 +7,6 @@ from pathlib import Path
 
 from measure import ROOT, row, run, scaffold, table
 
-
 HOOK = """for CustomHooks {
     fn availability(_: &super::wire::Remote, _: orc_runtime::Availability) -> orc_runtime::Availability {
         orc_runtime::Availability::Ready
