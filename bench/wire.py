@@ -46,6 +46,7 @@ class ApiServer:
 
     async def send(self, method: str, path: str, body: object = None) -> tuple[Connection, int | None]:
         """A PATCH is a server-side apply."""
+        self.idle = [it for it in self.idle if not it[0].at_eof()]  # The server closes those left unused.
         if self.idle:
             reader, writer = self.idle.pop()
         else:
