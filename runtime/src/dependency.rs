@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::KindName;
+use crate::field_path::FieldPath;
+use crate::kind::KindName;
 
 /// A field of a spec that names objects of another kind in the same namespace.
 ///
@@ -117,18 +118,11 @@ impl Dependency {
 
     /// The names that this field holds in an object's whole `spec`, in order.
     pub(crate) fn names<'a>(&self, spec: &'a Value) -> Vec<&'a str> {
-        let mut found = vec![match self.place {
+        let place = match self.place {
             Place::Resource => &spec["resource"],
             Place::Filter => &spec["import"]["filter"],
-        }];
-        for segment in self.path.split('.') {
-            let field = segment.trim_end_matches("[]");
-            found = found.iter().map(|value| &value[field]).collect();
-            for _ in segment.matches("[]") {
-                let lists = found.iter().filter_map(|value| value.as_array());
-                found = lists.flatten().collect();
-            }
-        }
+        };
+        let found = FieldPath::new(self.path).all(place);
         found.into_iter().filter_map(Value::as_str).collect()
     }
 }

@@ -17,6 +17,7 @@ pub mod download;
 mod duration;
 mod engine;
 mod error;
+mod field_path;
 pub mod form;
 mod hooks;
 mod kind;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::cloud::{CloudError, Response};
+use crate::field_path::FieldPath;
 
 /// The most pages that one list may have.
 const MAX_PAGES: usize = 1000;
@@ -122,9 +123,7 @@ fn query_of(link: &str) -> Query {
 }
 
 fn text_at(body: &Value, field: &str) -> Option<String> {
-    // A key may itself hold a dot, as `@odata.nextLink` does.
-    let nested = || field.split('.').try_fold(body, |value, key| value.get(key));
-    match body.get(field).or_else(nested)? {
+    match FieldPath::new(field).get(body)? {
         Value::String(text) if !text.is_empty() => Some(text.clone()),
         Value::Number(number) => Some(number.to_string()),
         _ => None,

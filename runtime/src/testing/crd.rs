@@ -6,7 +6,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::walker::{Findings, Walker};
-use crate::{Envelope, Kind, KindName, ObjectSpec, ObjectStatus};
+use crate::field_path::FieldPath;
+use crate::kind::{Envelope, Kind, KindName};
+use crate::object::{ObjectSpec, ObjectStatus};
 
 /// Deserialises a Rust type from a walker.
 type Probe = fn(Walker<'_>) -> serde_json::Result<()>;
@@ -76,7 +78,7 @@ fn differences(crd: &Value, name: KindName, spec: Probe, status: Probe) -> Vec<S
         ("spec.names.plural", name.plural),
         ("spec.scope", "Namespaced"),
     ] {
-        let found = path.split('.').fold(crd, |value, key| &value[key]);
+        let found = FieldPath::new(path).get(crd).unwrap_or(&Value::Null);
         if found != expected {
             problems.push(format!("{path} is {found}, and should be {expected:?}"));
         }
