@@ -7,9 +7,12 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{
-    Change, Collection, Context, Dependency, Error, ErrorRule, Kind, Result, Search, Sensitive,
-};
+use crate::cloud::{ErrorRule, Sensitive};
+use crate::context::Context;
+use crate::dependency::Dependency;
+use crate::error::{Error, Result};
+use crate::kind::Kind;
+use crate::rest::{Change, Collection, Search};
 
 /// The `spec.resource` of the actuator's kind.
 pub type Spec<A> = <<A as Actuator>::Kind as Kind>::Resource;

@@ -7,13 +7,17 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::actuator::{Actuator, Availability, Polling, Spec};
+use crate::cloud::{CloudError, ErrorClass, ErrorRule};
 use crate::cluster::Record;
-use crate::context::SecretData;
+use crate::context::{Context, SecretData};
+use crate::dependency::Dependency;
+use crate::diff;
+use crate::error::{Error, Result};
+use crate::hooks::{Claim, Hooks};
+use crate::kind::{Envelope, Kind, KindName};
 use crate::object::Untyped;
-use crate::{
-    Actuator, Availability, Change, Claim, CloudError, Collection, Context, Dependency, Envelope,
-    Error, ErrorClass, ErrorRule, Hooks, Kind, KindName, Polling, Result, Search, Spec, diff,
-};
+use crate::rest::{Change, Collection, Search};
 
 /// The controller of one kind, for a [`Manager`](crate::Manager) to run.
 pub struct Controller {

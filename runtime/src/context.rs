@@ -7,8 +7,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use kube::core::ObjectMeta;
 use serde_json::Value;
 
+use crate::cloud::{Scope, Sensitive, Session};
+use crate::dependency::Dependency;
 use crate::diff::Patch;
-use crate::{Api, Collection, Dependency, Error, KindName, Notes, Result, Sensitive, Session};
+use crate::error::{Error, Result};
+use crate::kind::KindName;
+use crate::notes::Notes;
+use crate::rest::{Api, Collection};
 
 /// The data of a Secret.
 pub(crate) type SecretData = BTreeMap<String, Vec<u8>>;
@@ -63,7 +68,7 @@ impl Context {
     }
 
     /// The project and region that the object's credentials are for.
-    pub fn scope(&self) -> crate::Scope {
+    pub fn scope(&self) -> Scope {
         self.session.scope()
     }
 

@@ -14,7 +14,8 @@ use http_body_util::StreamBody;
 use hyper::body::Frame;
 use ring::digest;
 
-use crate::{Error, Result, Upload};
+use crate::cloud::Upload;
+use crate::error::{Error, Result};
 
 /// How long a server may send nothing.
 const STALL: Duration = Duration::from_secs(60);

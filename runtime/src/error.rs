@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::CloudError;
+use crate::cloud::CloudError;
 
 /// The result of an actuator's or a hook's work.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

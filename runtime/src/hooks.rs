@@ -2,9 +2,12 @@
 
 use std::future::ready;
 
-use crate::{
-    Actuator, Availability, Change, CloudError, Context, ErrorClass, Object, Result, Spec,
-};
+use crate::actuator::{Actuator, Availability, Spec};
+use crate::cloud::{CloudError, ErrorClass};
+use crate::context::Context;
+use crate::error::Result;
+use crate::object::Object;
+use crate::rest::Change;
 
 /// Adjustments to the actuator `A`. Every method has a default that changes nothing.
 ///

@@ -9,7 +9,8 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use crate::{CallRecord, KindName};
+use crate::cloud::CallRecord;
+use crate::kind::KindName;
 
 tokio::task_local! {
     /// The kind on whose behalf the current task calls the cloud.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use parking_lot::Mutex;
 use serde_json::Value;
 
-use crate::ConditionStatus;
+use crate::object::ConditionStatus;
 
 /// Fields and conditions that outlast a pass. What an update step sets is written with the rest
 /// of the status, and only if the kind declares it.

@@ -9,7 +9,8 @@ use kube::core::{NamespaceResourceScope, ObjectMeta};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Kind, Scope};
+use crate::cloud::Scope;
+use crate::kind::Kind;
 
 /// A whole custom resource of the kind `K`.
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,11 @@ use kube::Api;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, PostParams};
 use serde_json::{Value, json};
 
-use crate::{Condition, Context, Error, KindName, Result, diff};
+use crate::context::Context;
+use crate::diff;
+use crate::error::{Error, Result};
+use crate::kind::KindName;
+use crate::object::Condition;
 
 const POLL: Duration = Duration::from_secs(1);
 

@@ -18,8 +18,8 @@ use tokio::sync::{Semaphore, mpsc};
 
 use super::watch::Watched;
 use super::{Cluster, ClusterError, Event, Key, OwnedSecret, Record, Severity, Write, record};
-use crate::KindName;
 use crate::context::SecretData;
+use crate::kind::KindName;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// Each call in flight needs a connection of its own.

@@ -17,8 +17,8 @@ pub(crate) use self::api_server::ApiServer;
 pub(crate) use self::record::Record;
 pub(crate) use self::watch::{Feed, Update, watch};
 use crate::context::SecretData;
-use crate::error::Problem;
-use crate::{Error, KindName};
+use crate::error::{Error, Problem};
+use crate::kind::KindName;
 
 /// Everything that the reconciler asks of the API server, apart from watches.
 #[async_trait]

@@ -13,7 +13,7 @@ use kube::{Api, Client};
 use serde::Deserialize;
 
 use super::Record;
-use crate::KindName;
+use crate::kind::KindName;
 
 const PAGE_TIMEOUT: Duration = Duration::from_secs(90);
 const FIRST_RETRY: Duration = Duration::from_millis(250);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Work;
 use super::entry::{Entry, Stake};
-use crate::KindName;
 use crate::cluster::{Feed, Key, Record};
+use crate::kind::KindName;
 
 #[derive(Default)]
 pub(crate) struct Cache {

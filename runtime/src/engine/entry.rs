@@ -5,8 +5,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
-use crate::{Condition, Controller, KindName};
+use crate::kind::KindName;
+use crate::object::{Condition, PendingCreate};
 
 pub(super) struct Entry {
     pub record: Arc<Record>,
@@ -44,7 +46,7 @@ pub(crate) enum Stake {
 struct Glance {
     conditions: Vec<ConditionGlance>,
     id: Option<String>,
-    pending_create: Option<crate::PendingCreate>,
+    pending_create: Option<PendingCreate>,
 }
 
 #[derive(Default, Deserialize)]

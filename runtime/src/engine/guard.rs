@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Cache, Engine, FeedState};
-use crate::KindName;
 use crate::cluster::{ClusterError, Key, Record, Write};
+use crate::kind::KindName;
 
 /// With this finalizer, an object's deletion spares what it owns.
 const ORPHAN: &str = "orphan";

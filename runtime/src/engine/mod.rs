@@ -19,10 +19,12 @@ pub(crate) use self::entry::Stake;
 pub(crate) use self::limiter::{Limiter, Turn};
 use self::queue::Queue;
 use self::secrets::Secrets;
+use crate::adapter::Controller;
+use crate::cloud::Provider;
 use crate::cluster::{Cluster, ClusterError, Feed, Key, Record, Update, Write};
+use crate::kind::KindName;
 use crate::metrics::Metrics;
 use crate::pass::CreateKey;
-use crate::{Controller, KindName, Provider};
 
 pub(crate) struct Engine {
     pub settings: Settings,

@@ -15,8 +15,9 @@ use tracing::Instrument;
 
 use super::{Engine, Limiter, Work};
 use crate::cluster::{ClusterError, Key};
+use crate::kind::KindName;
+use crate::object::CredentialsRef;
 use crate::pass::{self, Memory, Next};
-use crate::{CredentialsRef, KindName};
 
 pub(super) struct Queue {
     /// `None` before the start and after the stop.

@@ -12,9 +12,10 @@ use clap::error::ErrorKind;
 use clap::{ArgAction, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use tracing::level_filters::LevelFilter;
 
+use crate::duration;
 use crate::engine::Settings;
+use crate::kind::KindName;
 use crate::pass::DEFAULT_CONTROLLER;
-use crate::{KindName, duration};
 
 /// Runs the controllers.
 #[derive(Debug, Parser)]

@@ -22,10 +22,11 @@ use tracing_subscriber::{Layer, fmt};
 use self::endpoints::Endpoints;
 use self::flags::{Flags, LogFormat};
 use self::leader::Election;
+use crate::adapter::Controller;
+use crate::cloud::{ClientOptions, Provider};
 use crate::cluster::{ApiServer, Feed, watch};
 use crate::engine::Engine;
 use crate::metrics::Metrics;
-use crate::{ClientOptions, Controller, Provider};
 
 /// Resyncing more often than this is hard on a cloud.
 const SHORT_RESYNC: Duration = Duration::from_secs(120);

@@ -4,9 +4,13 @@ use serde_json::Value;
 
 use super::create::lookalikes_of;
 use super::{Desired, Pass};
+use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::cluster::Severity;
-use crate::{Availability, Context, Error, Result, Search, diff};
+use crate::context::Context;
+use crate::diff;
+use crate::error::{Error, Result};
+use crate::rest::Search;
 
 impl Pass<'_> {
     /// With `--adopt-by-name`, the resource that a create would have adopted.

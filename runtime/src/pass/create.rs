@@ -13,13 +13,14 @@ use super::references::Purpose;
 use super::remote::Action;
 use super::{Desired, Pass};
 use crate::adapter::{Plan, Remote};
+use crate::cloud::{CloudError, Outcome, Scope};
 use crate::cluster::{Key, Severity};
+use crate::context::Context;
 use crate::engine::Stake;
-use crate::error::{Poll, Problem};
-use crate::{
-    CloudError, Context, Error, KindName, ObjectStatus, Outcome, PendingCreate, Result, Scope,
-    Search,
-};
+use crate::error::{Error, Poll, Problem, Result};
+use crate::kind::KindName;
+use crate::object::{ObjectStatus, PendingCreate};
+use crate::rest::Search;
 
 const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
     import it, or run the manager with --adopt-by-name";

@@ -6,10 +6,13 @@ use tokio::time::Instant;
 
 use super::remote::Action;
 use super::{Desired, Ending, Next, Pass};
+use crate::actuator::Availability;
 use crate::adapter::Remote;
+use crate::cloud::CloudError;
 use crate::cluster::{Severity, Write};
-use crate::error::Poll;
-use crate::{Availability, CloudError, Context, Error, OnDelete, Result};
+use crate::context::Context;
+use crate::error::{Error, Poll, Result};
+use crate::object::OnDelete;
 
 /// How long an accepted delete may show no effect before it is sent again.
 const RESEND_AFTER: Duration = Duration::from_secs(30);

@@ -6,10 +6,13 @@ use serde_json::Value;
 
 use super::references::Purpose;
 use super::{Desired, Ending, Next, Pass, pace};
+use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::cluster::{Severity, Write};
-use crate::error::{Poll, Problem};
-use crate::{Availability, Condition, ConditionStatus, Context, Error, Import, Result, duration};
+use crate::context::Context;
+use crate::duration;
+use crate::error::{Error, Poll, Problem, Result};
+use crate::object::{Condition, ConditionStatus, Import};
 
 /// How often an import looks for a resource that does not exist yet.
 const IMPORT_POLL: Duration = Duration::from_secs(15);

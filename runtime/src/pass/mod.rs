@@ -24,15 +24,15 @@ use tokio::time::Instant;
 
 pub(crate) use self::create::CreateKey;
 pub(crate) use self::pace::{Next, Pace};
+use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
 use crate::engine::{Engine, Turn};
+use crate::error::{Error, Result};
+use crate::hooks::Claim;
+use crate::kind::{Envelope, KindName};
 use crate::metrics::Metrics;
 use crate::notes::Noted;
-use crate::object::Untyped;
-use crate::{
-    Claim, Condition, Controller, Envelope, Error, KindName, ManagementPolicy, ObjectSpec,
-    ObjectStatus, Result,
-};
+use crate::object::{Condition, ManagementPolicy, ObjectSpec, ObjectStatus, Untyped};
 
 /// The `--controller-name` that serves objects with no annotation.
 pub(crate) const DEFAULT_CONTROLLER: &str = "default";

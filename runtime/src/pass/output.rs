@@ -8,7 +8,9 @@ use jiff::Timestamp;
 use super::{Desired, Pass};
 use crate::adapter::Remote;
 use crate::cluster::{ClusterError, Key, OwnedSecret, Record};
-use crate::{Error, KindName, PendingCreate, Result};
+use crate::error::{Error, Result};
+use crate::kind::KindName;
+use crate::object::PendingCreate;
 
 impl Pass<'_> {
     /// The Secret as it is now. One that belongs to someone else is an error, and is never written.

@@ -6,12 +6,15 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Desired, Pass};
+use crate::cloud::Credentials;
 use crate::cluster::{ClusterError, Key};
-use crate::context::{References, Referent};
-use crate::dependency::Place;
+use crate::context::{Context, References, Referent};
+use crate::dependency::{Dependency, Place};
 use crate::engine::FeedState;
-use crate::error::{Poll, Problem};
-use crate::{Context, Credentials, CredentialsRef, Dependency, Error, KindName, Notes, Result};
+use crate::error::{Error, Poll, Problem, Result};
+use crate::kind::KindName;
+use crate::notes::Notes;
+use crate::object::CredentialsRef;
 
 /// What references are being resolved for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use super::{Desired, Pass, pace};
+use crate::actuator::Availability;
 use crate::adapter::Remote;
-use crate::error::{Poll, Problem};
-use crate::{
-    Availability, CloudError, Context, Error, ErrorClass, Result, Scope, Search, Unavailable,
-};
+use crate::cloud::{CloudError, ErrorClass, Scope};
+use crate::context::Context;
+use crate::error::{Error, Poll, Problem, Result};
+use crate::object::Unavailable;
+use crate::rest::Search;
 
 /// Some APIs accept a create before they can show its resource.
 const READ_LAG: Duration = Duration::from_secs(15);

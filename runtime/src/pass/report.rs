@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::{Ending, Next, Pace, Pass, pace};
 use crate::cluster::{ClusterError, Event, Severity, Write};
-use crate::error::{Poll, Problem};
-use crate::{Condition, ConditionStatus, Envelope, Error, ObjectStatus, Result};
+use crate::error::{Error, Poll, Problem, Result};
+use crate::kind::Envelope;
+use crate::object::{Condition, ConditionStatus, ObjectStatus};
 
 pub(super) const SUCCESS: &str = "Success";
 /// The API server's limit on a condition's message, in bytes.

@@ -10,11 +10,11 @@ use super::references::Purpose;
 use super::remote::Action;
 use super::{Desired, Pass};
 use crate::adapter::Remote;
+use crate::cloud::{CloudError, Request, Response, Scope, Service, Session};
 use crate::cluster::Severity;
-use crate::error::Poll;
-use crate::{
-    Change, CloudError, Context, Error, Request, Response, Result, Scope, Service, Session,
-};
+use crate::context::Context;
+use crate::error::{Error, Poll, Result};
+use crate::rest::Change;
 
 impl Pass<'_> {
     pub(super) async fn update(

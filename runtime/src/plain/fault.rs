@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{CloudError, Response};
+use crate::cloud::{CloudError, Response};
 
 /// The keys under which APIs explain an error.
 const TELLING: &[&str] = &[

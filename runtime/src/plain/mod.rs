@@ -18,7 +18,7 @@ use http::{HeaderMap, HeaderValue};
 
 use self::secret::Access;
 use crate::cloud::provider::{Connector, LoginCache, Transport};
-use crate::{
+use crate::cloud::{
     ClientOptions, CloudError, Credentials, Provider, Request, Response, Scope, Service, Session,
 };
 

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::Profile;
 use crate::cloud::provider::{Trust, parse_endpoint};
-use crate::{CloudError, Credentials, Sensitive};
+use crate::cloud::{CloudError, Credentials, Sensitive};
 
 /// Everything that decides who calls which server.
 #[derive(Clone, PartialEq)]

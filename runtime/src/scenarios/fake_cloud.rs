@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use crate::{CloudError, Credentials, Provider, Request, Response, Scope, Service, Session};
+use crate::cloud::{CloudError, Credentials, Provider, Request, Response, Scope, Service, Session};
 
 const LATENCY: Duration = Duration::from_millis(10);
 

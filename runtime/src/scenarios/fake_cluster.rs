@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::KindName;
 use crate::cluster::{Cluster, ClusterError, Event, Feed, Key, OwnedSecret, Record, Update, Write};
 use crate::context::SecretData;
 use crate::engine::Engine;
+use crate::kind::KindName;
 
 const LATENCY: Duration = Duration::from_millis(2);
 

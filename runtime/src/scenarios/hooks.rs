@@ -4,10 +4,14 @@ use serde_json::{Map, Value, json};
 
 use super::kinds::{Fields, Thing};
 use super::{FINALIZER, Fault, World, key, wait, widget};
-use crate::{
-    Availability, Change, Claim, CloudError, Context, Error, ErrorClass, Hooks, KindName, Object,
-    Result,
-};
+use crate::actuator::Availability;
+use crate::cloud::{CloudError, ErrorClass};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::hooks::{Claim, Hooks};
+use crate::kind::KindName;
+use crate::object::Object;
+use crate::rest::Change;
 
 type Widget = Thing<false>;
 

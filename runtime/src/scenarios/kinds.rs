@@ -4,10 +4,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::hooks::WidgetHooks;
-use crate::{
-    Actuator, Availability, Change, Collection, Context, Controller, Dependency, ErrorClass,
-    ErrorRule, Kind, KindName, NoHooks, Result, Search, Sensitive, Service,
-};
+use crate::actuator::{Actuator, Availability};
+use crate::adapter::Controller;
+use crate::cloud::{ErrorClass, ErrorRule, Sensitive, Service};
+use crate::context::Context;
+use crate::dependency::Dependency;
+use crate::error::Result;
+use crate::hooks::NoHooks;
+use crate::kind::{Kind, KindName};
+use crate::rest::{Change, Collection, Search};
 
 pub const WIDGET: KindName = named("Widget", "widgets");
 pub const PART: KindName = named("Part", "parts");

@@ -19,9 +19,9 @@ use serde_json::{Value, json};
 use self::fake_cloud::{FakeCloud, Fault};
 use self::fake_cluster::{FakeCluster, WriteFault};
 use self::kinds::{GADGET, PART, WIDGET};
-use crate::KindName;
 use crate::cluster::Key;
 use crate::engine::{Engine, Settings};
+use crate::kind::KindName;
 use crate::metrics::Metrics;
 
 const FINALIZER: &str = "test.example/widget";

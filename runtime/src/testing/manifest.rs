@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Kind, Object};
+use crate::kind::Kind;
+use crate::object::Object;
 
 /// Asserts that every object of the kind `K` in `yaml` parses, and loses no field in doing so.
 ///
