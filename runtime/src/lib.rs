@@ -31,6 +31,7 @@ mod owned;
 mod pass;
 #[cfg(feature = "plain")]
 pub mod plain;
+mod queue;
 mod rest;
 #[cfg(test)]
 mod scenarios;

@@ -20,7 +20,7 @@ enum Hold {
 impl Engine {
     /// Guards `target` for the objects of `kind`. Returns false if it is too late for that.
     pub async fn guard(
-        self: &Arc<Self>,
+        &self,
         kind: KindName,
         target: &Key,
         suffix: Option<&str>,
@@ -50,7 +50,7 @@ impl Engine {
     }
 
     /// Removes the guards that `target`, which is being deleted, no longer needs.
-    pub(super) async fn release(self: &Arc<Self>, target: &Key) -> Result<(), ClusterError> {
+    pub async fn release(&self, target: &Key) -> Result<(), ClusterError> {
         let _turn = self.guarding.acquire(target.clone()).await;
         let record = self.cache().record(target);
         let Some(record) = record.filter(|record| record.is_terminating()) else {

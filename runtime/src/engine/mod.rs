@@ -1,14 +1,15 @@
-//! What all passes share: the cache, the queue, and the way to the cluster and the clouds.
+//! What all passes share: the cache, and the way to the cluster and the clouds.
+//!
+//! The engine finds the work that each change calls for. Doing it is up to a [`Scheduler`].
 
 mod cache;
 mod entry;
 mod guard;
 mod limiter;
-mod queue;
 mod secrets;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use parking_lot::{RwLock, RwLockReadGuard};
@@ -17,14 +18,12 @@ pub(crate) use self::cache::{Cache, FeedState};
 use self::entry::Entry;
 pub(crate) use self::entry::Stake;
 pub(crate) use self::limiter::{Limiter, Turn};
-use self::queue::Queue;
 use self::secrets::Secrets;
 use crate::adapter::Controller;
-use crate::cloud::Provider;
+use crate::cloud::{Provider, Scope};
 use crate::cluster::{Cluster, ClusterError, Feed, Key, Record, Update, Write};
 use crate::kind::KindName;
 use crate::metrics::Metrics;
-use crate::pass::CreateKey;
 
 pub(crate) struct Engine {
     pub settings: Settings,
@@ -37,7 +36,7 @@ pub(crate) struct Engine {
     pub creates: Limiter<CreateKey>,
     controllers: HashMap<KindName, Controller>,
     cache: RwLock<Cache>,
-    queue: Queue,
+    scheduler: OnceLock<Weak<dyn Scheduler>>,
     secrets: Secrets,
     /// Keeps the adding and the releasing of one object's guards apart.
     guarding: Limiter<Key>,
@@ -57,10 +56,29 @@ pub(crate) struct Settings {
 
 /// Something to do about one object. No two tasks ever do the same work at once.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-enum Work {
+pub(crate) enum Work {
     Reconcile(Key),
     /// Remove the guards that an object which is being deleted no longer needs.
     Release(Key),
+}
+
+/// Whatever does the work.
+pub(crate) trait Scheduler: Send + Sync {
+    /// Whether no new work may begin.
+    fn is_stopped(&self) -> bool;
+
+    /// Sees to it that each piece of `work` begins after this call, unless it is stopped.
+    fn wake(self: Arc<Self>, work: Vec<Work>);
+}
+
+/// Creates with equal keys make resources that cannot be told apart.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct CreateKey {
+    pub kind: KindName,
+    pub cloud: String,
+    pub scope: Scope,
+    pub parents: BTreeMap<String, String>,
+    pub search: String,
 }
 
 impl Engine {
@@ -80,11 +98,34 @@ impl Engine {
             creates: Limiter::new(1),
             controllers: controllers.into_iter().map(by_kind).collect(),
             cache: RwLock::default(),
-            queue: Queue::new(settings.concurrency),
+            scheduler: OnceLock::new(),
             secrets: Secrets::new(),
             guarding: Limiter::new(1),
             settings,
         })
+    }
+
+    /// Hands all further work to `scheduler`.
+    pub fn schedule_with(&self, scheduler: Weak<dyn Scheduler>) {
+        let is_first = self.scheduler.set(scheduler).is_ok();
+        assert!(is_first, "an engine has one scheduler");
+    }
+
+    /// Whether no new work may begin.
+    pub fn is_stopped(&self) -> bool {
+        self.scheduler().is_none_or(|it| it.is_stopped())
+    }
+
+    /// A look at every object in the cache.
+    pub fn all_work(&self) -> Vec<Work> {
+        let cache = self.cache();
+        let passes = cache.keys().cloned().map(Work::Reconcile);
+        passes.chain(cache.releases()).collect()
+    }
+
+    /// The controller of `kind`, if this manager runs it.
+    pub fn controller(&self, kind: KindName) -> Option<&Controller> {
+        self.controllers.get(&kind)
     }
 
     /// The kinds to watch: those that are served and those that they refer to, each once.
@@ -115,7 +156,7 @@ impl Engine {
     }
 
     /// Takes in news from a watch.
-    pub fn update(self: &Arc<Self>, feed: &Feed, update: Update) {
+    pub fn update(&self, feed: &Feed, update: Update) {
         match update {
             Update::Listed(records) => self.replace(feed, records),
             Update::Changed(record) => {
@@ -137,7 +178,7 @@ impl Engine {
 
     /// Changes an object. Whether that works or meets a conflict, the cache is up to date after it.
     pub async fn write(
-        self: &Arc<Self>,
+        &self,
         key: &Key,
         base: &Record,
         write: &Write<'_>,
@@ -160,19 +201,14 @@ impl Engine {
     }
 
     /// Stores a reply from the API server, unless the watch has since told of a change or the end.
-    fn refresh(self: &Arc<Self>, key: &Key, record: Record) {
+    fn refresh(&self, key: &Key, record: Record) {
         let version = record.version();
         self.store(key, record, |cached| {
             cached.is_some_and(|cached| cached.version() <= version)
         });
     }
 
-    fn store(
-        self: &Arc<Self>,
-        key: &Key,
-        record: Record,
-        wanted: impl Fn(Option<&Record>) -> bool,
-    ) {
+    fn store(&self, key: &Key, record: Record, wanted: impl Fn(Option<&Record>) -> bool) {
         if !wanted(self.cache().record(key).as_deref()) {
             return;
         }
@@ -185,7 +221,7 @@ impl Engine {
         }
     }
 
-    fn remove(self: &Arc<Self>, key: &Key, gone: &Record) {
+    fn remove(&self, key: &Key, gone: &Record) {
         let mut cache = self.cache.write();
         let cached = cache.record(key);
         if cached.is_some_and(|cached| cached.metadata.uid == gone.metadata.uid) {
@@ -196,7 +232,7 @@ impl Engine {
     }
 
     /// Swaps in a whole list at once, so that nobody takes a partial one for the truth.
-    fn replace(self: &Arc<Self>, feed: &Feed, records: Vec<Record>) {
+    fn replace(&self, feed: &Feed, records: Vec<Record>) {
         let entries = records.into_iter().map(|record| {
             let key = Key::of(feed.kind, &record);
             let entry = self.entry(&key, record);
@@ -226,7 +262,7 @@ impl Engine {
         self.wake(work);
     }
 
-    fn degrade(self: &Arc<Self>, feed: &Feed, state: FeedState) {
+    fn degrade(&self, feed: &Feed, state: FeedState) {
         let mut cache = self.cache.write();
         match (cache.feed_state(feed), &state) {
             // A broken watch resumes where it was, so the cache is only late, not wrong.
@@ -240,6 +276,16 @@ impl Engine {
         let work = cache.set_feed_state(feed, state);
         drop(cache);
         self.wake(work);
+    }
+
+    fn scheduler(&self) -> Option<Arc<dyn Scheduler>> {
+        self.scheduler.get()?.upgrade()
+    }
+
+    fn wake(&self, work: Vec<Work>) {
+        if let Some(scheduler) = self.scheduler() {
+            scheduler.wake(work);
+        }
     }
 
     fn entry(&self, key: &Key, record: Record) -> Entry {

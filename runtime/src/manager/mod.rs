@@ -27,6 +27,7 @@ use crate::cloud::{ClientOptions, Provider};
 use crate::cluster::{ApiServer, Feed, watch};
 use crate::engine::Engine;
 use crate::metrics::Metrics;
+use crate::queue::Queue;
 
 /// Resyncing more often than this is hard on a cloud.
 const SHORT_RESYNC: Duration = Duration::from_secs(120);
@@ -124,11 +125,12 @@ impl Manager {
 
         let cluster = Arc::new(ApiServer::new(client.clone(), &identity));
         let engine = Engine::new(flags.settings(), controllers, cluster, provider, metrics);
+        let queue = Queue::new(engine.clone());
         let mut watches = JoinSet::new();
         let work = async {
             tokio::select! {
                 () = start_watches(&engine, &client, flags, &mut watches) => {
-                    engine.start();
+                    queue.start();
                     endpoints.set_ready(true);
                     tracing::info!("reconciling");
                     (&mut told_to_stop).await;
@@ -137,7 +139,7 @@ impl Manager {
             }
             tracing::info!("stopping");
             endpoints.set_ready(false);
-            engine.stop(flags.shutdown_timeout).await;
+            queue.stop(flags.shutdown_timeout).await;
         };
 
         let Some(mut election) = election else {

@@ -4,7 +4,6 @@
 //! look like the new one are noted in `status.pendingCreate`. If the result is never learnt, ours
 //! is the one lookalike that is new and that no other object has.
 
-use std::collections::BTreeMap;
 use std::mem;
 
 use serde_json::Value;
@@ -13,27 +12,16 @@ use super::references::Purpose;
 use super::remote::Action;
 use super::{Desired, Pass};
 use crate::adapter::{Plan, Remote};
-use crate::cloud::{CloudError, Outcome, Scope};
+use crate::cloud::{CloudError, Outcome};
 use crate::cluster::{Key, Severity};
 use crate::context::Context;
-use crate::engine::Stake;
+use crate::engine::{CreateKey, Stake};
 use crate::error::{Error, Poll, Problem, Result};
-use crate::kind::KindName;
 use crate::object::{ObjectStatus, PendingCreate};
 use crate::rest::Search;
 
 const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
     import it, or run the manager with --adopt-by-name";
-
-/// Creates with equal keys make resources that cannot be told apart.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct CreateKey {
-    kind: KindName,
-    cloud: String,
-    scope: Scope,
-    parents: BTreeMap<String, String>,
-    search: String,
-}
 
 /// What this process knows of the create in `status.pendingCreate`.
 #[derive(Debug, Default)]

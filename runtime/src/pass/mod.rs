@@ -22,11 +22,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::Instant;
 
-pub(crate) use self::create::CreateKey;
 pub(crate) use self::pace::{Next, Pace};
 use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
-use crate::engine::{Engine, Turn};
+use crate::engine::{CreateKey, Engine, Turn};
 use crate::error::{Error, Result};
 use crate::hooks::Claim;
 use crate::kind::{Envelope, KindName};
@@ -48,7 +47,7 @@ pub(crate) struct Memory {
 }
 
 struct Pass<'a> {
-    engine: &'a Arc<Engine>,
+    engine: &'a Engine,
     controller: &'a Controller,
     key: &'a Key,
     memory: &'a mut Memory,
@@ -86,7 +85,7 @@ enum Ending {
 }
 
 pub(crate) async fn reconcile(
-    engine: &Arc<Engine>,
+    engine: &Engine,
     controller: &Controller,
     key: &Key,
     memory: &mut Memory,

@@ -266,7 +266,7 @@ async fn stopping_lets_a_create_under_way_store_its_id() {
     world.cloud.fail("POST", Fault::Slow(5));
     world.manage("a", json!({}));
     wait(1).await;
-    world.engine.stop(Duration::from_secs(20)).await;
+    world.queue.stop(Duration::from_secs(20)).await;
     world.assert_settled("a");
     world.manage("b", json!({}));
     wait(60).await;

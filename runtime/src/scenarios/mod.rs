@@ -23,6 +23,7 @@ use crate::cluster::Key;
 use crate::engine::{Engine, Settings};
 use crate::kind::KindName;
 use crate::metrics::Metrics;
+use crate::queue::Queue;
 
 const FINALIZER: &str = "test.example/widget";
 const LATE_WINDOW: u64 = 120;
@@ -32,6 +33,7 @@ struct World {
     cluster: Arc<FakeCluster>,
     cloud: Arc<FakeCloud>,
     engine: Arc<Engine>,
+    queue: Arc<Queue>,
 }
 
 impl World {
@@ -49,11 +51,12 @@ impl World {
         };
         adjust(&mut settings);
         let (cluster, cloud) = (FakeCluster::new(), Arc::default());
-        let engine = start(settings, &cluster, &cloud);
+        let (engine, queue) = start(settings, &cluster, &cloud);
         let world = Self {
             cluster,
             cloud,
             engine,
+            queue,
         };
         world.set_secret("creds", "project-1");
         world
@@ -61,8 +64,9 @@ impl World {
 
     /// Kills the manager wherever it is, and starts another.
     async fn restart(&mut self) {
-        self.engine.stop(Duration::ZERO).await;
-        self.engine = start(self.engine.settings.clone(), &self.cluster, &self.cloud);
+        self.queue.stop(Duration::ZERO).await;
+        let settings = self.engine.settings.clone();
+        (self.engine, self.queue) = start(settings, &self.cluster, &self.cloud);
     }
 
     fn set_secret(&self, name: &str, project: &str) {
@@ -135,14 +139,19 @@ impl World {
     }
 }
 
-fn start(settings: Settings, cluster: &Arc<FakeCluster>, cloud: &Arc<FakeCloud>) -> Arc<Engine> {
+fn start(
+    settings: Settings,
+    cluster: &Arc<FakeCluster>,
+    cloud: &Arc<FakeCloud>,
+) -> (Arc<Engine>, Arc<Queue>) {
     let provider = Arc::new(cloud.clone());
     let metrics = Arc::new(Metrics::new());
     let controllers = kinds::controllers();
     let engine = Engine::new(settings, controllers, cluster.clone(), provider, metrics);
     cluster.watch(&engine);
-    engine.start();
-    engine
+    let queue = Queue::new(engine.clone());
+    queue.start();
+    (engine, queue)
 }
 
 fn key(kind: KindName, name: &str) -> Key {

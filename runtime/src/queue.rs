@@ -13,13 +13,14 @@ use tokio::task::AbortHandle;
 use tokio::time::{sleep, timeout};
 use tracing::Instrument;
 
-use super::{Engine, Limiter, Work};
 use crate::cluster::{ClusterError, Key};
+use crate::engine::{Engine, Limiter, Scheduler, Work};
 use crate::kind::KindName;
 use crate::object::CredentialsRef;
 use crate::pass::{self, Memory, Next};
 
-pub(super) struct Queue {
+pub(crate) struct Queue {
+    engine: Arc<Engine>,
     /// `None` before the start and after the stop.
     tasks: Mutex<Option<HashMap<Work, Task>>>,
     /// Which cloud an object uses is known only after a login, and that may hang too. So passes
@@ -42,30 +43,28 @@ struct Lane {
 }
 
 impl Queue {
-    pub fn new(concurrency: usize) -> Self {
-        Self {
+    /// Takes the work that `engine` finds, once it has been started.
+    pub fn new(engine: Arc<Engine>) -> Arc<Self> {
+        let queue = Arc::new(Self {
             tasks: Mutex::default(),
-            lanes: Limiter::new(concurrency),
+            lanes: Limiter::new(engine.settings.concurrency),
             working: RwLock::default(),
-        }
+            engine,
+        });
+        queue.engine.schedule_with(Arc::<Self>::downgrade(&queue));
+        queue
     }
-}
 
-impl Engine {
     /// Starts to work, beginning with a look at every object in the cache.
     pub fn start(self: &Arc<Self>) {
-        *self.queue.tasks.lock() = Some(HashMap::new());
-        let cache = self.cache();
-        let passes = cache.keys().cloned().map(Work::Reconcile);
-        let work: Vec<_> = passes.chain(cache.releases()).collect();
-        drop(cache);
-        self.wake(work);
+        *self.tasks.lock() = Some(HashMap::new());
+        self.clone().wake(self.engine.all_work());
     }
 
     /// Starts nothing new, gives the passes under way `grace` to end, and cancels the rest.
     pub async fn stop(&self, grace: Duration) {
-        let tasks = self.queue.tasks.lock().take();
-        let idle = timeout(grace, self.queue.working.write()).await;
+        let tasks = self.tasks.lock().take();
+        let idle = timeout(grace, self.working.write()).await;
         if idle.is_err() {
             tracing::warn!("cancelling the passes that are still running");
         }
@@ -74,29 +73,7 @@ impl Engine {
         }
         // Cancelling takes effect at a task's next await.
         drop(idle);
-        drop(self.queue.working.write().await);
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.queue.tasks.lock().is_none()
-    }
-
-    pub(super) fn wake(self: &Arc<Self>, work: Vec<Work>) {
-        let mut tasks = self.queue.tasks.lock();
-        let Some(tasks) = &mut *tasks else { return };
-        for work in work {
-            if matches!(&work, Work::Reconcile(key) if !self.controllers.contains_key(&key.kind)) {
-                continue;
-            }
-            if let Some(task) = tasks.get(&work) {
-                task.woken.notify_one();
-                continue;
-            }
-            let woken = Arc::new(Notify::new());
-            let task = tokio::spawn(self.clone().run(work.clone(), woken.clone()));
-            let handle = task.abort_handle();
-            tasks.insert(work, Task { woken, handle });
-        }
+        drop(self.working.write().await);
     }
 
     async fn run(self: Arc<Self>, work: Work, woken: Arc<Notify>) {
@@ -107,7 +84,7 @@ impl Engine {
                 Next::NotBefore(delay) => sleep(delay).await,
                 Next::WhenWoken => {
                     // Wakes take this lock too, so none can fall between the check and the end.
-                    let mut tasks = self.queue.tasks.lock();
+                    let mut tasks = self.tasks.lock();
                     let Some(tasks) = &mut *tasks else { return };
                     if woken.notified().now_or_never().is_none() {
                         tasks.remove(&work);
@@ -118,13 +95,13 @@ impl Engine {
         }
     }
 
-    async fn take_turn(self: &Arc<Self>, work: &Work, woken: &Notify, memory: &mut Memory) -> Next {
+    async fn take_turn(&self, work: &Work, woken: &Notify, memory: &mut Memory) -> Next {
         let (Work::Reconcile(key) | Work::Release(key)) = work;
         let _turn = match work {
-            Work::Reconcile(_) => Some(self.queue.lanes.acquire(self.lane(key)).await),
+            Work::Reconcile(_) => Some(self.lanes.acquire(self.lane(key)).await),
             Work::Release(_) => None,
         };
-        let _working = self.queue.working.read().await;
+        let _working = self.working.read().await;
         if self.is_stopped() {
             return Next::WhenWoken;
         }
@@ -146,13 +123,13 @@ impl Engine {
         })
     }
 
-    async fn perform(self: &Arc<Self>, work: &Work, memory: &mut Memory) -> Next {
+    async fn perform(&self, work: &Work, memory: &mut Memory) -> Next {
         match work {
-            Work::Reconcile(key) => match self.controllers.get(&key.kind) {
-                Some(controller) => pass::reconcile(self, controller, key, memory).await,
+            Work::Reconcile(key) => match self.engine.controller(key.kind) {
+                Some(controller) => pass::reconcile(&self.engine, controller, key, memory).await,
                 None => Next::WhenWoken,
             },
-            Work::Release(key) => match self.release(key).await {
+            Work::Release(key) => match self.engine.release(key).await {
                 Ok(()) => Next::WhenWoken,
                 Err(ClusterError::Conflict | ClusterError::NotFound) => memory.pace.again(),
                 Err(error) => {
@@ -170,12 +147,36 @@ impl Engine {
             cloud_credentials_ref: CredentialsRef,
         }
 
-        let record = self.cache().record(key);
+        let record = self.engine.cache().record(key);
         let spec = record.and_then(|record| record.spec::<Spec>().ok());
         Lane {
             kind: key.kind,
             namespace: key.namespace.clone(),
             credentials: spec.map(|spec| spec.cloud_credentials_ref),
+        }
+    }
+}
+
+impl Scheduler for Queue {
+    fn is_stopped(&self) -> bool {
+        self.tasks.lock().is_none()
+    }
+
+    fn wake(self: Arc<Self>, work: Vec<Work>) {
+        let mut tasks = self.tasks.lock();
+        let Some(tasks) = &mut *tasks else { return };
+        for work in work {
+            if matches!(&work, Work::Reconcile(key) if self.engine.controller(key.kind).is_none()) {
+                continue;
+            }
+            if let Some(task) = tasks.get(&work) {
+                task.woken.notify_one();
+                continue;
+            }
+            let woken = Arc::new(Notify::new());
+            let task = tokio::spawn(self.clone().run(work.clone(), woken.clone()));
+            let handle = task.abort_handle();
+            tasks.insert(work, Task { woken, handle });
         }
     }
 }
