@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::actuator::{Actuator, Availability, Polling, Spec};
 use crate::cloud::{CloudError, ErrorClass, ErrorRule};
-use crate::cluster::Record;
-use crate::context::{Context, SecretData};
+use crate::cluster::{Record, SecretData};
+use crate::context::Context;
 use crate::dependency::Dependency;
 use crate::diff;
 use crate::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! What an actuator or a hook can reach during one pass.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -13,10 +13,8 @@ use crate::diff::Patch;
 use crate::error::{Error, Result};
 use crate::kind::KindName;
 use crate::notes::Notes;
+use crate::reference::{References, Referent};
 use crate::rest::{Api, Collection};
-
-/// The data of a Secret.
-pub(crate) type SecretData = BTreeMap<String, Vec<u8>>;
 
 /// The object being reconciled, its cloud, and the objects that it refers to.
 pub struct Context {
@@ -31,24 +29,6 @@ pub struct Context {
     pub(crate) references: References,
     pub(crate) fixed_ids: Vec<(Dependency, String)>,
     pub(crate) kube: Option<kube::Client>,
-}
-
-/// What the names in a spec stand for.
-pub(crate) enum References {
-    Resolved(HashMap<Slot, Result<Referent>>),
-    /// Every name `N` has the ID `N-id`, and every Secret key the text `N-<key>`.
-    #[cfg(any(test, feature = "testing"))]
-    Canned,
-}
-
-/// A kind, a name, and the field of that object's status that is wanted in place of its ID.
-pub(crate) type Slot = (KindName, String, Option<&'static str>);
-
-/// What a referenced object gives to its referrer.
-#[derive(Clone)]
-pub(crate) enum Referent {
-    Id(String),
-    Secret(Arc<SecretData>),
 }
 
 impl Context {
@@ -85,8 +65,8 @@ impl Context {
 
     /// The cloud's ID for the object `name`, or a wait if that object is not ready.
     pub fn id(&self, dependency: &Dependency, name: &str) -> Result<String> {
-        match self.referent(dependency, name, "")? {
-            Referent::Id(id) => Ok(id),
+        match self.references.get(dependency, name, "")? {
+            Referent::Text(id) => Ok(id),
             Referent::Secret(_) => Err(Error::terminal(format!(
                 "{} names a Secret, which has no ID",
                 dependency.path
@@ -175,40 +155,12 @@ impl Context {
     }
 
     fn secret_bytes(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Vec<u8>> {
-        let Referent::Secret(data) = self.referent(dependency, name, key)? else {
+        let Referent::Secret(data) = self.references.get(dependency, name, key)? else {
             let path = dependency.path;
             return Err(Error::terminal(format!("{path} does not name a Secret")));
         };
         let missing = || Error::transient(format!("key {key:?} of Secret/{name} is missing"));
         data.get(key).cloned().ok_or_else(missing)
-    }
-
-    fn referent(&self, dependency: &Dependency, name: &str, _key: &str) -> Result<Referent> {
-        let Dependency {
-            kind,
-            path,
-            status_field,
-            ..
-        } = *dependency;
-        match &self.references {
-            References::Resolved(resolved) => {
-                match resolved.get(&(kind, name.to_owned(), status_field)) {
-                    Some(referent) => referent.clone(),
-                    None => Err(Error::transient(format!(
-                        "{}/{name} was not resolved: {path} must be a dependency that holds this name, \
-                     and a mutable one to read a Secret during updates",
-                        kind.kind
-                    ))),
-                }
-            }
-            #[cfg(any(test, feature = "testing"))]
-            References::Canned if kind == KindName::SECRET => {
-                let entry = (_key.to_owned(), format!("{name}-{_key}").into_bytes());
-                Ok(Referent::Secret(Arc::new([entry].into())))
-            }
-            #[cfg(any(test, feature = "testing"))]
-            References::Canned => Ok(Referent::Id(format!("{name}-id"))),
-        }
     }
 
     /// A context for the object `example`, in which every reference is ready.

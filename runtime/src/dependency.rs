@@ -32,6 +32,16 @@ pub(crate) enum Place {
     Filter,
 }
 
+/// The part of its target that a reference stands for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Source {
+    /// `status.id`.
+    Id,
+    /// This field of `status.resource`.
+    Status(&'static str),
+    SecretData,
+}
+
 impl Dependency {
     /// A reference under `spec.resource`. Its target cannot go while the reference is there.
     pub const fn resource(kind: KindName, path: &'static str) -> Self {
@@ -114,6 +124,14 @@ impl Dependency {
     pub const fn lends_credentials(mut self) -> Self {
         self.lends_credentials = true;
         self
+    }
+
+    pub(crate) fn source(&self) -> Source {
+        match self.status_field {
+            Some(field) => Source::Status(field),
+            None if self.kind == KindName::SECRET => Source::SecretData,
+            None => Source::Id,
+        }
     }
 
     /// The names that this field holds in an object's whole `spec`, in order.

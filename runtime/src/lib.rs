@@ -32,6 +32,7 @@ mod pass;
 #[cfg(feature = "plain")]
 pub mod plain;
 mod queue;
+mod reference;
 mod rest;
 #[cfg(test)]
 mod scenarios;

@@ -17,8 +17,9 @@ use serde_json::{Value, json};
 use tokio::sync::{Semaphore, mpsc};
 
 use super::watch::Watched;
-use super::{Cluster, ClusterError, Event, Key, OwnedSecret, Record, Severity, Write, record};
-use crate::context::SecretData;
+use super::{
+    Cluster, ClusterError, Event, Key, OwnedSecret, Record, SecretData, Severity, Write, record,
+};
 use crate::kind::KindName;
 
 const TIMEOUT: Duration = Duration::from_secs(30);

@@ -4,6 +4,7 @@ mod api_server;
 mod record;
 mod watch;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,9 +17,11 @@ use serde_json::Value;
 pub(crate) use self::api_server::ApiServer;
 pub(crate) use self::record::Record;
 pub(crate) use self::watch::{Feed, Update, watch};
-use crate::context::SecretData;
 use crate::error::{Error, Problem};
 use crate::kind::KindName;
+
+/// The data of a Secret.
+pub(crate) type SecretData = BTreeMap<String, Vec<u8>>;
 
 /// Everything that the reconciler asks of the API server, apart from watches.
 #[async_trait]

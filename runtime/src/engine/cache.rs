@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use super::Work;
 use super::entry::{Entry, Stake};
+use super::resolver::{Offer, changed_sources};
 use crate::cluster::{Feed, Key, Record};
+use crate::dependency::Source;
 use crate::kind::KindName;
+use crate::reference::Reference;
 
 #[derive(Default)]
 pub(crate) struct Cache {
@@ -31,9 +34,9 @@ impl Cache {
         Some(self.entries.get(key)?.record.clone())
     }
 
-    /// The ID of the object's resource, if others may use it.
-    pub fn ready_id(&self, key: &Key) -> Option<String> {
-        self.entries.get(key)?.ready.clone()
+    /// What the object has for its referrers, if they may use it.
+    pub(super) fn offer(&self, key: &Key) -> Option<&Offer> {
+        self.entries.get(key)?.offer.as_ref()
     }
 
     /// The state of the feed that covers `kind` in `namespace`.
@@ -128,6 +131,7 @@ impl Cache {
         match effect_on_referrers(key, old, new) {
             Effect::None => {}
             Effect::MayProceed => work.extend(self.unsettled_referrers(key)),
+            Effect::Changed(sources) => work.extend(self.unsettled_users(key, &sources)),
             Effect::Unguarded => work.extend(self.referrers_of(key).cloned().map(Work::Reconcile)),
         }
         let former_targets = old.iter().flat_map(|old| &old.links);
@@ -208,6 +212,16 @@ impl Cache {
             .cloned()
             .map(Work::Reconcile)
     }
+
+    /// The unsettled referrers that take one of `sources` from `target`.
+    fn unsettled_users(&self, target: &Key, sources: &[Source]) -> impl Iterator<Item = Work> {
+        let uses = move |link: &Reference| link.target == *target && sources.contains(&link.source);
+        let waits = move |entry: &Entry| !entry.settled && entry.links.iter().any(uses);
+        self.referrers_of(target)
+            .filter(move |key| self.entries.get(key).is_some_and(waits))
+            .cloned()
+            .map(Work::Reconcile)
+    }
 }
 
 /// Whether a change to an object is news to its controller. Its own writes are not.
@@ -226,6 +240,8 @@ enum Effect {
     None,
     /// Those that wait for the object, or failed because of it, should look again.
     MayProceed,
+    /// So should those of them that use these values.
+    Changed(Vec<Source>),
     /// Even those that are settled should put their guards back.
     Unguarded,
 }
@@ -238,16 +254,12 @@ fn effect_on_referrers(key: &Key, old: Option<&Entry>, new: Option<&Entry>) -> E
     let Some(old) = old.filter(same_object) else {
         return Effect::Unguarded;
     };
-    // A Secret's data is not watched, so any write that is not a guard's may have changed it.
-    let rotated = key.kind == KindName::SECRET
-        && old.record.version() != new.record.version()
-        && old.record.finalizers() == new.record.finalizers();
     if lost_finalizer(old, new) && !new.record.is_terminating() {
-        Effect::Unguarded
-    } else if rotated || old.ready != new.ready {
-        Effect::MayProceed
-    } else {
-        Effect::None
+        return Effect::Unguarded;
+    }
+    match changed_sources(key, old, new) {
+        sources if sources.is_empty() => Effect::None,
+        sources => Effect::Changed(sources),
     }
 }
 

@@ -3,32 +3,26 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::Value;
 
+use super::resolver::{Offer, Wanted};
 use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
-use crate::kind::KindName;
 use crate::object::{Condition, PendingCreate};
+use crate::reference::Reference;
 
 pub(super) struct Entry {
     pub record: Arc<Record>,
-    /// The resource's ID, if the object is `Available` at its current generation.
-    pub ready: Option<String>,
+    /// What referrers get, if the object is `Available` at its current generation.
+    pub offer: Option<Offer>,
     /// The controller has nothing more to do about the current generation.
     pub settled: bool,
     /// The objects that the spec names. Empty unless this manager serves the kind.
-    pub links: Vec<Link>,
+    pub links: Vec<Reference>,
     /// The objects to read again once this one has settled or gone.
     pub affected: Vec<Key>,
     /// Another object's work has changed the resource since it was last read.
     pub outdated: bool,
     pub stake: Option<Stake>,
-}
-
-#[derive(PartialEq, Eq)]
-pub(super) struct Link {
-    pub target: Key,
-    pub guarded: bool,
 }
 
 /// What a managed object lays claim to in the cloud.
@@ -59,7 +53,12 @@ struct ConditionGlance {
 
 impl Entry {
     /// `controller` is the one that serves the object's kind, if this manager runs it.
-    pub fn new(key: &Key, record: Record, controller: Option<&Controller>) -> Self {
+    pub fn new(
+        key: &Key,
+        record: Record,
+        controller: Option<&Controller>,
+        wanted: &Wanted,
+    ) -> Self {
         let status: Glance = record.status().unwrap_or_default();
         let generation = record.metadata.generation;
         let is = |type_: &str, wanted: &str| {
@@ -69,13 +68,14 @@ impl Entry {
             })
         };
         let available = is(Condition::AVAILABLE, "True");
-        let ready = status.id.clone().filter(|_| available);
+        let id = status.id.clone().filter(|_| available);
+        let offer = id.map(|id| Offer::new(id, &record, wanted.of(key.kind)));
         let settled = is(Condition::PROGRESSING, "False") && !record.is_terminating();
 
         let Some(controller) = controller else {
             return Self {
                 record: Arc::new(record.stripped()),
-                ready,
+                offer,
                 settled,
                 links: Vec::new(),
                 affected: Vec::new(),
@@ -101,30 +101,12 @@ impl Entry {
         };
         Self {
             record: Arc::new(record),
-            ready,
+            offer,
             settled,
-            links: links(key, &spec, controller),
+            links: Reference::all(key, controller.dependencies, &spec),
             affected: affected.collect(),
             outdated: false,
             stake,
         }
     }
-}
-
-fn links(key: &Key, spec: &Value, controller: &Controller) -> Vec<Link> {
-    let link = |kind, name, guarded| Link {
-        target: key.sibling(kind, name),
-        guarded,
-    };
-    let secret = spec["cloudCredentialsRef"]["secretName"]
-        .as_str()
-        .filter(|name| !name.is_empty());
-    let mut links = Vec::from_iter(secret.map(|name| link(KindName::SECRET, name, true)));
-    for dependency in controller.dependencies {
-        for name in dependency.names(spec) {
-            links.push(link(dependency.kind, name, dependency.guarded));
-        }
-    }
-    links.shrink_to_fit();
-    links
 }

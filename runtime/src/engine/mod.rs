@@ -6,6 +6,7 @@ mod cache;
 mod entry;
 mod guard;
 mod limiter;
+mod resolver;
 mod secrets;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -18,6 +19,8 @@ pub(crate) use self::cache::{Cache, FeedState};
 use self::entry::Entry;
 pub(crate) use self::entry::Stake;
 pub(crate) use self::limiter::{Limiter, Turn};
+use self::resolver::Wanted;
+pub(crate) use self::resolver::not_ready;
 use self::secrets::Secrets;
 use crate::adapter::Controller;
 use crate::cloud::{Provider, Scope};
@@ -35,6 +38,7 @@ pub(crate) struct Engine {
     /// Lets one create run at a time among those whose resources look alike.
     pub creates: Limiter<CreateKey>,
     controllers: HashMap<KindName, Controller>,
+    wanted: Wanted,
     cache: RwLock<Cache>,
     scheduler: OnceLock<Weak<dyn Scheduler>>,
     secrets: Secrets,
@@ -96,6 +100,7 @@ impl Engine {
             metrics,
             clouds: Limiter::new(settings.concurrency),
             creates: Limiter::new(1),
+            wanted: Wanted::by(&controllers),
             controllers: controllers.into_iter().map(by_kind).collect(),
             cache: RwLock::default(),
             scheduler: OnceLock::new(),
@@ -289,7 +294,7 @@ impl Engine {
     }
 
     fn entry(&self, key: &Key, record: Record) -> Entry {
-        Entry::new(key, record, self.controllers.get(&key.kind))
+        Entry::new(key, record, self.controller(key.kind), &self.wanted)
     }
 
     fn set(&self, cache: &mut Cache, key: &Key, entry: Option<Entry>) -> Vec<Work> {

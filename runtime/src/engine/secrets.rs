@@ -6,8 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::{Engine, Limiter};
-use crate::cluster::{ClusterError, Key};
-use crate::context::SecretData;
+use crate::cluster::{ClusterError, Key, SecretData};
 
 pub(super) struct Secrets {
     /// With the resourceVersion at which each was read.

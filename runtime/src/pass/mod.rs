@@ -2,19 +2,36 @@
 //!
 //! A pass works on a cached copy and may be cut short anywhere. What keeps that safe is that every
 //! status write, and the removal of the finalizer, is refused unless the copy is current.
+//!
+//! Its steps are functions, and their parameters say what they can change:
+//!
+//! | Parameter | The step may |
+//! |---|---|
+//! | [`Pass`], [`Desired`] | Read the object, its spec and the engine, and publish events |
+//! | `&Context` | Call the cloud. With `&mut` it also resolves references |
+//! | `&mut Status` | Change the status that will be written |
+//! | `&mut Ledger` | Do that, and write to the object now |
+//! | `&mut Findings` | Report a problem and go on. An `Err` ends the pass |
+//! | `&mut` [`Memory`], or a field of it | Leave something for the next pass |
 
 mod adopt;
+mod connect;
 mod create;
 mod delete;
+mod import;
+mod ledger;
 mod live;
 mod output;
 mod pace;
+mod readiness;
+mod recover;
 mod references;
 mod remote;
 mod report;
+mod rivals;
+mod status;
 mod update;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -22,16 +39,20 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use self::connect::CloudTurn;
+use self::ledger::Ledger;
 pub(crate) use self::pace::{Next, Pace};
+use self::readiness::Observed;
+use self::recover::LastCreate;
+use self::status::Status;
+use crate::actuator::Availability;
 use crate::adapter::Controller;
-use crate::cluster::{Key, Record};
-use crate::engine::{CreateKey, Engine, Turn};
+use crate::cluster::{Event, Key, Record, Severity};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::hooks::Claim;
-use crate::kind::{Envelope, KindName};
 use crate::metrics::Metrics;
-use crate::notes::Noted;
-use crate::object::{Condition, ManagementPolicy, ObjectSpec, ObjectStatus, Untyped};
+use crate::object::{ManagementPolicy, ObjectSpec, ObjectStatus, Untyped};
 
 /// The `--controller-name` that serves objects with no annotation.
 pub(crate) const DEFAULT_CONTROLLER: &str = "default";
@@ -42,30 +63,26 @@ pub(crate) struct Memory {
     pub pace: Pace,
     uid: Option<String>,
     generation: Option<i64>,
-    create: create::LastCreate,
+    create: LastCreate,
     delete_accepted: Option<Instant>,
 }
 
+/// What a pass is about. None of it changes while the pass runs.
+#[derive(Clone, Copy)]
 struct Pass<'a> {
     engine: &'a Engine,
     controller: &'a Controller,
     key: &'a Key,
-    memory: &'a mut Memory,
-    /// The generation being reconciled. `record` may move on to a later one.
-    generation: Option<i64>,
-    record: Arc<Record>,
-    /// The status that `record` has.
-    stored: ObjectStatus<Value>,
-    /// The status that it should have.
-    status: ObjectStatus<Value>,
-    /// What the kind's own code has in that status, and what it should have.
-    stored_notes: Noted,
-    notes: Noted,
+    /// The object as the pass found it.
+    object: &'a Record,
+}
+
+/// What a pass has found out, from which its conditions are made.
+#[derive(Default)]
+struct Findings {
     /// Whether the resource is usable, if it was read in this pass.
     available: Option<bool>,
     problems: Vec<Error>,
-    cloud_turn: Option<Turn<'a, (KindName, String)>>,
-    create_turn: Option<Turn<'a, CreateKey>>,
 }
 
 /// An object's spec, both as JSON for the actuator and with its envelope read.
@@ -93,7 +110,7 @@ pub(crate) async fn reconcile(
     let Some(record) = engine.cache().record(key) else {
         return Next::WhenWoken;
     };
-    let mut stored: ObjectStatus<Value> = match record.status() {
+    let stored = match Status::read(controller, &record) {
         Ok(status) => status,
         Err(error) => {
             // It may hold the only note of a resource's ID, so it cannot just be replaced.
@@ -101,76 +118,49 @@ pub(crate) async fn reconcile(
             return memory.pace.after_failure(None);
         }
     };
-    let ours = [Condition::AVAILABLE, Condition::PROGRESSING];
-    let is_ours_to_write =
-        |type_: &str| ours.contains(&type_) || controller.conditions.contains(&type_);
-    stored
-        .conditions
-        .retain(|condition| is_ours_to_write(&condition.type_));
-    if controller.envelope == Envelope::NoId {
-        stored.id = stored
-            .resource
-            .as_ref()
-            .and_then(|it| controller.driver.id_in_status(it));
-    }
 
     let name = &engine.settings.controller_name;
-    if !is_ours(name, controller, &record, &stored) {
+    if !is_ours(name, controller, &record, &stored.core) {
         return Next::WhenWoken;
     }
     memory.follow(&record);
 
-    let notes = notes_of(controller, &record, &stored);
-    let mut pass = Pass {
+    let pass = Pass {
         engine,
         controller,
         key,
-        memory,
-        generation: record.metadata.generation,
-        record,
-        status: ObjectStatus {
-            controller: Some(name.clone()),
-            ..stored.clone()
-        },
-        stored,
-        stored_notes: notes.clone(),
-        notes,
-        available: None,
-        problems: Vec::new(),
-        cloud_turn: None,
-        create_turn: None,
+        object: &record,
     };
+    // Held until the status is written.
+    let mut turn = None;
+    let mut ledger = Ledger::new(record.clone(), stored, name);
+    let mut findings = Findings::default();
 
     let started = Instant::now();
-    let ending = Metrics::attribute(key.kind, pass.act()).await;
-    let (result, next) = pass.finish(ending).await;
+    let acting = act(pass, &mut ledger, &mut findings, memory, &mut turn);
+    let ending = Metrics::attribute(key.kind, acting).await;
+    let (result, next) = report::finish(pass, ending, ledger, findings, &mut memory.pace).await;
     let metrics = &engine.metrics;
     metrics.record_pass(key.kind, result, started.elapsed());
     tracing::debug!(result, ?next, "pass ended");
     next
 }
 
-fn notes_of(controller: &Controller, record: &Record, status: &ObjectStatus<Value>) -> Noted {
-    let mut notes = Noted::default();
-    if !controller.notes.is_empty() {
-        notes.fields = record.status().unwrap_or_default();
-        notes
-            .fields
-            .retain(|name, _| controller.notes.contains(&name.as_str()));
+async fn act<'a>(
+    pass: Pass<'a>,
+    ledger: &mut Ledger<'a>,
+    findings: &mut Findings,
+    memory: &mut Memory,
+    turn: &mut Option<CloudTurn<'a>>,
+) -> Result<Ending> {
+    let desired = Desired::read(pass.controller, pass.object)
+        .map_err(|error| Error::terminal(format!("invalid spec: {error}")))?;
+    recover::recall(&mut ledger.draft, &memory.create);
+    if pass.object.is_terminating() {
+        delete::delete(pass, &desired, ledger, findings, memory, turn).await
+    } else {
+        live::live(pass, &desired, ledger, findings, memory, turn).await
     }
-    for Condition {
-        type_,
-        status,
-        reason,
-        message,
-        ..
-    } in status.conditions.iter().cloned()
-    {
-        if controller.conditions.contains(&type_.as_str()) {
-            notes.conditions.insert(type_, (status, reason, message));
-        }
-    }
-    notes
 }
 
 fn is_ours(
@@ -199,26 +189,46 @@ fn is_ours(
     controller.driver.claim(object) == Claim::Ours
 }
 
-impl Pass<'_> {
-    async fn act(&mut self) -> Result<Ending> {
-        let desired = Desired::read(self.controller, &self.record)
-            .map_err(|error| Error::terminal(format!("invalid spec: {error}")))?;
-        self.recall_create();
-        if self.record.is_terminating() {
-            self.delete(&desired).await
-        } else {
-            self.live(&desired).await
-        }
+impl<'a> Pass<'a> {
+    /// The generation being reconciled.
+    fn generation(self) -> Option<i64> {
+        self.object.metadata.generation
     }
 
     /// What messages call the cloud.
-    fn cloud(&self) -> &str {
+    fn cloud(self) -> &'a str {
         self.engine.provider.name()
     }
 
-    fn since(&self, time: Timestamp) -> Duration {
-        let elapsed = self.engine.cluster.now().duration_since(time);
+    fn now(self) -> Timestamp {
+        self.engine.cluster.now()
+    }
+
+    fn since(self, time: Timestamp) -> Duration {
+        let elapsed = self.now().duration_since(time);
         elapsed.try_into().unwrap_or_default()
+    }
+
+    fn publish(self, severity: Severity, reason: &'static str, note: String) {
+        match severity {
+            Severity::Normal => tracing::info!(reason, "{note}"),
+            Severity::Warning => tracing::warn!(reason, "{note}"),
+        }
+        let event = Event {
+            severity,
+            reason,
+            note,
+        };
+        self.engine.cluster.publish(self.key, self.object, event);
+    }
+}
+
+impl Findings {
+    /// Takes in a look at the resource, and returns its state.
+    fn add(&mut self, observed: Observed) -> Availability {
+        self.available = Some(observed.state == Availability::Ready);
+        self.problems.extend(observed.problem);
+        observed.state
     }
 }
 

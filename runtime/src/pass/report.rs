@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use serde_json::{Value, json};
-
-use super::{Ending, Next, Pace, Pass, pace};
-use crate::cluster::{ClusterError, Event, Severity, Write};
+use super::ledger::Ledger;
+use super::status::Status;
+use super::{Ending, Findings, Next, Pace, Pass, pace};
+use crate::cluster::{ClusterError, Severity};
 use crate::error::{Error, Poll, Problem, Result};
-use crate::kind::Envelope;
-use crate::object::{Condition, ConditionStatus, ObjectStatus};
+use crate::object::{Condition, ConditionStatus};
 
 pub(super) const SUCCESS: &str = "Success";
 /// The API server's limit on a condition's message, in bytes.
@@ -62,242 +61,205 @@ impl Verdict {
     }
 }
 
-impl Pass<'_> {
-    /// Returns the pass's result as metrics name it, and the time of the next pass.
-    pub(super) async fn finish(mut self, ending: Result<Ending>) -> (&'static str, Next) {
-        let period = match ending {
-            Ok(Ending::Skip(next)) => return ("skipped", next),
-            Ok(Ending::Released) => return (Verdict::Clean.label(), Next::WhenWoken),
-            Ok(Ending::Report(period)) => period,
-            Err(error) => {
-                self.problems.push(error);
-                Duration::ZERO
+/// Returns the pass's result as metrics name it, and the time of the next pass.
+pub(super) async fn finish(
+    pass: Pass<'_>,
+    ending: Result<Ending>,
+    mut ledger: Ledger<'_>,
+    mut findings: Findings,
+    pace: &mut Pace,
+) -> (&'static str, Next) {
+    let period = match ending {
+        Ok(Ending::Skip(next)) => return ("skipped", next),
+        Ok(Ending::Released) => return (Verdict::Clean.label(), Next::WhenWoken),
+        Ok(Ending::Report(period)) => period,
+        Err(error) => {
+            findings.problems.push(error);
+            Duration::ZERO
+        }
+    };
+    let stale = |error: &Error| matches!(error.0, Problem::Stale);
+    if findings.problems.iter().any(stale) {
+        return ("stale", pace.again());
+    }
+
+    let before = ledger.stored().core.conditions.clone();
+    conclude(pass, &mut ledger, &findings);
+    match store(pass, &mut ledger, &mut findings).await {
+        Ok(()) => {
+            announce(pass, &before, &ledger, &findings);
+            let verdict = verdict(&ledger, &findings.problems);
+            let next = next(pass, verdict, &findings.problems, period, pace);
+            (verdict.label(), next)
+        }
+        Err(error) if stale(&error) => ("stale", pace.again()),
+        Err(error) => {
+            tracing::warn!(%error, "cannot write the status; will retry");
+            let next = pace.after_failure(retry_after(&findings.problems));
+            (Verdict::Transient.label(), next)
+        }
+    }
+}
+
+/// Writes the status, unless someone else has written it meanwhile.
+pub(super) async fn store(
+    pass: Pass<'_>,
+    ledger: &mut Ledger<'_>,
+    findings: &mut Findings,
+) -> Result<()> {
+    for _ in 0..WRITE_ATTEMPTS {
+        match ledger.store_if_current(pass).await {
+            Err(ClusterError::Conflict) => ledger.catch_up(pass)?,
+            // The ID and the conditions matter more than a value that the CRD refuses.
+            Err(error @ ClusterError::Rejected(_)) if ledger.draft.core.resource.is_some() => {
+                ledger.draft.clear_observed();
+                findings.problems.push(error.into());
+                conclude(pass, ledger, findings);
             }
-        };
-        let stale = |error: &Error| matches!(error.0, Problem::Stale);
-        if self.problems.iter().any(stale) {
-            return ("stale", self.memory.pace.again());
-        }
-
-        let before = self.stored.conditions.clone();
-        match self.report().await {
-            Ok(verdict) => {
-                self.announce(&before, verdict);
-                (verdict.label(), self.next(verdict, period))
-            }
-            Err(error) if stale(&error) => ("stale", self.memory.pace.again()),
-            Err(error) => {
-                tracing::warn!(%error, "cannot write the status; will retry");
-                let next = self.memory.pace.after_failure(self.retry_after());
-                (Verdict::Transient.label(), next)
-            }
+            written => return Ok(written?),
         }
     }
+    Err(Problem::Stale.into())
+}
 
-    /// Writes the status, unless anything at all about the object has changed.
-    pub(super) async fn store_if_current(&mut self) -> Result<()> {
-        Ok(self.write_status().await?)
+fn verdict(ledger: &Ledger<'_>, problems: &[Error]) -> Verdict {
+    let verdicts = problems.iter().map(|error| verdict_on(ledger, error));
+    verdicts.max().unwrap_or(Verdict::Clean)
+}
+
+fn verdict_on(ledger: &Ledger<'_>, error: &Error) -> Verdict {
+    let verdict = Verdict::of(&error.0);
+    // Stopping would leave a deletion hanging, or a resource that no object knows of.
+    if ledger.is_terminating() || ledger.draft.core.pending_create.is_some() {
+        return verdict.min(Verdict::Transient);
     }
+    verdict
+}
 
-    /// Writes the status, unless someone else has written it meanwhile.
-    pub(super) async fn store(&mut self) -> Result<()> {
-        for _ in 0..WRITE_ATTEMPTS {
-            match self.write_status().await {
-                Err(ClusterError::Conflict) => {
-                    let latest = self.engine.cache().record(self.key);
-                    let latest = latest.filter(|latest| latest.has_status_of(&self.record));
-                    self.record = latest.ok_or(Problem::Stale)?;
-                }
-                // The ID and the conditions matter more than a value that the CRD refuses.
-                Err(error @ ClusterError::Rejected(_)) if self.status.resource.is_some() => {
-                    self.status.resource = None;
-                    self.status.unavailable = None;
-                    self.problems.push(error.into());
-                    self.conclude();
-                }
-                written => return Ok(written?),
-            }
+/// Sets the draft's conditions and `lastSyncTime` from the problems met.
+fn conclude(pass: Pass<'_>, ledger: &mut Ledger<'_>, findings: &Findings) {
+    let (verdict, cloud) = (verdict(ledger, &findings.problems), pass.cloud());
+    let (draft, stored) = (&ledger.draft, ledger.stored());
+    let message = match verdict {
+        Verdict::Clean => format!("{cloud} resource is up to date"),
+        _ => message(ledger, &findings.problems, verdict),
+    };
+    let progressing = match verdict {
+        Verdict::Waiting | Verdict::Transient => ConditionStatus::True,
+        _ => ConditionStatus::False,
+    };
+    let unread = findings.available.is_none() && draft.core.id.is_some() && !verdict.is_terminal();
+    let available = if findings.available == Some(true) {
+        let message = format!("{cloud} resource is available");
+        (ConditionStatus::True, SUCCESS, message)
+    } else if unread {
+        (ConditionStatus::Unknown, verdict.reason(), message.clone())
+    } else {
+        (ConditionStatus::False, verdict.reason(), message.clone())
+    };
+    let progressing = (progressing, verdict.reason(), message);
+    let mut conditions = vec![
+        condition(pass, stored, Condition::AVAILABLE, available),
+        condition(pass, stored, Condition::PROGRESSING, progressing),
+    ];
+    for type_ in pass.controller.conditions {
+        if let Some((status, reason, message)) = draft.notes.conditions.get(*type_) {
+            let noted = (*status, reason.as_str(), message.clone());
+            conditions.push(condition(pass, stored, type_, noted));
         }
-        Err(Problem::Stale.into())
     }
+    ledger.draft.core.last_sync_time = match verdict {
+        Verdict::Clean => Some(pass.now()),
+        _ => stored.core.last_sync_time,
+    };
+    ledger.draft.core.conditions = conditions;
+}
 
-    pub(super) fn publish(&self, severity: Severity, reason: &'static str, note: String) {
-        match severity {
-            Severity::Normal => tracing::info!(reason, "{note}"),
-            Severity::Warning => tracing::warn!(reason, "{note}"),
-        }
-        let event = Event {
-            severity,
-            reason,
-            note,
-        };
-        self.engine.cluster.publish(self.key, &self.record, event);
+/// The texts of the problems that decided `verdict`, each line once.
+fn message(ledger: &Ledger<'_>, problems: &[Error], verdict: Verdict) -> String {
+    let problems = problems.iter();
+    let deciding = problems.filter(|error| verdict_on(ledger, error) == verdict);
+    let texts: Vec<_> = deciding.map(Error::to_string).collect();
+    let mut seen = HashSet::new();
+    let lines = texts.iter().flat_map(|text| text.lines());
+    let mut message = Vec::from_iter(lines.filter(|line| seen.insert(*line))).join("\n");
+    message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
+    message
+}
+
+fn condition(
+    pass: Pass<'_>,
+    stored: &Status,
+    type_: &str,
+    (status, reason, message): (ConditionStatus, &str, String),
+) -> Condition {
+    let unchanged = stored.core.condition(type_).filter(|before| {
+        before.status == status && before.reason == reason && before.message == message
+    });
+    Condition {
+        type_: type_.to_owned(),
+        status,
+        reason: reason.to_owned(),
+        message,
+        observed_generation: pass.generation(),
+        last_transition_time: match unchanged {
+            Some(before) => before.last_transition_time,
+            None => pass.now(),
+        },
     }
+}
 
-    async fn report(&mut self) -> Result<Verdict> {
-        self.conclude();
-        self.store().await?;
-        Ok(self.verdict())
+/// Publishes the transitions from the conditions `before`.
+fn announce(pass: Pass<'_>, before: &[Condition], ledger: &Ledger<'_>, findings: &Findings) {
+    let had = |type_: &str, reason: &str| {
+        let mut conditions = before.iter();
+        conditions.any(|condition| condition.type_ == type_ && condition.reason == reason)
+    };
+    if findings.available == Some(true) && !had(Condition::AVAILABLE, SUCCESS) {
+        let id = ledger.draft.core.id.as_deref().unwrap_or_default();
+        let note = format!("{} resource {id} is available", pass.cloud());
+        pass.publish(Severity::Normal, "Available", note);
     }
-
-    async fn write_status(&mut self) -> Result<(), ClusterError> {
-        if self.status == self.stored && self.notes.fields == self.stored_notes.fields {
-            return Ok(());
-        }
-        let mut status = json!(self.status);
-        if let Some(fields) = status.as_object_mut() {
-            fields.extend(self.notes.fields.clone());
-            if self.controller.envelope == Envelope::NoId {
-                fields.remove("id");
-            }
-        }
-        let write = Write::Status(&status);
-        self.record = self.engine.write(self.key, &self.record, &write).await?;
-        // An apply cannot remove what another controller or a restored backup wrote.
-        let kept_id = |status: ObjectStatus<Value>| status.id.is_some();
-        let forgetting = self.status.id.is_none() && self.stored.id.is_some();
-        if forgetting && self.record.status().is_ok_and(kept_id) {
-            let write = Write::ForgetResource;
-            self.record = self.engine.write(self.key, &self.record, &write).await?;
-        }
-        self.stored = self.status.clone();
-        self.stored_notes = self.notes.clone();
-        if self.stored.id.is_some() {
-            self.create_turn = None;
-        }
-        Ok(())
-    }
-
-    fn verdict(&self) -> Verdict {
-        let verdicts = self.problems.iter().map(|error| self.verdict_on(error));
-        verdicts.max().unwrap_or(Verdict::Clean)
-    }
-
-    fn verdict_on(&self, error: &Error) -> Verdict {
-        let verdict = Verdict::of(&error.0);
-        // Stopping would leave a deletion hanging, or a resource that no object knows of.
-        if self.record.is_terminating() || self.status.pending_create.is_some() {
-            return verdict.min(Verdict::Transient);
-        }
-        verdict
-    }
-
-    /// Sets the conditions and `lastSyncTime` from the problems met.
-    fn conclude(&mut self) {
-        let (verdict, cloud) = (self.verdict(), self.cloud());
-        let message = match verdict {
-            Verdict::Clean => format!("{cloud} resource is up to date"),
-            _ => self.message(verdict),
-        };
-        let progressing = match verdict {
-            Verdict::Waiting | Verdict::Transient => ConditionStatus::True,
-            _ => ConditionStatus::False,
-        };
-        let unread = self.available.is_none() && self.status.id.is_some() && !verdict.is_terminal();
-        let available = if self.available == Some(true) {
-            let message = format!("{cloud} resource is available");
-            (ConditionStatus::True, SUCCESS, message)
-        } else if unread {
-            (ConditionStatus::Unknown, verdict.reason(), message.clone())
+    let verdict = verdict(ledger, &findings.problems);
+    if verdict >= Verdict::Transient {
+        let reason = verdict.reason();
+        let message = message(ledger, &findings.problems, verdict);
+        if had(Condition::PROGRESSING, reason) {
+            tracing::info!(reason, "still failing: {message}");
         } else {
-            (ConditionStatus::False, verdict.reason(), message.clone())
-        };
-        let progressing = (progressing, verdict.reason(), message);
-        self.status.conditions = vec![
-            self.condition(Condition::AVAILABLE, available),
-            self.condition(Condition::PROGRESSING, progressing),
-        ];
-        for type_ in self.controller.conditions {
-            if let Some((status, reason, message)) = self.notes.conditions.get(*type_) {
-                let condition = self.condition(type_, (*status, reason, message.clone()));
-                self.status.conditions.push(condition);
-            }
+            pass.publish(Severity::Warning, reason, message);
         }
-        self.status.last_sync_time = match verdict {
-            Verdict::Clean => Some(self.engine.cluster.now()),
-            _ => self.stored.last_sync_time,
-        };
     }
+}
 
-    /// The texts of the problems that decided `verdict`, each line once.
-    fn message(&self, verdict: Verdict) -> String {
-        let problems = self.problems.iter();
-        let deciding = problems.filter(|error| self.verdict_on(error) == verdict);
-        let texts: Vec<_> = deciding.map(Error::to_string).collect();
-        let mut seen = HashSet::new();
-        let lines = texts.iter().flat_map(|text| text.lines());
-        let mut message = Vec::from_iter(lines.filter(|line| seen.insert(*line))).join("\n");
-        message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
-        message
+fn next(
+    pass: Pass<'_>,
+    verdict: Verdict,
+    problems: &[Error],
+    resync_period: Duration,
+    pace: &mut Pace,
+) -> Next {
+    if verdict == Verdict::Clean || verdict.is_terminal() {
+        *pace = Pace::default();
     }
+    let poll = |error: &Error| match error.0 {
+        Problem::Wait(_, poll) => Some(poll),
+        Problem::Failed(_) => Some(Poll::Soon),
+        _ => None,
+    };
+    if verdict == Verdict::Clean {
+        pace::resync(resync_period, Duration::ZERO)
+    } else if verdict.is_terminal() {
+        Next::WhenWoken
+    } else if problems.iter().all(|error| poll(error).is_some()) {
+        let polls = problems.iter().filter_map(poll);
+        pace.after_waits(polls, pass.controller.polling.ready)
+    } else {
+        pace.after_failure(retry_after(problems))
+    }
+}
 
-    fn condition(
-        &self,
-        type_: &str,
-        (status, reason, message): (ConditionStatus, &str, String),
-    ) -> Condition {
-        let unchanged = self.stored.condition(type_).filter(|before| {
-            before.status == status && before.reason == reason && before.message == message
-        });
-        Condition {
-            type_: type_.to_owned(),
-            status,
-            reason: reason.to_owned(),
-            message,
-            observed_generation: self.generation,
-            last_transition_time: match unchanged {
-                Some(before) => before.last_transition_time,
-                None => self.engine.cluster.now(),
-            },
-        }
-    }
-
-    /// Publishes the transitions from the conditions `before`.
-    fn announce(&self, before: &[Condition], verdict: Verdict) {
-        let had = |type_: &str, reason: &str| {
-            let mut conditions = before.iter();
-            conditions.any(|condition| condition.type_ == type_ && condition.reason == reason)
-        };
-        if self.available == Some(true) && !had(Condition::AVAILABLE, SUCCESS) {
-            let id = self.status.id.as_deref().unwrap_or_default();
-            let note = format!("{} resource {id} is available", self.cloud());
-            self.publish(Severity::Normal, "Available", note);
-        }
-        if verdict >= Verdict::Transient {
-            let (reason, message) = (verdict.reason(), self.message(verdict));
-            if had(Condition::PROGRESSING, reason) {
-                tracing::info!(reason, "still failing: {message}");
-            } else {
-                self.publish(Severity::Warning, reason, message);
-            }
-        }
-    }
-
-    fn next(&mut self, verdict: Verdict, resync_period: Duration) -> Next {
-        if verdict == Verdict::Clean || verdict.is_terminal() {
-            self.memory.pace = Pace::default();
-        }
-        let poll = |error: &Error| match error.0 {
-            Problem::Wait(_, poll) => Some(poll),
-            Problem::Failed(_) => Some(Poll::Soon),
-            _ => None,
-        };
-        if verdict == Verdict::Clean {
-            pace::resync(resync_period, Duration::ZERO)
-        } else if verdict.is_terminal() {
-            Next::WhenWoken
-        } else if self.problems.iter().all(|error| poll(error).is_some()) {
-            let polls = self.problems.iter().filter_map(poll);
-            let slowest = self.controller.polling.ready;
-            self.memory.pace.after_waits(polls, slowest)
-        } else {
-            let retry_after = self.retry_after();
-            self.memory.pace.after_failure(retry_after)
-        }
-    }
-
-    fn retry_after(&self) -> Option<Duration> {
-        let asked = |error: &Error| error.cloud()?.retry_after();
-        self.problems.iter().filter_map(asked).max()
-    }
+fn retry_after(problems: &[Error]) -> Option<Duration> {
+    let asked = |error: &Error| error.cloud()?.retry_after();
+    problems.iter().filter_map(asked).max()
 }

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::cluster::{Cluster, ClusterError, Event, Feed, Key, OwnedSecret, Record, Update, Write};
-use crate::context::SecretData;
+use crate::cluster::{
+    Cluster, ClusterError, Event, Feed, Key, OwnedSecret, Record, SecretData, Update, Write,
+};
 use crate::engine::Engine;
 use crate::kind::KindName;
 

@@ -24,6 +24,8 @@ const SERVICE: Service = Service {
     version: "",
 };
 const GADGET_REF: Dependency = Dependency::resource(GADGET, "gadgetRef");
+const HOST_REF: Dependency = Dependency::resource(GADGET, "hostRef").by("host");
+const TWIN_REF: Dependency = Dependency::resource(WIDGET, "twinRef").by("colour");
 const PEER_REFS: Dependency = Dependency::resource(WIDGET, "peerRefs[]").mutable();
 const SPARE_REF: Dependency = Dependency::resource(WIDGET, "spareRef")
     .mutable()
@@ -61,6 +63,8 @@ pub struct Fields {
     pub colour: Option<String>,
     tags: Vec<String>,
     gadget_ref: Option<String>,
+    host_ref: Option<String>,
+    twin_ref: Option<String>,
     peer_refs: Vec<String>,
     key_ref: Option<String>,
     pin_ref: Option<String>,
@@ -90,6 +94,8 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
         true => &[Dependency::resource(WIDGET, "widgetRef").parent("widget_id")],
         false => &[
             GADGET_REF,
+            HOST_REF,
+            TWIN_REF,
             PEER_REFS,
             SPARE_REF,
             KEY_REF,
@@ -118,6 +124,8 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
             "colour": spec.colour,
             "pin": spec.pin_ref.as_deref().map(|name| cx.secret(&PIN_REF, name, "project")).transpose()?,
             "gadget": cx.optional_id(&GADGET_REF, spec.gadget_ref.as_deref())?,
+            "host": cx.optional_id(&HOST_REF, spec.host_ref.as_deref())?,
+            "twin": cx.optional_id(&TWIN_REF, spec.twin_ref.as_deref())?,
             "peers": cx.ids(&PEER_REFS, &spec.peer_refs)?,
             "key": key.map(|name| cx.secret(&KEY_REF, name, "project")).transpose()?,
         }))

@@ -10,6 +10,7 @@ mod kinds;
 mod lifecycle;
 mod references;
 mod secrets;
+mod values;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,0 +1,128 @@
+//! Finds out what became of a create whose result was never stored.
+
+use super::status::Status;
+use super::{Desired, Pass, output, remote, rivals};
+use crate::adapter::Remote;
+use crate::cloud::CloudError;
+use crate::cluster::Severity;
+use crate::context::Context;
+use crate::error::{Error, Poll, Result};
+use crate::object::PendingCreate;
+use crate::rest::Search;
+
+/// What this process knows of the create in `status.pendingCreate`.
+#[derive(Debug, Default)]
+pub(super) enum LastCreate {
+    /// The cloud may yet carry it out.
+    #[default]
+    Unknown,
+    /// It was never sent, or the service has finished with it.
+    Over,
+    /// It made the resource with this ID.
+    Made(String),
+}
+
+/// Uses an ID that an earlier pass learnt but could not store.
+pub(super) fn recall(status: &mut Status, last: &LastCreate) {
+    let status = &mut status.core;
+    if status.id.is_some() {
+        status.pending_create = None;
+    } else if let LastCreate::Made(id) = last
+        && status.pending_create.take().is_some()
+    {
+        status.id = Some(id.clone());
+    }
+}
+
+/// Looks for the resource of a create whose result is not known.
+///
+/// `None` means that there was no such create, or that it has made nothing and no longer can.
+/// `status` then has no open create.
+pub(super) async fn recover(
+    pass: Pass<'_>,
+    cx: &Context,
+    desired: &Desired,
+    status: &mut Status,
+    last: &mut LastCreate,
+) -> Result<Option<Box<dyn Remote>>> {
+    let Some(pending) = &status.core.pending_create else {
+        return Ok(None);
+    };
+    remote::check_scope(pass, cx, status)?;
+    let mut candidates = new_lookalikes(pass, cx, pending).await?;
+    let cloud = pass.cloud();
+    if candidates.len() > 1 {
+        let ids: Vec<_> = candidates.iter().map(|remote| remote.id()).collect();
+        return Err(Error::transient(format!(
+            "found more than one matching {cloud} resource during adoption: {}. The reply to a \
+             create was lost, and any of these may be its result. Delete or rename the others",
+            ids.join(", ")
+        )));
+    }
+    if let Some(remote) = candidates.pop() {
+        if output::is_lost(pass, desired, &*remote, pending).await? {
+            // Nobody has been told of it, and nobody could ever use it.
+            remote.delete(cx).await?;
+            *last = LastCreate::Over;
+            let message =
+                format!("The secret of a new {cloud} resource was lost; will create another");
+            return Err(Error::waiting(message, Poll::Soon));
+        }
+        let note = format!("Found {cloud} resource {} after a lost reply", remote.id());
+        pass.publish(Severity::Normal, "Recovered", note);
+        return Ok(Some(remote));
+    }
+    if matches!(last, LastCreate::Unknown) && rivals::may_land(pass, pending) {
+        let message =
+            format!("Waiting to see whether an earlier request creates the {cloud} resource");
+        return Err(Error::waiting(message, Poll::Soon));
+    }
+    status.drop_create();
+    Ok(None)
+}
+
+/// The resources that `pending` may have made.
+async fn new_lookalikes(
+    pass: Pass<'_>,
+    cx: &Context,
+    pending: &PendingCreate,
+) -> Result<Vec<Box<dyn Remote>>> {
+    let search = search_of(pending)?;
+    let orphaned = |cause: &CloudError| cx.parents.values().any(|id| cause.says_missing(id));
+    let mut found = match remote::list(pass, cx, &search).await {
+        Err(error) if error.cloud().is_some_and(orphaned) => Vec::new(),
+        listed => listed?,
+    };
+    found.retain(|remote| !pending.known_ids.contains(&remote.id()));
+
+    // Rivals are read before IDs, since each moves from the first index to the second.
+    let rivals = rivals::open_creates(pass, cx);
+    found.retain(|remote| !rivals::is_taken(pass, cx, &**remote));
+    for (key, rival) in rivals {
+        // A narrower search is likelier to have found its own resource, and a later create
+        // knows more of what came before it. So those choose first.
+        let theirs = search_of(&rival)?;
+        let rank = (theirs.len(), rival.started_at, &key);
+        let mut open: Vec<_> = found.iter().map(|remote| remote.id()).collect();
+        open.retain(|id| !rival.known_ids.contains(id));
+        if open.is_empty() || rank < (search.len(), pending.started_at, pass.key) {
+            continue;
+        }
+        if theirs == search {
+            return Err(rivals::unfinished(pass));
+        }
+        let matches = remote::list(pass, cx, &theirs).await?;
+        if matches.iter().any(|remote| open.contains(&remote.id())) {
+            return Err(rivals::unfinished(pass));
+        }
+    }
+    Ok(found)
+}
+
+fn search_of(pending: &PendingCreate) -> Result<Search> {
+    serde_json::from_str(&pending.search).map_err(|error| {
+        Error::transient(format!(
+            "status.pendingCreate.search is unreadable: {error}"
+        ))
+    })
+}

@@ -1,0 +1,101 @@
+//! A name in a spec, and the value that it stands for.
+//!
+//! A [`Dependency`] is a field of a kind. Each name in that field of one object is a [`Reference`],
+//! which the engine resolves to a [`Referent`].
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::cluster::{Key, SecretData};
+use crate::dependency::{Dependency, Source};
+use crate::error::{Error, Result};
+use crate::kind::KindName;
+
+/// One object's use of another.
+pub(crate) struct Reference {
+    pub target: Key,
+    pub source: Source,
+    /// The target cannot go while the reference is there.
+    pub guarded: bool,
+    pub guard_suffix: Option<&'static str>,
+}
+
+/// What a referenced object gives to its referrer.
+#[derive(Clone)]
+pub(crate) enum Referent {
+    /// Its ID, or a field of its status.
+    Text(String),
+    Secret(Arc<SecretData>),
+}
+
+/// What the names in a spec stand for.
+pub(crate) enum References {
+    Resolved(HashMap<Slot, Result<Referent>>),
+    /// Every name `N` has the ID `N-id`, and every Secret key the text `N-<key>`.
+    #[cfg(any(test, feature = "testing"))]
+    Canned,
+}
+
+/// A kind, a name, and what is wanted of that object.
+pub(crate) type Slot = (KindName, String, Source);
+
+impl Reference {
+    /// The reference that `referrer` makes by having `name` in the field `dependency`.
+    pub fn new(referrer: &Key, dependency: &Dependency, name: &str) -> Self {
+        Self {
+            target: referrer.sibling(dependency.kind, name),
+            source: dependency.source(),
+            guarded: dependency.guarded,
+            guard_suffix: dependency.guard_suffix,
+        }
+    }
+
+    /// Every reference in an object's whole `spec`, beginning with its credentials.
+    pub fn all(referrer: &Key, dependencies: &[Dependency], spec: &Value) -> Vec<Self> {
+        let secret = spec["cloudCredentialsRef"]["secretName"].as_str();
+        let credentials = secret.filter(|name| !name.is_empty()).map(|name| Self {
+            target: referrer.sibling(KindName::SECRET, name),
+            source: Source::SecretData,
+            guarded: true,
+            guard_suffix: None,
+        });
+        let mut all = Vec::from_iter(credentials);
+        for dependency in dependencies {
+            let names = dependency.names(spec).into_iter();
+            all.extend(names.map(|name| Self::new(referrer, dependency, name)));
+        }
+        all.shrink_to_fit();
+        all
+    }
+}
+
+impl References {
+    /// Where the value of `name` in the field `dependency` is kept.
+    pub fn slot(dependency: &Dependency, name: &str) -> Slot {
+        (dependency.kind, name.to_owned(), dependency.source())
+    }
+
+    /// What `name` in the field `dependency` stands for. A canned Secret has only `_key`.
+    pub fn get(&self, dependency: &Dependency, name: &str, _key: &str) -> Result<Referent> {
+        let Dependency { kind, path, .. } = *dependency;
+        match self {
+            Self::Resolved(resolved) => match resolved.get(&Self::slot(dependency, name)) {
+                Some(referent) => referent.clone(),
+                None => Err(Error::transient(format!(
+                    "{}/{name} was not resolved: {path} must be a dependency that holds this name, \
+                     and a mutable one to read a Secret during updates",
+                    kind.kind
+                ))),
+            },
+            #[cfg(any(test, feature = "testing"))]
+            Self::Canned if kind == KindName::SECRET => {
+                let entry = (_key.to_owned(), format!("{name}-{_key}").into_bytes());
+                Ok(Referent::Secret(Arc::new([entry].into())))
+            }
+            #[cfg(any(test, feature = "testing"))]
+            Self::Canned => Ok(Referent::Text(format!("{name}-id"))),
+        }
+    }
+}
