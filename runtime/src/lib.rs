@@ -31,6 +31,7 @@ mod owned;
 mod pass;
 #[cfg(feature = "plain")]
 pub mod plain;
+#[path = "engine/queue.rs"]
 mod queue;
 mod reference;
 mod rest;
