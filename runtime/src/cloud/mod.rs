@@ -5,6 +5,7 @@
 //! traits, so nothing above them knows which API it is talking to.
 
 mod cache;
+mod conventions;
 mod error;
 mod message;
 mod options;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
+pub use self::conventions::Conventions;
 pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
 pub use self::message::{Method, Request, Response};
 pub use self::options::{CallRecord, ClientOptions, Observer};
@@ -28,6 +30,7 @@ pub use self::upload::Upload;
 
 /// Parts from which to build a [`Provider`].
 pub mod provider {
+    pub use super::Conventions;
     pub use super::cache::LoginCache;
     pub use super::transport::{Connector, Transport, Trust, parse_endpoint};
 }
@@ -52,6 +55,11 @@ pub trait Session: Send + Sync {
 
     /// Names the cloud. It holds no secret, and is the same for all users of that cloud.
     fn key(&self) -> &str;
+
+    /// How the API says things for which HTTP has no word. A wrapper passes this on.
+    fn conventions(&self) -> Conventions {
+        Conventions::PLAIN_WORDS
+    }
 
     /// Sends `request` to `service`. Any reply other than a 2xx is an error.
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError>;

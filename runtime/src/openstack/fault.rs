@@ -82,6 +82,17 @@ mod tests {
     }
 
     #[test]
+    fn neutrons_quota_is_told_from_its_other_conflicts() {
+        let is_over_quota = |type_: &str| {
+            let body = json!({"NeutronError": {"type": type_, "message": "why"}});
+            let error = check(Response::new(409, body.to_string())).err().unwrap();
+            crate::openstack::CONVENTIONS.is_over_quota(&error)
+        };
+        assert!(is_over_quota("OverQuota"));
+        assert!(!is_over_quota("NetworkInUse"));
+    }
+
+    #[test]
     fn other_json_is_not_the_services_own() {
         for body in [
             json!({"message": "no route"}),

@@ -20,7 +20,13 @@ use self::config::Config;
 use self::login::Login;
 use self::session::OpenStackSession;
 use crate::cloud::provider::{Connector, LoginCache};
-use crate::cloud::{ClientOptions, CloudError, Credentials, Provider, Session};
+use crate::cloud::{ClientOptions, CloudError, Conventions, Credentials, Provider, Session};
+
+/// Neutron refuses with a 409 when a quota is used up. Keystone cuts a list off at its `list_limit`,
+/// with no link to the rest.
+pub const CONVENTIONS: Conventions = Conventions::NONE
+    .over_quota(&["OverQuota", "Quota exceeded"])
+    .truncation_flag("truncated");
 
 /// Logs in to OpenStack clouds with a password or an application credential.
 pub struct OpenStack {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use http::{HeaderMap, HeaderValue};
 
-use super::fault;
 use super::keystone::Token;
 use super::login::Login;
-use crate::cloud::{CloudError, Request, Response, Scope, Service, Session};
+use super::{CONVENTIONS, fault};
+use crate::cloud::{CloudError, Conventions, Request, Response, Scope, Service, Session};
 
 /// A login, held to the scope that it had when the session was opened.
 pub(super) struct OpenStackSession {
@@ -79,6 +79,10 @@ impl Session for OpenStackSession {
 
     fn key(&self) -> &str {
         self.login.config.auth_url.as_str()
+    }
+
+    fn conventions(&self) -> Conventions {
+        CONVENTIONS
     }
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {

@@ -122,13 +122,14 @@ async fn send(
             status.note_applied(pass.controller.dependencies, desired);
             Ok(remote)
         }
-        Err(error) => Err(failed(pass, error, pending, status, last)),
+        Err(error) => Err(failed(pass, cx, error, pending, status, last)),
     }
 }
 
 /// Closes the create if `error` shows that it has made nothing. Returns what to report.
 fn failed(
     pass: Pass<'_>,
+    cx: &Context,
     error: Error,
     pending: &PendingCreate,
     status: &mut Status,
@@ -145,7 +146,7 @@ fn failed(
     } else {
         status.drop_create();
     }
-    match remote::classify(pass, Action::Create, error) {
+    match remote::classify(pass, cx, Action::Create, error) {
         Error(Problem::Invalid(message)) if code == Some(409) && !pending.known_ids.is_empty() => {
             Error::terminal(format!("{message}\n{ADOPTION_HINT}"))
         }

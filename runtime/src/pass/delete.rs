@@ -139,7 +139,7 @@ async fn delete_resource(
     if let Err(error) = remote.delete(cx).await
         && !error.cloud().is_some_and(CloudError::is_gone)
     {
-        return Err(remote::classify(pass, Action::Delete, error));
+        return Err(remote::classify(pass, cx, Action::Delete, error));
     }
     let note = format!("Asked {} to delete resource {id}", pass.cloud());
     pass.publish(Severity::Normal, "Deleting", note);

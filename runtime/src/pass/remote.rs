@@ -99,13 +99,13 @@ pub(super) fn check_scope(pass: Pass<'_>, cx: &Context, status: &Status) -> Resu
 }
 
 /// Decides what follows from a failed `action`.
-pub(super) fn classify(pass: Pass<'_>, action: Action, error: Error) -> Error {
+pub(super) fn classify(pass: Pass<'_>, cx: &Context, action: Action, error: Error) -> Error {
     let Some(cause) = error.cloud() else {
         return error;
     };
     let mut rules = pass.controller.errors.iter();
     let rule = rules.find(|rule| rule.matches(cause));
-    let class = rule.map_or_else(|| default_class(action, cause), |rule| rule.class);
+    let class = rule.map_or_else(|| default_class(cx, action, cause), |rule| rule.class);
     match ((pass.controller.classify)(cause, class), action) {
         (ErrorClass::Transient, _) | (ErrorClass::Terminal, Action::Delete) => error,
         (ErrorClass::Busy, _) => {
@@ -121,11 +121,8 @@ pub(super) fn classify(pass: Pass<'_>, action: Action, error: Error) -> Error {
     }
 }
 
-fn default_class(action: Action, error: &CloudError) -> ErrorClass {
-    let over_quota = || {
-        let body = error.body().to_lowercase();
-        body.contains("overquota") || body.contains("quota exceeded")
-    };
+fn default_class(cx: &Context, action: Action, error: &CloudError) -> ErrorClass {
+    let over_quota = || cx.session.conventions().is_over_quota(error);
     match (action, error.status()) {
         (Action::Create | Action::Update, Some(409)) if !over_quota() => ErrorClass::Terminal,
         (_, Some(501)) => ErrorClass::Terminal,

@@ -11,7 +11,7 @@ use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::{Desired, Findings, Pass, report};
 use crate::adapter::Remote;
-use crate::cloud::{CloudError, Request, Response, Scope, Service, Session};
+use crate::cloud::{CloudError, Conventions, Request, Response, Scope, Service, Session};
 use crate::cluster::Severity;
 use crate::context::Context;
 use crate::error::{Error, Poll, Result};
@@ -68,7 +68,7 @@ pub(super) async fn update(
         .chain([Action::Step].into_iter().cycle());
     for (result, action) in results.into_iter().zip(actions) {
         if let Err(error) = result {
-            let problem = remote::classify(pass, action, error);
+            let problem = remote::classify(pass, &cx, action, error);
             findings.problems.push(problem);
         }
     }
@@ -89,6 +89,10 @@ impl Session for Gate {
 
     fn key(&self) -> &str {
         self.session.key()
+    }
+
+    fn conventions(&self) -> Conventions {
+        self.session.conventions()
     }
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::cloud::{CloudError, Response};
+use crate::cloud::{CloudError, Conventions, Response};
 use crate::field_path::FieldPath;
 
 /// The most pages that one list may have.
@@ -50,6 +50,7 @@ pub enum Paging {
 /// The progress of one list through its pages.
 pub(super) struct Pager {
     paging: Paging,
+    conventions: Conventions,
     filters: Query,
     visited: HashSet<Query>,
     items: usize,
@@ -65,10 +66,11 @@ pub(super) struct Page<'a> {
 }
 
 impl Pager {
-    pub(super) fn new(paging: Paging, filters: Query) -> Self {
+    pub(super) fn new(paging: Paging, conventions: Conventions, filters: Query) -> Self {
         let visited = HashSet::from([filters.clone()]);
         Self {
             paging,
+            conventions,
             filters,
             visited,
             items: 0,
@@ -95,10 +97,10 @@ impl Pager {
                 .then(|| asking(parameter, self.items.to_string())),
         };
         let Some(added) = added else {
-            return match page.body.get("truncated") {
-                Some(Value::Bool(true)) => Err(incomplete("the server truncated it")),
-                _ => Ok(None),
-            };
+            if self.conventions.is_truncated(page.body) {
+                return Err(incomplete("the server truncated it"));
+            }
+            return Ok(None);
         };
         let added = added
             .into_iter()

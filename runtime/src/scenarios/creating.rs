@@ -232,6 +232,21 @@ async fn passing_refusals_are_retried_within_seconds() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_session_says_which_conflicts_are_about_quota() {
+    for (text, progressing) in [
+        ("OverQuota", "False Success"),
+        ("quota exceeded", "False InvalidConfiguration"),
+    ] {
+        let world = World::new();
+        world.settled("a", json!({})).await;
+        world.cloud.fail("PUT", Fault::Refuse(409, text));
+        world.manage("a", json!({"colour": "red"}));
+        wait(2).await;
+        world.assert_progressing("a", progressing, "");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_taken_name_is_terminal_and_suggests_an_import() {
     let world = World::new();
     world.cloud.plant("a");

@@ -9,7 +9,9 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use crate::cloud::{CloudError, Credentials, Provider, Request, Response, Scope, Service, Session};
+use crate::cloud::{
+    CloudError, Conventions, Credentials, Provider, Request, Response, Scope, Service, Session,
+};
 
 const LATENCY: Duration = Duration::from_millis(10);
 
@@ -187,6 +189,10 @@ impl Session for FakeSession {
 
     fn key(&self) -> &str {
         &self.name
+    }
+
+    fn conventions(&self) -> Conventions {
+        Conventions::NONE.over_quota(&["OverQuota"])
     }
 
     async fn send(&self, _: &Service, request: Request) -> Result<Response, CloudError> {

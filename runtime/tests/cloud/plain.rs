@@ -254,6 +254,16 @@ async fn a_merge_patch_removes_the_keys_that_the_spec_no_longer_has() {
 }
 
 #[tokio::test]
+async fn a_list_that_says_it_is_truncated_proves_nothing_gone() {
+    let (_server, session) =
+        shop(|_| Reply::new(200, json!({"toys": [], "truncated": true}))).await;
+    let toys = TOYS.list_key("toys");
+    let lacks = Api::new(&*session, &toys, &NO_PARENTS).lacks("7").await;
+    let error = lacks.unwrap_err().to_string();
+    assert!(error.contains("the server truncated it"), "{error}");
+}
+
+#[tokio::test]
 async fn a_search_reads_each_item_of_a_listing_of_summaries() {
     let (_server, session) = shop(|seen| match seen.target.rsplit_once("toys/") {
         Some((_, id)) => Reply::new(200, json!({"id": id, "name": format!("toy {id}")})),

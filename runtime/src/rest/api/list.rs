@@ -35,7 +35,11 @@ impl Api<'_> {
                 query.push(((*name).to_owned(), (*value).to_owned()));
             }
         }
-        let mut pager = Pager::new(self.collection.paging, query.clone());
+        let mut pager = Pager::new(
+            self.collection.paging,
+            self.session.conventions(),
+            query.clone(),
+        );
         let mut next = Some(query);
         let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
         let mut found = Vec::new();
