@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::ErrorKind;
 
-use super::folder::parents;
+use super::folder::{Found, parents};
 use super::journal::pending;
 use super::lock::Lock;
 use super::prepare::waiting;
@@ -39,7 +39,9 @@ impl Folder {
         }
 
         // All that takes room comes first, so a full disk stops the run before the crate is touched.
-        let moves: Vec<_> = plan.files.iter().filter(|step| step.action != Action::Keep).collect();
+        let mut moves: Vec<_> =
+            plan.files.iter().filter(|step| step.action != Action::Keep).collect();
+        moves.sort_by_key(|step| step.gives_edits);
         if let Err(problem) = self.prepare(plan, &moves) {
             _ = self.clear_pending();
             return Err(problem);
@@ -50,7 +52,7 @@ impl Folder {
         }
         let mut dirs = BTreeMap::new();
         for step in moves {
-            if step.action != Action::Create || !self.put_with_dir(step, &mut dirs)? {
+            if step.found != Found::Nothing || !self.put_with_dir(step, &mut dirs)? {
                 self.put(step, &pending(&step.path))?;
             }
         }

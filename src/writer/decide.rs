@@ -35,6 +35,10 @@ pub fn decide<'a>(
 
 fn no_longer_rendered(old: Option<Entry>, found: &Found) -> Decision<'static> {
     match (old.and_then(Entry::hash), found) {
+        // Its edits had nowhere to go, and nobody has seen to them yet.
+        (None, Found::Text(input)) if old.is_some() && has_markers(&input.text) => {
+            keep(State::Conflicted, old)
+        }
         (None, _) | (_, Found::Nothing) => keep(State::Current, None),
         (Some(hash), Found::Text(input)) if Hash::of(&input.text) == hash => {
             Decision { state: State::Orphaned, action: Action::Remove, text: None, entry: None }

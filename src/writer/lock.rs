@@ -29,7 +29,8 @@ pub enum Entry {
     Rendered(Hash),
     /// It was written with this hash and then left to its user.
     Once(Hash),
-    /// It was there before us, and stands in for a file that we would write.
+    /// It is not ours: it stands in for a file that we would write, or holds edits to one that we
+    /// no longer do.
     Foreign,
 }
 

@@ -2,23 +2,55 @@
 
 use diffy::{DiffOptions, Line};
 
+use super::edits::Lines;
+
 /// The merged text: clean, or with conflict markers.
 pub enum Merged {
     Clean(String),
     Conflict(String),
 }
 
+impl Merged {
+    pub fn is_clean(&self) -> bool {
+        matches!(self, Self::Clean(_))
+    }
+
+    pub fn into_text(self) -> String {
+        let (Self::Clean(text) | Self::Conflict(text)) = self;
+        text
+    }
+}
+
 /// Merges what changed from `base` to `edited` with what changed from `base` to `rendered`.
 pub fn merge(base: Option<&str>, edited: &str, rendered: &str) -> Merged {
-    // Or a marker would be joined to the last line.
-    let end = if edited.is_empty() || edited.ends_with('\n') { "" } else { "\n" };
-    let edited = format!("{edited}{end}");
+    let edited = with_line_end(edited);
     match base.map(|base| diffy::merge(base, &edited, rendered)) {
         Some(Ok(text)) => Merged::Clean(text),
         Some(Err(text)) => Merged::Conflict(text),
         None if edited == rendered => Merged::Clean(edited),
         None => Merged::Conflict(side_by_side(&edited, rendered)),
     }
+}
+
+/// `edited`, with markers around each edit, for a file that has no new render to merge it with.
+pub fn stranded(base: Option<&str>, edited: &str) -> String {
+    let marked = |original: &str, ours: &str| {
+        format!(
+            "<<<<<<< ours\n{ours}||||||| original\n{original}=======\n\
+             >>>>>>> theirs: this file is no longer part of the crate; move your edit, then delete it\n"
+        )
+    };
+    if has_markers(edited) {
+        return edited.to_owned();
+    }
+    let lines = Lines::of(base.unwrap_or_default());
+    lines.rewrite(&lines.edits_to(edited), marked)
+}
+
+/// Without one, a marker would be joined to the last line.
+pub fn with_line_end(text: &str) -> String {
+    let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    format!("{text}{end}")
 }
 
 /// Whether a merge, ours or git's, has been left unfinished in `text`.

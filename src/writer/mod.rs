@@ -13,8 +13,11 @@
 mod apply;
 mod breaking;
 mod decide;
+mod edits;
 mod folder;
+mod follow;
 mod journal;
+mod kinship;
 mod lock;
 mod merge;
 mod plan;

@@ -58,6 +58,8 @@ pub struct Step<'a> {
     pub action: Action,
     pub(super) found: Found,
     pub(super) text: Option<Cow<'a, str>>,
+    /// Whether hand edits leave it for other files, which must therefore be written first.
+    pub(super) gives_edits: bool,
 }
 
 /// How a file stands.
@@ -92,9 +94,9 @@ pub enum Action {
     Create,
     /// It is replaced, having no hand edits.
     Update,
-    /// It is replaced by its hand edits merged with the new render.
+    /// It gets the new render merged with hand edits: its own, or those of a file that has moved here.
     Merge,
-    /// It is removed, having no hand edits.
+    /// It is removed, having no hand edits or having passed them on.
     Remove,
 }
 
@@ -136,6 +138,7 @@ impl Folder {
                 action: decision.action,
                 found,
                 text: decision.text,
+                gives_edits: false,
             };
             Ok((step, decision.entry))
         };
@@ -154,6 +157,7 @@ impl Folder {
         if !problems.is_empty() {
             return Err(Problems(problems));
         }
+        self.follow_moves(&mut steps, files, &old, &mut new);
 
         let mut inputs = Vec::new();
         for (path, text) in [(DOCUMENT, options.document), (CONFIG, options.config)] {
@@ -258,6 +262,7 @@ impl<'a> Step<'a> {
             action,
             found,
             text: (action != Action::Keep).then_some(text),
+            gives_edits: false,
         }
     }
 

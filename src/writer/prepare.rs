@@ -59,11 +59,12 @@ impl Folder {
         };
         let write = || -> io::Result<()> {
             let mut file = File::create_new(self.path(at))?;
-            let Found::Text(old) = &step.found else {
-                return file.write_all(text.as_bytes());
-            };
-            file.write_all(&old.style.encode(text))?;
-            file.set_permissions(old.permissions.clone())?;
+            if let Found::Text(old) = &step.found {
+                file.write_all(&old.style.encode(text))?;
+                file.set_permissions(old.permissions.clone())?;
+            } else {
+                file.write_all(text.as_bytes())?;
+            }
             // What cannot be rendered again must outlast a power cut, too.
             if step.action == Action::Merge || step.path == CONFIG {
                 file.sync_all()

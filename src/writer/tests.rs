@@ -176,6 +176,53 @@ fn an_interrupted_run_leaves_each_file_with_its_own_base() {
 }
 
 #[test]
+fn an_edit_reaches_its_new_file_before_it_leaves_the_old_one() {
+    let (kept, moved) = ("the part that stays\n", "the first line that moves\nand the second\n");
+    let before = format!("{kept}{moved}");
+    for after in [vec![("z", moved)], vec![("a", kept), ("z", moved)]] {
+        let this = Crate::with(&[("a", &before), ("z", "other\n")]);
+        let mine = before.replace("moves\n", "moves\nmine\n");
+        this.write("a", &mine);
+        this.run_until(&files(&after), "z");
+        assert_eq!(this.read("a"), Some(mine));
+        this.run(&after);
+        assert_eq!(this.read("z"), Some(moved.replace("moves\n", "moves\nmine\n")));
+    }
+}
+
+/// Blocks of lines wander between files, which come and go, while people edit.
+#[test]
+fn no_move_loses_a_hand_written_line() {
+    const PATHS: [&str; 4] = ["src/a.rs", "src/b.rs", "src/c.rs", "src/d.rs"];
+    for seed in 0..40 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let this = Crate::with(&[]);
+        let mut homes = [0; 6];
+        for turn in 0..10 {
+            homes[random.usize(..homes.len())] = random.usize(..PATHS.len());
+            let mut texts = BTreeMap::<_, String>::new();
+            for (block, home) in homes.iter().enumerate() {
+                let lines = format!("the start of block {block}\nthe end of block {block}\n\n");
+                *texts.entry(PATHS[*home]).or_default() += &lines;
+            }
+            this.run(&texts.iter().map(|(path, text)| (*path, text.as_str())).collect::<Vec<_>>());
+            let all: String = PATHS.iter().filter_map(|path| this.read(path)).collect();
+            for earlier in 0..turn {
+                assert!(all.contains(&format!("by hand {earlier}\n")), "seed {seed}, turn {turn}");
+            }
+
+            let path = PATHS[homes[random.usize(..homes.len())]];
+            let (text, line) = (this.read(path).unwrap(), format!("by hand {turn}\n"));
+            let is_marker = |line: &&str| line.starts_with(['<', '|', '=', '>']);
+            let mut lines: Vec<_> =
+                text.split_inclusive('\n').filter(|it| !is_marker(it)).collect();
+            lines.insert(random.usize(..=lines.len()), &line);
+            this.write(path, &lines.concat());
+        }
+    }
+}
+
+#[test]
 fn the_next_run_tells_and_tidies_what_an_interrupted_one_removed() {
     let this = Crate::with(&[("a/b", "gone\n"), ("c", "old\n")]);
     let rendered = files(&[("c", "new\n")]);
@@ -262,8 +309,10 @@ fn no_history_loses_a_hand_written_line() {
                 }
             }
             for (path, line) in &written {
+                // When one of the two alike files goes as the other comes, that is a move.
+                let places = if *path == "hooks" { &PATHS[2..] } else { &PATHS[..2] };
                 assert!(
-                    this.read(path).is_some_and(|text| text.contains(line)),
+                    places.iter().filter_map(|it| this.read(it)).any(|text| text.contains(line)),
                     "seed {seed}: {path} lost {line}"
                 );
             }

@@ -5,6 +5,7 @@
 
 mod compiled;
 mod facts;
+mod moves;
 mod pins;
 mod regenerate;
 mod release;

@@ -56,7 +56,7 @@ impl Release {
 
     /// Only what people wrote.
     pub fn written(&self) -> Tree {
-        let tree = Tree(tempfile::tempdir().unwrap());
+        let tree = Tree::new();
         copy(&self.dir.join("written"), tree.root());
         tree
     }
@@ -85,7 +85,7 @@ impl Release {
     pub fn upgraded(&self, templates: Templates) -> Tree {
         let tree = self.made();
         self.for_each_edit(|path, patch| {
-            fs::write(tree.path(path), diffy::apply(&tree.read(path), patch).unwrap()).unwrap();
+            tree.write(path, &diffy::apply(&tree.read(path), patch).unwrap());
         });
         if templates == Templates::Frozen {
             copy(&tree.path("built-in-templates"), &tree.path("templates"));
@@ -98,6 +98,10 @@ impl Release {
 }
 
 impl Tree {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
     pub fn root(&self) -> &Path {
         self.0.path()
     }
@@ -109,6 +113,11 @@ impl Tree {
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         read(&self.path(path))
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
     }
 
     pub fn run(&self, program: impl AsRef<Path>, arguments: &str) -> Output {

@@ -1,0 +1,198 @@
+//! Makes hand edits follow their code when a file is moved, split or dissolved.
+//!
+//! A file's home is its own new render or, if it has none, the new file that is most like it. An
+//! edit whose surrounding lines have turned up in one other file goes there, and the rest are merged
+//! into the home. Only files without edits of their own receive any, so that the receivers can all
+//! be written before an edit leaves its old place.
+
+use std::collections::BTreeMap;
+
+use super::edits::{Edit, Lines};
+use super::kinship::{Kinship, likeness};
+use super::lock::{Entry, Lock};
+use super::merge::{Merged, has_markers, merge, stranded, with_line_end};
+use super::{Action, Folder, State, Step};
+use crate::output::{Files, Owner};
+
+/// An edited file whose render has changed or gone.
+struct Source<'a> {
+    path: &'a str,
+    base: Option<String>,
+    edited: String,
+}
+
+/// A file without edits that this run writes.
+struct Target<'a> {
+    path: &'a str,
+    render: &'a str,
+    /// Its last render, unless it is new.
+    before: Option<&'a str>,
+}
+
+/// The renders that a source's edits are now in, by path.
+type Carried = BTreeMap<String, Merged>;
+
+impl Folder {
+    /// Amends `steps` and `new`, which were decided file by file.
+    pub(super) fn follow_moves(
+        &self,
+        steps: &mut [Step],
+        files: &Files,
+        old: &Lock,
+        new: &mut Lock,
+    ) {
+        let sources: Vec<_> = steps.iter().filter_map(|step| self.source(step, old)).collect();
+        if sources.is_empty() {
+            return;
+        }
+        let kinship = Kinship::of(files);
+        let targets: Vec<_> = steps.iter().filter_map(|step| target(step, files, old)).collect();
+        let (mut moved, mut lost) = (Vec::new(), Vec::new());
+        for source in &sources {
+            let related = targets.iter().filter(|target| kinship.relates(source.path, target.path));
+            let render = files.get(source.path).map(|file| file.text.as_str());
+            match source.carry(render, &related.collect::<Vec<_>>()) {
+                Some(carried) => moved.push((source.path.to_owned(), carried)),
+                None if render.is_none() && kinship.was_compiled(source.path) => {
+                    let text = stranded(source.base.as_deref(), &source.edited);
+                    lost.push((source.path.to_owned(), text));
+                }
+                None => {}
+            }
+        }
+
+        for (path, mut carried) in moved {
+            let step = step_of(steps, &path);
+            step.gives_edits = true;
+            if let Some(own) = carried.remove(&path) {
+                step.state = State::Stale;
+                step.take(own);
+            } else {
+                step.action = Action::Remove;
+                new.set(&path, None);
+            }
+            for (path, merged) in carried {
+                step_of(steps, &path).receive(&files[&path].text, merged);
+            }
+        }
+        for (path, text) in lost {
+            step_of(steps, &path).take(Merged::Conflict(text));
+            // Once the markers are gone it is the user's own, or we would mark it again.
+            new.set(&path, Some(Entry::Foreign));
+        }
+    }
+
+    fn source<'a>(&self, step: &'a Step, old: &Lock) -> Option<Source<'a>> {
+        let is_orphan = (step.state, step.action) == (State::Orphaned, Action::Keep);
+        let edited = step.before().filter(|_| is_orphan || step.action == Action::Merge)?;
+        let last = old.0.get(&step.path)?.hash()?;
+        Some(Source { path: &step.path, base: self.base(last), edited: with_line_end(edited) })
+    }
+}
+
+fn target<'a>(step: &'a Step, files: &'a Files, old: &Lock) -> Option<Target<'a>> {
+    let file = files.get(&step.path).filter(|file| file.owner == Owner::Generator)?;
+    // What is only being restored has gained nothing.
+    let is_new = step.action == Action::Create && !old.0.contains_key(&step.path);
+    let is_changed = step.action == Action::Update && step.before().is_some();
+    let target = Target { path: &step.path, render: &file.text, before: step.before() };
+    (is_new || is_changed).then_some(target)
+}
+
+fn step_of<'s, 'a>(steps: &'s mut [Step<'a>], path: &str) -> &'s mut Step<'a> {
+    steps.iter_mut().find(|step| step.path == path).expect("the path is a step's")
+}
+
+impl Source<'_> {
+    /// `None` if the plain decision stands: nothing moves, or an edit has nowhere to go.
+    fn carry(&self, own_render: Option<&str>, targets: &[&Target]) -> Option<Carried> {
+        // Markers inside markers help nobody.
+        if has_markers(&self.edited) {
+            return None;
+        }
+        let home = own_render.map(|render| (self.path, render)).or_else(|| self.successor(targets));
+        let plain = home.map(|(path, render)| {
+            (path.to_owned(), merge(self.base.as_deref(), &self.edited, render))
+        });
+        let is_settled = plain.as_ref().is_some_and(|(_, merged)| merged.is_clean());
+        let is_better = |carried: &Carried| {
+            let stays_home = carried.keys().eq(home.map(|(path, _)| path));
+            !stays_home || (!is_settled && carried.values().all(Merged::is_clean))
+        };
+        let by_edit = self.carry_each(home, targets).filter(is_better);
+        by_edit.or_else(|| plain.filter(|_| own_render.is_none()).map(|plain| [plain].into()))
+    }
+
+    /// The path and the render of the new file that this one has become.
+    fn successor<'t>(&self, targets: &[&Target<'t>]) -> Option<(&'t str, &'t str)> {
+        let ours = (self.path, self.base.as_deref().unwrap_or(&self.edited));
+        let new = targets.iter().filter(|it| it.before.is_none()).map(|it| (it.path, it.render));
+        new.filter_map(|theirs| Some((likeness(ours, theirs)?, theirs))).max().map(|(_, it)| it)
+    }
+
+    /// Puts each edit where the lines around it now are, and merges the others into `home`.
+    fn carry_each(&self, home: Option<(&str, &str)>, targets: &[&Target]) -> Option<Carried> {
+        let base = self.base.as_deref()?;
+        let others = targets.iter().filter(|it| home.is_none_or(|(path, _)| path != it.path));
+        let others = others.map(|it| (it.path, it.render, it.before.unwrap_or_default()));
+        let places = home.map(|(path, render)| (path, render, "")).into_iter().chain(others);
+        let places: Vec<_> =
+            places.map(|(path, now, before)| (path, Lines::of(now), Lines::of(before))).collect();
+
+        let lines = Lines::of(base);
+        let (mut placed, mut rest) = (BTreeMap::<usize, Vec<Edit>>::new(), Vec::new());
+        for edit in lines.edits_to(&self.edited) {
+            let place = lines.anchors(&edit).find_map(|anchor| {
+                let mut found = Vec::new();
+                for (index, (_, now, before)) in places.iter().enumerate() {
+                    // Lines that a file had all along have not moved there.
+                    if before.find(&anchor).next().is_none() {
+                        found.extend(now.find(&anchor).map(|edit| (index, edit)));
+                    }
+                }
+                found.pop().filter(|_| found.is_empty())
+            });
+            match place {
+                Some((index, edit)) => placed.entry(index).or_default().push(edit),
+                None => rest.push(edit),
+            }
+        }
+
+        let mut carried = Carried::new();
+        if let Some((path, _)) = home {
+            let render = places[0].1.with(&placed.remove(&0).unwrap_or_default());
+            carried.insert(path.to_owned(), merge(Some(base), &lines.with(&rest), &render));
+        } else if !rest.is_empty() {
+            return None;
+        }
+        for (index, edits) in placed {
+            let (path, now, _) = &places[index];
+            carried.insert((*path).to_owned(), Merged::Clean(now.with(&edits)));
+        }
+        Some(carried)
+    }
+}
+
+impl Step<'_> {
+    /// Adds the edits in `carried` to this step's text, which descends from `render` too.
+    fn receive(&mut self, render: &str, carried: Merged) {
+        let so_far = self.text.as_deref().unwrap_or(render);
+        let merged = match carried {
+            Merged::Clean(text) if text == render => return,
+            carried if so_far == render => carried,
+            Merged::Clean(text) => merge(Some(render), &text, so_far),
+            Merged::Conflict(text) => {
+                Merged::Conflict(merge(Some(render), &text, so_far).into_text())
+            }
+        };
+        self.take(merged);
+    }
+
+    fn take(&mut self, merged: Merged) {
+        if !merged.is_clean() {
+            self.state = State::Conflicted;
+        }
+        self.action = Action::Merge;
+        self.text = Some(merged.into_text().into());
+    }
+}
