@@ -96,16 +96,18 @@ pub fn document(root: &Path, target: &Path) -> Result<Vec<Library>> {
 /// cargo would rebuild most dependencies, and again in the next ordinary build.
 pub fn stand_in_for_rustdoc() -> Option<Result<ExitCode>> {
     env::var_os(AS_RUSTDOC)?;
-    let status = Command::new("rustdoc")
-        .args(env::args_os().skip(1))
-        .args(["-Zunstable-options", "--output-format=json", "--document-hidden-items"])
-        .arg("--cap-lints=allow")
-        .env("RUSTC_BOOTSTRAP", "1")
-        .status();
-    Some(match status {
+    Some(match rustdoc().args(env::args_os().skip(1)).status() {
         Ok(status) => Ok(ExitCode::from(u8::from(!status.success()))),
         Err(error) => Err(format!("cannot run rustdoc: {error}").into()),
     })
+}
+
+/// A rustdoc that writes JSON.
+pub fn rustdoc() -> Command {
+    let mut command = Command::new("rustdoc");
+    command.args(["-Zunstable-options", "--output-format=json", "--document-hidden-items"]);
+    command.arg("--cap-lints=allow").env("RUSTC_BOOTSTRAP", "1");
+    command
 }
 
 /// What the compiler rejects in the package in `root`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustdoc_types::{Item, ItemEnum, StructKind};
+use rustdoc_types::{Id, Item, ItemEnum, StructKind, Type, TypeAlias};
 use serde::{Deserialize, Serialize};
 
 use super::library::{Features, Library, gates, is_non_exhaustive, name};
@@ -43,8 +43,15 @@ impl Inventory {
         Self { features, items }
     }
 
+    /// What is wrong with the crates of `today`, as successors of this release.
+    pub fn faults(&self, today: &[Library]) -> Vec<String> {
+        let mut faults = self.narrowed_in(&Self::of(today));
+        faults.extend(today.iter().flat_map(|library| self.unmarked_types(library)));
+        faults
+    }
+
     /// Each way in which a choice of features gives less `today` than it gave in this release.
-    pub fn narrowed_in(&self, today: &Self) -> Vec<String> {
+    fn narrowed_in(&self, today: &Self) -> Vec<String> {
         let mut faults = Vec::new();
         for (feature, before) in &self.features {
             match today.features.get(feature) {
@@ -71,22 +78,34 @@ impl Inventory {
     }
 
     /// The public types that this release lacks, and that could not grow after the next one.
-    pub fn unmarked_types(&self, today: &Library) -> Vec<String> {
-        let frozen = today.docs.index.values().filter(|item| item.crate_id == 0 && is_frozen(item));
-        let new = frozen.filter(|item| !today.paths(item.id).any(|it| self.items.contains_key(it)));
-        let mut faults: Vec<_> = new
-            .map(|item| {
+    fn unmarked_types(&self, today: &Library) -> Vec<String> {
+        let types = today.exports.iter();
+        let types = types.filter_map(|(path, export)| Some((path, definition(today, export.id)?)));
+        let (old, new): (Vec<_>, Vec<_>) =
+            types.partition(|(path, _)| self.items.contains_key(*path));
+        new.into_iter()
+            .filter(|(_, item)| is_frozen(item) && !old.iter().any(|(_, it)| it.id == item.id))
+            .map(|(path, item)| {
                 let place = item
                     .span
                     .as_ref()
                     .map(|span| format!("{}:{}: ", span.filename.display(), span.begin.0));
-                let (place, path) =
-                    (place.unwrap_or_default(), today.paths(item.id).next().unwrap_or(name(item)));
+                let place = place.unwrap_or_default();
                 format!("{place}{path} is new, so it needs #[non_exhaustive] or a private field")
             })
-            .collect();
-        faults.sort();
-        faults
+            .collect()
+    }
+}
+
+/// An item of this crate, seen through aliases. A type that no path leads to can neither be built
+/// nor matched elsewhere, so it needs no mark.
+fn definition(library: &Library, id: Id) -> Option<&Item> {
+    let item = library.own(id)?;
+    match &item.inner {
+        ItemEnum::TypeAlias(TypeAlias { type_: Type::ResolvedPath(path), .. }) => {
+            definition(library, path.id)
+        }
+        _ => Some(item),
     }
 }
 

@@ -1,6 +1,6 @@
 //! A crate's rustdoc JSON, and the paths by which its items can be named from outside.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rustdoc_types::{Attribute, Crate, FORMAT_VERSION, Id, Impl, Item, ItemEnum, Module};
 use serde::Deserialize;
@@ -15,8 +15,8 @@ pub type Features = BTreeSet<String>;
 pub struct Library {
     pub manifest: Manifest,
     pub docs: Crate,
-    /// By public path.
-    pub exports: BTreeMap<String, Export>,
+    /// Sorted by public path. A path can lead to two items, such as a module and a function.
+    pub exports: Vec<(String, Export)>,
 }
 
 /// What a public path leads to.
@@ -39,9 +39,12 @@ impl Library {
                  {FORMAT_VERSION}: {error}"
             )
         })?;
-        let mut library = Self { manifest, docs, exports: BTreeMap::new() };
+        let mut library = Self { manifest, docs, exports: Vec::new() };
         let root = Export { id: library.docs.root, gates: Features::new() };
-        library.exports = library.walk(library.manifest.name.replace('-', "_"), root)?;
+        let mut exports = Vec::new();
+        library.walk(library.manifest.name.replace('-', "_"), root, &mut exports)?;
+        exports.sort_by(|one, other| one.0.cmp(&other.0));
+        library.exports = exports;
         Ok(library)
     }
 
@@ -73,26 +76,16 @@ impl Library {
         })
     }
 
-    /// `export` and everything below it.
-    fn walk(&self, path: String, export: Export) -> Result<BTreeMap<String, Export>> {
-        let mut found = BTreeMap::new();
+    /// Adds `export` and everything below it to `found`.
+    fn walk(&self, path: String, export: Export, found: &mut Vec<(String, Export)>) -> Result<()> {
         if let Some(ItemEnum::Module(module)) = self.own(export.id).map(|item| &item.inner) {
             for (name, mut member) in self.members(module)? {
                 member.gates.extend(export.gates.iter().cloned());
-                for (path, export) in self.walk(format!("{path}::{name}"), member)? {
-                    // A module and a function may share a name. The module shows in its members.
-                    if !(self.is_module(export.id) && found.contains_key(&path)) {
-                        found.insert(path, export);
-                    }
-                }
+                self.walk(format!("{path}::{name}"), member, found)?;
             }
         }
-        found.insert(path, export);
-        Ok(found)
-    }
-
-    fn is_module(&self, id: Id) -> bool {
-        self.own(id).is_some_and(|item| matches!(item.inner, ItemEnum::Module(_)))
+        found.push((path, export));
+        Ok(())
     }
 
     fn members(&self, module: &Module) -> Result<Vec<(String, Export)>> {

@@ -9,6 +9,8 @@ mod inventory;
 mod library;
 mod package;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 use std::fs;
@@ -47,8 +49,7 @@ pub fn check() -> Result<ExitCode> {
     let release: Inventory = serde_json::from_str(&text)?;
     let today = cargo::document(&root, &cargo::target_folder(&root)?)?;
 
-    let mut faults = release.narrowed_in(&Inventory::of(&today));
-    faults.extend(today.iter().flat_map(|library| release.unmarked_types(library)));
+    let faults = release.faults(&today);
     for fault in &faults {
         eprintln!("error: {fault}");
     }
