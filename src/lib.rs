@@ -8,6 +8,7 @@ pub mod api;
 pub mod catalog;
 pub mod cli;
 pub mod config;
+pub mod derive;
 pub mod model;
 pub mod naming;
 pub mod output;

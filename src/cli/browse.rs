@@ -12,7 +12,8 @@ use super::terminal::{self, BOLD, table};
 use super::{Status, paths};
 use crate::catalog::Proof;
 use crate::config::Source;
-use crate::model::{self, Candidate, Explanation, FieldRow};
+use crate::derive::explain::{self, Explanation, FieldRow};
+use crate::model::{self, Candidate};
 use crate::problem::{Problem, Problems};
 use crate::writer::{Access, CONFIG, Folder};
 
@@ -107,7 +108,7 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     }
     let explanation = model::identify(&catalog, kind, client, resource)
         .and_then(|identity| {
-            model::explain(&catalog, &identity, settings).map_err(|problems| problems.0)
+            explain::explain(&catalog, &identity, settings).map_err(|problems| problems.0)
         })
         .map_err(|problems| flags.locate(problems, source))?;
     match format {

@@ -41,7 +41,7 @@ pub fn ask(catalog: &Catalog, args: &mut Scaffold, typed: &[OsString]) -> Result
     answers.push(("--kind", entry.kind.clone()));
 
     if scaffold::dependencies(args).next().is_none() {
-        let candidates = model::explain(catalog, &entry.into(), None)?.dependencies;
+        let candidates = model::preview(catalog, &entry.into(), None)?.candidates;
         let mut ask = |flag, question, is_offered: &dyn Fn(&Candidate) -> bool| {
             let chosen = choose_dependencies(
                 question,

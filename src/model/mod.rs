@@ -1,48 +1,34 @@
-//! Every decision: names, which fields go where, what can change, what each dependency fills, and
-//! the values that tests use. All mistakes in the input are found here, and reported together.
+//! Every decision: names, which fields go where, what can change and what each dependency fills.
+//! All mistakes in the input are found here, and reported together.
+//!
+//! [`lookup`] finds a kind's resource, [`resource`] applies the settings to it, [`lower`] makes a
+//! [`Kind`] of that, and [`check`] says what is wrong with the settings.
 
-mod bind;
-mod builtin;
-mod calls;
 mod check;
-mod correct;
-pub mod crd;
-mod describe;
-mod directory;
-pub(crate) mod docs;
-pub mod examples;
-mod explain;
-mod filters;
-mod identity;
-mod inputs;
 pub mod kind;
-mod lower;
-mod names;
-mod outputs;
-mod package;
-mod reach;
+mod lookup;
+pub mod lower;
+mod needed_kinds;
+mod preview;
 mod report;
-pub mod shape;
-mod slots;
-mod subject;
+mod resource;
 #[cfg(test)]
 mod tests;
-mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use builtin::Builtin;
-pub use explain::{Candidate, Explanation, FieldRow, explain, rows};
-pub use identity::{Identity, identify};
-pub use kind::{Kind, Target};
-pub use report::{Level, Notice};
+pub use self::kind::{Builtin, Kind, Target};
+pub use self::lookup::identity::{Identity, identify};
+pub use self::preview::{Candidate, Preview, preview};
+pub use self::report::{Level, Notice};
 
+use self::check::whole_crate;
+use self::lookup::directory::Directory;
+use self::needed_kinds::Reached;
+use self::report::Report;
 use crate::catalog::{Catalog, Provider};
 use crate::config::{Config, KindSettings};
 use crate::problem::{Problem, Problems};
-use directory::Directory;
-use reach::Reached;
-use report::Report;
 
 /// The API group of Go ORC, and of a crate that names no other.
 pub const DEFAULT_GROUP: &str = "openstack.k-orc.cloud";
@@ -51,13 +37,13 @@ pub const DEFAULT_GROUP: &str = "openstack.k-orc.cloud";
 pub const API_VERSION: &str = "v1alpha1";
 
 /// The wire name of the spec's field that names the Secret for a resource's own secrets.
-const OUTPUT_SECRET: &str = "output_secret_ref";
+pub const OUTPUT_SECRET: &str = "output_secret_ref";
 
 /// The wire name of the field that falls back to the object's name, unless a setting names another.
 const NAME: &str = "name";
 
 /// The wire name of the field that has the four tag filters.
-const TAGS: &str = "tags";
+pub const TAGS: &str = "tags";
 
 /// A whole crate, ready to be rendered.
 #[derive(Debug, Clone)]
@@ -93,7 +79,7 @@ struct Requested<'a> {
 
 /// Decides everything about the crate that `config` describes.
 pub fn build(catalog: &Catalog, config: &Config) -> Result<Crate, Problems> {
-    let mut report = Report { problems: package::settings(config), notices: Vec::new() };
+    let mut report = Report { problems: whole_crate::settings(config), notices: Vec::new() };
     let requested = requested(catalog, config, &mut report);
     let directory = Directory::new(catalog, config, &requested);
     let mut reached = Reached::default();
@@ -105,17 +91,8 @@ pub fn build(catalog: &Catalog, config: &Config) -> Result<Crate, Problems> {
     let targets = kinds.iter().flat_map(Kind::targets).cloned();
     let external: BTreeSet<_> =
         targets.filter(|target| !served.contains(target.name.as_str())).collect();
-    for name in
-        config.external.keys().filter(|name| !external.iter().any(|target| target.name == **name))
-    {
-        let problem = Problem::new(format!(
-            "`{name}` is no kind that the crate refers to without serving it"
-        ));
-        report
-            .problems
-            .push(problem.suggest(name, external.iter().map(|t| &t.name)).at(["external", name]));
-    }
-    report.problems.extend(package::kinds(&kinds));
+    report.problems.extend(whole_crate::external(config, &external));
+    report.problems.extend(whole_crate::kinds(&kinds));
     if !report.problems.is_empty() {
         return Err(report.into_problems(&requested));
     }

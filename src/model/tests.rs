@@ -1,6 +1,10 @@
+use super::kind::shape;
+use super::lower::slots;
 use super::*;
 use crate::catalog::Catalog;
 use crate::config::{ApiSettings, FieldSettings};
+use crate::derive::examples;
+use crate::derive::explain::explain;
 
 fn try_build(kinds: &str) -> Result<Crate, Problems> {
     build(
@@ -278,7 +282,7 @@ fn the_catalog_has_no_stale_or_unexplained_correction() {
         let mut fault = |text: String| faults.push(format!("{}: {text}", entry.kind));
         let identity = Identity::from(entry);
         let none = KindSettings::default();
-        let subject = super::subject::Subject::new(Catalog::builtin(), &identity, &none).unwrap();
+        let subject = super::resource::Subject::new(Catalog::builtin(), &identity, &none).unwrap();
         subject.idle_corrections.iter().cloned().for_each(&mut fault);
 
         // As a user's own settings they are checked for use. Those of references are used once bound.

@@ -10,10 +10,12 @@ use super::rust::{Fragments, json_macro};
 use crate::api::Verb;
 use crate::catalog::Provider;
 use crate::config::{ErrorRule, Layout};
-use crate::model::examples::{Call, Case, Drift, Examples};
+use crate::derive::crd;
+use crate::derive::examples::{Call, Case, Drift, Examples, UnitTests};
+use crate::derive::explain::{FieldRow, rows};
+use crate::model::kind::shape::Shape;
 use crate::model::kind::{Collection, Dependency, States};
-use crate::model::shape::Shape;
-use crate::model::{self, API_VERSION, Builtin, FieldRow, Target, crd};
+use crate::model::{self, API_VERSION, Builtin, Target};
 use crate::problem::{Problem, Problems};
 use crate::{naming, parallel};
 
@@ -194,7 +196,7 @@ impl<'a> Kind<'a> {
                 .map_or_else(|| "KindName::SECRET".to_owned(), constant),
         });
         let targets: BTreeSet<_> = kind.targets().collect();
-        let [spec, filter, status] = model::rows(kind);
+        let [spec, filter, status] = rows(kind);
         Ok(Self {
             name,
             module: naming::snake(name),
@@ -263,7 +265,7 @@ impl<'a> Column<'a> {
 }
 
 impl Tests {
-    fn new(tests: model::examples::UnitTests) -> Self {
+    fn new(tests: UnitTests) -> Self {
         let call = |Call { method, path, body }| TestCall {
             method,
             path,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Checker;
-use crate::model::shape::Name;
+use crate::model::kind::shape::Name;
 use crate::naming;
 
 impl Checker<'_> {

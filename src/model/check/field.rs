@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::Checker;
 use crate::api::Type;
 use crate::config::{FieldSettings, FilterMode};
-use crate::model::correct;
+use crate::model::kind::shape::Name;
 use crate::model::kind::{Input, Source};
-use crate::model::shape::Name;
+use crate::model::resource::corrections;
 use crate::naming;
 
 impl Checker<'_> {
@@ -37,7 +37,7 @@ impl Checker<'_> {
         let secret = input.is_some_and(|input| matches!(input.source, Source::Secret { .. }));
         let (in_spec, changeable) =
             ("the spec does not have it", "it is not a top-level field that can be changed");
-        let schema = correct::find(&self.subject.resource, path);
+        let schema = corrections::find(&self.subject.resource, path);
         let is_list =
             schema.is_some_and(|schema| matches!(schema.ty, Type::List(_) | Type::Map(_)));
         let leaf = schema

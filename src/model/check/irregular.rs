@@ -3,8 +3,8 @@
 use super::Checker;
 use super::field::find;
 use crate::config::{FieldSettings, Form, KindSettings, Layout};
+use crate::model::kind::shape::Shape;
 use crate::model::kind::{Input, Route};
-use crate::model::shape::Shape;
 
 impl Checker<'_> {
     pub(super) fn irregular(&mut self, settings: &KindSettings) {
@@ -117,7 +117,7 @@ impl Checker<'_> {
                     |(output, value)| {
                         !value.is_string()
                             && output.shape.is_scalar()
-                            && crate::model::types::admits(&output.shape, value)
+                            && crate::model::lower::types::admits(&output.shape, value)
                     },
                 ),
                 "it is no top-level boolean or number of that type that replies have",
@@ -137,7 +137,7 @@ impl Checker<'_> {
             }
         }
         if let Some(suffix) =
-            field.guard_suffix.as_ref().filter(|it| !crate::model::package::is_label(it))
+            field.guard_suffix.as_ref().filter(|it| !super::whole_crate::is_label(it))
         {
             let message = format!("`{suffix}` cannot end a finalizer's name");
             self.report(

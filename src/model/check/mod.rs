@@ -4,12 +4,12 @@ mod clashes;
 mod field;
 mod irregular;
 mod validity;
+pub mod whole_crate;
 
-use super::correct;
-use super::directory::Directory;
+use super::kind::shape::Shape;
 use super::kind::{Input, Kind, Output, Source};
-use super::shape::Shape;
-use super::subject::Subject;
+use super::lookup::directory::Directory;
+use super::resource::{Subject, corrections};
 use crate::config::{FieldSettings, KindSettings};
 use crate::problem::Problem;
 
@@ -38,7 +38,7 @@ impl Checker<'_> {
 
     fn settings(&mut self, settings: &KindSettings) {
         let kind = self.kind;
-        let known = correct::paths(&self.subject.resource);
+        let known = corrections::paths(&self.subject.resource);
         for (path, field) in &settings.fields {
             if known.contains(path) || self.subject.is_parent(path) {
                 self.field(path, field);
@@ -69,7 +69,7 @@ impl Checker<'_> {
         self.states(settings);
         self.paths(settings);
         if let Some(plural) =
-            settings.plural.as_ref().filter(|plural| !super::package::is_label(plural))
+            settings.plural.as_ref().filter(|plural| !whole_crate::is_label(plural))
         {
             self.report(
                 &["plural"],

@@ -5,9 +5,10 @@ use serde_json::Value;
 use super::Checker;
 use crate::api::Verb;
 use crate::config::{FieldSettings, KindSettings, OnRemove};
+use crate::model::TAGS;
+use crate::model::kind::shape::Shape;
 use crate::model::kind::{Input, Source};
-use crate::model::shape::Shape;
-use crate::model::{TAGS, types};
+use crate::model::lower::types;
 use crate::problem::quoted;
 
 /// The columns that every CRD has.

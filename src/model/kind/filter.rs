@@ -1,7 +1,7 @@
 //! The fields of an import filter, and how each narrows a listing.
 
+use super::shape::{Name, Shape};
 use super::{EchoPath, Input, Reference};
-use crate::model::shape::{Name, Shape};
 
 /// A field of the import filter.
 #[derive(Debug, Clone)]

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
+use super::shape::{Name, Shape};
 use super::{EchoPath, Reference};
 use crate::api::Limits;
 use crate::config::{Form, Items, Normalize, OnRemove};
-use crate::model::shape::{Name, Shape};
 
 /// A field of the spec, and of requests.
 #[derive(Debug, Clone)]

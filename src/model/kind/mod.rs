@@ -1,23 +1,25 @@
 //! Everything that is decided about one kind.
 
+mod builtin;
 mod collection;
 mod filter;
 mod input;
 mod output;
 mod reference;
+pub mod shape;
 
 use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
+pub use self::builtin::Builtin;
 pub use self::collection::Collection;
 pub use self::filter::{Criterion, Filter, FilterTest, TagRule};
 pub use self::input::{Input, Route, Send, Source, Update};
 pub use self::output::{Echo, EchoPath, Output};
 pub use self::reference::{Dependency, Reference, Target};
-use super::Builtin;
-use super::shape::{Name, Shape};
+use self::shape::{Name, Shape};
 use crate::api::Limits;
 use crate::catalog::{Proof, Provider};
 use crate::config::{ErrorRule, Layout, Note, Rule};

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use super::shape::{self, Name, Shape};
 use crate::api::Limits;
 use crate::config::Form;
-use crate::model::shape::{self, Name, Shape};
 
 /// A field of a reply.
 #[derive(Debug, Clone)]

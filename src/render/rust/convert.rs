@@ -7,8 +7,8 @@ use super::declare::{self, Side};
 use super::literal;
 use super::print::{self, Assignment, ident};
 use crate::config::{Normalize, OnRemove};
+use crate::model::kind::shape::{self, Name, Property, Shape};
 use crate::model::kind::{Input, Kind, Output, Send, Source, Update};
-use crate::model::shape::{self, Name, Property, Shape};
 use crate::naming;
 
 /// The fields of a create's body.

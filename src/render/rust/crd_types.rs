@@ -6,9 +6,9 @@ use quote::quote;
 use super::declare::{self, Field, Presence, Side};
 use super::print::{doc, ident};
 use crate::config::Form;
-use crate::model::docs;
+use crate::model::kind::shape::{self, Enum, Name, Property, Shape};
 use crate::model::kind::{FilterTest, Input, Kind, Output};
-use crate::model::shape::{self, Enum, Name, Property, Shape};
+use crate::model::lower::docs;
 use crate::naming;
 
 /// A field before it has a place in a struct.

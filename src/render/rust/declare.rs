@@ -6,7 +6,7 @@ use quote::quote;
 
 use super::print::{doc, ident};
 use crate::config::Form;
-use crate::model::shape::{Object, Shape};
+use crate::model::kind::shape::{Object, Shape};
 
 /// The module that a type is written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use super::convert;
 use super::declare::{self, Field, Presence, Side};
 use super::print::{self, doc, ident};
 use crate::config::Form;
+use crate::model::kind::shape::{Object, Shape};
 use crate::model::kind::{Echo, Input, Kind, Output, Route, Send, Source};
-use crate::model::shape::{Object, Shape};
 use crate::naming;
 
 /// `Create`, `Update` and `Remote`, then the types that they hold.

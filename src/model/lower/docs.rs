@@ -1,10 +1,10 @@
 //! The documentation of fields: written where a setting has it, and otherwise composed from facts.
 
-use super::kind::{FilterTest, Input, Route, Source, TagRule};
-use super::shape::{Name, Shape};
-use super::subject::Subject;
 use crate::api::{Schema, Type};
 use crate::config::OnRemove;
+use crate::model::kind::shape::{Name, Shape};
+use crate::model::kind::{FilterTest, Input, Route, Source, TagRule};
+use crate::model::resource::Subject;
 use crate::naming;
 
 /// The most characters that are taken from a description.

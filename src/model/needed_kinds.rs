@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
-use super::directory::Directory;
+use super::lookup::directory::Directory;
 use super::lower::{self, Lowered};
-use super::subject::Subject;
+use super::resource::Subject;
 use super::{Identity, Kind, Report, Requested};
 use crate::config::KindSettings;
 use crate::parallel;

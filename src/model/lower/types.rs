@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::shape::{Enum, Shape};
 use crate::api::{Limits, Schema, Type};
+use crate::model::kind::shape::{Enum, Shape};
 use crate::naming::{self, Scope};
 
 /// The string formats that the API server checks.
@@ -66,7 +66,7 @@ pub fn plain<F>(schema: &Schema) -> Shape<F> {
         }
         Type::Number => Shape::Number(Limits::default()),
         Type::Boolean => Shape::Boolean,
-        Type::List(item) => super::shape::list(plain(item)),
+        Type::List(item) => crate::model::kind::shape::list(plain(item)),
         Type::Map(value) => Shape::Map(Box::new(plain(value))),
         Type::Object(_) => Shape::Map(Box::new(Shape::Any)),
         Type::Any => Shape::Any,

@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::kind::{Input, Route, Send, Source, Update};
-use super::shape::Shape;
-use super::subject::Subject;
-use super::{TAGS, types};
+use super::types;
 use crate::config::{OnChange, OnRemove, Tags};
+use crate::model::TAGS;
+use crate::model::kind::shape::Shape;
+use crate::model::kind::{Input, Route, Send, Source, Update};
+use crate::model::resource::Subject;
 
 /// Fills in `create`, `echo` and `update`.
 pub fn decide(subject: &Subject<'_>, input: &mut Input) {

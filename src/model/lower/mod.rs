@@ -1,28 +1,35 @@
-//! Puts one kind together from its subject.
+//! Puts one kind together from its corrected resource.
+
+mod collection;
+pub mod docs;
+mod filters;
+mod names;
+mod references;
+pub(super) mod slots;
+mod spec;
+mod status;
+pub mod types;
+pub(super) mod updates;
 
 use std::time::Duration;
 
-use super::bind::{self, Bindings};
-use super::directory::Directory;
-use super::identity::Identity;
-use super::kind::{
-    Collection, Dependency, Filter, FilterTest, Input, Kind, Source, States, TestNeeds,
-};
-use super::names::Names;
-use super::subject::Subject;
-use super::{Builtin, Report, check, docs, filters, inputs, outputs};
-use crate::api::{Type, Verb};
+use self::names::Names;
+use self::references::Bindings;
+use super::kind::{Dependency, Filter, FilterTest, Input, Kind, Source, States, TestNeeds};
+use super::lookup::directory::Directory;
+use super::lookup::identity::Identity;
+use super::resource::Subject;
+use super::{Builtin, Report, check};
+use crate::api::Type;
 use crate::catalog::{Entry, Proof};
-use crate::config::Paging;
 use crate::naming;
-use crate::problem::quoted;
 
 const READY_PERIOD: Duration = Duration::from_secs(15);
 const DELETE_PERIOD: Duration = Duration::from_secs(1);
 
 /// A kind, with what only the rest of the model needs to know about it.
 #[derive(Debug)]
-pub struct Lowered {
+pub(super) struct Lowered {
     /// The kind.
     pub kind: Kind,
     /// Its references.
@@ -31,13 +38,17 @@ pub struct Lowered {
 
 /// Decides everything about one kind. Its own and its dependencies' groups are set later, once it
 /// is known which kinds the crate serves.
-pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Report) -> Lowered {
+pub(super) fn lower(
+    subject: &Subject<'_>,
+    directory: &Directory<'_>,
+    report: &mut Report,
+) -> Lowered {
     let settings = &subject.settings;
-    let mut collection = collection(subject, report);
+    let mut collection = collection::decide(subject, report);
     assumptions(subject, report);
-    let bindings = bind::bind(subject, directory, report);
+    let bindings = references::bind(subject, directory, report);
     let mut names = Names::new(subject.kind());
-    let inputs = inputs::decide(subject, &bindings, &mut names);
+    let inputs = spec::decide(subject, &bindings, &mut names);
     collection.adoption_lists = filters::adoption_lists(subject, &inputs);
     let is_given = |input: &&Input| subject.is_parent(&input.wire) && input.reference().is_none();
     collection.path_fields = inputs
@@ -45,12 +56,12 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
         .filter(is_given)
         .map(|input| (input.wire.clone(), input.name.json.clone()))
         .collect();
-    let withheld = inputs::withheld(subject, &mut names);
+    let withheld = spec::withheld(subject, &mut names);
     let references = inputs.iter().flat_map(Input::flattened).filter_map(Input::reference);
     let owned =
         references.filter_map(|to| directory.resolve(to.owns.as_ref()?, &subject.identity.client));
     let owned = owned.map(|identity| directory.target(&identity, true)).collect();
-    let outputs = outputs::decide(subject, directory, &collection.id_field, &mut names);
+    let outputs = status::decide(subject, directory, &collection.id_field, &mut names);
     let filters = filters::decide(subject, &bindings, &inputs, &mut names);
     let one_of = settings
         .require_one_of
@@ -72,7 +83,7 @@ pub fn lower(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Repo
         owned,
         proof: subject.entry.map_or(Proof::Untested, Entry::proof),
         exactly_one_of: settings.exactly_one_of.clone().unwrap_or_default(),
-        echoes: outputs::echoes(subject, directory, &inputs),
+        echoes: status::echoes(subject, directory, &inputs),
         dependencies: dependencies(subject, directory, &bindings, &inputs, &filters),
         one_of: one_of.cloned().collect(),
         adoption_key: filters::adoption_key(subject, &inputs),
@@ -140,72 +151,6 @@ fn how_to_set(subject: &Subject<'_>, setting: &str) -> String {
         .strip_prefix("openapi.")
         .map_or((format!("kinds.{}", subject.kind()), setting), |key| ("openapi".to_owned(), key));
     format!("set `{key}` in [{table}] of orc.toml, or pass `--set {setting}=VALUE` to `scaffold`")
-}
-
-fn collection(subject: &Subject<'_>, report: &mut Report) -> Collection {
-    let (resource, service, api) = (&subject.resource, subject.service, &subject.settings.api);
-    let relative = |path: &str| {
-        let path = path.trim_start_matches('/');
-        let below = path.strip_prefix(&service.version).and_then(|rest| rest.strip_prefix('/'));
-        below.unwrap_or(path).to_owned()
-    };
-    if resource.id_field.is_none() {
-        let problem = subject.problem(
-            &[],
-            format!("the description does not show what identifies each {}", subject.kind()),
-        );
-        let plain = resource
-            .response
-            .iter()
-            .filter(|(_, field)| matches!(field.ty, Type::String | Type::Integer));
-        let help = format!(
-            "{}; replies have {}",
-            how_to_set(subject, "api.id-field"),
-            quoted(plain.map(|(name, _)| name), "and")
-        );
-        report.problems.push(problem.help(help));
-    }
-    let repeats = api.update_repeats.iter().flatten();
-    let echo =
-        |field: &str| subject.echo(field).filter(|echo| echo.inner.is_some() && !echo.in_list);
-    Collection {
-        client: service.name.clone(),
-        project: service.project.clone(),
-        service_types: service.types.clone(),
-        service_version: service.version.clone(),
-        path: relative(&resource.path),
-        item_path: relative(&resource.item_path),
-        list_path: relative(resource.list_path.as_ref().unwrap_or(&resource.path)),
-        parents: resource.parents().map(str::to_owned).collect(),
-        envelope: resource.envelope.clone(),
-        bare_requests: api.bare_requests == Some(true) && resource.envelope.is_some(),
-        object_type: resource.clues.object_type.clone(),
-        path_fields: Vec::new(),
-        merge_patch: api.merge_patch == Some(true),
-        list_key: resource.list_key.clone(),
-        list_by_id: api.list_by_id == Some(true),
-        list_item_envelope: resource.list_item_envelope.clone(),
-        id_field: resource.id_field.clone().unwrap_or_else(|| "id".to_owned()),
-        create_verb: resource.create.verb,
-        create_in_list: api.create_in_list == Some(true),
-        beside_envelope: api.beside_envelope.clone().unwrap_or_default(),
-        read_after_create: api.read_after_create == Some(true),
-        read_by_list: api.read_by_list == Some(true),
-        list_query: api.list_query.clone().into_iter().flatten().collect(),
-        read_listed: api.read_listed == Some(true),
-        update_repeats: repeats.clone().filter(|field| echo(field).is_none()).cloned().collect(),
-        update_echoes: repeats
-            .filter_map(|field| Some((field.clone(), echo(field)?.to_string())))
-            .collect(),
-        adoptable_by: api.adoptable_by.clone(),
-        adoption_lists: Vec::new(),
-        update_verb: resource.update.as_ref().map_or(Verb::Put, |update| update.verb),
-        json_patch: resource.update.as_ref().and_then(|update| update.json_patch.clone()),
-        microversion: resource.microversion.clone(),
-        paging: api.paging.clone().unwrap_or(Paging::Marker),
-        cascades_to: api.cascades_to.clone().unwrap_or_default(),
-        project_field: subject.project_field().map(str::to_owned),
-    }
 }
 
 fn dependencies(

@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use crate::api::Limits;
 use crate::config::{Form, OnRemove};
+use crate::model::kind::shape::{Name, Shape};
 use crate::model::kind::{Input, Kind, Reference, Source};
-use crate::model::shape::{Name, Shape};
 use crate::naming;
 
 /// The most items that are made up for a list.

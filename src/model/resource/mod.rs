@@ -1,10 +1,13 @@
 //! A resource with all its settings applied: what the rest of the model reads.
 
+pub mod corrections;
+mod field_lists;
+
 use std::sync::LazyLock;
 
-use super::correct::{self, Reach};
-use super::identity::Identity;
+use self::corrections::Reach;
 use super::kind::EchoPath;
+use super::lookup::identity::Identity;
 use super::{NAME, OUTPUT_SECRET};
 use crate::api::{Fields, Resource, Schema, Type};
 use crate::catalog::{Assumption, Catalog, Entry, Provider, Service};
@@ -65,21 +68,22 @@ impl<'a> Subject<'a> {
 
         // Defaults go on before the kind's own corrections, and again for the fields that they add.
         let defaults = service.defaults.clone().over(&catalog.defaults);
-        correct::apply(&mut resource, &defaults, Reach::Many);
+        corrections::apply(&mut resource, &defaults, Reach::Many);
         let mut settings = defaults.clone();
         let mut idle_corrections = Vec::new();
         if let Some(entry) = entry {
-            idle_corrections = correct::apply(&mut resource, &entry.settings, Reach::One);
+            idle_corrections = corrections::apply(&mut resource, &entry.settings, Reach::One);
             settings = entry.settings.clone().over(&settings);
         }
-        let described = if user.fields.is_empty() { Vec::new() } else { correct::paths(&resource) };
-        correct::apply(&mut resource, user, Reach::One);
+        let described =
+            if user.fields.is_empty() { Vec::new() } else { corrections::paths(&resource) };
+        corrections::apply(&mut resource, user, Reach::One);
         settings = user.clone().over(&settings);
         if let Some(output) = output_secret(&settings) {
-            correct::apply(&mut resource, &output, Reach::One);
+            corrections::apply(&mut resource, &output, Reach::One);
             settings.fields = settings.clone().over(&output).fields;
         }
-        correct::apply(&mut resource, &limits_only(&settings), Reach::Many);
+        corrections::apply(&mut resource, &limits_only(&settings), Reach::Many);
 
         let is_withheld =
             |name: &String| settings.fields.get(name).is_some_and(|it| it.spec == Some(false));

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::values::{self, Values};
 use crate::api::Verb;
 use crate::config::Form;
+use crate::model::kind::shape::Shape;
 use crate::model::kind::{Input, Kind, Route, Source};
-use crate::model::shape::Shape;
 
 /// An input's value as replies would show it. An object `x` has the ID `x-id`.
 pub fn value(input: &Input, in_spec: &Value) -> Value {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::subject::Subject;
+use crate::model::resource::Subject;
 use crate::naming;
 use crate::problem::Problem;
 
@@ -17,7 +17,7 @@ pub struct Builtin {
 
 impl Builtin {
     /// The catalog's code for the subject, under the name that the kind has in this crate.
-    pub(super) fn of(subject: &Subject<'_>) -> Self {
+    pub(in crate::model) fn of(subject: &Subject<'_>) -> Self {
         let Some((entry, source)) = subject.entry.and_then(|entry| Some((entry, entry.builtin()?)))
         else {
             return Self::default();
@@ -44,7 +44,7 @@ impl Builtin {
     }
 
     /// The user's settings that would change a field under the code that uses it.
-    pub(super) fn conflicts(&self, subject: &Subject<'_>) -> Vec<Problem> {
+    pub(in crate::model) fn conflicts(&self, subject: &Subject<'_>) -> Vec<Problem> {
         let listed =
             |path: &String| subject.entry.and_then(|entry| entry.settings.fields.get(path));
         let reshaped = subject.user.fields.iter().filter(|(path, field)| {

@@ -7,7 +7,7 @@ use super::object::{Family, Object};
 use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
 use crate::config::Layout;
-use crate::model::crd;
+use crate::derive::crd;
 use crate::model::kind::{Input, Kind, Source};
 
 pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {

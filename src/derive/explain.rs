@@ -2,15 +2,13 @@
 
 use serde::Serialize;
 
-use super::directory::Directory;
-use super::identity::Identity;
-use super::kind::{FilterTest, Input, Kind, Output, States};
-use super::shape::Shape;
-use super::subject::Subject;
-use super::{Report, Requested, docs, lower};
-use crate::catalog::{Assumption, Catalog, Proof};
-use crate::config::{Config, CrateSettings, Form, KindSettings, VERSION};
-use crate::problem::{Problem, Problems};
+use crate::catalog::{Catalog, Proof};
+use crate::config::{Form, KindSettings};
+use crate::model::kind::shape::Shape;
+use crate::model::kind::{FilterTest, Input, Kind, Output, States};
+use crate::model::lower::docs;
+use crate::model::{self, Candidate, Identity, Preview};
+use crate::problem::Problems;
 
 /// What there is to know about a kind before generating it.
 #[derive(Debug, Clone, Serialize)]
@@ -57,72 +55,17 @@ pub struct FieldRow {
     pub doc: String,
 }
 
-/// A field that holds the ID of a known kind.
-#[derive(Debug, Clone, Serialize)]
-pub struct Candidate {
-    /// The kind.
-    pub kind: String,
-    /// The field's dotted wire path.
-    pub field: String,
-    /// What to give to a dependency flag: `Kind` or `Kind=wire_field`.
-    pub spelling: String,
-    /// Whether no create succeeds without it.
-    pub required: bool,
-    /// Whether it can be a required or optional dependency.
-    pub create: bool,
-    /// Whether it can be an import dependency.
-    pub import: bool,
-    /// Whether the spec has it with the settings given.
-    pub bound: bool,
-}
-
 /// Describes a kind as the catalog has it, with `settings` on top.
 pub fn explain(
     catalog: &Catalog,
     identity: &Identity,
     settings: Option<&KindSettings>,
 ) -> Result<Explanation, Problems> {
-    let defaults = KindSettings::default();
-    let settings = settings.unwrap_or(&defaults);
-    let config = Config {
-        version: VERSION,
-        package: CrateSettings::default(),
-        openapi: None,
-        kinds: Default::default(),
-        external: Default::default(),
-    };
-    let requested = [Requested { key: &identity.kind, identity: identity.clone(), settings }];
-    let mut report = Report::default();
-    let subject = Subject::new(catalog, identity, settings)?;
-    let lower::Lowered { kind, bindings } =
-        lower::lower(&subject, &Directory::new(catalog, &config, &requested), &mut report);
-    // What a document leaves open is best seen beside the fields.
-    let mut assumptions: Vec<_> =
-        subject.assumptions().filter(|it| !it.is_open).map(Assumption::describe).collect();
-    if subject.is_inferred() {
-        let open =
-            |problem: Problem| format!("{}; {}", problem.message, problem.help.unwrap_or_default());
-        assumptions.extend(report.problems.drain(..).map(open));
-    }
-    if !report.problems.is_empty() {
-        return Err(Problems(report.problems));
-    }
-    let candidates =
-        bindings.slots.iter().filter(|slot| slot.writable || slot.selectable).filter_map(|slot| {
-            Some(Candidate {
-                kind: slot.target.as_ref()?.kind.clone(),
-                field: slot.path.clone(),
-                spelling: bindings.spelling(slot)?,
-                required: slot.required,
-                create: slot.writable,
-                import: slot.selectable,
-                bound: bindings.resource.contains_key(&slot.path),
-            })
-        });
+    let Preview { kind, candidates, assumptions } = model::preview(catalog, identity, settings)?;
     let [spec, filter, status] = rows(&kind);
     Ok(Explanation {
         identity: identity.clone(),
-        dependencies: candidates.collect(),
+        dependencies: candidates,
         assumptions,
         doc: kind.doc,
         proof: kind.proof,

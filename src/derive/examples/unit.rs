@@ -11,10 +11,10 @@ use super::values::{self, Maker, Round, Values};
 use super::{Examples, imports, wire};
 use crate::api::Verb;
 use crate::config::ItemVerb;
+use crate::model::kind::shape::Shape;
 use crate::model::kind::{
     EchoPath, FilterTest, Input, Kind, Output, Reference, Route, Send, Source,
 };
-use crate::model::shape::Shape;
 use crate::naming;
 
 const OBJECT: &str = "example";
@@ -170,8 +170,8 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
     for (input, value) in sent {
         let Some(path) = &input.echo else { continue };
         let is_same_type = |output: &Output| {
-            let is_near =
-                kind.provider.plain.is_some() && crate::model::types::admits(&output.shape, value);
+            let is_near = kind.provider.plain.is_some()
+                && crate::model::lower::types::admits(&output.shape, value);
             is_near || output.shape.describe() == input.shape.describe()
         };
         if kind.output(&path.outer).is_some_and(is_same_type) || path.inner.is_some() {

@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Number, Value};
 
-use super::kind::{FilterTest, Input, Kind, Output};
-use super::shape::{self, Name, Property, Shape};
-use super::{docs, types};
 use crate::api::Limits;
 use crate::config::{Form, Layout};
+use crate::model::kind::shape::{self, Name, Property, Shape};
+use crate::model::kind::{FilterTest, Input, Kind, Output};
+use crate::model::lower::{docs, types};
 use crate::naming;
 
 /// A node of a CRD's schema, with Kubernetes's own keywords.

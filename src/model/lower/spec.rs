@@ -2,14 +2,15 @@
 
 use serde_json::Value;
 
-use super::bind::Bindings;
-use super::kind::{Input, Reference, Route, Send, Source, Update};
 use super::names::{self, Holds, Names};
-use super::shape::{List, Name, Object, Shape};
-use super::subject::Subject;
-use super::{TAGS, calls, docs, types};
+use super::references::Bindings;
+use super::{docs, types, updates};
 use crate::api::{Fields, Schema, Type};
 use crate::config::{Form, OnRemove};
+use crate::model::TAGS;
+use crate::model::kind::shape::{List, Name, Object, Shape};
+use crate::model::kind::{Input, Reference, Route, Send, Source, Update};
+use crate::model::resource::Subject;
 use crate::naming::{self, Scope};
 
 /// The most references that one list may hold, unless the API or a setting says otherwise.
@@ -19,14 +20,14 @@ const MAX_REFERENCES: u64 = 64;
 pub fn decide(subject: &Subject<'_>, bindings: &Bindings, names: &mut Names) -> Vec<Input> {
     let mut builder = Builder { subject, bindings, names };
     let mut fields = subject.writable.clone();
-    if calls::has_tags_endpoint(subject) && !fields.contains_key(TAGS) {
+    if updates::has_tags_endpoint(subject) && !fields.contains_key(TAGS) {
         fields.extend(
             subject.resource.response.get(TAGS).map(|tags| (TAGS.to_owned(), tags.clone())),
         );
     }
     let mut inputs = builder.fields(&fields, &Place::default()).unwrap_or_default();
     for input in &mut inputs {
-        calls::decide(subject, input);
+        updates::decide(subject, input);
     }
     // A field that only an update takes, and that cannot be kept in step, would never be sent.
     inputs.retain(|input| {

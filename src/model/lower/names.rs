@@ -1,8 +1,8 @@
 //! Gives fields and types their names, and keeps those apart.
 
-use super::identity::Identity;
-use super::shape::Name;
 use super::slots;
+use crate::model::kind::shape::Name;
+use crate::model::lookup::identity::Identity;
 use crate::naming::{self, Scope};
 
 /// Names that generated modules import or declare beside a kind's own types.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::describe;
+use super::field_lists;
 use crate::api::{Fields, Limits, Operation, Resource, Schema, Type, Verb};
 use crate::config::{ApiSettings, FieldSettings, Form, KindSettings, Part, Tags};
 
@@ -116,7 +116,7 @@ fn calls(resource: &mut Resource, api: &ApiSettings) {
             known.extend(resource.create.fields.clone());
         }
         if let Some(fields) = fields_mut(resource, part) {
-            describe::restrict(fields, &listed, &known);
+            field_lists::restrict(fields, &listed, &known);
         }
     }
 }

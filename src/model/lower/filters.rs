@@ -1,12 +1,13 @@
 //! Decides how resources are searched for: the import filter and the adoption key.
 
-use super::bind::{Binding, Bindings};
-use super::kind::{Criterion, Filter, FilterTest, Input, Reference, Send, Source, TagRule};
 use super::names::{self, Holds, Names};
-use super::shape::{Name, Shape};
-use super::subject::Subject;
-use super::{TAGS, docs, types};
+use super::references::{Binding, Bindings};
+use super::{docs, types};
 use crate::config::{FilterMode, Layout};
+use crate::model::TAGS;
+use crate::model::kind::shape::{Name, Shape};
+use crate::model::kind::{Criterion, Filter, FilterTest, Input, Reference, Send, Source, TagRule};
+use crate::model::resource::Subject;
 
 /// Each tag filter, and its name in the CRD.
 const TAG_FILTERS: [(TagRule, &str); 4] = [

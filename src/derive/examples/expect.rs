@@ -6,8 +6,8 @@ use super::object::Object;
 use super::step::{Draft, ObjectRef};
 use super::values::{self, Values};
 use crate::config::Layout;
+use crate::model::kind::shape::{Name, Shape};
 use crate::model::kind::{Input, Kind, Output, Source};
-use crate::model::shape::{Name, Shape};
 use crate::model::{API_VERSION, OUTPUT_SECRET};
 use crate::naming;
 

@@ -1,13 +1,12 @@
 //! Decides the fields of replies and of `status.resource`.
 
-use super::directory::Directory;
-use super::kind::{Echo, Input, Output};
 use super::names::{self, Holds, Names};
-use super::shape::{self, Name, Object, Shape};
-use super::subject::Subject;
 use super::{docs, slots, types};
 use crate::api::{Fields, Limits, Schema, Type};
-
+use crate::model::kind::shape::{self, Name, Object, Shape};
+use crate::model::kind::{Echo, Input, Output};
+use crate::model::lookup::directory::Directory;
+use crate::model::resource::Subject;
 use crate::naming::{self, Scope};
 
 /// The fields of a reply. The one that holds the ID is always among them, as a string.

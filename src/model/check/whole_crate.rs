@@ -1,9 +1,9 @@
 //! Finds what is wrong with a crate as a whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::kind::Kind;
 use crate::config::Config;
+use crate::model::kind::{Kind, Target};
 use crate::naming;
 use crate::problem::{Problem, quoted};
 
@@ -44,7 +44,7 @@ pub fn settings(config: &Config) -> Vec<Problem> {
     problems
         .extend(config.package.group.as_deref().and_then(group).map(|p| p.at(["crate", "group"])));
     if config.openapi.is_some()
-        && config.package.group.as_ref().is_none_or(|it| it == super::DEFAULT_GROUP)
+        && config.package.group.as_ref().is_none_or(|it| it == crate::model::DEFAULT_GROUP)
     {
         let help = "pass `--group` with a domain name of your own, like `cloud.example.com`";
         problems.push(
@@ -65,6 +65,17 @@ pub fn settings(config: &Config) -> Vec<Problem> {
         );
     }
     problems
+}
+
+/// The `[external]` tables that name none of the kinds which other managers serve.
+pub fn external(config: &Config, external: &BTreeSet<Target>) -> Vec<Problem> {
+    let known = || external.iter().map(|target| &target.name);
+    let problem = |name: &String| {
+        Problem::new(format!("`{name}` is no kind that the crate refers to without serving it"))
+            .suggest(name, known())
+            .at(["external", name])
+    };
+    config.external.keys().filter(|name| !known().any(|it| it == *name)).map(problem).collect()
 }
 
 /// Problems between the kinds that the crate serves.

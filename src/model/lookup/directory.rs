@@ -1,10 +1,10 @@
 //! The kinds that a reference can name, and where each is served.
 
 use super::identity::Identity;
-use super::kind::Target;
-use super::{DEFAULT_GROUP, Requested};
 use crate::catalog::{Catalog, Entry};
 use crate::config::Config;
+use crate::model::kind::Target;
+use crate::model::{DEFAULT_GROUP, Requested};
 use crate::naming;
 
 /// The crate's own kinds, and behind them the catalog's.

@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::Report;
-use super::directory::Directory;
-use super::identity::Identity;
 use super::slots::{self, Slot};
-use super::subject::Subject;
 use crate::config::{DependencySpec, KindSettings};
+use crate::model::Report;
+use crate::model::lookup::directory::Directory;
+use crate::model::lookup::identity::Identity;
+use crate::model::resource::Subject;
 use crate::problem::{Problem, quoted};
 
 /// Which kind each reference field names, by dotted wire path, in the order of waits.

@@ -1,0 +1,5 @@
+//! What follows from a finished model: CRD schemas, examples and explanations.
+
+pub mod crd;
+pub mod examples;
+pub mod explain;

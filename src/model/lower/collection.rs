@@ -1,0 +1,76 @@
+//! Decides how a kind's API is called.
+
+use super::how_to_set;
+use crate::api::{Type, Verb};
+use crate::config::Paging;
+use crate::model::Report;
+use crate::model::kind::Collection;
+use crate::model::resource::Subject;
+use crate::problem::quoted;
+
+/// All but `path_fields` and `adoption_lists`, which follow from the spec.
+pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
+    let (resource, service, api) = (&subject.resource, subject.service, &subject.settings.api);
+    let relative = |path: &str| {
+        let path = path.trim_start_matches('/');
+        let below = path.strip_prefix(&service.version).and_then(|rest| rest.strip_prefix('/'));
+        below.unwrap_or(path).to_owned()
+    };
+    if resource.id_field.is_none() {
+        let problem = subject.problem(
+            &[],
+            format!("the description does not show what identifies each {}", subject.kind()),
+        );
+        let plain = resource
+            .response
+            .iter()
+            .filter(|(_, field)| matches!(field.ty, Type::String | Type::Integer));
+        let help = format!(
+            "{}; replies have {}",
+            how_to_set(subject, "api.id-field"),
+            quoted(plain.map(|(name, _)| name), "and")
+        );
+        report.problems.push(problem.help(help));
+    }
+    let repeats = api.update_repeats.iter().flatten();
+    let echo =
+        |field: &str| subject.echo(field).filter(|echo| echo.inner.is_some() && !echo.in_list);
+    Collection {
+        client: service.name.clone(),
+        project: service.project.clone(),
+        service_types: service.types.clone(),
+        service_version: service.version.clone(),
+        path: relative(&resource.path),
+        item_path: relative(&resource.item_path),
+        list_path: relative(resource.list_path.as_ref().unwrap_or(&resource.path)),
+        parents: resource.parents().map(str::to_owned).collect(),
+        envelope: resource.envelope.clone(),
+        bare_requests: api.bare_requests == Some(true) && resource.envelope.is_some(),
+        object_type: resource.clues.object_type.clone(),
+        path_fields: Vec::new(),
+        merge_patch: api.merge_patch == Some(true),
+        list_key: resource.list_key.clone(),
+        list_by_id: api.list_by_id == Some(true),
+        list_item_envelope: resource.list_item_envelope.clone(),
+        id_field: resource.id_field.clone().unwrap_or_else(|| "id".to_owned()),
+        create_verb: resource.create.verb,
+        create_in_list: api.create_in_list == Some(true),
+        beside_envelope: api.beside_envelope.clone().unwrap_or_default(),
+        read_after_create: api.read_after_create == Some(true),
+        read_by_list: api.read_by_list == Some(true),
+        list_query: api.list_query.clone().into_iter().flatten().collect(),
+        read_listed: api.read_listed == Some(true),
+        update_repeats: repeats.clone().filter(|field| echo(field).is_none()).cloned().collect(),
+        update_echoes: repeats
+            .filter_map(|field| Some((field.clone(), echo(field)?.to_string())))
+            .collect(),
+        adoptable_by: api.adoptable_by.clone(),
+        adoption_lists: Vec::new(),
+        update_verb: resource.update.as_ref().map_or(Verb::Put, |update| update.verb),
+        json_patch: resource.update.as_ref().and_then(|update| update.json_patch.clone()),
+        microversion: resource.microversion.clone(),
+        paging: api.paging.clone().unwrap_or(Paging::Marker),
+        cascades_to: api.cascades_to.clone().unwrap_or_default(),
+        project_field: subject.project_field().map(str::to_owned),
+    }
+}
