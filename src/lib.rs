@@ -1,45 +1,47 @@
 //! Generates finished Kubernetes controllers in the style of the OpenStack Resource Controller.
 //!
-//! Data flows one way, and only the two ends touch the disk: a [`config::Config`] and the
-//! [`catalog`] make a [`model::Crate`]; [`render`] makes [`output::Files`] of that; the [`writer`]
-//! merges those into a folder.
+//! A [`Generator`] renders the crate that an `orc.toml` describes, in memory:
+//!
+//! ```
+//! use orc_scaffold::Generator;
+//!
+//! let orc_toml = r#"
+//!     version = 1
+//!
+//!     [crate]
+//!     name = "network-controller"
+//!     group = "cloud.example.com"
+//!
+//!     [kinds.Network]
+//! "#;
+//! let rendered = Generator::new(orc_toml).render()?;
+//!
+//! let crd = &rendered.files["config/crd/networks.yaml"].text;
+//! assert!(crd.contains("name: networks.cloud.example.com"));
+//! # Ok::<(), orc_scaffold::problem::Problems>(())
+//! ```
+//!
+//! To write a crate to disk and keep the hand edits in it, give [`cli::run`] a command line.
+//!
+//! Release 0.1 also exported the generator's internals. They still work at their old paths, but are
+//! left out of these pages, and cannot hold settings that were added later.
 
-pub mod api;
-pub mod catalog;
 pub mod cli;
-pub mod config;
-pub mod derive;
-pub mod model;
+mod compat;
+mod generator;
+mod inputs;
+#[doc(hidden)]
 pub mod naming;
 pub mod output;
 mod parallel;
+mod paths;
 pub mod problem;
-pub mod render;
+mod stages;
 mod text;
+#[doc(hidden)]
 pub mod writer;
 
-use catalog::Catalog;
-use config::Config;
-use problem::Problems;
-use render::engine::Templates;
-
-/// A crate, decided and rendered.
-#[derive(Debug)]
-pub struct Generated {
-    /// What was decided.
-    pub model: model::Crate,
-    /// Every file but `orc.toml`, `orc.lock` and those under `.orc/`.
-    pub files: output::Files,
-}
-
-/// Renders the crate that `config` describes, in memory. `catalog` is the built-in one, or the one
-/// that is inferred from the crate's OpenAPI document.
-pub fn generate(
-    catalog: &Catalog,
-    config: &Config,
-    templates: &Templates,
-) -> Result<Generated, Problems> {
-    let model = model::build(catalog, config)?;
-    let files = render::render(&model, templates)?;
-    Ok(Generated { model, files })
-}
+#[doc(hidden)]
+pub use compat::{Generated, api, catalog, config, generate, model, render};
+pub use generator::{Generator, Rendered};
+pub use stages::model::{Level, Notice};

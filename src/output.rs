@@ -29,6 +29,7 @@ pub enum Owner {
 /// # Errors
 ///
 /// Why it may not, to follow "which".
+#[doc(hidden)]
 pub fn check_path(path: &str) -> Result<(), &'static str> {
     const RESERVED: [&str; 3] = ["orc.toml", "orc.lock", ".orc"];
     // Some file systems ignore case, and dots and spaces at the end of a name.

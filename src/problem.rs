@@ -91,6 +91,7 @@ fn likeness(given: &str, name: &str) -> f64 {
 }
 
 /// Joins names for a message: `` `a`, `b` or `c` ``.
+#[doc(hidden)]
 pub fn quoted<S: AsRef<str>>(names: impl IntoIterator<Item = S>, last: &str) -> String {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
     match names.split_last() {

@@ -6,7 +6,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::api::Resource;
+use crate::stages::api::Resource;
 
 static FACTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/facts");
 
@@ -69,7 +69,7 @@ fn parse<T: Deserialize<'static>>(service: &str, json: &'static str) -> T {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalog::Catalog;
+    use crate::stages::catalog::Catalog;
 
     #[test]
     fn every_embedded_resource_can_be_read() {

@@ -6,7 +6,7 @@ mod inferred;
 mod provider;
 mod verified;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
@@ -18,9 +18,9 @@ pub use provider::{Plain, Provider};
 pub use verified::Proof;
 
 use self::facts::Facts;
-use crate::api::Resource;
-use crate::config::{DependencySpec, KindSettings};
 use crate::problem::Problem;
+use crate::stages::api::Resource;
+use crate::stages::config::{DependencySpec, KindSettings};
 use crate::{naming, parallel};
 
 static CORRECTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/corrections");
@@ -31,13 +31,13 @@ static BUILTIN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/builtin");
 const COMMON: &str = "common.toml";
 
 /// Every service and kind of one API.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Catalog {
     /// The API as a whole.
     pub provider: Provider,
     /// Settings for every resource of every service.
     pub defaults: KindSettings,
-    services: Vec<Service>,
+    services: Arc<[Service]>,
 }
 
 /// One OpenStack service, or all of a user's document.
@@ -135,7 +135,7 @@ impl Catalog {
             Catalog {
                 provider: Provider::openstack(),
                 defaults: corrections::<CommonFile>(COMMON).defaults,
-                services: parallel::map(&names, |name| Service::load(name)),
+                services: parallel::map(&names, |name| Service::load(name)).into(),
             }
         });
         &CATALOG

@@ -4,17 +4,18 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::Status;
 use super::args::{Explain, Format, List};
 use super::diagnostics::FromFlags;
-use super::document::{Document, Known};
 use super::regenerate::listed_as;
 use super::terminal::{self, BOLD, table};
-use super::{Status, paths};
-use crate::catalog::Proof;
-use crate::config::Source;
-use crate::derive::explain::{self, Explanation, FieldRow};
-use crate::model::{self, Candidate};
+use crate::inputs::{Document, Known};
+use crate::paths;
 use crate::problem::{Problem, Problems};
+use crate::stages::catalog::Proof;
+use crate::stages::config::Source;
+use crate::stages::derive::explain::{self, Explanation, FieldRow};
+use crate::stages::model::{self, Candidate};
 use crate::writer::{Access, CONFIG, Folder};
 
 #[derive(Serialize)]

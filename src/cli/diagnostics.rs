@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::args::Format;
 use super::terminal;
-use crate::config::Source;
 use crate::problem::{Place, Problem, Problems};
+use crate::stages::config::Source;
 
 /// The settings that flags gave in this run, and which are therefore not in `orc.toml` yet.
 #[derive(Debug, Default)]

@@ -10,7 +10,7 @@ use super::Status;
 use super::args::Format;
 use super::terminal::{self, count, shell_word};
 use crate::problem::{Problem, Problems};
-use crate::render::engine::Templates;
+use crate::stages::render::engine::Templates;
 
 #[derive(Default, Serialize)]
 struct Exported<'a> {

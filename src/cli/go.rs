@@ -7,10 +7,10 @@ use clap::builder::BoolishValueParser;
 use clap::{Args, CommandFactory};
 
 use super::args::Cli;
-use crate::catalog::{Catalog, Entry, Service};
-use crate::config::Period;
-use crate::model;
 use crate::naming::{folded, singular};
+use crate::stages::catalog::{Catalog, Entry, Service};
+use crate::stages::config::Period;
+use crate::stages::model;
 
 /// The Go scaffolder's flags that are not just other names for ours.
 #[derive(Debug, Default, Args)]

@@ -3,11 +3,9 @@
 mod args;
 mod browse;
 mod diagnostics;
-mod document;
 mod export;
 mod go;
 mod notices;
-mod paths;
 mod prompt;
 mod regenerate;
 mod run;

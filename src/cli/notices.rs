@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::paths;
 use super::run::Run;
-use crate::model::{Crate, Level, Notice};
+use crate::paths;
 use crate::problem::quoted;
+use crate::stages::model::{Crate, Level, Notice};
 use crate::writer::{Action, Plan, State};
 
 const CRDS: &str = "config/crd/";

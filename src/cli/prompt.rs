@@ -9,11 +9,12 @@ use dialoguer::theme::ColorfulTheme;
 use dialoguer::{FuzzySelect, Input, MultiSelect};
 
 use super::args::Scaffold;
+use super::scaffold;
 use super::terminal::{self, shell_word};
-use super::{paths, scaffold};
-use crate::catalog::{Catalog, Entry};
-use crate::model::{self, Candidate};
+use crate::paths;
 use crate::problem::{Problem, Problems};
+use crate::stages::catalog::{Catalog, Entry};
+use crate::stages::model::{self, Candidate};
 
 /// The status by which shells know that Ctrl-C ended a process.
 const INTERRUPTED: i32 = 130;

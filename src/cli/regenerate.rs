@@ -1,15 +1,16 @@
 //! `regenerate` and `remove`.
 
+use super::Status;
 use super::args::{Format, Regenerate, Remove};
 use super::notices::notices;
 use super::run::{Mode, Run};
 use super::summary::Summary;
-use super::{Status, paths};
-use crate::catalog::Catalog;
-use crate::config::Config;
-use crate::model::{self, Level, Notice};
 use crate::naming::folded;
+use crate::paths;
 use crate::problem::{Problem, Problems};
+use crate::stages::catalog::Catalog;
+use crate::stages::config::Config;
+use crate::stages::model::{self, Level, Notice};
 
 pub fn regenerate(args: &Regenerate, format: Format) -> Result<Status, Problems> {
     let mode = if args.check { Mode::Check } else { args.writing.mode() };

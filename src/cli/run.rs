@@ -4,14 +4,15 @@ use std::path::Path;
 
 use super::args::Writing;
 use super::diagnostics::FromFlags;
-use super::document::{Document, Known};
-use super::{paths, terminal};
-use crate::catalog::Catalog;
-use crate::config::{Config, Editor, OpenApi, Source};
+use super::terminal;
+use crate::inputs::{self, Document, Known};
+use crate::paths;
 use crate::problem::{Problem, Problems};
-use crate::render::engine::Templates;
+use crate::stages::catalog::Catalog;
+use crate::stages::config::{Config, Editor, OpenApi, Source};
+use crate::stages::render::engine::Templates;
+use crate::stages::{Generated, generate};
 use crate::writer::{Access, CONFIG, Folder, Options, Plan};
-use crate::{Generated, generate};
 
 /// What is done with the plan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -112,7 +113,7 @@ impl<'a> Run<'a> {
             problems = reading.problems;
         }
         let generated = reading.config.and_then(|config| {
-            let templates = self.templates(&config).unwrap_or_else(|found| {
+            let templates = inputs::templates(self.out, &config).unwrap_or_else(|found| {
                 problems.extend(found.0);
                 Templates::builtin()
             });
@@ -165,15 +166,6 @@ impl<'a> Run<'a> {
 
     fn source(&self) -> Option<Source<'_>> {
         self.file.as_ref().map(|(name, text)| Source { name, text })
-    }
-
-    fn templates(&self, config: &Config) -> Result<Templates, Problems> {
-        let Some(dir) = &config.package.templates else {
-            return Ok(Templates::builtin());
-        };
-        let placed = |problem: Problem| problem.at(["crate", "templates"]);
-        Templates::with_overrides(&paths::in_crate(self.out, dir))
-            .map_err(|problems| Problems(problems.0.into_iter().map(placed).collect()))
     }
 }
 

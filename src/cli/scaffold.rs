@@ -4,17 +4,18 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::args::{Format, Scaffold};
-use super::document::Document;
 use super::notices::notices;
 use super::regenerate::listed_as;
 use super::run::{Mode, Run};
 use super::summary::Summary;
-use super::{Status, paths, prompt, settings};
-use crate::catalog::Catalog;
-use crate::config::{DependencySpec, Need};
-use crate::model::{self, Identity};
+use super::{Status, prompt, settings};
+use crate::inputs::Document;
 use crate::naming;
+use crate::paths;
 use crate::problem::{Problem, Problems};
+use crate::stages::catalog::Catalog;
+use crate::stages::config::{DependencySpec, Need};
+use crate::stages::model::{self, Identity};
 use crate::writer::{DOCUMENT, LOCK};
 
 pub fn scaffold(

@@ -10,9 +10,9 @@ use super::args::Format;
 use super::diagnostics;
 use super::run::{Mode, Run};
 use super::terminal::{self, BAD, BOLD, GOOD, NOTE, WARNING, count, shell_word};
-use crate::Generated;
-use crate::model::{Level, Notice};
 use crate::problem::Problem;
+use crate::stages::Generated;
+use crate::stages::model::{Level, Notice};
 use crate::writer::{Action, Plan, State, Step};
 
 /// The most files, kinds or notes that a summary of finished work lists.

@@ -8,9 +8,10 @@ use notify::{Event, RecursiveMode, Watcher};
 
 use super::args::{Format, Regenerate};
 use super::regenerate::regenerate;
-use super::{Status, diagnostics, paths, terminal};
-use crate::config::Source;
+use super::{Status, diagnostics, terminal};
+use crate::paths;
 use crate::problem::{Problem, Problems};
+use crate::stages::config::Source;
 use crate::writer::{Access, CONFIG, Folder};
 
 /// An editor's save is several events. They count as over after this much quiet.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::api::Verb;
+use crate::stages::api::Verb;
 
 settings! {
     /// A `[kinds.<Kind>.api]` table. An empty string stands for "none".

@@ -47,7 +47,7 @@ impl Editor {
         Self(document)
     }
 
-    /// Nothing if `text` is not TOML. [`Source::read`](super::Source::read) says why.
+    /// Nothing if `text` is not TOML. Reading it says why.
     #[must_use]
     pub fn of(text: &str) -> Option<Self> {
         text.parse().ok().map(Self)

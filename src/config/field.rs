@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
 use super::Items;
-use crate::api::{Fields, Schema, Type};
+use crate::stages::api::{Fields, Schema, Type};
 
 settings! {
     /// A `[kinds.<Kind>.fields.<wire_name>]` table.

@@ -111,3 +111,15 @@ pub struct External {
     /// Its API group.
     pub group: String,
 }
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            package: CrateSettings::default(),
+            openapi: None,
+            kinds: IndexMap::new(),
+            external: IndexMap::new(),
+        }
+    }
+}

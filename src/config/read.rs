@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer, Error};
 
@@ -23,10 +23,10 @@ pub struct Source<'a> {
 
 /// What reading found.
 #[derive(Debug)]
-pub struct Reading {
+pub struct Reading<T = Config> {
     /// The settings that are sound, unless too little is left. Looking at them may find more
     /// problems for the same report.
-    pub config: Option<Config>,
+    pub config: Option<T>,
     /// What is wrong with the others, in the file's order.
     pub problems: Vec<Problem>,
 }
@@ -35,6 +35,11 @@ impl Source<'_> {
     /// Reads the settings.
     #[must_use]
     pub fn read(self) -> Reading {
+        self.read_as()
+    }
+
+    /// Reads the settings into a type that may know only some of them.
+    pub fn read_as<T: DeserializeOwned>(self) -> Reading<T> {
         let (mut table, errors) = DeTable::parse_recoverable(self.text);
         let mut problems: Vec<_> = errors.iter().map(|error| self.explain(error)).collect();
         // One slip of syntax often gives several errors on its line.
@@ -51,7 +56,7 @@ impl Source<'_> {
         // serde stops at the first mistake, so take that setting out and read again.
         let mut pruned = Vec::new();
         let config = loop {
-            let error = match Config::deserialize(Deserializer::from(table.clone())) {
+            let error = match T::deserialize(Deserializer::from(table.clone())) {
                 Ok(config) => break Some(config),
                 Err(error) => error,
             };

@@ -4,12 +4,12 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Number, Value};
 
-use crate::api::Limits;
-use crate::config::{Form, Layout};
-use crate::model::kind::shape::{self, Name, Property, Shape};
-use crate::model::kind::{FilterTest, Input, Kind, Output};
-use crate::model::lower::{docs, types};
 use crate::naming;
+use crate::stages::api::Limits;
+use crate::stages::config::{Form, Layout};
+use crate::stages::model::kind::shape::{self, Name, Property, Shape};
+use crate::stages::model::kind::{FilterTest, Input, Kind, Output};
+use crate::stages::model::lower::{docs, types};
 
 /// A node of a CRD's schema, with Kubernetes's own keywords.
 #[derive(Debug, Clone, Default, Serialize)]

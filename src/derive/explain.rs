@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use crate::catalog::{Catalog, Proof};
-use crate::config::{Form, KindSettings};
-use crate::model::kind::shape::Shape;
-use crate::model::kind::{FilterTest, Input, Kind, Output, States};
-use crate::model::lower::docs;
-use crate::model::{self, Candidate, Identity, Preview};
 use crate::problem::Problems;
+use crate::stages::catalog::{Catalog, Proof};
+use crate::stages::config::{Form, KindSettings};
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{FilterTest, Input, Kind, Output, States};
+use crate::stages::model::lower::docs;
+use crate::stages::model::{self, Candidate, Identity, Preview};
 
 /// What there is to know about a kind before generating it.
 #[derive(Debug, Clone, Serialize)]

@@ -26,9 +26,9 @@ use self::check::whole_crate;
 use self::lookup::directory::Directory;
 use self::needed_kinds::Reached;
 use self::report::Report;
-use crate::catalog::{Catalog, Provider};
-use crate::config::{Config, KindSettings};
 use crate::problem::{Problem, Problems};
+use crate::stages::catalog::{Catalog, Provider};
+use crate::stages::config::{Config, KindSettings};
 
 /// The API group of Go ORC, and of a crate that names no other.
 pub const DEFAULT_GROUP: &str = "openstack.k-orc.cloud";

@@ -8,8 +8,8 @@ use super::lookup::directory::Directory;
 use super::lower::{self, Lowered};
 use super::resource::Subject;
 use super::{Identity, Kind, Report, Requested};
-use crate::config::KindSettings;
 use crate::parallel;
+use crate::stages::config::KindSettings;
 
 /// The kinds that the requested ones lead to.
 #[derive(Default)]

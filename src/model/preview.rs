@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::lookup::directory::Directory;
 use super::resource::Subject;
 use super::{Identity, Kind, Report, Requested, lower};
-use crate::catalog::{Assumption, Catalog};
-use crate::config::{Config, CrateSettings, KindSettings, VERSION};
 use crate::problem::{Problem, Problems};
+use crate::stages::catalog::{Assumption, Catalog};
+use crate::stages::config::{Config, KindSettings};
 
 /// A kind as it would be generated, and the choices that are still open.
 #[derive(Debug)]
@@ -47,13 +47,7 @@ pub fn preview(
 ) -> Result<Preview, Problems> {
     let defaults = KindSettings::default();
     let settings = settings.unwrap_or(&defaults);
-    let config = Config {
-        version: VERSION,
-        package: CrateSettings::default(),
-        openapi: None,
-        kinds: Default::default(),
-        external: Default::default(),
-    };
+    let config = Config::default();
     let requested = [Requested { key: &identity.kind, identity: identity.clone(), settings }];
     let mut report = Report::default();
     let subject = Subject::new(catalog, identity, settings)?;

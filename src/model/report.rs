@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::{DEFAULT_GROUP, Kind, Requested, Target};
-use crate::catalog::Catalog;
 use crate::problem::{Problem, Problems, quoted};
+use crate::stages::catalog::Catalog;
 
 /// Something that is no mistake, but that the user should know.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -1,10 +1,10 @@
 use super::kind::shape;
 use super::lower::slots;
 use super::*;
-use crate::catalog::Catalog;
-use crate::config::{ApiSettings, FieldSettings};
-use crate::derive::examples;
-use crate::derive::explain::explain;
+use crate::stages::catalog::Catalog;
+use crate::stages::config::{ApiSettings, FieldSettings};
+use crate::stages::derive::examples;
+use crate::stages::derive::explain::explain;
 
 fn try_build(kinds: &str) -> Result<Crate, Problems> {
     build(

@@ -7,16 +7,16 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::rust::{Fragments, json_macro};
-use crate::api::Verb;
-use crate::catalog::Provider;
-use crate::config::{ErrorRule, Layout};
-use crate::derive::crd;
-use crate::derive::examples::{Call, Case, Drift, Examples, UnitTests};
-use crate::derive::explain::{FieldRow, rows};
-use crate::model::kind::shape::Shape;
-use crate::model::kind::{Collection, Dependency, States};
-use crate::model::{self, API_VERSION, Builtin, Target};
 use crate::problem::{Problem, Problems};
+use crate::stages::api::Verb;
+use crate::stages::catalog::Provider;
+use crate::stages::config::{ErrorRule, Layout};
+use crate::stages::derive::crd;
+use crate::stages::derive::examples::{Call, Case, Drift, Examples, UnitTests};
+use crate::stages::derive::explain::{FieldRow, rows};
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{Collection, Dependency, States};
+use crate::stages::model::{self, API_VERSION, Builtin, Target};
 use crate::{naming, parallel};
 
 /// The context of every template.

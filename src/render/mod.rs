@@ -4,9 +4,9 @@ mod context;
 pub mod engine;
 mod rust;
 
-use crate::model::Crate;
 use crate::output::Files;
 use crate::problem::Problems;
+use crate::stages::model::Crate;
 
 /// Every file of the crate, its copy of the runtime included.
 pub fn render(model: &Crate, templates: &engine::Templates) -> Result<Files, Problems> {

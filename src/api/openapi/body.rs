@@ -1,6 +1,6 @@
 //! Finds the items inside the bodies of requests and replies.
 
-use crate::api::{Fields, Schema, Type};
+use crate::stages::api::{Fields, Schema, Type};
 
 /// Where a listing keeps its items.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde_json::{Number, Value};
 
 use super::document::elements;
-use crate::api::{Limits, Schema, Type};
+use crate::stages::api::{Limits, Schema, Type};
 
 /// The schemas that all apply to one value, the most specific first.
 #[derive(Clone, Default)]

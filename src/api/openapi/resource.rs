@@ -7,8 +7,8 @@ use super::body::{self, Listing};
 use super::microversion::Microversion;
 use super::routes::{Collection, Create, Endpoint};
 use super::schema::Expander;
-use crate::api::{Clues, Fields, Operation, Resource, Schema, Type, Verb};
 use crate::problem::Problem;
+use crate::stages::api::{Clues, Fields, Operation, Resource, Schema, Type, Verb};
 
 /// Query parameters that page, sort or trim a listing, in snake case.
 const NOT_FILTERS: &[&str] = &[

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::MAX_DEPTH;
 use super::document::{Document, elements, entries};
 use super::microversion::Microversion;
-use crate::api::ObjectType;
 use crate::problem::Problem;
+use crate::stages::api::ObjectType;
 
 /// A path's segments, with `None` for a parameter: documents spell one parameter in several ways.
 type Shape<'d> = Vec<Option<&'d str>>;

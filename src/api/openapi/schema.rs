@@ -14,8 +14,8 @@ use super::microversion::Microversion;
 use super::parts::{Kind, Parts};
 use super::union::{Alternative, Direction, union};
 use super::{MAX_DEPTH, MAX_EXPANSION};
-use crate::api::{Fields, Schema, Type};
 use crate::problem::Problem;
+use crate::stages::api::{Fields, Schema, Type};
 
 /// Expands the schemas of one document, within one budget.
 pub struct Expander<'d> {

@@ -6,7 +6,7 @@ use std::mem::discriminant;
 use indexmap::IndexSet;
 
 use super::parts::compare;
-use crate::api::{Fields, Limits, Schema, Type};
+use crate::stages::api::{Fields, Limits, Schema, Type};
 
 /// One form that a value may take.
 pub enum Alternative {

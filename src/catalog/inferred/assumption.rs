@@ -1,6 +1,6 @@
 //! What a document leaves open, and the setting that settles it.
 
-use crate::config::KindSettings;
+use crate::stages::config::KindSettings;
 
 /// Something that a document does not say.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Assumption {
     }
 
     /// Whether the user's `settings` make it needless.
-    pub fn is_settled_by(&self, settings: &KindSettings) -> bool {
+    pub(crate) fn is_answered_by(&self, settings: &KindSettings) -> bool {
         let api = &settings.api;
         match &self.topic {
             Topic::IdField => api.id_field.is_some(),

@@ -2,8 +2,8 @@
 
 use super::fields::is_alike;
 use super::{Draft, Topic};
-use crate::api::{Fields, Schema, Type, Verb};
 use crate::problem::quoted;
+use crate::stages::api::{Fields, Schema, Type, Verb};
 
 /// Headers that the runtime sends by itself.
 const SENT: &[&str] = &["accept", "authorization", "content-length", "content-type", "user-agent"];

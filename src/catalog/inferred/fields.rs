@@ -1,9 +1,9 @@
 //! Works out what a resource's fields are for: its ID, its state, and where replies show an input.
 
 use super::{Draft, Topic};
-use crate::api::{Fields, Schema, Type, Verb};
-use crate::config::{FieldSettings, FilterMode, OnRemove, States};
 use crate::problem::quoted;
+use crate::stages::api::{Fields, Schema, Type, Verb};
+use crate::stages::config::{FieldSettings, FilterMode, OnRemove, States};
 
 /// The fields by which an object stands for another resource, best first.
 const HANDLES: &[&str] = &["id", "uuid", "uid", "slug", "key", "name"];

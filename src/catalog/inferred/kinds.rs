@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::api::{Resource, Verb};
 use crate::naming::{self, Scope};
+use crate::stages::api::{Resource, Verb};
 
 /// A name that no other resource has, and a second one that it also answers to.
 pub fn names(resources: &[Resource]) -> Vec<(String, Option<String>)> {

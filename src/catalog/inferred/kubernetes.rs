@@ -1,8 +1,8 @@
 //! Describes a Kubernetes-style object as the flat resource that the runtime makes of it.
 
 use super::{Draft, Topic};
-use crate::api::{Fields, Operation, Schema, Type, Verb};
-use crate::config::States;
+use crate::stages::api::{Fields, Operation, Schema, Type, Verb};
+use crate::stages::config::States;
 
 /// The names that the runtime keeps for itself.
 const RESERVED: [&str; 5] = ["name", "uid", "labels", "readiness", "status"];

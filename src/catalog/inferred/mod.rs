@@ -13,10 +13,10 @@ mod paging;
 pub use self::assumption::Assumption;
 use self::assumption::Topic;
 use super::{Catalog, Entry, Plain, Provider, Service};
-use crate::api::{Api, Resource};
-use crate::config::{KindSettings, OpenApi};
 use crate::naming;
 use crate::problem::Problem;
+use crate::stages::api::{Api, Resource};
+use crate::stages::config::{KindSettings, OpenApi};
 
 const MAX_NAME: usize = 32;
 
@@ -65,7 +65,7 @@ impl Catalog {
             entries: entries.collect(),
             facts: super::Facts::Read(api.resources),
         };
-        Ok(Self { provider, defaults: KindSettings::default(), services: vec![service] })
+        Ok(Self { provider, defaults: KindSettings::default(), services: [service].into() })
     }
 }
 

@@ -1,9 +1,9 @@
 //! Works out how a listing leads to its next page, from the names that APIs commonly use.
 
 use super::{Draft, Topic};
-use crate::api::{Fields, Schema, Type};
-use crate::config::Paging;
 use crate::naming;
+use crate::stages::api::{Fields, Schema, Type};
+use crate::stages::config::Paging;
 
 const CURSORS: &[&str] = &[
     "continue",

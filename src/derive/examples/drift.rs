@@ -7,7 +7,7 @@ use super::object::{Family, Object};
 use super::samples::manifests;
 use super::values::{Round, Values};
 use super::{Examples, wire};
-use crate::model::kind::{Input, Kind, Route, Source};
+use crate::stages::model::kind::{Input, Kind, Route, Source};
 
 /// What a convergence check needs of one kind.
 #[derive(Debug, Clone, Serialize)]

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::object::Object;
 use super::step::{Draft, ObjectRef};
 use super::values::{self, Values};
-use crate::config::Layout;
-use crate::model::kind::shape::{Name, Shape};
-use crate::model::kind::{Input, Kind, Output, Source};
-use crate::model::{API_VERSION, OUTPUT_SECRET};
 use crate::naming;
+use crate::stages::config::Layout;
+use crate::stages::model::kind::shape::{Name, Shape};
+use crate::stages::model::kind::{Input, Kind, Output, Source};
+use crate::stages::model::{API_VERSION, OUTPUT_SECRET};
 
 impl<'a> Draft<'a> {
     /// `object` is Available and up to date, and its status shows what its spec asks for.

@@ -6,9 +6,9 @@ use super::Examples;
 use super::object::{Body, Family, Object};
 use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
-use crate::model::TAGS;
-use crate::model::kind::shape::Shape;
-use crate::model::kind::{Filter, FilterTest, Input, Kind, Reference, Source, TagRule};
+use crate::stages::model::TAGS;
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{Filter, FilterTest, Input, Kind, Reference, Source, TagRule};
 
 pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "import");

@@ -4,9 +4,9 @@ use super::Examples;
 use super::object::{Family, Object};
 use super::step::{Case, ObjectRef, Script};
 use super::values::{self, Round};
-use crate::config::{Layout, OnRemove};
-use crate::model::kind::{Dependency, Input, Kind, Source};
 use crate::naming;
+use crate::stages::config::{Layout, OnRemove};
+use crate::stages::model::kind::{Dependency, Input, Kind, Source};
 
 pub fn create_minimal<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "create-minimal");

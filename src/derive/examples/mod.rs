@@ -18,8 +18,8 @@ pub use drift::Drift;
 pub use step::{Case, Command, ObjectRef, ResourceRef, Step};
 pub use unit::{Call, UnitTests};
 
-use crate::model::kind::Reference;
-use crate::model::{Crate, Kind};
+use crate::stages::model::kind::Reference;
+use crate::stages::model::{Crate, Kind};
 
 /// Makes the examples of one crate.
 #[derive(Debug)]

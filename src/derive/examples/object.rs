@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::Examples;
 use super::step::ObjectRef;
 use super::values::{self, Maker, Round, Values};
-use crate::config::Layout;
-use crate::model::API_VERSION;
-use crate::model::kind::{Input, Kind, Reference, Source};
+use crate::stages::config::Layout;
+use crate::stages::model::API_VERSION;
+use crate::stages::model::kind::{Input, Kind, Reference, Source};
 
 /// One custom resource.
 #[derive(Debug, Clone)]

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Examples;
 use super::object::{Cloud, Family, Object};
-use crate::model::Kind;
+use crate::stages::model::Kind;
 
 impl<'a> Examples<'a> {
     /// An object of `kind`, after all that it depends on.

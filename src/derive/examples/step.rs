@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::object::{Cloud, Object};
-use crate::catalog::Provider;
-use crate::model::Kind;
 use crate::naming;
+use crate::stages::catalog::Provider;
+use crate::stages::model::Kind;
 
 /// One directory of kuttl steps.
 #[derive(Debug, Clone, Serialize)]

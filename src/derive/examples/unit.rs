@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 use super::object::{Body, Object};
 use super::values::{self, Maker, Round, Values};
 use super::{Examples, imports, wire};
-use crate::api::Verb;
-use crate::config::ItemVerb;
-use crate::model::kind::shape::Shape;
-use crate::model::kind::{
+use crate::naming;
+use crate::stages::api::Verb;
+use crate::stages::config::ItemVerb;
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{
     EchoPath, FilterTest, Input, Kind, Output, Reference, Route, Send, Source,
 };
-use crate::naming;
 
 const OBJECT: &str = "example";
 
@@ -171,7 +171,7 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
         let Some(path) = &input.echo else { continue };
         let is_same_type = |output: &Output| {
             let is_near = kind.provider.plain.is_some()
-                && crate::model::lower::types::admits(&output.shape, value);
+                && crate::stages::model::lower::types::admits(&output.shape, value);
             is_near || output.shape.describe() == input.shape.describe()
         };
         if kind.output(&path.outer).is_some_and(is_same_type) || path.inner.is_some() {

@@ -6,9 +6,9 @@ use super::Examples;
 use super::object::{Family, Object};
 use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
-use crate::config::Layout;
-use crate::derive::crd;
-use crate::model::kind::{Input, Kind, Source};
+use crate::stages::config::Layout;
+use crate::stages::derive::crd;
+use crate::stages::model::kind::{Input, Kind, Source};
 
 pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     // These rules are the standard envelope's, and the object needs credentials to lack.

@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::api::Limits;
-use crate::config::{Form, OnRemove};
-use crate::model::kind::shape::{Name, Shape};
-use crate::model::kind::{Input, Kind, Reference, Source};
 use crate::naming;
+use crate::stages::api::Limits;
+use crate::stages::config::{Form, OnRemove};
+use crate::stages::model::kind::shape::{Name, Shape};
+use crate::stages::model::kind::{Input, Kind, Reference, Source};
 
 /// The most items that are made up for a list.
 const MOST_ITEMS: u64 = 3;

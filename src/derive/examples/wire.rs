@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::values::{self, Values};
-use crate::api::Verb;
-use crate::config::Form;
-use crate::model::kind::shape::Shape;
-use crate::model::kind::{Input, Kind, Route, Source};
+use crate::stages::api::Verb;
+use crate::stages::config::Form;
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{Input, Kind, Route, Source};
 
 /// An input's value as replies would show it. An object `x` has the ID `x-id`.
 pub fn value(input: &Input, in_spec: &Value) -> Value {

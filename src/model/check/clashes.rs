@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Checker;
-use crate::model::kind::shape::Name;
 use crate::naming;
+use crate::stages::model::kind::shape::Name;
 
 impl Checker<'_> {
     /// Reports fields that end up with one name.

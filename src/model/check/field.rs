@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::Checker;
-use crate::api::Type;
-use crate::config::{FieldSettings, FilterMode};
-use crate::model::kind::shape::Name;
-use crate::model::kind::{Input, Source};
-use crate::model::resource::corrections;
 use crate::naming;
+use crate::stages::api::Type;
+use crate::stages::config::{FieldSettings, FilterMode};
+use crate::stages::model::kind::shape::Name;
+use crate::stages::model::kind::{Input, Source};
+use crate::stages::model::resource::corrections;
 
 impl Checker<'_> {
     /// Reports the settings of one field that have no effect on it.

@@ -2,9 +2,9 @@
 
 use super::Checker;
 use super::field::find;
-use crate::config::{FieldSettings, Form, KindSettings, Layout};
-use crate::model::kind::shape::Shape;
-use crate::model::kind::{Input, Route};
+use crate::stages::config::{FieldSettings, Form, KindSettings, Layout};
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{Input, Route};
 
 impl Checker<'_> {
     pub(super) fn irregular(&mut self, settings: &KindSettings) {
@@ -117,7 +117,7 @@ impl Checker<'_> {
                     |(output, value)| {
                         !value.is_string()
                             && output.shape.is_scalar()
-                            && crate::model::lower::types::admits(&output.shape, value)
+                            && crate::stages::model::lower::types::admits(&output.shape, value)
                     },
                 ),
                 "it is no top-level boolean or number of that type that replies have",

@@ -10,8 +10,8 @@ use super::kind::shape::Shape;
 use super::kind::{Input, Kind, Output, Source};
 use super::lookup::directory::Directory;
 use super::resource::{Subject, corrections};
-use crate::config::{FieldSettings, KindSettings};
 use crate::problem::Problem;
+use crate::stages::config::{FieldSettings, KindSettings};
 
 /// Every problem with the settings that were written for this one kind.
 pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Vec<Problem> {

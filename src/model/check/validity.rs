@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::Checker;
-use crate::api::Verb;
-use crate::config::{FieldSettings, KindSettings, OnRemove};
-use crate::model::TAGS;
-use crate::model::kind::shape::Shape;
-use crate::model::kind::{Input, Source};
-use crate::model::lower::types;
 use crate::problem::quoted;
+use crate::stages::api::Verb;
+use crate::stages::config::{FieldSettings, KindSettings, OnRemove};
+use crate::stages::model::TAGS;
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{Input, Source};
+use crate::stages::model::lower::types;
 
 /// The columns that every CRD has.
 const COLUMNS: [&str; 4] = ["name", "id", "available", "message"];

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::config::Config;
-use crate::model::kind::{Kind, Target};
 use crate::naming;
 use crate::problem::{Problem, quoted};
+use crate::stages::config::Config;
+use crate::stages::model::kind::{Kind, Target};
 
 /// Leaves room for the longest ending that names of Kubernetes objects get.
 const MAX_NAME: usize = 48;
@@ -44,7 +44,7 @@ pub fn settings(config: &Config) -> Vec<Problem> {
     problems
         .extend(config.package.group.as_deref().and_then(group).map(|p| p.at(["crate", "group"])));
     if config.openapi.is_some()
-        && config.package.group.as_ref().is_none_or(|it| it == crate::model::DEFAULT_GROUP)
+        && config.package.group.as_ref().is_none_or(|it| it == crate::stages::model::DEFAULT_GROUP)
     {
         let help = "pass `--group` with a domain name of your own, like `cloud.example.com`";
         problems.push(

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::model::resource::Subject;
 use crate::naming;
 use crate::problem::Problem;
+use crate::stages::model::resource::Subject;
 
 /// The text of a kind's `builtin.rs`, and what it offers. Both are empty if the kind has none.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -17,7 +17,7 @@ pub struct Builtin {
 
 impl Builtin {
     /// The catalog's code for the subject, under the name that the kind has in this crate.
-    pub(in crate::model) fn of(subject: &Subject<'_>) -> Self {
+    pub(in crate::stages::model) fn of(subject: &Subject<'_>) -> Self {
         let Some((entry, source)) = subject.entry.and_then(|entry| Some((entry, entry.builtin()?)))
         else {
             return Self::default();
@@ -44,7 +44,7 @@ impl Builtin {
     }
 
     /// The user's settings that would change a field under the code that uses it.
-    pub(in crate::model) fn conflicts(&self, subject: &Subject<'_>) -> Vec<Problem> {
+    pub(in crate::stages::model) fn conflicts(&self, subject: &Subject<'_>) -> Vec<Problem> {
         let listed =
             |path: &String| subject.entry.and_then(|entry| entry.settings.fields.get(path));
         let reshaped = subject.user.fields.iter().filter(|(path, field)| {

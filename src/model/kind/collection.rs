@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::api::{ObjectType, Verb};
-use crate::config::Paging;
+use crate::stages::api::{ObjectType, Verb};
+use crate::stages::config::Paging;
 
 /// How a kind's API is called. Paths are relative to the service's versioned root.
 #[derive(Debug, Clone, Serialize)]

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::shape::{Name, Shape};
 use super::{EchoPath, Reference};
-use crate::api::Limits;
-use crate::config::{Form, Items, Normalize, OnRemove};
+use crate::stages::api::Limits;
+use crate::stages::config::{Form, Items, Normalize, OnRemove};
 
 /// A field of the spec, and of requests.
 #[derive(Debug, Clone)]

@@ -20,9 +20,9 @@ pub use self::input::{Input, Route, Send, Source, Update};
 pub use self::output::{Echo, EchoPath, Output};
 pub use self::reference::{Dependency, Reference, Target};
 use self::shape::{Name, Shape};
-use crate::api::Limits;
-use crate::catalog::{Proof, Provider};
-use crate::config::{ErrorRule, Layout, Note, Rule};
+use crate::stages::api::Limits;
+use crate::stages::catalog::{Proof, Provider};
+use crate::stages::config::{ErrorRule, Layout, Note, Rule};
 
 /// One kind, ready to be rendered.
 #[derive(Debug, Clone)]
@@ -138,15 +138,7 @@ impl Kind {
 
     /// The JSONPath below `status.resource` of the output at a dotted wire path, and that output.
     pub fn status_path(&self, path: &str) -> Option<(String, &Output)> {
-        let (mut fields, mut json_path, mut found) =
-            (self.outputs.as_slice(), String::new(), None::<&Output>);
-        for wire in path.split('.') {
-            let output = fields.iter().find(|output| output.wire == wire)?;
-            let each = if found.is_some_and(|outer| outer.shape.is_list()) { "[*]" } else { "" };
-            json_path = format!("{json_path}{each}.{}", output.status.as_ref()?);
-            (fields, found) = (output.shape.fields(), Some(output));
-        }
-        Some((json_path, found?))
+        Output::status_path(&self.outputs, path)
     }
 
     /// The input that falls back to the object's name.

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::shape::{self, Name, Shape};
-use crate::api::Limits;
-use crate::config::Form;
+use crate::stages::api::Limits;
+use crate::stages::config::Form;
 
 /// A field of a reply.
 #[derive(Debug, Clone)]
@@ -51,6 +51,20 @@ pub struct EchoPath {
     pub inner: Option<String>,
     /// Whether `outer` is a list.
     pub in_list: bool,
+}
+
+impl Output {
+    /// The JSONPath below `status.resource` of the output at a dotted wire path, and that output.
+    pub(crate) fn status_path<'a>(outputs: &'a [Self], path: &str) -> Option<(String, &'a Self)> {
+        let (mut fields, mut json_path, mut found) = (outputs, String::new(), None::<&Output>);
+        for wire in path.split('.') {
+            let output = fields.iter().find(|output| output.wire == wire)?;
+            let each = if found.is_some_and(|outer| outer.shape.is_list()) { "[*]" } else { "" };
+            json_path = format!("{json_path}{each}.{}", output.status.as_ref()?);
+            (fields, found) = (output.shape.fields(), Some(output));
+        }
+        Some((json_path, found?))
+    }
 }
 
 impl Echo {

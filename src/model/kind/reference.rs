@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::config::TestObject;
+use crate::stages::config::TestObject;
 
 /// How Kubernetes knows a kind.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use crate::api::Limits;
 use crate::naming;
+use crate::stages::api::Limits;
 
 /// The type of a field. `F` is the kind of field that its objects hold.
 ///

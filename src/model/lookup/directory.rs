@@ -1,11 +1,11 @@
 //! The kinds that a reference can name, and where each is served.
 
 use super::identity::Identity;
-use crate::catalog::{Catalog, Entry};
-use crate::config::Config;
-use crate::model::kind::Target;
-use crate::model::{DEFAULT_GROUP, Requested};
 use crate::naming;
+use crate::stages::catalog::{Catalog, Entry};
+use crate::stages::config::Config;
+use crate::stages::model::kind::Target;
+use crate::stages::model::{DEFAULT_GROUP, Requested};
 
 /// The crate's own kinds, and behind them the catalog's.
 #[derive(Debug)]

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::catalog::{Catalog, Entry, Service};
 use crate::naming;
 use crate::problem::{Problem, quoted};
+use crate::stages::catalog::{Catalog, Entry, Service};
 
 /// A kind and the resource that it stands for, in canonical spelling.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -1,12 +1,12 @@
 //! Decides how a kind's API is called.
 
 use super::how_to_set;
-use crate::api::{Type, Verb};
-use crate::config::Paging;
-use crate::model::Report;
-use crate::model::kind::Collection;
-use crate::model::resource::Subject;
 use crate::problem::quoted;
+use crate::stages::api::{Type, Verb};
+use crate::stages::config::Paging;
+use crate::stages::model::Report;
+use crate::stages::model::kind::Collection;
+use crate::stages::model::resource::Subject;
 
 /// All but `path_fields` and `adoption_lists`, which follow from the spec.
 pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {

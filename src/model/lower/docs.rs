@@ -1,11 +1,11 @@
 //! The documentation of fields: written where a setting has it, and otherwise composed from facts.
 
-use crate::api::{Schema, Type};
-use crate::config::OnRemove;
-use crate::model::kind::shape::{Name, Shape};
-use crate::model::kind::{FilterTest, Input, Route, Source, TagRule};
-use crate::model::resource::Subject;
 use crate::naming;
+use crate::stages::api::{Schema, Type};
+use crate::stages::config::OnRemove;
+use crate::stages::model::kind::shape::{Name, Shape};
+use crate::stages::model::kind::{FilterTest, Input, Route, Source, TagRule};
+use crate::stages::model::resource::Subject;
 
 /// The most characters that are taken from a description.
 const MAX_LENGTH: usize = 1000;

@@ -3,11 +3,13 @@
 use super::names::{self, Holds, Names};
 use super::references::{Binding, Bindings};
 use super::{docs, types};
-use crate::config::{FilterMode, Layout};
-use crate::model::TAGS;
-use crate::model::kind::shape::{Name, Shape};
-use crate::model::kind::{Criterion, Filter, FilterTest, Input, Reference, Send, Source, TagRule};
-use crate::model::resource::Subject;
+use crate::stages::config::{FilterMode, Layout};
+use crate::stages::model::TAGS;
+use crate::stages::model::kind::shape::{Name, Shape};
+use crate::stages::model::kind::{
+    Criterion, Filter, FilterTest, Input, Reference, Send, Source, TagRule,
+};
+use crate::stages::model::resource::Subject;
 
 /// Each tag filter, and its name in the CRD.
 const TAG_FILTERS: [(TagRule, &str); 4] = [

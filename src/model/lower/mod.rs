@@ -20,9 +20,9 @@ use super::lookup::directory::Directory;
 use super::lookup::identity::Identity;
 use super::resource::Subject;
 use super::{Builtin, Report, check};
-use crate::api::Type;
-use crate::catalog::{Entry, Proof};
 use crate::naming;
+use crate::stages::api::Type;
+use crate::stages::catalog::{Entry, Proof};
 
 const READY_PERIOD: Duration = Duration::from_secs(15);
 const DELETE_PERIOD: Duration = Duration::from_secs(1);

@@ -1,9 +1,9 @@
 //! Gives fields and types their names, and keeps those apart.
 
 use super::slots;
-use crate::model::kind::shape::Name;
-use crate::model::lookup::identity::Identity;
 use crate::naming::{self, Scope};
+use crate::stages::model::kind::shape::Name;
+use crate::stages::model::lookup::identity::Identity;
 
 /// Names that generated modules import or declare beside a kind's own types.
 const IMPORTED: &[&str] =

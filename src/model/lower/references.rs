@@ -3,12 +3,12 @@
 use indexmap::IndexMap;
 
 use super::slots::{self, Slot};
-use crate::config::{DependencySpec, KindSettings};
-use crate::model::Report;
-use crate::model::lookup::directory::Directory;
-use crate::model::lookup::identity::Identity;
-use crate::model::resource::Subject;
 use crate::problem::{Problem, quoted};
+use crate::stages::config::{DependencySpec, KindSettings};
+use crate::stages::model::Report;
+use crate::stages::model::lookup::directory::Directory;
+use crate::stages::model::lookup::identity::Identity;
+use crate::stages::model::resource::Subject;
 
 /// Which kind each reference field names, by dotted wire path, in the order of waits.
 #[derive(Debug, Default)]

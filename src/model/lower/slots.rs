@@ -1,11 +1,11 @@
 //! The fields that hold another resource's ID.
 
-use crate::api::{Fields, Schema, Type};
-use crate::config::DependencySpec;
-use crate::model::lookup::directory::Directory;
-use crate::model::lookup::identity::Identity;
-use crate::model::resource::Subject;
 use crate::naming;
+use crate::stages::api::{Fields, Schema, Type};
+use crate::stages::config::DependencySpec;
+use crate::stages::model::lookup::directory::Directory;
+use crate::stages::model::lookup::identity::Identity;
+use crate::stages::model::resource::Subject;
 
 /// A field that holds the ID of another resource, or a list of them.
 #[derive(Debug, Clone)]
@@ -69,7 +69,7 @@ fn asked_for<'a>(subject: &'a Subject<'_>, path: &str) -> Option<&'a String> {
 fn namesake(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> Option<Identity> {
     let client = &subject.identity.client;
     let name = naming::singular(&naming::snake(path.rsplit('.').next()?));
-    let sent = crate::model::resource::corrections::lookup(&subject.writable, path)?;
+    let sent = crate::stages::model::resource::corrections::lookup(&subject.writable, path)?;
     let is_echoed = subject.echo(path).is_some_and(|echo| echo.inner.is_some());
     let mut unbound = subject.user.dependencies().filter(|spec| spec.field.is_none()).peekable();
     if !matches!(sent.leaf(), Type::String | Type::Integer)

@@ -5,13 +5,13 @@ use serde_json::Value;
 use super::names::{self, Holds, Names};
 use super::references::Bindings;
 use super::{docs, types, updates};
-use crate::api::{Fields, Schema, Type};
-use crate::config::{Form, OnRemove};
-use crate::model::TAGS;
-use crate::model::kind::shape::{List, Name, Object, Shape};
-use crate::model::kind::{Input, Reference, Route, Send, Source, Update};
-use crate::model::resource::Subject;
 use crate::naming::{self, Scope};
+use crate::stages::api::{Fields, Schema, Type};
+use crate::stages::config::{Form, OnRemove};
+use crate::stages::model::TAGS;
+use crate::stages::model::kind::shape::{List, Name, Object, Shape};
+use crate::stages::model::kind::{Input, Reference, Route, Send, Source, Update};
+use crate::stages::model::resource::Subject;
 
 /// The most references that one list may hold, unless the API or a setting says otherwise.
 const MAX_REFERENCES: u64 = 64;

@@ -2,12 +2,12 @@
 
 use super::names::{self, Holds, Names};
 use super::{docs, slots, types};
-use crate::api::{Fields, Limits, Schema, Type};
-use crate::model::kind::shape::{self, Name, Object, Shape};
-use crate::model::kind::{Echo, Input, Output};
-use crate::model::lookup::directory::Directory;
-use crate::model::resource::Subject;
 use crate::naming::{self, Scope};
+use crate::stages::api::{Fields, Limits, Schema, Type};
+use crate::stages::model::kind::shape::{self, Name, Object, Shape};
+use crate::stages::model::kind::{Echo, Input, Output};
+use crate::stages::model::lookup::directory::Directory;
+use crate::stages::model::resource::Subject;
 
 /// The fields of a reply. The one that holds the ID is always among them, as a string.
 pub fn decide(

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::api::{Limits, Schema, Type};
-use crate::model::kind::shape::{Enum, Shape};
 use crate::naming::{self, Scope};
+use crate::stages::api::{Limits, Schema, Type};
+use crate::stages::model::kind::shape::{Enum, Shape};
 
 /// The string formats that the API server checks.
 const FORMATS: &[&str] = &[
@@ -66,7 +66,7 @@ pub fn plain<F>(schema: &Schema) -> Shape<F> {
         }
         Type::Number => Shape::Number(Limits::default()),
         Type::Boolean => Shape::Boolean,
-        Type::List(item) => crate::model::kind::shape::list(plain(item)),
+        Type::List(item) => crate::stages::model::kind::shape::list(plain(item)),
         Type::Map(value) => Shape::Map(Box::new(plain(value))),
         Type::Object(_) => Shape::Map(Box::new(Shape::Any)),
         Type::Any => Shape::Any,

@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::types;
-use crate::config::{OnChange, OnRemove, Tags};
-use crate::model::TAGS;
-use crate::model::kind::shape::Shape;
-use crate::model::kind::{Input, Route, Send, Source, Update};
-use crate::model::resource::Subject;
+use crate::stages::config::{OnChange, OnRemove, Tags};
+use crate::stages::model::TAGS;
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{Input, Route, Send, Source, Update};
+use crate::stages::model::resource::Subject;
 
 /// Fills in `create`, `echo` and `update`.
 pub fn decide(subject: &Subject<'_>, input: &mut Input) {

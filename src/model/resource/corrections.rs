@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::field_lists;
-use crate::api::{Fields, Limits, Operation, Resource, Schema, Type, Verb};
-use crate::config::{ApiSettings, FieldSettings, Form, KindSettings, Part, Tags};
+use crate::stages::api::{Fields, Limits, Operation, Resource, Schema, Type, Verb};
+use crate::stages::config::{ApiSettings, FieldSettings, Form, KindSettings, Part, Tags};
 
 const PARTS: [Part; 5] = [Part::Create, Part::Update, Part::Spec, Part::Response, Part::Filter];
 

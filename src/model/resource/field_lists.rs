@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::api::{Fields, Schema, Type};
+use crate::stages::api::{Fields, Schema, Type};
 
 /// Makes `fields` hold exactly the `listed` ones. Each keeps the schema that it has there, or else
 /// the one that it has among the `known` fields of other parts.

@@ -9,11 +9,11 @@ use self::corrections::Reach;
 use super::kind::EchoPath;
 use super::lookup::identity::Identity;
 use super::{NAME, OUTPUT_SECRET};
-use crate::api::{Fields, Resource, Schema, Type};
-use crate::catalog::{Assumption, Catalog, Entry, Provider, Service};
-use crate::config::{FieldSettings, KindSettings, Part};
 use crate::naming;
 use crate::problem::Problem;
+use crate::stages::api::{Fields, Resource, Schema, Type};
+use crate::stages::catalog::{Assumption, Catalog, Entry, Provider, Service};
+use crate::stages::config::{FieldSettings, KindSettings, Part};
 
 /// Last words of the names of fields that are taken for secrets unless a setting says otherwise.
 const SECRET_WORDS: &[&str] = &["password", "passphrase", "psk", "secret", "token"];
@@ -112,7 +112,7 @@ impl<'a> Subject<'a> {
     /// What its inferred settings take for granted, as far as the user's leave that open.
     pub fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
         let all = self.entry.into_iter().flat_map(|entry| entry.assumptions.iter().flatten());
-        all.filter(|assumption| !assumption.is_settled_by(self.user))
+        all.filter(|assumption| !assumption.is_answered_by(self.user))
     }
 
     /// The kind's name.

@@ -6,10 +6,10 @@ use quote::quote;
 use super::declare::{self, Side};
 use super::literal;
 use super::print::{self, Assignment, ident};
-use crate::config::{Normalize, OnRemove};
-use crate::model::kind::shape::{self, Name, Property, Shape};
-use crate::model::kind::{Input, Kind, Output, Send, Source, Update};
 use crate::naming;
+use crate::stages::config::{Normalize, OnRemove};
+use crate::stages::model::kind::shape::{self, Name, Property, Shape};
+use crate::stages::model::kind::{Input, Kind, Output, Send, Source, Update};
 
 /// The fields of a create's body.
 pub fn create_request(kind: &Kind) -> Vec<Assignment> {

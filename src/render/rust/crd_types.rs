@@ -5,11 +5,11 @@ use quote::quote;
 
 use super::declare::{self, Field, Presence, Side};
 use super::print::{doc, ident};
-use crate::config::Form;
-use crate::model::kind::shape::{self, Enum, Name, Property, Shape};
-use crate::model::kind::{FilterTest, Input, Kind, Output};
-use crate::model::lower::docs;
 use crate::naming;
+use crate::stages::config::Form;
+use crate::stages::model::kind::shape::{self, Enum, Name, Property, Shape};
+use crate::stages::model::kind::{FilterTest, Input, Kind, Output};
+use crate::stages::model::lower::docs;
 
 /// A field before it has a place in a struct.
 struct Member {

@@ -5,8 +5,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::print::{doc, ident};
-use crate::config::Form;
-use crate::model::kind::shape::{Object, Shape};
+use crate::stages::config::Form;
+use crate::stages::model::kind::shape::{Object, Shape};
 
 /// The module that a type is written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use quote::quote;
 use serde_json::Value;
 
 use super::print::ident;
-use crate::model::kind::shape::Shape;
+use crate::stages::model::kind::shape::Shape;
 
 /// An object or array that is longer than this is spread over several lines.
 const INLINE_WIDTH: usize = 64;

@@ -15,7 +15,7 @@ use serde::Serialize;
 pub use literal::json_macro;
 use print::{Body, Items};
 
-use crate::model::Kind;
+use crate::stages::model::Kind;
 
 /// One kind's fragments, printed.
 #[derive(Debug, Serialize)]

@@ -5,8 +5,8 @@ use quote::quote;
 
 use super::print::{Assignment, ident};
 use super::{convert, declare};
-use crate::model::kind::{Criterion, Filter, FilterTest, Input, Kind, Source, TagRule};
 use crate::naming::{self, Scope};
+use crate::stages::model::kind::{Criterion, Filter, FilterTest, Input, Kind, Source, TagRule};
 
 /// A method of `Search`, and its arguments.
 pub type Call = (&'static str, Vec<TokenStream>);

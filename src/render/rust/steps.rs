@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::convert;
 use super::print::{Body, ident};
-use crate::config::Items;
-use crate::model::kind::{Input, Kind, Route};
 use crate::naming;
+use crate::stages::config::Items;
+use crate::stages::model::kind::{Input, Kind, Route};
 
 /// The function that keeps one field's items as the spec has them.
 #[derive(Debug, Serialize)]

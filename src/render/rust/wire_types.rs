@@ -6,10 +6,10 @@ use quote::quote;
 use super::convert;
 use super::declare::{self, Field, Presence, Side};
 use super::print::{self, doc, ident};
-use crate::config::Form;
-use crate::model::kind::shape::{Object, Shape};
-use crate::model::kind::{Echo, Input, Kind, Output, Route, Send, Source};
 use crate::naming;
+use crate::stages::config::Form;
+use crate::stages::model::kind::shape::{Object, Shape};
+use crate::stages::model::kind::{Echo, Input, Kind, Output, Route, Send, Source};
 
 /// `Create`, `Update` and `Remote`, then the types that they hold.
 pub fn items(kind: &Kind) -> Vec<TokenStream> {

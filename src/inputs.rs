@@ -1,15 +1,16 @@
-//! Finds the catalog that a command works with: the built-in one, or a document's.
+//! Reads the files that `orc.toml` names: an OpenAPI document, and a folder of templates.
 
 use std::fs::File;
 use std::io::Read;
 use std::ops::Deref;
 use std::path::Path;
 
-use super::paths;
-use crate::api::openapi::{self, MAX_BYTES};
-use crate::catalog::Catalog;
-use crate::config::OpenApi;
-use crate::problem::Problem;
+use crate::paths;
+use crate::problem::{Problem, Problems};
+use crate::stages::api::openapi::{self, MAX_BYTES};
+use crate::stages::catalog::Catalog;
+use crate::stages::config::{Config, OpenApi};
+use crate::stages::render::engine::Templates;
 use crate::text;
 
 /// An OpenAPI document, unparsed.
@@ -88,4 +89,14 @@ impl Deref for Known {
     fn deref(&self) -> &Catalog {
         self.0.as_ref().unwrap_or_else(|| Catalog::builtin())
     }
+}
+
+/// The templates of the crate in `out`.
+pub fn templates(out: &Path, config: &Config) -> Result<Templates, Problems> {
+    let Some(dir) = &config.package.templates else {
+        return Ok(Templates::builtin());
+    };
+    let placed = |problem: Problem| problem.at(["crate", "templates"]);
+    Templates::with_overrides(&paths::in_crate(out, dir))
+        .map_err(|problems| Problems(problems.0.into_iter().map(placed).collect()))
 }

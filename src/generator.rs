@@ -1,0 +1,76 @@
+//! The library's entry point.
+
+use std::path::PathBuf;
+
+use crate::inputs::{self, Known};
+use crate::output::Files;
+use crate::problem::{Place, Problem, Problems};
+use crate::stages::config::{Config, Reading, Source};
+use crate::stages::model::Notice;
+use crate::stages::{self, Generated};
+use crate::text;
+use crate::writer::CONFIG;
+
+/// Renders the crate that an `orc.toml` describes. It takes every setting that the command does.
+#[derive(Debug, Clone)]
+pub struct Generator {
+    orc_toml: String,
+    dir: PathBuf,
+}
+
+/// A crate in memory.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Rendered {
+    /// Every file but `orc.toml`, `orc.lock` and those under `.orc/`.
+    pub files: Files,
+    /// Decisions that were made for the user, and warnings.
+    pub notices: Vec<Notice>,
+}
+
+impl Generator {
+    /// A generator for the text of an `orc.toml`.
+    #[must_use]
+    pub fn new(orc_toml: &str) -> Self {
+        Self { orc_toml: text::normalize(orc_toml).to_string(), dir: ".".into() }
+    }
+
+    /// Sets the crate's folder, from which the paths of an OpenAPI document and of a folder of
+    /// templates start. The default is the current folder.
+    #[must_use]
+    pub fn dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.dir = dir.into();
+        self
+    }
+
+    /// Renders the crate. It reads the files that `orc.toml` names, and writes nothing.
+    ///
+    /// # Errors
+    ///
+    /// The mistakes in the input, each with its line where it has one.
+    pub fn render(&self) -> Result<Rendered, Problems> {
+        let source = Source { name: CONFIG, text: &self.orc_toml };
+        let Reading { config, mut problems } = source.read();
+        match config.map(|config| self.generate(&config)) {
+            Some(Ok(Generated { model, files })) if problems.is_empty() => {
+                return Ok(Rendered { files, notices: model.notices });
+            }
+            Some(Err(found)) => problems.extend(found.0.into_iter().map(|it| placed(it, source))),
+            Some(Ok(_)) | None => {}
+        }
+        Err(Problems(problems))
+    }
+
+    fn generate(&self, config: &Config) -> Result<Generated, Problems> {
+        let catalog = Known::of(&self.dir, config.openapi.as_ref(), None)?;
+        stages::generate(&catalog, config, &inputs::templates(&self.dir, config)?)
+    }
+}
+
+/// Moves a problem with a setting to that setting's line.
+fn placed(problem: Problem, source: Source<'_>) -> Problem {
+    let Place::Setting(keys) = &problem.place else {
+        return problem;
+    };
+    Problem { place: source.locate(keys).unwrap_or(problem.place), ..problem }
+}

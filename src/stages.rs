@@ -1,0 +1,44 @@
+//! The generator proper: from settings to files in memory.
+//!
+//! These modules are private, so their types can grow. The public modules of the same names are
+//! [`compat`](crate::compat)'s, which is why these are mounted here and not in the crate's root.
+
+#[path = "api/mod.rs"]
+pub mod api;
+#[path = "catalog/mod.rs"]
+pub mod catalog;
+#[path = "config/mod.rs"]
+pub mod config;
+#[path = "derive/mod.rs"]
+pub mod derive;
+#[path = "model/mod.rs"]
+pub mod model;
+#[path = "render/mod.rs"]
+pub mod render;
+
+use self::catalog::Catalog;
+use self::config::Config;
+use self::render::engine::Templates;
+use crate::output::Files;
+use crate::problem::Problems;
+
+/// A crate, decided and rendered.
+#[derive(Debug)]
+pub struct Generated {
+    /// What was decided.
+    pub model: model::Crate,
+    /// Every file but `orc.toml`, `orc.lock` and those under `.orc/`.
+    pub files: Files,
+}
+
+/// Renders the crate that `config` describes, in memory. `catalog` is the built-in one, or the one
+/// that is inferred from the crate's OpenAPI document.
+pub fn generate(
+    catalog: &Catalog,
+    config: &Config,
+    templates: &Templates,
+) -> Result<Generated, Problems> {
+    let model = model::build(catalog, config)?;
+    let files = render::render(&model, templates)?;
+    Ok(Generated { model, files })
+}
