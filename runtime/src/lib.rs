@@ -31,7 +31,6 @@ mod owned;
 mod pass;
 #[cfg(feature = "plain")]
 pub mod plain;
-#[path = "engine/queue.rs"]
 mod queue;
 mod reference;
 mod rest;
