@@ -20,6 +20,8 @@ struct Details {
     message: String,
     reply: Option<Reply>,
     retry_after: Option<Duration>,
+    /// The job that will carry the request out.
+    job: Option<String>,
 }
 
 #[derive(Clone)]
@@ -127,6 +129,13 @@ impl CloudError {
         error
     }
 
+    /// A request that has been accepted, and that the job `id` has yet to carry out.
+    pub(crate) fn accepted_as_job(id: String) -> Self {
+        let mut error = Self::unknown_outcome(format!("job {id} has yet to carry it out"));
+        error.0.job = Some(id);
+        error
+    }
+
     fn new(outcome: Outcome, message: String) -> Self {
         Self(Box::new(Details {
             outcome,
@@ -134,6 +143,7 @@ impl CloudError {
             message,
             reply: None,
             retry_after: None,
+            job: None,
         }))
     }
 
@@ -207,6 +217,19 @@ impl CloudError {
             reply.gone = gone;
         }
         self
+    }
+
+    /// Records that the reply proves the resource gone, though it does not name it.
+    pub(crate) fn gone(mut self) -> Self {
+        if let Some(reply) = &mut self.0.reply {
+            reply.gone = true;
+        }
+        self
+    }
+
+    /// The job of [`Self::accepted_as_job`].
+    pub(crate) fn job(&self) -> Option<&str> {
+        self.0.job.as_deref()
     }
 
     /// Whether this is the service's own 404, and names `id`.

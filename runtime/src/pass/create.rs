@@ -46,7 +46,7 @@ pub(super) async fn create<'a>(
         return Ok(remote);
     }
     // There the ID is part of the request, which would overwrite whatever has it.
-    if pass.controller.collection.create_by_put && !known_ids.is_empty() {
+    if pass.controller.collection.calls().create_overwrites() && !known_ids.is_empty() {
         return Err(Error::terminal(ADOPTION_HINT));
     }
     let pending = PendingCreate {

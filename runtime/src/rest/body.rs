@@ -2,86 +2,57 @@
 
 use serde_json::{Value, json};
 
-use super::{Collection, UpdateFormat, Verb, kubernetes};
-use crate::cloud::{CloudError, Method, Request};
+use super::collection::{Collection, UpdateFormat};
+use super::kubernetes;
+use super::operation::Operation;
+use super::place::text_at;
+use crate::cloud::Request;
+use crate::field_path::FieldPath;
 
 impl Collection {
     /// The ID of a resource, which the API may give as a number.
     pub(crate) fn id_of(&self, resource: &Value) -> Option<String> {
-        match self
-            .id_field
-            .split('.')
-            .try_fold(resource, |value, key| value.get(key))?
-        {
-            Value::String(id) if !id.is_empty() => Some(id.clone()),
-            Value::Number(id) => Some(id.to_string()),
-            _ => None,
-        }
+        text_at(FieldPath::new(self.id_field), resource)
     }
 
-    /// The body that carries a resource's `fields`.
-    pub(super) fn request_body(&self, fields: Value) -> Value {
+    /// The request of `operation` that carries a resource's `fields` to `path`.
+    pub(super) fn request(&self, operation: &Operation, path: String, fields: Value) -> Request {
         match self.kubernetes {
-            Some(object) => object.nest(fields),
-            None => wrap(self.envelope.filter(|_| !self.bare_requests), fields),
+            Some(object) => operation.bare(path).body(object.nest(fields)),
+            None => operation.carrying(path, fields),
         }
     }
 
-    /// The resource in a reply or in an item of a list, which `envelope` wraps.
-    pub(super) fn resource_in(
-        &self,
-        envelope: Option<&str>,
-        value: Value,
-    ) -> Result<Value, CloudError> {
-        let resource = unwrap(envelope, value)?;
-        Ok(if self.kubernetes.is_some() {
+    /// A resource of a reply, as an actuator sees it.
+    pub(super) fn flattened(&self, resource: Value) -> Value {
+        if self.kubernetes.is_some() {
             kubernetes::flatten(resource)
         } else {
             resource
-        })
+        }
     }
 
     /// The request that sends the changed `fields` to `path`.
-    pub(super) fn update_request(&self, path: String, fields: Value) -> Request {
-        let method = match self.update_verb {
-            Verb::Post => Method::POST,
-            Verb::Put => Method::PUT,
-            Verb::Patch => Method::PATCH,
-        };
-        let mut request = Request::new(method, path);
+    pub(super) fn update_request(
+        &self,
+        update: &Operation,
+        path: String,
+        fields: Value,
+    ) -> Request {
         match self.update_format {
-            UpdateFormat::Fields => request.body(self.request_body(fields)),
+            UpdateFormat::Fields => self.request(update, path, fields),
             UpdateFormat::MergePatch => {
+                let mut request = self.request(update, path, fields);
                 request.content_type = "application/merge-patch+json";
-                request.body(self.request_body(fields))
+                request
             }
             UpdateFormat::JsonPatch(content_type) => {
+                let mut request = update.bare(path).body(json_patch(fields));
                 request.content_type = content_type;
-                request.body(json_patch(fields))
+                request
             }
         }
     }
-}
-
-/// Puts `value` under `key`, if there is one. Dots make it several keys deep.
-pub(crate) fn wrap(key: Option<&str>, value: Value) -> Value {
-    let keys = key.into_iter().flat_map(|key| key.rsplit('.'));
-    keys.fold(value, |value, key| json!({ key: value }))
-}
-
-/// The reverse of [`wrap`].
-pub(super) fn unwrap(key: Option<&str>, mut value: Value) -> Result<Value, CloudError> {
-    take(key, &mut value)
-}
-
-/// Like [`unwrap`], but leaves the rest of `value` in place.
-pub(super) fn take(key: Option<&str>, value: &mut Value) -> Result<Value, CloudError> {
-    let mut keys = key.into_iter().flat_map(|key| key.split('.'));
-    let inner = keys.try_fold(value, |value, key| {
-        let missing = || CloudError::unknown_outcome(format!("the reply has no {key:?} field"));
-        value.get_mut(key).ok_or_else(missing)
-    });
-    inner.map(Value::take)
 }
 
 /// Makes a merge patch replace the objects in it: what only `current` has in them is set to null.

@@ -1,13 +1,16 @@
 //! Where a sort of resource lives in an API, and how its bodies are wrapped.
 
-use super::Paging;
 use super::kubernetes::ObjectType;
+use super::operation::Operations;
+use super::paging::Paging;
+use super::shorthand::Shorthand;
 use crate::cloud::Service;
 
 /// How to call one REST collection.
 ///
 /// Paths are relative to the service's versioned root. `{id}` stands for the resource's ID, and
-/// any other `{name}` for the ID of a parent.
+/// any other `{name}` for the ID of a parent. The builders for paths, verbs and envelopes are a short
+/// way to give the usual [`Operations`]; [`Self::operations`] states any others.
 ///
 /// ```
 /// use orc_runtime::{Collection, Service, Verb};
@@ -23,28 +26,18 @@ use crate::cloud::Service;
 pub struct Collection {
     pub(crate) service: Service,
     pub(crate) path: &'static str,
-    pub(crate) item_path: Option<&'static str>,
-    pub(crate) list_path: &'static str,
-    pub(crate) envelope: Option<&'static str>,
-    pub(crate) bare_requests: bool,
+    pub(super) shorthand: Shorthand,
+    stated: Option<&'static Operations>,
     pub(crate) kubernetes: Option<ObjectType>,
     pub(crate) path_fields: &'static [(&'static str, &'static str)],
-    pub(crate) list_key: Option<&'static str>,
-    pub(crate) list_item_envelope: Option<&'static str>,
     pub(crate) id_field: &'static str,
-    pub(crate) update_verb: Verb,
     pub(crate) update_format: UpdateFormat,
-    pub(crate) create_by_put: bool,
-    pub(crate) create_in_list: bool,
     pub(crate) read_after_create: bool,
-    pub(crate) read_by_list: bool,
     pub(crate) read_listed: bool,
-    pub(crate) list_by_id: bool,
     pub(crate) update_echoes: &'static [(&'static str, &'static str)],
     pub(crate) beside_envelope: &'static [&'static str],
     pub(crate) adoptable_by: Option<&'static str>,
     pub(crate) adoption_lists: &'static [&'static str],
-    pub(crate) list_query: &'static [(&'static str, &'static str)],
     pub(crate) update_repeats: &'static [&'static str],
     pub(crate) microversion: Option<&'static str>,
     pub(crate) paging: Paging,
@@ -81,28 +74,18 @@ impl Collection {
         Self {
             service,
             path,
-            item_path: None,
-            list_path: path,
-            envelope: None,
-            bare_requests: false,
+            shorthand: Shorthand::USUAL,
+            stated: None,
             kubernetes: None,
             path_fields: &[],
-            list_key: None,
-            list_item_envelope: None,
             id_field: "id",
-            update_verb: Verb::Put,
             update_format: UpdateFormat::Fields,
-            create_by_put: false,
-            create_in_list: false,
             read_after_create: false,
-            read_by_list: false,
             read_listed: false,
-            list_by_id: false,
             update_echoes: &[],
             beside_envelope: &[],
             adoptable_by: None,
             adoption_lists: &[],
-            list_query: &[],
             update_repeats: &[],
             microversion: None,
             paging: Paging::Marker,
@@ -111,15 +94,21 @@ impl Collection {
         }
     }
 
+    /// The API's calls, in place of those that the other builders would give.
+    pub const fn operations(mut self, operations: &'static Operations) -> Self {
+        self.stated = Some(operations);
+        self
+    }
+
     /// The key that wraps one resource, in requests and in replies.
     pub const fn envelope(mut self, key: &'static str) -> Self {
-        self.envelope = Some(key);
+        self.shorthand.envelope = key;
         self
     }
 
     /// Only replies have the envelope.
     pub const fn bare_requests(mut self) -> Self {
-        self.bare_requests = true;
+        self.shorthand.bare_requests = true;
         self
     }
 
@@ -137,31 +126,31 @@ impl Collection {
 
     /// The key that holds the items of a list. Without one, a list is a bare array.
     pub const fn list_key(mut self, key: &'static str) -> Self {
-        self.list_key = Some(key);
+        self.shorthand.list_key = key;
         self
     }
 
     /// A list is an object that has each item under its ID.
     pub const fn list_by_id(mut self) -> Self {
-        self.list_by_id = true;
+        self.shorthand.list_by_id = true;
         self
     }
 
     /// The key that wraps each item of a list.
     pub const fn list_item_envelope(mut self, key: &'static str) -> Self {
-        self.list_item_envelope = Some(key);
+        self.shorthand.list_item_envelope = key;
         self
     }
 
     /// The path of one resource.
     pub const fn item_path(mut self, path: &'static str) -> Self {
-        self.item_path = Some(path);
+        self.shorthand.item_path = Some(path);
         self
     }
 
     /// The path that lists whole resources.
     pub const fn list_path(mut self, path: &'static str) -> Self {
-        self.list_path = path;
+        self.shorthand.list_path = Some(path);
         self
     }
 
@@ -173,7 +162,7 @@ impl Collection {
 
     /// The method of an update.
     pub const fn update_verb(mut self, verb: Verb) -> Self {
-        self.update_verb = verb;
+        self.shorthand.update_verb = verb;
         self
     }
 
@@ -185,13 +174,13 @@ impl Collection {
 
     /// Creates with `PUT` on the item path. The ID moves there from the body's ID field.
     pub const fn create_by_put(mut self) -> Self {
-        self.create_by_put = true;
+        self.shorthand.create_by_put = true;
         self
     }
 
     /// A create takes and returns a list, under the key of a listing.
     pub const fn create_in_list(mut self) -> Self {
-        self.create_in_list = true;
+        self.shorthand.create_in_list = true;
         self
     }
 
@@ -221,13 +210,13 @@ impl Collection {
 
     /// An item's own path does not give the item, so it is looked for in the listing.
     pub const fn read_by_list(mut self) -> Self {
-        self.read_by_list = true;
+        self.shorthand.read_by_list = true;
         self
     }
 
     /// Query parameters without which a listing leaves resources out. A search may override them.
     pub const fn list_query(mut self, query: &'static [(&'static str, &'static str)]) -> Self {
-        self.list_query = query;
+        self.shorthand.list_query = query;
         self
     }
 
@@ -280,5 +269,13 @@ impl Collection {
     /// The service that has the collection.
     pub const fn service(&self) -> &Service {
         &self.service
+    }
+
+    /// The operations, whichever way they were given.
+    pub(crate) fn calls(&self) -> Operations {
+        match self.stated {
+            Some(operations) => *operations,
+            None => self.shorthand.operations(self.path),
+        }
     }
 }

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::body::wrap;
+use super::api::{Api, Change};
+use super::operation::Operation;
 use super::path::fill;
-use super::{Api, Change};
-use crate::cloud::{CloudError, Method, Request};
+use super::place::Holder;
+use crate::cloud::{CloudError, Request};
 use crate::diff;
+use crate::field_path::FieldPath;
 
 /// How the items of one field are changed.
 #[derive(Debug, Clone, Copy)]
@@ -29,10 +31,7 @@ pub struct Items {
 #[derive(Debug, Clone, Copy)]
 #[must_use]
 pub struct ItemCall {
-    method: &'static str,
-    path: &'static str,
-    envelope: Option<&'static str>,
-    in_list: bool,
+    operation: Operation,
     owner_field: Option<&'static str>,
 }
 
@@ -98,40 +97,28 @@ impl Items {
 impl ItemCall {
     /// A `POST` to `path`.
     pub const fn post(path: &'static str) -> Self {
-        Self {
-            method: "POST",
-            path,
-            envelope: None,
-            in_list: false,
-            owner_field: None,
-        }
+        Self::of(Operation::post(path))
     }
 
     /// A `PUT` to `path`.
     pub const fn put(path: &'static str) -> Self {
-        Self {
-            method: "PUT",
-            ..Self::post(path)
-        }
+        Self::of(Operation::put(path))
     }
 
     /// A `DELETE` of `path`.
     pub const fn delete(path: &'static str) -> Self {
-        Self {
-            method: "DELETE",
-            ..Self::post(path)
-        }
+        Self::of(Operation::delete(path))
     }
 
     /// The key that wraps the body. Dots make it several keys deep.
     pub const fn envelope(mut self, key: &'static str) -> Self {
-        self.envelope = Some(key);
+        self.operation.request.outer = FieldPath::new(key);
         self
     }
 
     /// The item is sent as a list of one.
     pub const fn in_list(mut self) -> Self {
-        self.in_list = true;
+        self.operation.request.holder = Holder::List;
         self
     }
 
@@ -139,6 +126,13 @@ impl ItemCall {
     pub const fn owner_field(mut self, field: &'static str) -> Self {
         self.owner_field = Some(field);
         self
+    }
+
+    const fn of(operation: Operation) -> Self {
+        Self {
+            operation,
+            owner_field: None,
+        }
     }
 
     fn request(
@@ -158,18 +152,14 @@ impl ItemCall {
                     .map(|text| (format!("item.{field}"), text.to_owned())),
             );
         }
-        let method = self.method.parse().unwrap_or(Method::POST);
-        let request = Request::new(method, fill(self.path, &names, Some(id))?);
-        if request.method == Method::DELETE {
-            return Ok(request);
+        let path = fill(&self.operation.path.to_string(), &names, Some(id))?;
+        if self.operation.method == "DELETE" {
+            return Ok(self.operation.bare(path));
         }
         if let (Some(field), Some(fields)) = (self.owner_field, item.as_object_mut()) {
             fields.insert(field.to_owned(), id.into());
         }
-        Ok(request.body(wrap(
-            self.envelope,
-            if self.in_list { json!([item]) } else { item },
-        )))
+        Ok(self.operation.carrying(path, item))
     }
 }
 

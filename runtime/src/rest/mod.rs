@@ -1,24 +1,29 @@
 //! Create, read, list, update and delete, for any REST collection.
 //!
-//! A [`Collection`] describes how an API lays out one sort of resource, and an [`Api`] calls it
-//! through a [`Session`](crate::Session). The work is done on JSON values, so it is compiled once:
-//! only the conversions at the two ends are generic.
+//! A [`Collection`] holds the [`Operations`] that an API has for one sort of resource, and an [`Api`]
+//! calls them through a [`Session`](crate::Session). The work is done on JSON values, so it is
+//! compiled once: only the conversions at the two ends are generic.
 
 mod api;
 mod body;
 mod collection;
 mod items;
+mod job;
 mod kubernetes;
 mod lenient;
+mod operation;
 mod paging;
 mod path;
+mod place;
 mod search;
+mod shorthand;
 
 pub use self::api::{Api, Change};
-#[cfg(any(test, feature = "testing"))]
-pub(crate) use self::body::wrap;
 pub use self::collection::{Collection, UpdateFormat, Verb};
 pub use self::items::{ItemCall, Items};
+pub use self::job::Job;
+pub(crate) use self::job::Progress;
 pub(crate) use self::lenient::decode;
+pub use self::operation::{Operation, Operations};
 pub use self::paging::Paging;
 pub use self::search::{Search, TagMatch};

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::cloud::Sensitive;
 use crate::diff;
+use crate::field_path::FieldPath;
 
 /// Criteria that a listed resource has to meet, all of them.
 ///
@@ -112,9 +113,15 @@ impl Search {
     }
 
     pub(crate) fn looks_at(&self, field: &str) -> bool {
-        self.0
-            .iter()
-            .any(|it| matches!(it, Criterion::Field { field: found, .. } if found == field))
+        self.wanted_in(field).is_some()
+    }
+
+    /// The value that a criterion asks of `field`.
+    pub(crate) fn wanted_in(&self, name: &str) -> Option<&Value> {
+        self.0.iter().find_map(|criterion| match criterion {
+            Criterion::Field { field, value, .. } if field == name => Some(value),
+            _ => None,
+        })
     }
 
     /// The query parameters that narrow the list.
@@ -183,7 +190,10 @@ impl Criterion {
             Self::Field { field, value, .. } if field == "name" && resource[field].is_string() => {
                 resource[field] == *value
             }
-            Self::Field { field, value, .. } => has(resource, field, value),
+            Self::Field { field, value, .. } => {
+                let mut found = FieldPath::new(field).all(resource).into_iter();
+                found.any(|found| diff::matches(value, found))
+            }
             Self::Tags { tags, mode, .. } => {
                 let actual = resource["tags"].as_array().map_or(&[][..], Vec::as_slice);
                 let present = |tag: &String| actual.iter().any(|actual| actual == tag);
@@ -195,23 +205,5 @@ impl Criterion {
                 }
             }
         }
-    }
-}
-
-/// Whether `desired` is found at `path` below `value`.
-fn has(value: &Value, path: &str, desired: &Value) -> bool {
-    if path.is_empty() {
-        return diff::matches(desired, value);
-    }
-    // A key may itself contain a dot.
-    if let Some(field) = value.get(path) {
-        return diff::matches(desired, field);
-    }
-    let (step, rest) = path.split_once('.').unwrap_or((path, ""));
-    match step.strip_suffix("[]") {
-        Some(key) => {
-            (value[key].as_array().into_iter().flatten()).any(|item| has(item, rest, desired))
-        }
-        None => has(&value[step], rest, desired),
     }
 }

@@ -6,12 +6,14 @@ mod crd;
 mod manifest;
 mod recorder;
 mod rig;
+mod sent;
 mod walker;
 
 pub use self::crd::assert_crd_agrees;
 pub use self::manifest::assert_manifest_parses;
 pub use self::recorder::Call;
 pub use self::rig::Rig;
+pub use self::sent::Sent;
 
 #[cfg(test)]
 mod tests;

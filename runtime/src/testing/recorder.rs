@@ -1,15 +1,16 @@
 //! A cloud that agrees to everything and notes what it was asked.
 
 use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use async_trait::async_trait;
-use parking_lot::Mutex;
 use serde_json::Value;
 
-use crate::rest::wrap;
-use crate::{CloudError, Collection, Method, Request, Response, Scope, Service, Session};
+use super::sent::Sent;
+use crate::cloud::{CloudError, Method, Request, Response, Scope, Service, Session};
+use crate::rest::{Operation, Operations};
 
-/// A request that an actuator sent.
+/// A request that an actuator sent, without the query and headers that a [`Sent`] has.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Call {
     /// The HTTP method.
@@ -46,44 +47,80 @@ impl fmt::Debug for Call {
     }
 }
 
+/// The ID of every job that the recorder starts.
+pub(super) const JOB: &str = "job-id";
+
+/// The requests so far, in order.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Log(Arc<Mutex<Vec<Request>>>);
+
+/// Answers each of a collection's operations in the shape that the operation expects.
 pub(super) struct Recorder {
-    collection: Collection,
+    pub operations: Operations,
     /// What a list gives, whatever its query. Any other call gives the first of them.
-    resources: Vec<Value>,
-    calls: Mutex<Vec<Call>>,
+    pub resources: Vec<Value>,
+    pub log: Log,
 }
 
-impl Recorder {
-    pub(super) fn new(collection: Collection, resources: Vec<Value>) -> Self {
-        Self {
-            collection,
-            resources,
-            calls: Mutex::default(),
-        }
+impl Log {
+    pub(super) fn sent(&self) -> Vec<Sent> {
+        self.with(|requests| requests.iter().map(Sent::from).collect())
     }
 
     pub(super) fn calls(&self) -> Vec<Call> {
-        self.calls.lock().clone()
+        let call = |request: &Request| Call {
+            method: request.method.to_string(),
+            path: request.path.clone(),
+            body: request.body.clone(),
+        };
+        self.with(|requests| requests.iter().map(call).collect())
     }
 
     pub(super) fn writes(&self) -> Vec<Call> {
-        self.calls()
-            .into_iter()
-            .filter(|call| call.method != "GET")
-            .collect()
+        let mut calls = self.calls();
+        calls.retain(|call| call.method != Method::GET.as_str());
+        calls
     }
 
-    fn is_list(&self, request: &Request) -> bool {
-        let (pattern, path) = (
-            self.collection.list_path.split('/'),
-            request.path.split('/'),
-        );
-        let fits =
-            |(pattern, segment): (&str, &str)| pattern == segment || pattern.starts_with('{');
-        (request.method == Method::GET || self.collection.create_in_list)
-            && pattern.clone().count() == path.clone().count()
-            && pattern.zip(path).all(fits)
+    fn with<T>(&self, work: impl FnOnce(&mut Vec<Request>) -> T) -> T {
+        work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
+}
+
+impl Recorder {
+    fn reply(&self, request: &Request) -> Value {
+        let Operations {
+            create,
+            read,
+            list,
+            update,
+            ..
+        } = self.operations;
+        let asked = |operation: &Operation| fits(operation, request);
+        if let Some(list) = list.filter(asked) {
+            return list.reply.wrap_all(self.resources.iter().cloned());
+        }
+        let create = create.filter(asked);
+        if let Some(job) = create.and_then(|create| create.job) {
+            return job.id.wrap(JOB.into());
+        }
+        let first = self.resources.first().cloned().unwrap_or_default();
+        let poll = self.operations.create_job().map(|job| job.poll);
+        // A call of the kind's own code is answered as a read is.
+        match create.or(poll.filter(asked)).or(read).or(update) {
+            Some(operation) => operation.reply.wrap(first),
+            None => first,
+        }
+    }
+}
+
+fn fits(operation: &Operation, request: &Request) -> bool {
+    let pattern = operation.path.to_string();
+    let (pattern, path) = (pattern.split('/'), request.path.split('/'));
+    let agree = |(pattern, segment): (&str, &str)| pattern == segment || pattern.starts_with('{');
+    request.method == operation.method
+        && pattern.clone().count() == path.clone().count()
+        && pattern.zip(path).all(agree)
 }
 
 #[async_trait]
@@ -97,28 +134,8 @@ impl Session for Recorder {
     }
 
     async fn send(&self, _service: &Service, request: Request) -> Result<Response, CloudError> {
-        let Collection {
-            envelope,
-            list_key,
-            list_item_envelope,
-            ..
-        } = self.collection;
-        let mut resources = self.resources.iter().cloned();
-        let reply = if self.is_list(&request) {
-            wrap(
-                list_key,
-                resources
-                    .map(|item| wrap(list_item_envelope, item))
-                    .collect(),
-            )
-        } else {
-            wrap(envelope, resources.next().unwrap_or_default())
-        };
-        self.calls.lock().push(Call {
-            method: request.method.to_string(),
-            path: request.path,
-            body: request.body,
-        });
+        let reply = self.reply(&request);
+        self.log.with(|requests| requests.push(request));
         Ok(Response::new(200, reply.to_string()))
     }
 }

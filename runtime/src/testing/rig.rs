@@ -2,13 +2,20 @@
 
 use std::fmt::Display;
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
 
 use super::manifest::parse_whole;
-use super::recorder::{Call, Recorder};
-use crate::{Actuator, Availability, Context, Hooks, Kind, NoHooks, Search, Spec, adapter, rest};
+use super::recorder::{Call, JOB, Log, Recorder};
+use super::sent::Sent;
+use crate::actuator::{Actuator, Availability, Spec};
+use crate::adapter;
+use crate::cloud::CloudError;
+use crate::context::Context;
+use crate::hooks::{Hooks, NoHooks};
+use crate::kind::Kind;
+use crate::rest::{self, Progress, Search};
 
 /// Runs the actuator `A` and the hooks `H` against a cloud that records its calls.
 ///
@@ -20,32 +27,65 @@ use crate::{Actuator, Availability, Context, Hooks, Kind, NoHooks, Search, Spec,
 /// # Panics
 ///
 /// Every method panics if its input does not parse, or if the actuator or a hook fails.
-pub struct Rig<A, H = NoHooks>(PhantomData<fn(A, H)>);
+pub struct Rig<A, H = NoHooks> {
+    last: Mutex<Log>,
+    types: PhantomData<fn(A, H)>,
+}
 
 impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
-    /// A rig keeps nothing from one call to the next.
+    /// Each call of a rig starts with a new cloud.
     pub fn new() -> Self {
-        Self(PhantomData)
+        Self {
+            last: Mutex::default(),
+            types: PhantomData,
+        }
+    }
+
+    /// Every request of the rig's last call, with its query and headers.
+    pub fn sent(&self) -> Vec<Sent> {
+        self.last
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .sent()
+    }
+
+    /// Those of [`Self::sent`] that are no reads.
+    pub fn written(&self) -> Vec<Sent> {
+        self.sent().into_iter().filter(Sent::is_write).collect()
     }
 
     /// The writes that create `spec`, in a cloud that answers with the resource `reply`.
     pub async fn create(&self, spec: Value, reply: Value) -> Vec<Call> {
-        let (cx, cloud) = Self::cloud(vec![reply]);
+        let (cx, cloud) = self.cloud(vec![reply]);
         let request = Self::create_request(&cx, &spec);
-        Self::expect("create", A::create(&cx, &request).await);
+        let created = A::create(&cx, &request).await;
+        let job = created.as_ref().err().and_then(|error| error.cloud());
+        if job.and_then(CloudError::job).is_none() {
+            Self::expect("create", created);
+        }
         cloud.writes()
+    }
+
+    /// What the job `job-id` of a create says, if a poll gives `job`: nothing while it runs, then
+    /// the ID that it shows or why it has failed.
+    pub async fn poll(&self, job: Value) -> Option<Result<Option<String>, String>> {
+        let (cx, _) = self.cloud(vec![job]);
+        match Self::expect("polling the job", cx.api().progress(JOB).await) {
+            Progress::Ended { resource, failure } => Some(failure.map_or(Ok(resource), Err)),
+            Progress::Running(_) | Progress::Forgotten => None,
+        }
     }
 
     /// The IDs of the `listed` resources that could be the result of creating `spec`.
     pub async fn lookalikes(&self, spec: Value, listed: Vec<Value>) -> Vec<String> {
-        let (cx, _) = Self::cloud(listed);
+        let (cx, _) = self.cloud(listed);
         let search = A::lookalikes(&Self::create_request(&cx, &spec));
         Self::list(&cx, &search).await
     }
 
     /// The writes that bring the resource `remote` to `spec`.
     pub async fn update(&self, spec: Value, remote: Value) -> Vec<Call> {
-        let (cx, cloud) = Self::cloud(vec![remote.clone()]);
+        let (cx, cloud) = self.cloud(vec![remote.clone()]);
         for result in adapter::update::<A, H>(&cx, &Self::spec(&spec), &Self::remote(remote)).await
         {
             Self::expect("update", result);
@@ -55,21 +95,21 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
 
     /// The calls that delete the resource `remote`.
     pub async fn delete(&self, remote: Value) -> Vec<Call> {
-        let (cx, cloud) = Self::cloud(vec![remote.clone()]);
+        let (cx, cloud) = self.cloud(vec![remote.clone()]);
         Self::expect("delete", A::delete(&cx, &Self::remote(remote)).await);
         cloud.calls()
     }
 
     /// The calls that import `id` from a cloud that answers with `reply`, and the ID found.
     pub async fn import_id(&self, id: &str, reply: Value) -> (Vec<Call>, String) {
-        let (cx, cloud) = Self::cloud(vec![reply]);
+        let (cx, cloud) = self.cloud(vec![reply]);
         let remote = Self::expect("get", A::get(&cx, id).await);
         (cloud.calls(), A::id(&remote))
     }
 
     /// The IDs of the `listed` resources that match `filter`. The cloud ignores the query.
     pub async fn import(&self, filter: Value, listed: Vec<Value>) -> Vec<String> {
-        let (cx, _) = Self::cloud(listed);
+        let (cx, _) = self.cloud(listed);
         let filter = Self::expect("reading the filter", parse_whole(&filter));
         Self::list(&cx, &Self::expect("import", A::import(&cx, &filter))).await
     }
@@ -92,12 +132,16 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
         Self::expect("status", adapter::status::<A>(Self::remote(remote)))
     }
 
-    fn cloud(resources: Vec<Value>) -> (Context, Arc<Recorder>) {
-        let cloud = Arc::new(Recorder::new(A::COLLECTION, resources));
-        (
-            Context::canned(A::Kind::NAME, cloud.clone(), A::COLLECTION, A::DEPENDENCIES),
-            cloud,
-        )
+    fn cloud(&self, resources: Vec<Value>) -> (Context, Log) {
+        let log = Log::default();
+        *self.last.lock().unwrap_or_else(PoisonError::into_inner) = log.clone();
+        let cloud = Arc::new(Recorder {
+            operations: A::COLLECTION.calls(),
+            resources,
+            log: log.clone(),
+        });
+        let cx = Context::canned(A::Kind::NAME, cloud, A::COLLECTION, A::DEPENDENCIES);
+        (cx, log)
     }
 
     fn create_request(cx: &Context, spec: &Value) -> A::Create {

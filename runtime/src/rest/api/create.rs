@@ -1,84 +1,86 @@
-//! Sends a create in the collection's form, and finds the new resource in the reply.
+//! Sends a create in the collection's form, and finds the new resource in the reply or by its job.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::{Api, Body};
-use crate::cloud::{CloudError, Method, Request, Response};
-use crate::rest::Collection;
-use crate::rest::body::{unwrap, wrap};
+use super::{Api, Body, needed};
+use crate::cloud::{CloudError, Request, Response};
+use crate::rest::job::Progress;
+use crate::rest::operation::Operation;
+use crate::rest::path::fill;
+use crate::rest::place::text_at;
 
 impl Api<'_> {
     pub(super) async fn create_value(&self, body: Body) -> Result<Value, CloudError> {
-        let Collection {
-            envelope, list_key, ..
-        } = *self.collection;
-        let (request, chosen_id) = self.create_request(body.fields)?;
+        let create = needed("create", self.collection.calls().create)?;
+        let chosen_id = self.collection.id_of(&body.fields);
+        let request = self.create_request(&create, body.fields)?;
         let response = self
             .call(request)
             .await
             .map_err(|error| error.hiding(&body.secrets))?;
+        if let Some(job) = create.job {
+            return Err(match text_at(job.id, &response.value()?) {
+                Some(id) => CloudError::accepted_as_job(id),
+                None => {
+                    CloudError::unknown_outcome(format!("the reply has no job in \"{}\"", job.id))
+                }
+            });
+        }
+
         let is_blank = response.body.trim_ascii().is_empty();
-        let mut created = match chosen_id.or_else(|| located(&response).filter(|_| is_blank)) {
-            Some(id) if self.collection.read_by_list || is_blank => {
-                return self.read_new(&id).await;
-            }
-            _ if self.collection.create_in_list => {
-                let listed = unwrap(list_key, response.value()?)?;
-                listed.get(0).cloned().unwrap_or_default()
-            }
-            _ => self.collection.resource_in(envelope, response.value()?)?,
-        };
-        let id = self.id_of(&created)?;
+        let known_id = self.singleton_id()?.or(chosen_id);
+        if let Some(id) = known_id.or_else(|| located(&response).filter(|_| is_blank))
+            && (is_blank || self.collection.calls().read.is_none())
+        {
+            return self.read_new(&id).await;
+        }
+        let mut created = self.resource_in(&create, &response)?;
         if self.collection.read_after_create
             && let (Value::Object(whole), Value::Object(summary)) =
-                (self.read_new(&id).await?, &mut created)
+                (self.read_new(&self.id_of(&created)?).await?, &mut created)
         {
             summary.extend(whole);
         }
         Ok(created)
     }
 
-    /// The request, and the ID that it asks for.
-    fn create_request(&self, mut fields: Value) -> Result<(Request, Option<String>), CloudError> {
-        let Collection {
-            list_key, id_field, ..
-        } = *self.collection;
-        let id = self.collection.id_of(&fields);
-        if !self.collection.create_by_put {
-            let mut beside = serde_json::Map::new();
-            for field in self.collection.beside_envelope {
-                beside.extend(
-                    fields
-                        .as_object_mut()
-                        .and_then(|all| all.remove_entry(*field)),
-                );
-            }
-            let mut body = match self.collection.create_in_list {
-                true => wrap(list_key, json!([fields])),
-                false => self.collection.request_body(fields),
-            };
-            beside
-                .into_iter()
-                .for_each(|(field, value)| body[field] = value);
-            return Ok((
-                Request::new(Method::POST, self.collection_path()?).body(body),
-                id,
-            ));
-        }
-        let missing = || {
-            CloudError::not_sent(format!(
-                "the request has no {id_field:?} to create it under"
-            ))
+    /// How far the job `id` of a create has come.
+    pub(crate) async fn progress(&self, id: &str) -> Result<Progress, CloudError> {
+        let Some(job) = self.collection.calls().create_job() else {
+            return Ok(Progress::Forgotten);
         };
-        let mut request = Request::new(
-            Method::PUT,
-            self.item_path(id.as_ref().ok_or_else(missing)?)?,
-        );
-        if let Some(fields) = fields.as_object_mut() {
-            fields.remove(id_field);
+        let mut names = self.parents.clone();
+        names.insert("job".to_owned(), id.to_owned());
+        let path = fill(&job.poll.path.to_string(), &names, None)?;
+        match self.call(job.poll.bare(path)).await {
+            Err(error) if matches!(error.status(), Some(404 | 410)) => Ok(Progress::Forgotten),
+            reply => job.progress(&job.poll.reply.unwrap(reply?.value()?)?),
         }
-        request.body = Some(self.collection.request_body(fields)).filter(|body| *body != json!({}));
-        Ok((request, id))
+    }
+
+    fn create_request(&self, create: &Operation, mut fields: Value) -> Result<Request, CloudError> {
+        let id_field = self.collection.id_field;
+        let id = self.collection.id_of(&fields);
+        let mut take = |field: &str| fields.as_object_mut()?.remove_entry(field);
+        if create.path.has_id() {
+            if id.is_none() {
+                let message = format!("the request has no {id_field:?} to create it under");
+                return Err(CloudError::not_sent(message));
+            }
+            take(id_field);
+        }
+        let beside = self.collection.beside_envelope.iter();
+        let beside: Map<_, _> = beside.filter_map(|field| take(field)).collect();
+
+        let path = self.path_of(create, id.as_deref())?;
+        let mut request = self.collection.request(create, path, fields);
+        if let Some(Value::Object(body)) = &mut request.body {
+            body.extend(beside);
+        }
+        if create.path.has_id() {
+            request.body.take_if(|body| *body == json!({}));
+        }
+        Ok(request)
     }
 
     /// The resource exists by now, so a refused read must not pass for a refused create.

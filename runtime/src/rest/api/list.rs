@@ -4,15 +4,27 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::Api;
-use crate::cloud::{CloudError, Method, Request};
-use crate::rest::body::{take, wrap};
+use super::{Api, needed};
+use crate::cloud::CloudError;
+use crate::field_path::FieldPath;
+use crate::rest::operation::Operation;
 use crate::rest::paging::{Page, Pager};
-use crate::rest::path::fill;
-use crate::rest::{Collection, Search};
+use crate::rest::place::text_at;
+use crate::rest::search::Search;
 
 impl Api<'_> {
+    /// Whether the API has a way to find all that matches `search`.
+    pub(crate) fn can_search(&self, search: &Search) -> bool {
+        let calls = self.collection.calls();
+        calls.list.is_some()
+            || calls.singleton().is_some()
+            || search.looks_at(self.collection.id_field)
+    }
+
     pub(super) async fn search_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
+        if self.collection.calls().list.is_none() {
+            return self.search_by_read(search).await;
+        }
         if !self.collection.read_listed {
             return self.list_values(search).await;
         }
@@ -28,9 +40,10 @@ impl Api<'_> {
     }
 
     pub(super) async fn list_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
-        let path = fill(self.collection.list_path, self.parents, None)?;
+        let list = needed("list", self.collection.calls().list)?;
+        let path = self.path_of(&list, None)?;
         let mut query = search.parameters();
-        for (name, value) in self.collection.list_query {
+        for (name, value) in list.query {
             if query.iter().all(|(asked, _)| asked != name) {
                 query.push(((*name).to_owned(), (*value).to_owned()));
             }
@@ -44,11 +57,11 @@ impl Api<'_> {
         let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
         let mut found = Vec::new();
         while let Some(query) = next {
-            let mut request = Request::new(Method::GET, &path);
+            let mut request = list.bare(path.clone());
             request.query = query;
             let response = self.call(request).await?;
             let mut body = response.value()?;
-            let resources = self.take_resources(&mut body)?;
+            let resources = self.take_resources(&list, &mut body)?;
             let (items, known) = (resources.len(), seen.len());
             for resource in resources {
                 let id = self.collection.id_of(&resource);
@@ -68,36 +81,26 @@ impl Api<'_> {
         Ok(found)
     }
 
-    /// A reply of another shape is an error. Read as an empty list, it would lead to a create.
-    fn take_resources(&self, reply: &mut Value) -> Result<Vec<Value>, CloudError> {
-        let Collection {
-            list_key,
-            list_item_envelope,
-            id_field,
-            ..
-        } = *self.collection;
+    /// Without a list, only a search that knows the ID has an answer.
+    async fn search_by_read(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
+        let field = self.collection.id_field;
+        let asked = || text_at(FieldPath::new(""), search.wanted_in(field)?);
+        let id = self.singleton_id()?.or_else(asked).ok_or_else(|| {
+            let message = format!("the API has no list, so a search has to give the {field:?}");
+            CloudError::not_sent(message)
+        })?;
+        let found = self.find(&id).await?;
+        Ok(Vec::from_iter(found.filter(|found| search.matches(found))))
+    }
+
+    fn take_resources(&self, list: &Operation, body: &mut Value) -> Result<Vec<Value>, CloudError> {
+        let id_field = self.collection.id_field;
         let resource = |item| match item {
-            Value::String(_) => Ok(wrap(Some(id_field), item)),
-            Value::Number(_) if self.collection.read_listed => Ok(wrap(Some(id_field), item)),
-            item => self.collection.resource_in(list_item_envelope, item),
+            Value::String(_) => FieldPath::new(id_field).wrap(item),
+            Value::Number(_) if self.collection.read_listed => FieldPath::new(id_field).wrap(item),
+            item => self.collection.flattened(item),
         };
-        let keyed = |(id, mut item): (String, Value)| {
-            item[id_field] = id.into();
-            item
-        };
-        match take(list_key, reply)? {
-            Value::Null => Ok(Vec::new()),
-            Value::Array(items) => items
-                .into_iter()
-                .filter(|item| !item.is_null())
-                .map(resource)
-                .collect(),
-            Value::Object(by_id)
-                if self.collection.list_by_id && by_id.values().all(Value::is_object) =>
-            {
-                Ok(by_id.into_iter().map(keyed).collect())
-            }
-            _ => Err(CloudError::unknown_outcome("the reply is not a list")),
-        }
+        let items = list.reply.take_all(body, id_field)?;
+        Ok(items.into_iter().map(resource).collect())
     }
 }

@@ -2,6 +2,7 @@
 
 mod create;
 mod list;
+mod read;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,9 +11,13 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::body::replace_objects;
+use super::collection::{Collection, UpdateFormat};
+use super::lenient::decode;
+use super::operation::Operation;
 use super::path::fill;
-use super::{Collection, Search, UpdateFormat, decode};
+use super::search::Search;
 use crate::cloud::{CloudError, Method, Request, Response, Sensitive, Session};
+use crate::field_path::FieldPath;
 
 /// Whether an update step changed anything in the cloud.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +66,9 @@ impl<'a> Api<'a> {
     }
 
     /// Creates a resource, and returns it.
+    ///
+    /// A create that answers with a [`Job`](crate::Job) gives an error of
+    /// [unknown outcome](crate::Outcome::Unknown). Pass it on: the runtime finds the job in it.
     pub async fn create<T: DeserializeOwned>(
         &self,
         body: &impl Serialize,
@@ -89,8 +97,8 @@ impl<'a> Api<'a> {
 
     /// Asks for a resource to be deleted. It may take a while to go.
     pub async fn delete(&self, id: &str) -> Result<(), CloudError> {
-        let request = Request::new(Method::DELETE, self.item_path(id)?);
-        self.call(request)
+        let delete = needed("delete", self.collection.calls().delete)?;
+        self.call(delete.bare(self.path_of(&delete, Some(id))?))
             .await
             .map(drop)
             .map_err(|error| error.about(id))
@@ -111,26 +119,6 @@ impl<'a> Api<'a> {
         self.call(Request::new(Method::PUT, path).body(json!({"tags": desired})))
             .await?;
         Ok(Change::Sent)
-    }
-
-    /// Whether the resource `id` is certainly not in the collection: a whole list lacks it, or
-    /// the service says that a parent does not exist.
-    ///
-    /// This settles a failed read that is not [gone](CloudError::is_gone) by itself.
-    pub async fn lacks(&self, id: &str) -> Result<bool, CloudError> {
-        // No filter: a server may answer one that it does not know with an empty list.
-        let resources = match self.list_values(&Search::new()).await {
-            Err(error) if self.parents.values().any(|id| error.says_missing(id)) => {
-                return Ok(true);
-            }
-            listed => listed?,
-        };
-        for resource in &resources {
-            if self.id_of(resource)? == id {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 
     /// The children that would be deleted along with the resource `id`, as `<field> <ID>`.
@@ -170,25 +158,13 @@ impl<'a> Api<'a> {
     /// The path of the resource `id`, from which to build a [`call`](Self::call).
     pub fn item_path(&self, id: &str) -> Result<String, CloudError> {
         let Collection {
-            path, item_path, ..
+            path, shorthand, ..
         } = self.collection;
-        let default = || format!("{}/{{id}}", path.trim_end_matches('/'));
-        fill(
-            &item_path.map_or_else(default, str::to_owned),
-            self.parents,
-            Some(id),
-        )
+        fill(&shorthand.item(path).to_string(), self.parents, Some(id))
     }
 
-    async fn get_value(&self, id: &str) -> Result<Value, CloudError> {
-        if self.collection.read_by_list {
-            let mut listed = self.list_values(&Search::new()).await?.into_iter();
-            let found =
-                listed.find(|resource| self.collection.id_of(resource).as_deref() == Some(id));
-            return found.ok_or_else(|| CloudError::not_listed(id));
-        }
-        let request = Request::new(Method::GET, self.item_path(id)?);
-        self.resource_in(&self.call(request).await.map_err(|error| error.about(id))?)
+    fn path_of(&self, operation: &Operation, id: Option<&str>) -> Result<String, CloudError> {
+        fill(&operation.path.to_string(), self.parents, id)
     }
 
     async fn update_value(&self, id: &str, mut body: Body) -> Result<(), CloudError> {
@@ -213,28 +189,18 @@ impl<'a> Api<'a> {
                 replace_objects(&mut body.fields, &current);
             }
             for (field, place) in repeated {
-                let value = current
-                    .get(place)
-                    .unwrap_or_else(|| place.split('.').fold(&current, |value, key| &value[key]));
+                let value = FieldPath::new(place).get(&current).unwrap_or(&Value::Null);
                 if body.fields.get(field).is_none() && !value.is_null() {
                     body.fields[field] = value.clone();
                 }
             }
         }
-        let request = self
-            .collection
-            .update_request(self.item_path(id)?, body.fields);
+        let update = needed("update", self.collection.calls().update)?;
+        let path = self.path_of(&update, Some(id))?;
+        let request = self.collection.update_request(&update, path, body.fields);
         let sent = self.call(request).await;
         sent.map(drop)
             .map_err(|error| error.about(id).hiding(&body.secrets))
-    }
-
-    fn resource_in(&self, response: &Response) -> Result<Value, CloudError> {
-        let resource = self
-            .collection
-            .resource_in(self.collection.envelope, response.value()?)?;
-        self.id_of(&resource)?;
-        Ok(resource)
     }
 
     fn id_of(&self, resource: &Value) -> Result<String, CloudError> {
@@ -243,4 +209,9 @@ impl<'a> Api<'a> {
             CloudError::unknown_outcome(format!("the resource in the reply has no {field:?}"))
         })
     }
+}
+
+fn needed(name: &str, operation: Option<Operation>) -> Result<Operation, CloudError> {
+    operation
+        .ok_or_else(|| CloudError::not_sent(format!("the API has no {name} for this resource")))
 }

@@ -1,0 +1,94 @@
+//! Reads one resource, and proves that one does not exist.
+
+use serde_json::{Map, Value};
+
+use super::Api;
+use crate::cloud::{CloudError, Response};
+use crate::rest::operation::Operation;
+use crate::rest::search::Search;
+
+impl Api<'_> {
+    /// Whether the resource `id` is certainly not in the collection: a whole list lacks it, or
+    /// the service says that a parent does not exist. Without a list, only the read can prove it.
+    ///
+    /// This settles a failed read that is not [gone](CloudError::is_gone) by itself.
+    pub async fn lacks(&self, id: &str) -> Result<bool, CloudError> {
+        if self.collection.calls().list.is_none() {
+            return Ok(self.find(id).await?.is_none());
+        }
+        // No filter: a server may answer one that it does not know with an empty list.
+        let resources = match self.list_values(&Search::new()).await {
+            Err(error) if self.parents.values().any(|id| error.says_missing(id)) => {
+                return Ok(true);
+            }
+            listed => listed?,
+        };
+        for resource in &resources {
+            if self.id_of(resource)? == id {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The ID of the resource, if it is a singleton.
+    pub(crate) fn singleton_id(&self) -> Result<Option<String>, CloudError> {
+        let read = self.collection.calls().singleton();
+        read.map(|read| self.path_of(&read, None)).transpose()
+    }
+
+    /// The resource `id`, or nothing if the read proves that it does not exist.
+    pub(super) async fn find(&self, id: &str) -> Result<Option<Value>, CloudError> {
+        match self.get_value(id).await {
+            Err(error) if error.is_gone() => Ok(None),
+            read => read.map(Some),
+        }
+    }
+
+    pub(super) async fn get_value(&self, id: &str) -> Result<Value, CloudError> {
+        let Some(read) = self.collection.calls().read else {
+            let mut listed = self.list_values(&Search::new()).await?.into_iter();
+            let found =
+                listed.find(|resource| self.collection.id_of(resource).as_deref() == Some(id));
+            return found.ok_or_else(|| CloudError::not_listed(id));
+        };
+        let reply = self.call(read.bare(self.path_of(&read, Some(id))?)).await;
+        let response = reply.map_err(|error| match self.collection.calls().list {
+            Some(_) => error.about(id),
+            None => judged_alone(&read, error),
+        })?;
+        self.resource_in(&read, &response)
+    }
+
+    /// The resource in the reply to `operation`. It has an ID.
+    pub(super) fn resource_in(
+        &self,
+        operation: &Operation,
+        response: &Response,
+    ) -> Result<Value, CloudError> {
+        let resource = operation.reply.unwrap(response.value()?)?;
+        let mut resource = self.collection.flattened(resource);
+        if let (Some(id), Value::Object(fields)) = (self.singleton_id()?, &mut resource) {
+            fields.insert(self.collection.id_field.to_owned(), id.into());
+        }
+        self.id_of(&resource)?;
+        Ok(resource)
+    }
+}
+
+/// Decides whether a failed read proves absence, where no list can confirm it. The 404 of a proxy
+/// or a web server is empty, text or HTML, and must not make us forget a resource.
+fn judged_alone(read: &Operation, error: CloudError) -> CloudError {
+    let is_the_apis = match read.missing {
+        Some(text) => error.body().contains(text),
+        None => serde_json::from_str::<Map<String, Value>>(error.body()).is_ok(),
+    };
+    match error.status() {
+        Some(404 | 410) if is_the_apis => error.gone(),
+        Some(404 | 410) => error.context(
+            "cannot tell whether the resource exists, since this reply may not be the API's own \
+             (see the setting operations.read.missing)",
+        ),
+        _ => error,
+    }
+}

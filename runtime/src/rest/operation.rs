@@ -1,0 +1,232 @@
+//! A sort of resource as the calls that an API has for it.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use super::job::Job;
+use super::place::Place;
+use crate::cloud::{Method, Request};
+
+/// The calls that an API has for one sort of resource. What is not given does not exist.
+///
+/// | Without | The runtime |
+/// |---|---|
+/// | `read` | Looks for the resource in the listing |
+/// | `list` | Takes the read's 404 for proof of absence, and can search only by ID |
+/// | `create` | Takes charge of the singleton that is there |
+/// | `delete` | Leaves the resource as it is |
+///
+/// A read whose path has no `{id}` makes the resource a singleton: there is one under each parent,
+/// and that path is its ID.
+///
+/// ```
+/// use orc_runtime::{Collection, Operation, Operations, Service};
+///
+/// const SHOP: Service = Service { name: "shop", types: &["shop"], version: "v1" };
+/// const CALLS: Operations = Operations::new()
+///     .create(Operation::post("toys/create").request("toy").reply("toy"))
+///     .list(Operation::get("toys").reply("data.toys[]"))
+///     .delete(Operation::post("toys/{id}/remove"));
+/// const TOYS: Collection = Collection::new(SHOP, "toys").operations(&CALLS);
+/// ```
+#[derive(Debug, Clone, Copy, Default)]
+#[must_use]
+pub struct Operations {
+    pub(crate) create: Option<Operation>,
+    pub(crate) read: Option<Operation>,
+    pub(crate) list: Option<Operation>,
+    pub(crate) update: Option<Operation>,
+    pub(crate) delete: Option<Operation>,
+}
+
+/// One call: its method and path, where its fields and its result sit, and when it is complete.
+///
+/// The path is relative to the service's versioned root. `{id}` stands for the resource's ID, and
+/// any other `{name}` for the ID of a parent.
+#[derive(Debug, Clone, Copy)]
+#[must_use]
+pub struct Operation {
+    pub(crate) method: &'static str,
+    pub(crate) path: Template,
+    pub(crate) query: &'static [(&'static str, &'static str)],
+    pub(crate) request: Place,
+    pub(crate) reply: Place,
+    pub(crate) missing: Option<&'static str>,
+    pub(crate) job: Option<&'static Job>,
+}
+
+/// A path whose parameters are not filled in yet.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Template {
+    Whole(&'static str),
+    /// `<collection>/{id}`, which a constant cannot join.
+    ItemOf(&'static str),
+}
+
+impl Operations {
+    /// No call at all.
+    pub const fn new() -> Self {
+        Self {
+            create: None,
+            read: None,
+            list: None,
+            update: None,
+            delete: None,
+        }
+    }
+
+    /// Makes a resource. With `{id}` in its path, the ID moves there from the request's ID field.
+    pub const fn create(mut self, operation: Operation) -> Self {
+        self.create = Some(operation);
+        self
+    }
+
+    /// Gives one resource.
+    pub const fn read(mut self, operation: Operation) -> Self {
+        self.read = Some(operation);
+        self
+    }
+
+    /// Gives a page of resources.
+    pub const fn list(mut self, operation: Operation) -> Self {
+        self.list = Some(operation);
+        self
+    }
+
+    /// Changes some fields of a resource.
+    pub const fn update(mut self, operation: Operation) -> Self {
+        self.update = Some(operation);
+        self
+    }
+
+    /// Removes a resource, or resets one that has no create.
+    pub const fn delete(mut self, operation: Operation) -> Self {
+        self.delete = Some(operation);
+        self
+    }
+
+    /// The read of a singleton, if the resource is one.
+    pub(crate) fn singleton(&self) -> Option<Operation> {
+        self.read.filter(|read| !read.path.has_id())
+    }
+
+    /// Whether a create names the resource in its path, and so would overwrite what is there.
+    pub(crate) fn create_overwrites(&self) -> bool {
+        let is_addressed = |create: Operation| create.path.has_id() || self.singleton().is_some();
+        self.create.is_some_and(is_addressed)
+    }
+
+    /// The job that a create answers with, if it does.
+    pub(crate) fn create_job(&self) -> Option<&'static Job> {
+        self.create?.job
+    }
+}
+
+impl Operation {
+    /// A `GET` of `path`.
+    pub const fn get(path: &'static str) -> Self {
+        Self::new("GET", Template::Whole(path))
+    }
+
+    /// A `POST` to `path`.
+    pub const fn post(path: &'static str) -> Self {
+        Self::new("POST", Template::Whole(path))
+    }
+
+    /// A `PUT` to `path`.
+    pub const fn put(path: &'static str) -> Self {
+        Self::new("PUT", Template::Whole(path))
+    }
+
+    /// A `PATCH` of `path`.
+    pub const fn patch(path: &'static str) -> Self {
+        Self::new("PATCH", Template::Whole(path))
+    }
+
+    /// A `DELETE` of `path`.
+    pub const fn delete(path: &'static str) -> Self {
+        Self::new("DELETE", Template::Whole(path))
+    }
+
+    /// Query parameters that go with the call. A search may override those of a list.
+    pub const fn query(mut self, query: &'static [(&'static str, &'static str)]) -> Self {
+        self.query = query;
+        self
+    }
+
+    /// Where the fields sit in the request, if they are not the whole body.
+    ///
+    /// Dots lead into objects, and `[]` stands for a list: `toy`, `data.toy`, `toys[]`.
+    pub const fn request(mut self, place: &'static str) -> Self {
+        self.request = Place::parse(place);
+        self
+    }
+
+    /// Where the resource sits in the reply, or each resource in a listing's.
+    ///
+    /// As in [`Self::request`]. `{}` stands for an object that has each resource under its ID, and
+    /// a path may go on inside the items: `toys{}`, `toys[].toy`.
+    pub const fn reply(mut self, place: &'static str) -> Self {
+        self.reply = Place::parse(place);
+        self
+    }
+
+    /// For a read with no list beside it: text that a 404 holds if the resource does not exist.
+    ///
+    /// Every body holds `""`. Without this, a 404 counts if its body is a JSON object.
+    pub const fn missing(mut self, text: &'static str) -> Self {
+        self.missing = Some(text);
+        self
+    }
+
+    /// For a create: it answers with a job, and not with the resource.
+    pub const fn job(mut self, job: &'static Job) -> Self {
+        self.job = Some(job);
+        self
+    }
+
+    pub(super) const fn new(method: &'static str, path: Template) -> Self {
+        Self {
+            method,
+            path,
+            query: &[],
+            request: Place::WHOLE,
+            reply: Place::WHOLE,
+            missing: None,
+            job: None,
+        }
+    }
+
+    /// The request without a body, to the filled-in `path`.
+    pub(super) fn bare(&self, path: String) -> Request {
+        let request = Request::new(self.method.parse().unwrap_or(Method::POST), path);
+        let query = self.query.iter();
+        query.fold(request, |request, (name, value)| {
+            request.query(*name, *value)
+        })
+    }
+
+    /// The request that carries `fields` to the filled-in `path`.
+    pub(super) fn carrying(&self, path: String, fields: Value) -> Request {
+        self.bare(path).body(self.request.wrap(fields))
+    }
+}
+
+impl Template {
+    pub(crate) fn has_id(self) -> bool {
+        match self {
+            Self::Whole(path) => path.contains("{id}"),
+            Self::ItemOf(_) => true,
+        }
+    }
+}
+
+impl fmt::Display for Template {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(path) => f.write_str(path),
+            Self::ItemOf(path) => write!(f, "{}/{{id}}", path.trim_end_matches('/')),
+        }
+    }
+}
