@@ -7,6 +7,7 @@
 
 mod actuator;
 mod adapter;
+mod additions;
 mod cloud;
 mod cluster;
 mod context;

@@ -9,22 +9,24 @@ use kube::core::{NamespaceResourceScope, ObjectMeta};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::additions::{StatusAdditions, Stored};
 use crate::cloud::Scope;
 use crate::kind::Kind;
 
 /// A whole custom resource of the kind `K`.
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", bound = "")]
+#[serde(from = "Stored<K>", into = "Stored<K>", bound = "")]
 pub struct Object<K: Kind> {
-    api_version: String,
-    kind: String,
+    pub(crate) api_version: String,
+    pub(crate) kind: String,
     /// The standard metadata.
     pub metadata: ObjectMeta,
     /// What the user asks for.
     pub spec: ObjectSpec<K::Resource, K::Filter>,
     /// What the controller last saw.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<ObjectStatus<K::Status>>,
+    /// The rest of the status, which is kept through a read and a write.
+    pub(crate) added: StatusAdditions,
 }
 
 /// An object's `spec`, with the resource `R` and the import filter `F`.
@@ -204,6 +206,7 @@ impl<K: Kind> Object<K> {
             metadata,
             spec,
             status: None,
+            added: StatusAdditions::default(),
         }
     }
 }
@@ -256,6 +259,7 @@ impl Untyped {
                 pending_create: status.pending_create,
                 unavailable: status.unavailable,
             }),
+            added: StatusAdditions::default(),
         })
     }
 }
@@ -298,6 +302,7 @@ impl<K: Kind> Clone for Object<K> {
             metadata: self.metadata.clone(),
             spec: self.spec.clone(),
             status: self.status.clone(),
+            added: self.added.clone(),
         }
     }
 }

@@ -139,6 +139,13 @@ impl Cluster for ApiServer {
         self.call(request).await
     }
 
+    async fn try_status(&self, key: &Key, status: &Value) -> Result<Record, ClusterError> {
+        let params = PatchParams::default().dry_run().validation_ignore();
+        let patch = Patch::Merge(json!({"status": status}));
+        let request = collection(key).patch_subresource("status", &key.name, &params, &patch);
+        self.call(request).await
+    }
+
     async fn delete(&self, key: &Key, base: &Record) -> Result<(), ClusterError> {
         let params = DeleteParams::background().preconditions(Preconditions {
             resource_version: base.metadata.resource_version.clone(),

@@ -48,6 +48,9 @@ pub(crate) trait Cluster: Send + Sync {
         write: &Write<'_>,
     ) -> Result<Record, ClusterError>;
 
+    /// The object as it would be with `status` merged into its own. Nothing is stored.
+    async fn try_status(&self, key: &Key, status: &Value) -> Result<Record, ClusterError>;
+
     /// Deletes the object, provided that it is still as `base` shows it.
     async fn delete(&self, key: &Key, base: &Record) -> Result<(), ClusterError>;
 

@@ -7,20 +7,17 @@
 use std::mem;
 
 use super::ledger::Ledger;
-use super::recover::{self, LastCreate};
+use super::recover::{self, ADOPTION_HINT, LastCreate};
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::status::Status;
-use super::{Desired, Pass, adopt, output, rivals};
+use super::{Desired, Pass, adopt, job, output, rivals, singleton};
 use crate::adapter::{Plan, Remote};
 use crate::cloud::{CloudError, Outcome};
 use crate::context::Context;
 use crate::error::{Error, Problem, Result};
 use crate::object::PendingCreate;
 use crate::rest::Search;
-
-const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
-    import it, or run the manager with --adopt-by-name";
 
 /// Finds the resource of an earlier create, or else creates one. The caller binds it.
 pub(super) async fn create<'a>(
@@ -30,23 +27,28 @@ pub(super) async fn create<'a>(
     ledger: &mut Ledger<'a>,
     last: &mut LastCreate,
 ) -> Result<Box<dyn Remote>> {
+    if cx.collection.calls().create.is_none() {
+        return singleton::claim(pass, cx, desired, ledger).await;
+    }
     if let Some(remote) = recover::recover(pass, cx, desired, &mut ledger.draft, last).await? {
         return Ok(remote);
     }
     let plan = plan(pass, cx, desired).await?;
     output::check(pass, desired).await?;
+    job::check_crd(pass, cx).await?;
     let search = lookalikes_of(cx, &*plan);
     let search_text = serde_json::to_string(&search)
         .map_err(|error| Error::transient(format!("recording the create: {error}")))?;
-    ledger.hold(rivals::take_create_turn(pass, cx, &search_text).await?);
-
-    let lookalikes = remote::list(pass, cx, &search).await?;
+    let mut lookalikes = Vec::new();
+    if cx.api().can_search(&search) {
+        ledger.hold(rivals::take_create_turn(pass, cx, &search_text).await?);
+        lookalikes = remote::list(pass, cx, &search).await?;
+    }
     let known_ids: Vec<_> = lookalikes.iter().map(|remote| remote.id()).collect();
     if let Some(remote) = adopt::adopt(pass, cx, desired, &search, lookalikes)? {
         return Ok(remote);
     }
-    // There the ID is part of the request, which would overwrite whatever has it.
-    if pass.controller.collection.calls().create_overwrites() && !known_ids.is_empty() {
+    if cx.collection.calls().create_overwrites() && !known_ids.is_empty() {
         return Err(Error::terminal(ADOPTION_HINT));
     }
     let pending = PendingCreate {
@@ -69,6 +71,9 @@ pub(super) async fn find_adoptable(
         return Ok(None);
     };
     let search = lookalikes_of(cx, &*plan);
+    if !cx.api().can_search(&search) {
+        return Ok(None);
+    }
     let lookalikes = remote::list(pass, cx, &search).await?;
     adopt::adopt(pass, cx, desired, &search, lookalikes)
 }
@@ -87,7 +92,7 @@ async fn store_pending(
     last: &mut LastCreate,
 ) -> Result<()> {
     ledger.draft.open_create(cx, pending);
-    let before = mem::replace(last, LastCreate::Over);
+    let before = mem::replace(last, LastCreate::Void);
     if let Err(error) = ledger.store_if_current(pass).await.map_err(Error::from) {
         if matches!(error.0, Problem::Stale) {
             *last = before;
@@ -111,7 +116,7 @@ async fn send(
     *last = LastCreate::Unknown;
     match plan.send(cx).await {
         Ok(remote) if pending.known_ids.contains(&remote.id()) => {
-            *last = LastCreate::Over;
+            *last = LastCreate::Void;
             status.drop_create();
             Err(Error::terminal(ADOPTION_HINT))
         }
@@ -122,7 +127,10 @@ async fn send(
             status.note_applied(pass.controller.dependencies, desired);
             Ok(remote)
         }
-        Err(error) => Err(failed(pass, cx, error, pending, status, last)),
+        Err(error) => Err(match error.cloud().and_then(CloudError::job) {
+            Some(id) => job::started(pass, id, status, last),
+            None => failed(pass, cx, error, pending, status, last),
+        }),
     }
 }
 
@@ -137,13 +145,14 @@ fn failed(
 ) -> Error {
     let code = error.cloud().and_then(CloudError::status);
     let outcome = error.cloud().map_or(Outcome::Unknown, CloudError::outcome);
-    if outcome != Outcome::Unknown || matches!(code, Some(500 | 503)) {
-        // Other 5xx replies come from gateways that have merely given up on the service.
-        *last = LastCreate::Over;
-    }
     if outcome == Outcome::Unknown {
+        // Other 5xx replies come from gateways that have merely given up on the service.
+        if matches!(code, Some(500 | 503)) {
+            *last = LastCreate::Over;
+        }
         keep_window_open(pass, status);
     } else {
+        *last = LastCreate::Void;
         status.drop_create();
     }
     match remote::classify(pass, cx, Action::Create, error) {
@@ -167,7 +176,14 @@ fn keep_window_open(pass: Pass<'_>, status: &mut Status) {
 
 /// What `plan` would make, in the project where it would make it.
 fn lookalikes_of(cx: &Context, plan: &dyn Plan) -> Search {
-    let search = plan.lookalikes();
+    let (mut search, calls) = (plan.lookalikes(), cx.collection.calls());
+    // Such a create meets whatever is at its path, however unlike the spec that is.
+    let id_field = cx.collection.id_field;
+    if calls.singleton().is_some() {
+        search = Search::new();
+    } else if calls.create_overwrites() && search.looks_at(id_field) {
+        search = search.only(id_field);
+    }
     match cx.collection.project_field {
         Some(field) => search.narrowed(field, cx.session.scope().project),
         None => search,

@@ -43,7 +43,8 @@ pub(super) async fn delete<'a>(
     let may_exist = status.core.id.is_some()
         || status.core.pending_create.is_some()
         || pass.engine.settings.adopt_by_name;
-    if desired.is_managed() && options.on_delete == OnDelete::Delete && may_exist {
+    let can_delete = pass.controller.collection.calls().delete.is_some();
+    if desired.is_managed() && options.on_delete == OnDelete::Delete && may_exist && can_delete {
         let mut cx = connect::connect(pass, desired, status, turn).await?;
         if let Some(remote) = find_leftover(pass, &mut cx, desired, status, memory).await? {
             let accepted = &mut memory.delete_accepted;
@@ -103,7 +104,8 @@ async fn find_leftover(
     Ok(found)
 }
 
-/// Succeeds only once the resource is gone. `accepted` is when the cloud last agreed to delete it.
+/// Succeeds only once the resource is gone, or reset if it is always there. `accepted` is when the
+/// cloud last agreed to delete it.
 async fn delete_resource(
     pass: Pass<'_>,
     cx: &Context,
@@ -143,6 +145,9 @@ async fn delete_resource(
     }
     let note = format!("Asked {} to delete resource {id}", pass.cloud());
     pass.publish(Severity::Normal, "Deleting", note);
+    if cx.collection.calls().create.is_none() {
+        return Ok(());
+    }
     *accepted = Some(Instant::now());
     status.core.unavailable = None;
     // These credentials have just shown that they see the resource, so their 404 counts.

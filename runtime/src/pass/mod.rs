@@ -19,6 +19,7 @@ mod connect;
 mod create;
 mod delete;
 mod import;
+mod job;
 mod ledger;
 mod live;
 mod output;
@@ -29,6 +30,7 @@ mod references;
 mod remote;
 mod report;
 mod rivals;
+mod singleton;
 mod status;
 mod update;
 

@@ -1,7 +1,7 @@
 //! Finds out what became of a create whose result was never stored.
 
 use super::status::Status;
-use super::{Desired, Pass, output, remote, rivals};
+use super::{Desired, Pass, job, output, remote, rivals};
 use crate::adapter::Remote;
 use crate::cloud::CloudError;
 use crate::cluster::Severity;
@@ -10,27 +10,36 @@ use crate::error::{Error, Poll, Result};
 use crate::object::PendingCreate;
 use crate::rest::Search;
 
+pub(super) const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
+    import it, or run the manager with --adopt-by-name";
+
 /// What this process knows of the create in `status.pendingCreate`.
 #[derive(Debug, Default)]
 pub(super) enum LastCreate {
     /// The cloud may yet carry it out.
     #[default]
     Unknown,
-    /// It was never sent, or the service has finished with it.
+    /// It was never sent, or was refused.
+    Void,
+    /// The service has finished with it, and may have made a resource.
     Over,
+    /// The job with this ID is carrying it out.
+    Job(String),
     /// It made the resource with this ID.
     Made(String),
 }
 
 /// Uses an ID that an earlier pass learnt but could not store.
 pub(super) fn recall(status: &mut Status, last: &LastCreate) {
-    let status = &mut status.core;
-    if status.id.is_some() {
-        status.pending_create = None;
-    } else if let LastCreate::Made(id) = last
-        && status.pending_create.take().is_some()
-    {
-        status.id = Some(id.clone());
+    match last {
+        _ if status.core.id.is_some() => status.close_create(),
+        _ if status.core.pending_create.is_none() => {}
+        LastCreate::Made(id) => {
+            status.core.id = Some(id.clone());
+            status.close_create();
+        }
+        LastCreate::Job(id) => status.added.job = Some(id.clone()),
+        LastCreate::Unknown | LastCreate::Void | LastCreate::Over => {}
     }
 }
 
@@ -45,11 +54,22 @@ pub(super) async fn recover(
     status: &mut Status,
     last: &mut LastCreate,
 ) -> Result<Option<Box<dyn Remote>>> {
-    let Some(pending) = &status.core.pending_create else {
+    let Some(pending) = &status.core.pending_create.clone() else {
         return Ok(None);
     };
     remote::check_scope(pass, cx, status)?;
-    let mut candidates = new_lookalikes(pass, cx, pending).await?;
+    if let Some(remote) = job::follow(pass, cx, status).await? {
+        return Ok(Some(remote));
+    }
+    let search = search_of(pending)?;
+    if !cx.api().can_search(&search) {
+        if !matches!(last, LastCreate::Void) {
+            untraceable(pass)?;
+        }
+        status.drop_create();
+        return Ok(None);
+    }
+    let mut candidates = new_lookalikes(pass, cx, pending, &search).await?;
     let cloud = pass.cloud();
     if candidates.len() > 1 {
         let ids: Vec<_> = candidates.iter().map(|remote| remote.id()).collect();
@@ -68,11 +88,13 @@ pub(super) async fn recover(
                 format!("The secret of a new {cloud} resource was lost; will create another");
             return Err(Error::waiting(message, Poll::Soon));
         }
-        let note = format!("Found {cloud} resource {} after a lost reply", remote.id());
-        pass.publish(Severity::Normal, "Recovered", note);
+        if status.added.job.is_none() {
+            let note = format!("Found {cloud} resource {} after a lost reply", remote.id());
+            pass.publish(Severity::Normal, "Recovered", note);
+        }
         return Ok(Some(remote));
     }
-    if matches!(last, LastCreate::Unknown) && rivals::may_land(pass, pending) {
+    if matches!(last, LastCreate::Unknown | LastCreate::Job(_)) && rivals::may_land(pass, pending) {
         let message =
             format!("Waiting to see whether an earlier request creates the {cloud} resource");
         return Err(Error::waiting(message, Poll::Soon));
@@ -81,15 +103,32 @@ pub(super) async fn recover(
     Ok(None)
 }
 
-/// The resources that `pending` may have made.
+/// A create whose resource cannot be searched for is never repeated, since only a person can tell
+/// whether it has made one. Succeeds if the object is being deleted, which is the way out.
+fn untraceable(pass: Pass<'_>) -> Result<()> {
+    let cloud = pass.cloud();
+    let cause = format!(
+        "The result of a create was lost, and {cloud} cannot list such resources, so one may exist \
+         that no object knows of"
+    );
+    if pass.object.is_terminating() {
+        pass.publish(Severity::Warning, "MayHaveLeaked", cause);
+        return Ok(());
+    }
+    Err(Error::transient(format!(
+        "{cause}. Import or delete it if it does; to create another, delete this object and apply it again"
+    )))
+}
+
+/// The resources that `pending`, whose search is `search`, may have made.
 async fn new_lookalikes(
     pass: Pass<'_>,
     cx: &Context,
     pending: &PendingCreate,
+    search: &Search,
 ) -> Result<Vec<Box<dyn Remote>>> {
-    let search = search_of(pending)?;
     let orphaned = |cause: &CloudError| cx.parents.values().any(|id| cause.says_missing(id));
-    let mut found = match remote::list(pass, cx, &search).await {
+    let mut found = match remote::list(pass, cx, search).await {
         Err(error) if error.cloud().is_some_and(orphaned) => Vec::new(),
         listed => listed?,
     };
@@ -108,7 +147,7 @@ async fn new_lookalikes(
         if open.is_empty() || rank < (search.len(), pending.started_at, pass.key) {
             continue;
         }
-        if theirs == search {
+        if theirs == *search {
             return Err(rivals::unfinished(pass));
         }
         let matches = remote::list(pass, cx, &theirs).await?;

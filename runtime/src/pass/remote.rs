@@ -44,6 +44,9 @@ pub(super) async fn read(
     if cause.is_gone() {
         return Ok(None);
     }
+    if cx.collection.calls().list.is_none() {
+        return Err(error);
+    }
     match cx.api().lacks(id).await {
         Ok(true) => Ok(None),
         Ok(false) => Err(error),

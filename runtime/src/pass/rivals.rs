@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::Pass;
 use crate::adapter::Remote;
+use crate::cloud::Scope;
 use crate::cluster::Key;
 use crate::context::Context;
 use crate::engine::{CreateKey, Stake, Turn};
@@ -47,11 +48,20 @@ pub(super) fn open_creates(pass: Pass<'_>, cx: &Context) -> Vec<(Key, PendingCre
 }
 
 /// Whether another object has `remote`. An ID that is a name means another resource under another
-/// parent.
+/// parent, and a singleton's means another in each cloud.
 pub(super) fn is_taken(pass: Pass<'_>, cx: &Context, remote: &dyn Remote) -> bool {
     let stake = Stake::Id(remote.id().into());
     let holders = pass.engine.cache().rivals(pass.key, &stake);
-    let elsewhere = |status: ObjectStatus<Value>| status.parent_ids != cx.parents;
+    let is_singleton = cx.collection.calls().singleton().is_some();
+    let here = cx.session.scope();
+    // Without a parent in its path, it is the project's.
+    let is_another = |there: Scope| {
+        (&there.endpoint, &there.region) != (&here.endpoint, &here.region)
+            || (cx.parents.is_empty() && there.project != here.project)
+    };
+    let elsewhere = |status: ObjectStatus<Value>| {
+        status.parent_ids != cx.parents || (is_singleton && status.scope.is_some_and(is_another))
+    };
     holders
         .iter()
         .any(|(_, record)| !record.status().is_ok_and(elsewhere))

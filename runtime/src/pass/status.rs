@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::Desired;
+use super::{Desired, Pass};
 use crate::adapter::Controller;
+use crate::additions::StatusAdditions;
 use crate::cluster::Record;
 use crate::context::Context;
 use crate::dependency::Dependency;
+use crate::error::{Error, Result};
 use crate::kind::Envelope;
 use crate::notes::Noted;
 use crate::object::{Condition, ObjectStatus, PendingCreate};
@@ -16,6 +18,8 @@ use crate::object::{Condition, ObjectStatus, PendingCreate};
 pub(super) struct Status {
     /// What every kind has.
     pub core: ObjectStatus<Value>,
+    /// What only a newer CRD has.
+    pub added: StatusAdditions,
     /// What the kind's own code keeps.
     pub notes: Noted,
 }
@@ -33,7 +37,12 @@ impl Status {
             core.id = resource.and_then(|it| controller.driver.id_in_status(it));
         }
         let notes = notes_of(controller, record, &core);
-        Ok(Self { core, notes })
+        // A job is of no account without the create that started it.
+        let added = match core.pending_create {
+            Some(_) => record.status()?,
+            None => StatusAdditions::default(),
+        };
+        Ok(Self { core, added, notes })
     }
 
     /// The status as it is written.
@@ -41,6 +50,9 @@ impl Status {
         let mut status = json!(self.core);
         if let Some(fields) = status.as_object_mut() {
             fields.extend(self.notes.fields.clone());
+            if let Value::Object(added) = json!(self.added) {
+                fields.extend(added);
+            }
             if envelope == Envelope::NoId {
                 fields.remove("id");
             }
@@ -50,7 +62,9 @@ impl Status {
 
     /// Whether both are written alike. A noted condition counts once it is among `core`'s.
     pub fn is_written_as(&self, other: &Self) -> bool {
-        self.core == other.core && self.notes.fields == other.notes.fields
+        self.core == other.core
+            && self.added == other.added
+            && self.notes.fields == other.notes.fields
     }
 
     /// Notes a create that is about to be sent, and where to.
@@ -61,7 +75,7 @@ impl Status {
 
     /// Forgets a create that has made nothing.
     pub fn drop_create(&mut self) {
-        self.core.pending_create = None;
+        self.close_create();
         self.clear_place();
     }
 
@@ -69,8 +83,14 @@ impl Status {
     pub fn bind(&mut self, cx: &Context, id: String) {
         tracing::info!(id, "found or created the resource");
         self.core.id = Some(id);
-        self.core.pending_create = None;
+        self.close_create();
         self.set_place(cx);
+    }
+
+    /// Ends the pending create, whatever became of it.
+    pub fn close_create(&mut self) {
+        self.core.pending_create = None;
+        self.added.job = None;
     }
 
     /// Forgets which resource is the object's own, and returns its ID.
@@ -127,6 +147,23 @@ impl Status {
         self.core.parent_ids.clear();
         self.core.scope = None;
     }
+}
+
+/// Fails unless the installed CRD has `field`, a string of [`StatusAdditions`] that `feature` needs.
+pub(super) async fn require(pass: Pass<'_>, field: &str, feature: &str) -> Result<()> {
+    let probe = json!({ field: "probe" });
+    let kept = pass.engine.cluster.try_status(pass.key, &probe).await?;
+    if kept
+        .status()
+        .is_ok_and(|kept: Value| kept[field] == probe[field])
+    {
+        return Ok(());
+    }
+    Err(Error::transient(format!(
+        "{feature} needs status.{field}, which the installed CRD {} lacks. Apply the CRD that was \
+         generated with this manager",
+        pass.key.kind.crd()
+    )))
 }
 
 fn notes_of(controller: &Controller, record: &Record, status: &ObjectStatus<Value>) -> Noted {

@@ -112,6 +112,13 @@ impl Search {
         self.check(field, value)
     }
 
+    /// Drops every criterion but those on `name`.
+    pub(crate) fn only(mut self, name: &str) -> Self {
+        self.0
+            .retain(|it| matches!(it, Criterion::Field { field, .. } if field == name));
+        self
+    }
+
     pub(crate) fn looks_at(&self, field: &str) -> bool {
         self.wanted_in(field).is_some()
     }

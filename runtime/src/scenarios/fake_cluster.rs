@@ -259,6 +259,12 @@ impl Cluster for FakeCluster {
         }
     }
 
+    async fn try_status(&self, key: &Key, status: &Value) -> Result<Record, ClusterError> {
+        let mut object = self.current(key).await?;
+        object["status"] = status.clone();
+        Ok(record(&object))
+    }
+
     async fn delete(&self, key: &Key, base: &Record) -> Result<(), ClusterError> {
         if record(&self.current(key).await?).version() != base.version() {
             return Err(ClusterError::Conflict);

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::walker::{Findings, Walker};
+use crate::additions::StatusAdditions;
 use crate::field_path::FieldPath;
 use crate::kind::{Envelope, Kind, KindName};
 use crate::object::{ObjectSpec, ObjectStatus};
@@ -57,7 +58,7 @@ fn standardize<K: Kind>(root: &mut Value) {
         credentials["cloudName"] = json!({"type": "string", "default": ""});
     }
     if let Some(status) = root["status"]["properties"].as_object_mut() {
-        status.retain(|name, _| !K::NOTES.contains(&name.as_str()));
+        status.retain(|name, _| !K::NOTES.contains(&name.as_str()) && name != StatusAdditions::JOB);
         if K::ENVELOPE == Envelope::NoId {
             status.insert("id".to_owned(), json!({"type": "string"}));
         }
