@@ -62,7 +62,7 @@ impl Generator {
     }
 
     fn generate(&self, config: &Config) -> Result<Generated, Problems> {
-        let catalog = Known::of(&self.dir, config.openapi.as_ref(), None)?;
+        let catalog = Known::of(&self.dir, &self.orc_toml, config.openapi.as_ref(), None)?;
         stages::generate(&catalog, config, &inputs::templates(&self.dir, config)?)
     }
 }

@@ -45,10 +45,10 @@ impl Document {
         Ok(Self { name, text })
     }
 
-    pub fn catalog(&self, settings: &OpenApi) -> Result<Known, Problem> {
+    fn catalog(&self, settings: &OpenApi, config: &str) -> Result<Known, Problem> {
         let catalog = Catalog::inferred(openapi::read(&self.name, &self.text)?, settings)?;
-        if catalog.entries().next().is_none() {
-            let help = "a resource needs a GET and a POST on its collection, and a GET and a DELETE on its items";
+        if catalog.entries().next().is_none() && !states_operations(config) {
+            let help = "a resource needs a GET and a POST on its collection, and a GET and a DELETE on its items; for any other, state `operations` in orc.toml";
             return Err(Problem::new(format!(
                 "{} describes no resource that can be managed",
                 self.name
@@ -60,14 +60,18 @@ impl Document {
 }
 
 impl Known {
-    /// The catalog of the crate in `out`. A `given` document stands in for the crate's own.
+    /// The catalog of the crate in `out`, whose `orc.toml` has the text `config`. A `given` document
+    /// stands in for the crate's own.
     pub fn of(
         out: &Path,
+        config: &str,
         settings: Option<&OpenApi>,
         given: Option<&Document>,
     ) -> Result<Self, Problem> {
         match (given, settings) {
-            (Some(document), _) => document.catalog(settings.unwrap_or(&OpenApi::default())),
+            (Some(document), _) => {
+                document.catalog(settings.unwrap_or(&OpenApi::default()), config)
+            }
             (None, Some(settings)) => {
                 let lost = |problem: Problem| {
                     problem
@@ -76,7 +80,7 @@ impl Known {
                 };
                 Document::read(&paths::in_crate(out, &settings.document))
                     .map_err(lost)?
-                    .catalog(settings)
+                    .catalog(settings, config)
             }
             (None, None) => Ok(Self(None)),
         }
@@ -89,6 +93,13 @@ impl Deref for Known {
     fn deref(&self) -> &Catalog {
         self.0.as_ref().unwrap_or_else(|| Catalog::builtin())
     }
+}
+
+/// Whether a kind of this `orc.toml` may need no description. Its other mistakes do not matter yet.
+fn states_operations(config: &str) -> bool {
+    let config: toml::Table = config.parse().unwrap_or_default();
+    let kinds = config.get("kinds").and_then(toml::Value::as_table);
+    kinds.is_some_and(|kinds| kinds.values().any(|kind| kind.get("operations").is_some()))
 }
 
 /// The templates of the crate in `out`.

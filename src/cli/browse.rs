@@ -8,6 +8,7 @@ use super::Status;
 use super::args::{Explain, Format, List};
 use super::diagnostics::FromFlags;
 use super::regenerate::listed_as;
+use super::settings::with_flags;
 use super::terminal::{self, BOLD, table};
 use crate::inputs::{Document, Known};
 use crate::paths;
@@ -34,7 +35,7 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     let text = config_text(here)?;
     let config = text.and_then(|text| Source { name: CONFIG, text: &text }.read().config);
     let own = config.and_then(|config| config.openapi).filter(|_| args.client.is_none());
-    let catalog = Known::of(here, own.as_ref(), document.as_ref())?;
+    let catalog = Known::of(here, "", own.as_ref(), document.as_ref())?;
     let unknown = |client: &str| {
         let known = catalog.services().iter().map(|service| &service.name);
         Problem::new(format!("unknown client `{client}`")).suggest(client, known).at(["--client"])
@@ -92,6 +93,7 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     let config = config.filter(|config| document.is_none() || config.openapi.is_some());
     let catalog = Known::of(
         out,
+        text.as_deref().unwrap_or_default(),
         config.as_ref().and_then(|config| config.openapi.as_ref()),
         document.as_ref(),
     )?;
@@ -101,13 +103,12 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     let (key, settings) = listed.unzip();
 
     let kind = key.unwrap_or(&args.kind);
-    let client = args.client.as_deref().or_else(|| settings?.client.as_deref());
-    let resource = args.resource.as_deref().or_else(|| settings?.resource.as_deref());
+    let asked = with_flags(settings, &args.client, &args.resource);
     let mut flags = FromFlags::default();
     if key.is_none() {
         flags.insert(&["kinds"], format!("explain {kind}"));
     }
-    let explanation = model::identify(&catalog, kind, client, resource)
+    let explanation = model::identify_listed(&catalog, kind, &asked)
         .and_then(|identity| {
             explain::explain(&catalog, &identity, settings).map_err(|problems| problems.0)
         })

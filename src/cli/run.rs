@@ -95,8 +95,9 @@ impl<'a> Run<'a> {
             openapi: Option<OpenApi>,
         }
         // What is wrong with the table is reported with the rest of the file.
-        let part = toml::from_str::<Part>(&self.editor.to_string()).ok();
-        let known = Known::of(self.out, part.and_then(|part| part.openapi).as_ref(), self.document);
+        let text = self.editor.to_string();
+        let openapi = toml::from_str::<Part>(&text).ok().and_then(|part| part.openapi);
+        let known = Known::of(self.out, &text, openapi.as_ref(), self.document);
         known.map_err(|problem| {
             let earlier = std::mem::take(&mut self.problems);
             self.locate([earlier, vec![problem]].concat())

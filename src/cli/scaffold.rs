@@ -243,10 +243,9 @@ fn add_kind(run: &mut Run, catalog: &Catalog, typed: &str, args: &Scaffold) -> S
     });
     let (key, known) = listed.unzip();
     let known = known.unwrap_or_default();
-    let client = args.client.as_deref().or(known.client.as_deref());
-    let resource = args.resource.as_deref().or(known.resource.as_deref());
+    let asked = settings::with_flags(Some(&known), &args.client, &args.resource);
     // What cannot be identified goes in as typed, for the model to report beside all else.
-    let identity = model::identify(catalog, key.as_deref().unwrap_or(typed), client, resource).ok();
+    let identity = model::identify_listed(catalog, key.as_deref().unwrap_or(typed), &asked).ok();
     let is_new = key.is_none();
     let kind =
         key.or_else(|| Some(identity.as_ref()?.kind.clone())).unwrap_or_else(|| typed.to_owned());

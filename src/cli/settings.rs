@@ -4,6 +4,7 @@ use toml_edit::{Key, Value};
 
 use super::run::Run;
 use crate::problem::Problem;
+use crate::stages::config::KindSettings;
 
 /// The tables at the top of `orc.toml`.
 const TABLES: [&str; 4] = ["crate", "openapi", "kinds", "external"];
@@ -37,4 +38,18 @@ pub fn apply(run: &mut Run, kind: Option<&str>, assignment: &str) {
         }
     };
     run.problems.push(problem.at([flag]));
+}
+
+/// A kind's settings, with `--client` and `--resource` in place of its own.
+pub fn with_flags(
+    listed: Option<&KindSettings>,
+    client: &Option<String>,
+    resource: &Option<String>,
+) -> KindSettings {
+    let listed = listed.cloned().unwrap_or_default();
+    KindSettings {
+        client: client.clone().or(listed.client),
+        resource: resource.clone().or(listed.resource),
+        ..listed
+    }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{ApiSettings, FieldSettings, FieldType};
+use super::{ApiSettings, FieldSettings, FieldType, OperationsSettings};
 
 /// A `[kinds.<Kind>]` table.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -43,6 +43,8 @@ pub struct KindSettings {
     pub rules: Vec<Rule>,
     /// How the API is called.
     pub api: ApiSettings,
+    /// The API's calls, where they are stated outright.
+    pub operations: OperationsSettings,
     /// How to tell whether the resource is usable.
     pub states: States,
     /// How often to look while waiting.
@@ -220,6 +222,7 @@ impl KindSettings {
             adoption_key: self.adoption_key.or(base.adoption_key),
             rules: [base.rules, self.rules].concat(),
             api: self.api.over(&base.api),
+            operations: self.operations.over(base.operations),
             states: self.states.over(base.states),
             polling: Polling {
                 ready: self.polling.ready.or(base.polling.ready),

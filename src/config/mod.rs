@@ -25,6 +25,8 @@ mod edit;
 mod field;
 mod items;
 mod kind;
+mod operations;
+mod place;
 mod read;
 
 use indexmap::IndexMap;
@@ -40,6 +42,8 @@ pub use kind::{
     Column, DependencySpec, ErrorClass, ErrorRule, KindSettings, Layout, Note, Period, Polling,
     Rule, States, TestSettings,
 };
+pub use operations::{Job, Method, OperationSettings, OperationsSettings, Role, Stated};
+pub use place::{Holder, Place};
 pub use read::{Reading, Source};
 
 /// The format version that this release writes.

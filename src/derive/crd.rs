@@ -133,7 +133,8 @@ pub fn filter(kind: &Kind) -> Node {
     });
     let description =
         "Selects the resource to import. It must end up matching exactly one.".to_owned();
-    Node { description, min_properties: Some(1), ..object(members) }
+    // A singleton needs no criterion.
+    Node { description, min_properties: (!kind.is_singleton()).then_some(1), ..object(members) }
 }
 
 /// The schema of `status.resource`.

@@ -18,7 +18,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::kind::{Builtin, Kind, Target};
-pub use self::lookup::identity::{Identity, identify};
+pub use self::lookup::identity::{Identity, identify, identify_listed};
 pub use self::preview::{Candidate, Preview, preview};
 pub use self::report::{Level, Notice};
 
@@ -114,7 +114,7 @@ fn requested<'a>(catalog: &Catalog, config: &'a Config, report: &mut Report) -> 
     let mut keys = BTreeMap::new();
     let mut requested = Vec::new();
     for (key, settings) in &config.kinds {
-        match identify(catalog, key, settings.client.as_deref(), settings.resource.as_deref()) {
+        match identify_listed(catalog, key, settings) {
             Ok(identity) => match keys.insert(identity.kind.clone(), key) {
                 None => requested.push(Requested { key, identity, settings }),
                 Some(other) => {

@@ -6,16 +6,16 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::rust::{Fragments, json_macro};
+use super::rust::Fragments;
+use super::test_context::Tests;
 use crate::problem::{Problem, Problems};
-use crate::stages::api::Verb;
 use crate::stages::catalog::Provider;
 use crate::stages::config::{ErrorRule, Layout};
 use crate::stages::derive::crd;
-use crate::stages::derive::examples::{Call, Case, Drift, Examples, UnitTests};
+use crate::stages::derive::examples::{Case, Drift, Examples};
 use crate::stages::derive::explain::{FieldRow, rows};
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{Collection, Dependency, States};
+use crate::stages::model::kind::{Collection, Dependency, Operations, States};
 use crate::stages::model::{self, API_VERSION, Builtin, Target};
 use crate::{naming, parallel};
 
@@ -57,6 +57,9 @@ struct Kind<'a> {
     client: &'a str,
     doc: &'a str,
     collection: &'a Collection,
+    operations: Operations,
+    states_operations: bool,
+    singleton: bool,
     uuid_ids: bool,
     imports_by_id: bool,
     layout: Layout,
@@ -108,43 +111,6 @@ struct Parts<T> {
     spec: T,
     filter: T,
     status: T,
-}
-
-/// Each value is Rust source.
-#[derive(Debug, Serialize)]
-struct Tests {
-    spec: String,
-    remote: String,
-    id: String,
-    item_path: String,
-    status: String,
-    secrets: Option<String>,
-    create: Option<TestCall>,
-    additions: Vec<AdditionTest>,
-    updates: Vec<UpdateTest>,
-    filter: String,
-    decoys: Vec<String>,
-}
-
-#[derive(Debug, Serialize)]
-struct UpdateTest {
-    name: &'static str,
-    changes: String,
-    calls: Vec<TestCall>,
-}
-
-#[derive(Debug, Serialize)]
-struct AdditionTest {
-    name: String,
-    field: String,
-    call: TestCall,
-}
-
-#[derive(Debug, Serialize)]
-struct TestCall {
-    method: Verb,
-    path: String,
-    body: Option<String>,
 }
 
 impl<'a> Root<'a> {
@@ -207,6 +173,9 @@ impl<'a> Kind<'a> {
             client: &kind.collection.client,
             doc: &kind.doc,
             collection: &kind.collection,
+            operations: kind.collection.operations(),
+            states_operations: kind.collection.stated.is_some(),
+            singleton: kind.is_singleton(),
             uuid_ids: kind.uuid_ids,
             imports_by_id: kind.imports_by_id(),
             layout: kind.layout,
@@ -244,7 +213,7 @@ impl<'a> Kind<'a> {
             fields: Parts { spec, filter, status },
             rust: Fragments::new(kind).map_err(unprintable)?,
             sample: examples.sample(kind),
-            tests: Tests::new(examples.unit_tests(kind)),
+            tests: examples.unit_tests(kind).into(),
             cases: examples.cases(kind),
             drift: examples.drift(kind),
         })
@@ -261,41 +230,5 @@ impl<'a> Column<'a> {
             _ => "string",
         };
         Some(Self { name, ty, path: format!(".status.resource{path}") })
-    }
-}
-
-impl Tests {
-    fn new(tests: UnitTests) -> Self {
-        let call = |Call { method, path, body }| TestCall {
-            method,
-            path,
-            body: body.as_ref().map(json_macro),
-        };
-        let updates = tests.updates.into_iter().map(|(name, changes, calls)| UpdateTest {
-            name,
-            changes: json_macro(&changes.into()),
-            calls: calls.into_iter().map(call).collect(),
-        });
-        Self {
-            spec: json_macro(&tests.spec),
-            remote: json_macro(&tests.remote),
-            id: tests.id,
-            item_path: tests.item_path,
-            status: json_macro(&tests.status),
-            secrets: (!tests.secrets.is_empty()).then(|| json_macro(&tests.secrets.into())),
-            create: tests.create.map(call),
-            additions: tests
-                .additions
-                .into_iter()
-                .map(|(field, added)| AdditionTest {
-                    name: naming::snake(&field),
-                    field,
-                    call: call(added),
-                })
-                .collect(),
-            updates: updates.collect(),
-            filter: json_macro(&tests.filter),
-            decoys: tests.decoys.into_iter().map(|decoy| json_macro(&decoy.into())).collect(),
-        }
     }
 }

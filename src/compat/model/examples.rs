@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::{Crate, Kind};
 use crate::compat::View;
 use crate::stages::api::Verb;
+use crate::stages::config::Method;
 use crate::stages::derive::examples as real;
 pub use crate::stages::derive::examples::{Case, Command, Drift, ObjectRef, ResourceRef, Step};
 use crate::stages::model;
@@ -67,8 +68,15 @@ impl<'a> Examples<'a> {
 
     pub fn unit_tests(&self, kind: &Kind) -> UnitTests {
         let tests = self.real().unit_tests(&kind.real());
-        let call =
-            |call: real::Call| Call { method: call.method, path: call.path, body: call.body };
+        // Creates, updates and additions have no other methods.
+        let call = |call: real::Call| {
+            let method = match call.method {
+                Method::Put => Verb::Put,
+                Method::Patch => Verb::Patch,
+                _ => Verb::Post,
+            };
+            Call { method, path: call.path, body: call.body }
+        };
         let update = |(name, changes, calls): (_, _, Vec<_>)| {
             (name, changes, calls.into_iter().map(call).collect())
         };
@@ -83,7 +91,7 @@ impl<'a> Examples<'a> {
             additions: tests.additions.into_iter().map(|(field, it)| (field, call(it))).collect(),
             updates: tests.updates.into_iter().map(update).collect(),
             filter: tests.filter,
-            decoys: tests.decoys,
+            decoys: tests.import.decoys,
         }
     }
 

@@ -88,6 +88,7 @@ view! {
         cascades_to: Vec<String>,
         project_field: Option<String>,
     }
+    and { stated: None, }
 }
 
 // A method that lends out part of the view cannot go through the real kind.

@@ -81,7 +81,7 @@ pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Ca
     let case = script.name.clone();
     let shared = shareable(kind);
     // Under one parent the parent alone is ambiguous enough.
-    if !kind.test.siblings || (shared.is_none() && !kind.is_nested()) {
+    if !kind.test.siblings || !kind.has_list() || (shared.is_none() && !kind.is_nested()) {
         return None;
     }
     let mut pair = Pair::new(examples, kind, &case, ["one", "two"]);
@@ -116,6 +116,9 @@ pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Ca
 }
 
 pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
+    if !kind.has_list() {
+        return None;
+    }
     let mut script = Script::new(kind, "import-dependency");
     let case = script.name.clone();
     let usable = |f: &&Filter| {

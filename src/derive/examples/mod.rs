@@ -6,6 +6,7 @@ mod imports;
 mod lifecycle;
 mod object;
 mod samples;
+mod searches;
 mod step;
 mod unit;
 mod validation;
@@ -15,10 +16,12 @@ mod wire;
 use std::collections::BTreeMap;
 
 pub use drift::Drift;
+pub use searches::SearchTest;
 pub use step::{Case, Command, ObjectRef, ResourceRef, Step};
-pub use unit::{Call, UnitTests};
+pub use unit::UnitTests;
+pub use wire::Call;
 
-use crate::stages::model::kind::Reference;
+use crate::stages::model::kind::{Dependency, Reference};
 use crate::stages::model::{Crate, Kind};
 
 /// Makes the examples of one crate.
@@ -47,6 +50,12 @@ impl<'a> Examples<'a> {
             imports::import_dependency,
             validation::validation,
         ];
+        let is_parent = |dependency: &Dependency| dependency.parent;
+        if kind.is_singleton() && !kind.dependencies.iter().any(is_parent) {
+            // Cases run at once, and only one object can have the resource.
+            let one = lifecycle::update(self, kind).or_else(|| lifecycle::create_full(self, kind));
+            return one.into_iter().chain(validation::validation(self, kind)).collect();
+        }
         scenarios.into_iter().filter_map(|scenario| scenario(self, kind)).collect()
     }
 

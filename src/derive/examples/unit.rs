@@ -3,18 +3,19 @@
 //! The answers are worked out from the model, not from the generated code, so that a broken
 //! template shows. The names follow `orc_runtime::testing::Rig`.
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::Examples;
 use super::object::{Body, Object};
+use super::searches::{self, SearchTest};
 use super::values::{self, Maker, Round, Values};
-use super::{Examples, imports, wire};
+use super::wire::{self, Call, text};
 use crate::naming;
-use crate::stages::api::Verb;
-use crate::stages::config::ItemVerb;
+use crate::stages::config::{Holder, ItemVerb, Job, Method, Place};
+use crate::stages::derive::crd;
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{
-    EchoPath, FilterTest, Input, Kind, Output, Reference, Route, Send, Source,
+    EchoPath, Input, Kind, Operation, Output, Reference, Route, Send, Source,
 };
 
 const OBJECT: &str = "example";
@@ -41,21 +42,33 @@ pub struct UnitTests {
     pub additions: Vec<(String, Call)>,
     /// Changes to the spec: what the test is called, the changed fields, and the calls that follow.
     pub updates: Vec<(&'static str, Values, Vec<Call>)>,
+    /// The call that shows it: the read, or else the list.
+    pub read: Option<Call>,
+    /// The call that deletes it.
+    pub delete: Option<Call>,
+    /// The job that creates it.
+    pub job: Option<JobTest>,
+    /// The search for what its create makes, if the API allows one.
+    pub lookalikes: Option<SearchTest>,
     /// A filter that matches it.
     pub filter: Value,
-    /// For each field of that filter, what makes a resource differ in that field alone.
-    pub decoys: Vec<Values>,
+    /// The search that the filter stands for.
+    pub import: SearchTest,
+    /// The fields of `spec.resource` in which the CRD accepts a change.
+    pub changeable: Vec<String>,
 }
 
-/// A request.
-#[derive(Debug, Clone, Serialize)]
-pub struct Call {
-    /// Its method.
-    pub method: Verb,
-    /// Its path.
-    pub path: String,
-    /// Its body.
-    pub body: Option<Value>,
+/// A create's job, as polls show it.
+#[derive(Debug, Clone)]
+pub struct JobTest {
+    /// The poll.
+    pub poll: Call,
+    /// The job while it runs.
+    pub running: Value,
+    /// The job once it has made the resource.
+    pub done: Value,
+    /// The job once it has failed for the reason `no room`, and the reason that is then reported.
+    pub failed: Option<(Value, String)>,
 }
 
 impl Examples<'_> {
@@ -94,8 +107,12 @@ impl Examples<'_> {
                 secrets.insert(key.clone(), format!("the-{key}").into());
             }
         }
+        if kind.is_singleton() {
+            let path = wire::filled(kind, &collection.item_path, "");
+            remote.insert(collection.id_field.clone(), path.into());
+        }
         let id = remote.get(&collection.id_field).map_or(String::new(), text);
-        let item_path = filled(kind, &collection.item_path).replace("{id}", &id);
+        let item_path = wire::filled(kind, &collection.item_path, &id);
         let mut body = Values::new();
         for input in kind.inputs.iter().filter(|input| input.create != Send::Never) {
             let empty = || {
@@ -110,31 +127,39 @@ impl Examples<'_> {
                 wire::put(&mut body, &input.wire, input, value);
             }
         }
-        let path = if collection.create_verb == Verb::Put {
-            item_path.clone()
-        } else {
-            filled(kind, &collection.path)
-        };
-        let (filter, decoys) = search(&object, &remote);
+        let (filter, import) = searches::import(&object, &remote, &id);
         let is_adjusted = |input: &Input| {
             !input.is_sent() && input.default.is_none() && object.value(input).is_some()
         };
         let by_code = kind.builtin.has("create")
             || (kind.builtin.has("before_create") && kind.inputs.iter().any(is_adjusted));
-        let create =
-            Call { method: collection.create_verb, path, body: wire::create_body(kind, body) };
+        let operations = collection.operations();
+        let create = operations.create.as_ref().map(|create| wire::create(kind, create, body, &id));
+        let call = |operation: &Operation| Call::of(kind, operation, &id);
+        let is_changeable = |input: &&Input| crd::immutable_message(kind, input).is_none();
         UnitTests {
             spec: object.values().clone().into(),
             status: status(kind, &remote),
             secrets,
-            create: (!by_code).then_some(create),
+            lookalikes: (create.is_some() && kind.finds_lost_creates())
+                .then(|| searches::lookalikes(kind, &sent, &remote, &id)),
+            create: create.filter(|_| !by_code),
+            read: operations.read.as_ref().or(operations.list.as_ref()).map(call),
+            delete: operations.delete.as_ref().map(call),
+            job: operations.job().map(|job| job_test(kind, job, &id)),
+            changeable: kind
+                .inputs
+                .iter()
+                .filter(is_changeable)
+                .map(|it| it.name.to_string())
+                .collect(),
             additions: sent
                 .iter()
                 .filter_map(|(input, value)| addition(kind, input, value, &id))
                 .collect(),
-            updates: updates(&object, &maker, &item_path, &remote),
+            updates: updates(&object, &maker, &id, &remote),
             filter: filter.into(),
-            decoys,
+            import,
             remote: remote.into(),
             id,
             item_path,
@@ -154,14 +179,44 @@ fn addition(kind: &Kind, input: &Input, value: &Value, id: &str) -> Option<(Stri
         item[field] = id.into();
     }
     let method = match call.verb {
-        ItemVerb::Post => Verb::Post,
-        ItemVerb::Put => Verb::Put,
+        ItemVerb::Post => Method::Post,
+        ItemVerb::Put => Method::Put,
         ItemVerb::Delete => return None,
     };
-    let body = wire::wrapped(&call.envelope, if call.in_list { json!([item]) } else { item });
-    let path =
-        Some(filled(kind, &call.path).replace("{id}", id)).filter(|path| !path.contains('{'))?;
-    Some((input.echo.as_ref()?.outer.clone(), Call { method, path, body: Some(body) }))
+    let holder = if call.in_list { Holder::List } else { Holder::Itself };
+    let body = Some(wire::placed(&Place::new(call.envelope.as_deref(), holder, None), item));
+    let call = Call { body, ..Call::of(kind, &Operation::new(method, &call.path), id) };
+    (!call.path.contains('{')).then_some((input.echo.as_ref()?.outer.clone(), call))
+}
+
+fn job_test(kind: &Kind, job: &Job, id: &str) -> JobTest {
+    let showing = |state: &str, (field, value): (&Option<String>, &str)| {
+        let mut shown = wire::wrapped(&job.state, state.into());
+        field.iter().for_each(|field| merge(&mut shown, wire::wrapped(field, value.into())));
+        shown
+    };
+    let failed = |state: &String| {
+        let reason = if job.error.is_some() { "no room" } else { state };
+        (showing(state, (&job.error, reason)), reason.to_owned())
+    };
+    let path = job.path.replace("{job}", "job-id");
+    JobTest {
+        poll: Call::of(kind, &Operation::new(Method::Get, &path), id),
+        running: showing("unheard of", (&job.resource_id, id)),
+        done: showing(job.done.first().map_or("", String::as_str), (&job.resource_id, id)),
+        failed: job.failed.first().map(failed),
+    }
+}
+
+fn merge(into: &mut Value, other: Value) {
+    match (into, other) {
+        (Value::Object(into), Value::Object(other)) => {
+            for (key, value) in other {
+                merge(into.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (into, other) => *into = other,
+    }
 }
 
 fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
@@ -186,7 +241,8 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
     remote
 }
 
-fn echoed(path: &EchoPath, value: &Value) -> Value {
+/// `value` as the outer field of `path` holds it.
+pub fn echoed(path: &EchoPath, value: &Value) -> Value {
     match &path.inner {
         Some(inner) if path.in_list => {
             values::items(value).iter().map(|item| json!({ inner: item })).collect()
@@ -246,7 +302,7 @@ fn status(kind: &Kind, remote: &Values) -> Value {
 fn updates(
     object: &Object<'_>,
     maker: &Maker<'_>,
-    item_path: &str,
+    id: &str,
     remote: &Values,
 ) -> Vec<(&'static str, Values, Vec<Call>)> {
     let kind = object.kind;
@@ -265,19 +321,15 @@ fn updates(
     });
     let changes: Vec<_> = changes.collect();
     let test = |name, changes: &[(&Input, Value)]| {
-        let update = wire::update_body(kind, changes, remote).map(|body| Call {
-            method: kind.collection.update_verb,
-            path: item_path.to_owned(),
-            body: Some(body),
-        });
+        let update = wire::update(kind, changes, remote, id);
         let (mut changed, mut calls) = (object.clone(), Vec::from_iter(update));
         for (input, value) in changes {
             changed.set(input, value.clone());
             if input.route() == Some(&Route::Tags) {
-                let mut tags: Vec<_> = values::items(value).iter().map(text).collect();
-                tags.sort();
-                let body = Some(json!({ "tags": tags }));
-                calls.push(Call { method: Verb::Put, path: format!("{item_path}/tags"), body });
+                let put =
+                    Operation::new(Method::Put, &format!("{}/tags", kind.collection.item_path));
+                let body = Some(json!({ "tags": wire::sorted_texts(value) }));
+                calls.push(Call { body, ..Call::of(kind, &put, id) });
             }
         }
         let mut changed = changed.values().clone();
@@ -288,53 +340,4 @@ fn updates(
     one.into_iter()
         .chain((changes.len() > 1).then(|| test("every_mutable_field", &changes)))
         .collect()
-}
-
-fn search(object: &Object<'_>, remote: &Values) -> (Values, Vec<Values>) {
-    let kind = object.kind;
-    let mut filter = imports::filter(object, |field| {
-        kind.input(&field.wire).is_some_and(|i| i.update.is_some() || i.create != Send::Never)
-            || field.test == FilterTest::Parent
-    });
-    let mut decoys = Vec::new();
-    for field in &kind.filters {
-        let FilterTest::Equals(criterion) = &field.test else {
-            continue;
-        };
-        let spec_value = kind.input(&field.wire).and_then(|input| object.value(input));
-        let Some(value) = spec_value.filter(|_| remote.contains_key(&criterion.field.outer)) else {
-            continue;
-        };
-        let different = match &value {
-            Value::Bool(flag) => (!flag).into(),
-            Value::Number(number) => number.as_i64().map_or(0, |n| n ^ 1).into(),
-            other => format!("{}-not-this-one", text(other)).into(),
-        };
-        values::put(&mut filter, &field.name, value);
-        decoys.push(Values::from_iter([(
-            criterion.field.outer.clone(),
-            echoed(&criterion.field, &different),
-        )]));
-    }
-    if let Some(tags) =
-        kind.filters.iter().find(|field| matches!(field.test, FilterTest::Tags { .. }))
-        && let Some(own) = remote.get(&tags.wire)
-    {
-        let with_forbidden = [values::items(own), &[json!("absent")]].concat();
-        decoys.extend(
-            [json!([]), with_forbidden.into()]
-                .map(|list| Values::from_iter([(tags.wire.clone(), list)])),
-        );
-    }
-    (filter, decoys)
-}
-
-fn filled(kind: &Kind, path: &str) -> String {
-    let parents = kind.collection.parents.iter();
-    parents
-        .fold(path.to_owned(), |path, parent| path.replace(&format!("{{{parent}}}"), "parent-id"))
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

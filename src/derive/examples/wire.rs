@@ -3,10 +3,45 @@
 use serde_json::{Value, json};
 
 use super::values::{self, Values};
-use crate::stages::api::Verb;
-use crate::stages::config::Form;
+use crate::stages::config::{Form, Holder, Method, Place};
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{Input, Kind, Route, Source};
+use crate::stages::model::kind::{Input, Kind, Operation, Route, Source};
+
+/// A request.
+#[derive(Debug, Clone)]
+pub struct Call {
+    /// Its method.
+    pub method: Method,
+    /// Its path.
+    pub path: String,
+    /// Its query.
+    pub query: Vec<(String, String)>,
+    /// The media type of its body, unless that is plain JSON.
+    pub content_type: Option<String>,
+    /// Its body.
+    pub body: Option<Value>,
+}
+
+impl Call {
+    /// `operation` on the resource `id`, with no body. Each parent is `parent-id`.
+    pub fn of(kind: &Kind, operation: &Operation, id: &str) -> Self {
+        Self {
+            method: operation.method,
+            path: filled(kind, &operation.path, id),
+            query: operation.query.clone(),
+            content_type: None,
+            body: None,
+        }
+    }
+}
+
+/// `path` for the resource `id`. Each parent is `parent-id`.
+pub fn filled(kind: &Kind, path: &str, id: &str) -> String {
+    let parents = kind.collection.parents.iter();
+    parents
+        .fold(path.to_owned(), |path, parent| path.replace(&format!("{{{parent}}}"), "parent-id"))
+        .replace("{id}", id)
+}
 
 /// An input's value as replies would show it. An object `x` has the ID `x-id`.
 pub fn value(input: &Input, in_spec: &Value) -> Value {
@@ -53,16 +88,35 @@ pub fn put(body: &mut Values, name: &str, input: &Input, value: Value) {
     }
 }
 
-/// The body of a create, if it has one.
-pub fn create_body(kind: &Kind, mut fields: Values) -> Option<Value> {
+/// The create that carries `fields`, and makes the resource `id`.
+pub fn create(kind: &Kind, create: &Operation, mut fields: Values, id: &str) -> Call {
     let collection = &kind.collection;
-    if collection.create_verb == Verb::Put {
+    if create.has_id() {
         fields.shift_remove(&collection.id_field);
-        return Some(request(kind, fields)).filter(|body| *body != json!({}));
     }
-    Some(match collection.create_in_list {
-        true => wrapped(&collection.list_key, json!([fields])),
-        false => request(kind, fields),
+    let beside = collection.beside_envelope.iter().filter_map(|it| fields.shift_remove_entry(it));
+    let beside: Values = beside.collect();
+    let mut body = request(kind, create, fields);
+    if let Value::Object(body) = &mut body {
+        body.extend(beside);
+    }
+    let body = Some(body).filter(|body| !create.has_id() || *body != json!({}));
+    Call { body, ..Call::of(kind, create, id) }
+}
+
+/// The update of the resource `id` that makes `changes`, as [`update_body`] has them.
+pub fn update(
+    kind: &Kind,
+    changes: &[(&Input, Value)],
+    current: &Values,
+    id: &str,
+) -> Option<Call> {
+    let collection = &kind.collection;
+    let merge_patch = || collection.merge_patch.then(|| "application/merge-patch+json".to_owned());
+    Some(Call {
+        content_type: collection.json_patch.clone().or_else(merge_patch),
+        body: Some(update_body(kind, changes, current)?),
+        ..Call::of(kind, &collection.operations().update?, id)
     })
 }
 
@@ -90,7 +144,7 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
         }
     }
     if kind.collection.json_patch.is_none() {
-        return Some(request(kind, body));
+        return Some(request(kind, &kind.collection.operations().update?, body));
     }
     body.sort_keys();
     let pointer = |name: &str| format!("/{}", name.replace('~', "~0").replace('/', "~1"));
@@ -101,15 +155,10 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
     )
 }
 
-/// The body that carries `fields`.
-fn request(kind: &Kind, fields: Values) -> Value {
-    let collection = &kind.collection;
-    let Some(object) = &collection.object_type else {
-        return if collection.bare_requests {
-            fields.into()
-        } else {
-            wrapped(&collection.envelope, fields.into())
-        };
+/// The body of `operation` that carries `fields`.
+fn request(kind: &Kind, operation: &Operation, fields: Values) -> Value {
+    let Some(object) = &kind.collection.object_type else {
+        return placed(&operation.request, fields.into());
     };
     let mut body = json!({ "apiVersion": object.api_version, "kind": object.kind, "spec": {} });
     for (name, value) in fields {
@@ -119,7 +168,25 @@ fn request(kind: &Kind, fields: Values) -> Value {
     body
 }
 
-/// `value` under a dotted key, if there is one.
-pub fn wrapped(key: &Option<String>, value: Value) -> Value {
-    key.iter().flat_map(|key| key.rsplit('.')).fold(value, |value, key| json!({ key: value }))
+/// The body that has `value` at `place`, and nothing else.
+pub fn placed(place: &Place, value: Value) -> Value {
+    let value = wrapped(&place.inner, value);
+    wrapped(&place.outer, if place.holder == Holder::Itself { value } else { json!([value]) })
+}
+
+/// `value` under a dotted key. The empty key is the value itself.
+pub fn wrapped(key: &str, value: Value) -> Value {
+    key.rsplit('.').filter(|_| !key.is_empty()).fold(value, |value, key| json!({ key: value }))
+}
+
+/// A single value, as a path or a query has it.
+pub fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// The texts of a list's items, in order.
+pub fn sorted_texts(list: &Value) -> Vec<String> {
+    let mut texts: Vec<_> = values::items(list).iter().map(text).collect();
+    texts.sort();
+    texts
 }

@@ -3,6 +3,7 @@
 mod clashes;
 mod field;
 mod irregular;
+mod operations;
 mod validity;
 pub mod whole_crate;
 
@@ -19,6 +20,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.settings(subject.user);
     checker.validity(subject.user);
     checker.irregular(subject.user);
+    checker.operations(subject.user);
     checker.values(&kind.inputs, "");
     checker.names();
     checker.problems

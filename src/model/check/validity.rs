@@ -91,7 +91,10 @@ impl Checker<'_> {
         }
         let known: Vec<_> = self.subject.resource.response.keys().collect();
         let single = [("id-field", &api.id_field), ("project-field", &api.project_field)];
-        let single = single.into_iter().filter_map(|(key, field)| Some((key, field.as_ref()?)));
+        // A singleton's path is put into that field.
+        let single =
+            single.into_iter().filter(|(key, _)| *key != "id-field" || !kind.is_singleton());
+        let single = single.filter_map(|(key, field)| Some((key, field.as_ref()?)));
         let listed = api.cascades_to.iter().flatten().map(|field| ("cascades-to", field));
         for (key, field) in single.chain(listed).filter(|(_, field)| !field.is_empty()) {
             self.among(&["api", key], field, &known, "replies have");

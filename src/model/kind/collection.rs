@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Operations;
 use crate::stages::api::{ObjectType, Verb};
 use crate::stages::config::Paging;
 
@@ -76,4 +77,7 @@ pub struct Collection {
     pub cascades_to: Vec<String>,
     /// The field that holds the project, if a create that leaves it out gets the credentials' one.
     pub project_field: Option<String>,
+    /// Its calls, if settings state any. They then replace the paths, verbs and envelopes above.
+    #[serde(skip)]
+    pub stated: Option<Operations>,
 }

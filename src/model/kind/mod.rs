@@ -4,6 +4,7 @@ mod builtin;
 mod collection;
 mod filter;
 mod input;
+mod operations;
 mod output;
 mod reference;
 pub mod shape;
@@ -17,6 +18,7 @@ pub use self::builtin::Builtin;
 pub use self::collection::Collection;
 pub use self::filter::{Criterion, Filter, FilterTest, TagRule};
 pub use self::input::{Input, Route, Send, Source, Update};
+pub use self::operations::{Operation, Operations};
 pub use self::output::{Echo, EchoPath, Output};
 pub use self::reference::{Dependency, Reference, Target};
 use self::shape::{Name, Shape};
@@ -175,7 +177,27 @@ impl Kind {
 
     /// Whether an ID alone finds a resource. A nested one needs its own code for that.
     pub fn imports_by_id(&self) -> bool {
-        self.layout == Layout::Standard && (!self.is_nested() || self.builtin.has("get"))
+        self.layout == Layout::Standard
+            && (!self.is_nested() || self.builtin.has("get"))
+            && !self.is_singleton()
+    }
+
+    /// Whether there is one resource under each parent, which has no ID of its own.
+    pub fn is_singleton(&self) -> bool {
+        self.collection.stated.as_ref().is_some_and(Operations::is_singleton)
+    }
+
+    /// Whether the API can list its resources.
+    pub fn has_list(&self) -> bool {
+        self.collection.stated.as_ref().is_none_or(|stated| stated.list.is_some())
+    }
+
+    /// Whether the resource of any create can be found without the reply.
+    pub fn finds_lost_creates(&self) -> bool {
+        let id = &self.collection.id_field;
+        let is_given = |input: &Input| input.required || input.source == Source::Name;
+        let is_key = self.adoption_key.iter().any(|(wire, _)| wire == id);
+        self.has_list() || self.is_singleton() || (is_key && self.input(id).is_some_and(is_given))
     }
 
     /// Whether it lives under a parent's path.

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::naming;
 use crate::problem::{Problem, quoted};
 use crate::stages::catalog::{Catalog, Entry, Service};
+use crate::stages::config::KindSettings;
 
 /// A kind and the resource that it stands for, in canonical spelling.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -46,12 +47,7 @@ pub fn identify(
     if let Some(client) = client {
         match catalog.service(client) {
             Some(service) => services = vec![service],
-            None => {
-                let names =
-                    services.iter().flat_map(|s| [s.name.clone(), s.project.to_lowercase()]);
-                let problem = Problem::new(format!("unknown client `{client}`"));
-                problems.push(problem.suggest(client, names).at(["kinds", kind, "client"]));
-            }
+            None => problems.push(unknown_client(catalog, kind, client)),
         }
     }
     let found = check_name(kind).and_then(|()| match resource {
@@ -64,6 +60,45 @@ pub fn identify(
         Err(problem) => problems.insert(0, problem),
     }
     Err(problems)
+}
+
+/// Like [`identify`], for a kind that has these settings. Where they state the path of a read or a
+/// list, that path says which resource is meant, even one that nothing describes.
+pub fn identify_listed(
+    catalog: &Catalog,
+    kind: &str,
+    settings: &KindSettings,
+) -> Result<Identity, Vec<Problem>> {
+    let (client, resource) = (settings.client.as_deref(), settings.resource.as_deref());
+    let stated =
+        settings.operations.resource().filter(|path| resource.is_none_or(|it| it == *path));
+    let Some(path) = stated else {
+        return identify(catalog, kind, client, resource);
+    };
+    let services = catalog.services().iter();
+    let is_described = |it: &&Service| it.entry(path).is_some() || it.paths().contains(&path);
+    let service = match client {
+        Some(client) => catalog.service(client),
+        None => only(services.clone()).or_else(|| only(services.filter(is_described))),
+    };
+    match (service, client) {
+        (Some(service), _) => {
+            check_name(kind).map_err(|problem| vec![problem])?;
+            Ok(named(kind, service, service.entry(path).map_or(path, |entry| &entry.resource)))
+        }
+        (None, Some(client)) => Err(vec![unknown_client(catalog, kind, client)]),
+        (None, None) => {
+            let problem = Problem::new(format!("it is not clear which service has `{path}`"));
+            Err(vec![problem.help("name it in `client`").at(["kinds", kind])])
+        }
+    }
+}
+
+fn unknown_client(catalog: &Catalog, kind: &str, client: &str) -> Problem {
+    let services = catalog.services().iter();
+    let names = services.flat_map(|s| [s.name.clone(), s.project.to_lowercase()]);
+    let problem = Problem::new(format!("unknown client `{client}`"));
+    problem.suggest(client, names).at(["kinds", kind, "client"])
 }
 
 fn check_name(kind: &str) -> Result<(), Problem> {

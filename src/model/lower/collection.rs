@@ -1,6 +1,6 @@
 //! Decides how a kind's API is called.
 
-use super::how_to_set;
+use super::{how_to_set, operations};
 use crate::problem::quoted;
 use crate::stages::api::{Type, Verb};
 use crate::stages::config::Paging;
@@ -11,11 +11,7 @@ use crate::stages::model::resource::Subject;
 /// All but `path_fields` and `adoption_lists`, which follow from the spec.
 pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
     let (resource, service, api) = (&subject.resource, subject.service, &subject.settings.api);
-    let relative = |path: &str| {
-        let path = path.trim_start_matches('/');
-        let below = path.strip_prefix(&service.version).and_then(|rest| rest.strip_prefix('/'));
-        below.unwrap_or(path).to_owned()
-    };
+    let relative = |path: &str| subject.relative(path);
     if resource.id_field.is_none() {
         let problem = subject.problem(
             &[],
@@ -35,7 +31,7 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
     let repeats = api.update_repeats.iter().flatten();
     let echo =
         |field: &str| subject.echo(field).filter(|echo| echo.inner.is_some() && !echo.in_list);
-    Collection {
+    let usual = Collection {
         client: service.name.clone(),
         project: service.project.clone(),
         service_types: service.types.clone(),
@@ -72,5 +68,7 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
         paging: api.paging.clone().unwrap_or(Paging::Marker),
         cascades_to: api.cascades_to.clone().unwrap_or_default(),
         project_field: subject.project_field().map(str::to_owned),
-    }
+        stated: None,
+    };
+    Collection { stated: operations::stated(subject, &usual), ..usual }
 }

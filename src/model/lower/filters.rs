@@ -3,7 +3,7 @@
 use super::names::{self, Holds, Names};
 use super::references::{Binding, Bindings};
 use super::{docs, types};
-use crate::stages::config::{FilterMode, Layout};
+use crate::stages::config::{FilterMode, Layout, Role, Stated};
 use crate::stages::model::TAGS;
 use crate::stages::model::kind::shape::{Name, Shape};
 use crate::stages::model::kind::{
@@ -82,6 +82,11 @@ pub fn decide(
                 test,
             }
         }));
+    }
+    if subject.settings.operations.get(Role::List) == Some(&Stated::Absent) {
+        // Only the read can find a resource, and its path takes nothing else.
+        let id = subject.resource.id_field.as_ref().filter(|_| !subject.is_singleton());
+        filters.retain(|filter| filter.test == FilterTest::Parent || Some(&filter.wire) == id);
     }
     filters
 }

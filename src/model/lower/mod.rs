@@ -4,6 +4,7 @@ mod collection;
 pub mod docs;
 mod filters;
 mod names;
+mod operations;
 mod references;
 pub(super) mod slots;
 mod spec;
@@ -111,6 +112,7 @@ pub(super) fn lower(
         filters,
     };
     mention_hard_values(subject, &kind.inputs, "", report);
+    operations::mention_limits(subject, &kind, report);
     report.problems.extend(check::kind(subject, directory, &kind));
     report.problems.extend(kind.builtin.conflicts(subject));
     Lowered { kind, bindings }

@@ -2,6 +2,7 @@
 
 pub mod corrections;
 mod field_lists;
+mod operations;
 
 use std::sync::LazyLock;
 
@@ -60,7 +61,9 @@ impl<'a> Subject<'a> {
         let unknown = || Problem::new(format!("unknown client `{}`", identity.client));
         let service = catalog.service(&identity.client).ok_or_else(unknown)?;
         let entry = service.entry(&identity.resource);
-        let mut resource = service.resource(&identity.resource).unwrap_or_else(|| Resource {
+        let known = service.resource(&identity.resource);
+        let stands_alone = known.is_none() && entry.is_none();
+        let mut resource = known.unwrap_or_else(|| Resource {
             path: identity.resource.clone(),
             item_path: format!("{}/{{id}}", identity.resource),
             ..Resource::default()
@@ -77,8 +80,16 @@ impl<'a> Subject<'a> {
         }
         let described =
             if user.fields.is_empty() { Vec::new() } else { corrections::paths(&resource) };
-        corrections::apply(&mut resource, user, Reach::One);
         settings = user.clone().over(&settings);
+        if stands_alone && !settings.operations.is_empty() {
+            settings.operations = settings.operations.alone();
+        }
+        operations::prepare(&mut resource, &settings.operations);
+        corrections::apply(&mut resource, user, Reach::One);
+        if !settings.operations.is_empty() {
+            let implied = operations::finish(&mut resource, &settings.operations);
+            settings = settings.over(&implied);
+        }
         if let Some(output) = output_secret(&settings) {
             corrections::apply(&mut resource, &output, Reach::One);
             settings.fields = settings.clone().over(&output).fields;
@@ -113,6 +124,18 @@ impl<'a> Subject<'a> {
     pub fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
         let all = self.entry.into_iter().flat_map(|entry| entry.assumptions.iter().flatten());
         all.filter(|assumption| !assumption.is_answered_by(self.user))
+    }
+
+    /// Whether there is one resource under each parent, which has no ID of its own.
+    pub fn is_singleton(&self) -> bool {
+        operations::is_singleton(&self.settings.operations)
+    }
+
+    /// A path as settings and descriptions write it, from the service's versioned root.
+    pub fn relative(&self, path: &str) -> String {
+        let path = path.trim_start_matches('/');
+        let below = path.strip_prefix(&self.service.version).and_then(|it| it.strip_prefix('/'));
+        below.unwrap_or(path).to_owned()
     }
 
     /// The kind's name.

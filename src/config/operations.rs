@@ -1,0 +1,205 @@
+//! The settings that state an API's calls outright.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::place::Place;
+
+/// A `[kinds.<Kind>.operations]` table. What it leaves out is as the description has it.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct OperationsSettings {
+    create: Option<Stated>,
+    read: Option<Stated>,
+    list: Option<Stated>,
+    update: Option<Stated>,
+    delete: Option<Stated>,
+}
+
+/// What an operation is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Create,
+    Read,
+    List,
+    Update,
+    Delete,
+}
+
+/// What the settings say of one operation.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Stated {
+    /// `false`: the API lacks it.
+    Absent,
+    /// The API has it.
+    Present(Box<OperationSettings>),
+}
+
+/// One operation's table.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct OperationSettings {
+    /// Its method.
+    pub verb: Option<Method>,
+    /// Its path, with `{id}` and the parents' parameters.
+    pub path: Option<String>,
+    /// Query parameters that go with it.
+    pub query: Option<IndexMap<String, String>>,
+    /// Where the fields sit in the request.
+    pub request: Option<Place>,
+    /// Where the resource sits in the reply.
+    pub reply: Option<Place>,
+    /// Text that a read's 404 holds if the resource does not exist.
+    pub missing: Option<String>,
+    /// The job that a create answers with.
+    pub job: Option<Job>,
+}
+
+/// How to follow a job. Fields are dotted paths.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all(deserialize = "kebab-case"))]
+pub struct Job {
+    /// The field of the create's reply that holds the job's ID.
+    pub id: String,
+    /// Where the job is read, with `{job}`.
+    pub path: String,
+    /// Where the job sits in that reply.
+    #[serde(default)]
+    pub reply: Place,
+    /// The field that holds its state.
+    pub state: String,
+    /// The states in which it is done.
+    pub done: Vec<String>,
+    /// The states in which it has failed.
+    #[serde(default)]
+    pub failed: Vec<String>,
+    /// The field that holds the new resource's ID.
+    pub resource_id: Option<String>,
+    /// The field that says why it has failed.
+    pub error: Option<String>,
+}
+
+/// An HTTP method.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Method {
+    Get,
+    Post,
+    Put,
+    Patch,
+    Delete,
+}
+
+impl OperationsSettings {
+    /// Whether nothing is stated.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// What is said of one operation, if anything.
+    pub fn get(&self, role: Role) -> Option<&Stated> {
+        match role {
+            Role::Create => self.create.as_ref(),
+            Role::Read => self.read.as_ref(),
+            Role::List => self.list.as_ref(),
+            Role::Update => self.update.as_ref(),
+            Role::Delete => self.delete.as_ref(),
+        }
+    }
+
+    /// The table of one operation, if it has one.
+    pub fn table(&self, role: Role) -> Option<&OperationSettings> {
+        match self.get(role)? {
+            Stated::Present(table) => Some(table),
+            Stated::Absent => None,
+        }
+    }
+
+    /// The path that is stated for one operation.
+    pub fn path(&self, role: Role) -> Option<&str> {
+        self.table(role)?.path.as_deref()
+    }
+
+    /// The path of the collection or singleton that a stated read or list is about. Parents are in
+    /// the path of some operation, if not of all.
+    pub fn resource(&self) -> Option<&str> {
+        self.path(Role::Read).or(self.path(Role::List))?;
+        let paths = [Role::Create, Role::List, Role::Read].into_iter().filter_map(|role| {
+            let path = self.path(role)?;
+            Some(path.split_once("/{id}").map_or(path, |(collection, _)| collection))
+        });
+        paths.max_by_key(|path| path.matches('{').count())
+    }
+
+    /// These settings, with `base` filling the operations that they leave open.
+    #[must_use]
+    pub fn over(self, base: Self) -> Self {
+        Self {
+            create: self.create.or(base.create),
+            read: self.read.or(base.read),
+            list: self.list.or(base.list),
+            update: self.update.or(base.update),
+            delete: self.delete.or(base.delete),
+        }
+    }
+
+    /// These settings, with every operation that they leave open absent.
+    #[must_use]
+    pub fn alone(self) -> Self {
+        let absent = || Some(Stated::Absent);
+        let (create, read, list, update, delete) =
+            (absent(), absent(), absent(), absent(), absent());
+        self.over(Self { create, read, list, update, delete })
+    }
+}
+
+impl Role {
+    /// Every one.
+    pub const ALL: [Self; 5] = [Self::Create, Self::Read, Self::List, Self::Update, Self::Delete];
+
+    /// Its key in `orc.toml`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Create => "create",
+            Self::Read => "read",
+            Self::List => "list",
+            Self::Update => "update",
+            Self::Delete => "delete",
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_uppercase())
+    }
+}
+
+/// By hand, since serde's untagged enums lose the place and the cause of a mistake in the table.
+impl<'de> Deserialize<'de> for Stated {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct TableOrFalse;
+
+        impl<'de> Visitor<'de> for TableOrFalse {
+            type Value = Stated;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a table or `false`")
+            }
+
+            fn visit_bool<E: de::Error>(self, exists: bool) -> Result<Stated, E> {
+                Ok(if exists { Stated::Present(Box::default()) } else { Stated::Absent })
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Stated, A::Error> {
+                Deserialize::deserialize(MapAccessDeserializer::new(table)).map(Stated::Present)
+            }
+        }
+
+        deserializer.deserialize_any(TableOrFalse)
+    }
+}

@@ -1,0 +1,240 @@
+//! Finds stated operations that would call the wrong thing, or that do not add up to a resource.
+
+use super::Checker;
+use crate::naming;
+use crate::problem::quoted;
+use crate::stages::config::{Holder, Job, KindSettings, Method, OperationSettings, Place, Role};
+use crate::stages::model::kind::{Operation, Operations, Route, Send};
+
+const LIST_FIELDS: &str = "list the API's fields in `api.fields.create`, `.update` and `.response`";
+
+impl Checker<'_> {
+    pub(super) fn operations(&mut self, settings: &KindSettings) {
+        let Some(operations) = &self.kind.collection.stated else { return };
+        let Operations { create, read, list, update, delete } = operations;
+        for (role, operation) in Role::ALL.into_iter().zip([create, read, list, update, delete]) {
+            let Some(operation) = operation else { continue };
+            self.address(role, operation, operations);
+            if let Some(table) = settings.operations.table(role) {
+                self.table(role, table, operations);
+            }
+        }
+        self.shape(operations);
+        if let Some(job) = operations.job() {
+            self.job(job, operations);
+        }
+    }
+
+    /// Whether the operations, taken together, can keep a resource as a spec asks.
+    fn shape(&mut self, operations: &Operations) {
+        let (kind, name) = (self.kind, self.kind.name());
+        let mut lacks = |message: String, help: &str| self.report(&["operations"], message, help);
+        if operations.read.is_none() && operations.list.is_none() {
+            lacks(format!("nothing shows a {name}"), "state a `read` or a `list`");
+        }
+        if operations.create.is_none() && !operations.is_singleton() {
+            let help = "state a `create`. Only a singleton, whose read has no `{id}`, can do \
+                        without. To change the operations of a described resource, name it in `resource`";
+            return lacks(format!("nothing creates a {name}"), help);
+        }
+        if kind.collection.read_listed && (operations.read.is_none() || operations.list.is_none()) {
+            lacks("`api.read-listed` has no effect".to_owned(), "it needs a `read` and a `list`");
+        }
+        if operations.create.is_none() && operations.update.is_none() {
+            return lacks(format!("nothing changes a {name}"), "state an `update` or a `create`");
+        }
+        let is_own = |wire: &String| !kind.collection.parents.contains(wire);
+        let own = || kind.inputs.iter().filter(|input| is_own(&input.wire));
+        let has_body = own().any(|input| matches!(input.route(), Some(Route::Body(_))));
+        if operations.update.is_some() && !has_body && kind.withheld.is_empty() {
+            let message = "the update takes no field that replies show".to_owned();
+            lacks(message, &format!("{LIST_FIELDS}, or say `update = false`"));
+        }
+        if kind.inputs.is_empty() {
+            lacks(format!("the spec of a {name} would be empty"), LIST_FIELDS);
+        }
+        if kind.is_singleton() && kind.input(&kind.collection.id_field).is_some() {
+            let message = format!("`{}` would hold the singleton's path", kind.collection.id_field);
+            lacks(message, "give `api.id-field` a name that the API does not use");
+        }
+        let filtered = |name: &str| {
+            kind.dependencies.iter().any(|it| {
+                it.filter
+                    && it.target.as_ref().is_some_and(|to| naming::is_spelling_of(name, &to.name))
+            })
+        };
+        for unused in self
+            .subject
+            .user
+            .import_dependencies
+            .iter()
+            .filter(|it| !kind.has_list() && !filtered(&it.kind))
+        {
+            let keys = ["import-dependencies", &unused.to_string()];
+            let message = format!("an import cannot filter by {}", unused.kind);
+            self.report(&keys, message, "with no list, a filter has only the ID and the parents");
+        }
+        for input in own().filter(|input| input.create == Send::Never && input.update.is_none()) {
+            if !self.subject.resource.spec_only.contains_key(&input.wire) {
+                let message = format!("`{}` would never be sent", input.wire);
+                let help = "no create takes it, and an update sends only what replies show; add it \
+                            to `api.fields.response`, or leave it out with `drop = true`";
+                self.report(&["fields", &input.wire], message, help);
+            }
+        }
+    }
+
+    /// Whether the operation's path leads to the right resource, and to no other.
+    fn address(&mut self, role: Role, operation: &Operation, operations: &Operations) {
+        let (keys, key) = (["operations", role.key(), "path"], role.key());
+        if !self.path(&keys, &operation.path, "id") {
+            return;
+        }
+        let id_field = &self.kind.collection.id_field;
+        let is_chosen = self.kind.input(id_field).is_some_and(|it| it.create != Send::Never);
+        let (message, help) = match (role, operation.has_id(), operations.is_singleton()) {
+            (Role::List, _, true) => (
+                "a singleton has no list".to_owned(),
+                "the read has no `{id}`; give it one, or say `list = false`",
+            ),
+            (_, true, true) => (
+                format!("a singleton has no ID for the path of its {key}"),
+                "the read has no `{id}`; give it one, or take this one out",
+            ),
+            (Role::List, true, _) => ("a list has no `{id}`".to_owned(), "take it out"),
+            (Role::Update | Role::Delete, false, false) => (
+                format!("this {key} would reach every {}", self.kind.name()),
+                "mark where the item's ID goes with `{id}`",
+            ),
+            (Role::Create, true, _) if !is_chosen => (
+                format!("a create has no `{id_field}` to put into this path"),
+                "add it to `api.fields.create`, or name another field in `api.id-field`",
+            ),
+            _ => return,
+        };
+        self.report(&keys, message, help);
+    }
+
+    /// Whether `path` is valid, and has no parameter but `own` and the parents.
+    fn path(&mut self, keys: &[&str], path: &str, own: &str) -> bool {
+        if path.is_empty() || !naming::is_path(path) {
+            let help = "write segments of letters, digits and `-._~:`, or a whole segment as \
+                        `{parameter}`. Query parameters go in `query`";
+            self.report(keys, format!("`{path}` is no valid path"), help);
+            return false;
+        }
+        let parents = self.kind.collection.parents.iter().map(String::as_str);
+        let known: Vec<_> = parents.chain([own]).map(|name| format!("{{{name}}}")).collect();
+        let is_unknown = |it: &&str| it.starts_with('{') && !known.iter().any(|known| known == it);
+        let Some(unknown) = path.split('/').find(is_unknown) else { return true };
+        let help = format!("this path can have {}", quoted(&known, "and"));
+        self.report(keys, format!("nothing gives the `{unknown}` in this path"), &help);
+        false
+    }
+
+    /// Whether each setting of an operation means something for it.
+    fn table(&mut self, role: Role, table: &OperationSettings, operations: &Operations) {
+        let verbs: &[Method] = match role {
+            Role::Create => &[Method::Post, Method::Put],
+            Role::Read | Role::List => &[Method::Get],
+            Role::Update => &[Method::Put, Method::Patch, Method::Post],
+            Role::Delete => &[Method::Delete, Method::Post, Method::Put],
+        };
+        if let Some(verb) = table.verb.filter(|verb| !verbs.contains(verb)) {
+            let help = format!("choose {}", quoted(verbs.iter().map(Method::to_string), "or"));
+            let message = format!("the {} cannot be a {verb}", role.key());
+            self.report(&["operations", role.key(), "verb"], message, &help);
+        }
+        let collection = &self.kind.collection;
+        let has_fields =
+            role == Role::Create || (role == Role::Update && collection.json_patch.is_none());
+        let has_result = matches!(role, Role::Read | Role::List)
+            || (role == Role::Create && table.job.is_none());
+        let is_by_id =
+            |place: &Option<_>| matches!(place, Some(Place { holder: Holder::ById, .. }));
+        for (key, is_set, applies, because) in [
+            (
+                "request",
+                table.request.is_some(),
+                has_fields && collection.object_type.is_none(),
+                "only a create or an update sends fields, and a JSON patch or a Kubernetes-style \
+                 object has a form of its own",
+            ),
+            (
+                "reply",
+                table.reply.is_some(),
+                has_result,
+                "only the replies to a read, a list and a create with no job are taken for resources",
+            ),
+            ("request", is_by_id(&table.request), false, "only a listing can have `{}`"),
+            ("reply", is_by_id(&table.reply), role == Role::List, "only a listing can have `{}`"),
+            (
+                "missing",
+                table.missing.is_some(),
+                role == Role::Read && operations.list.is_none(),
+                "it is for a read with no list beside it",
+            ),
+            (
+                "job",
+                table.job.is_some(),
+                role == Role::Create,
+                "only a create's job is followed; after an update or a delete, the resource is \
+                 read until it shows the change",
+            ),
+        ] {
+            if is_set && !applies {
+                let message = format!("this `{key}` has no effect on the {}", role.key());
+                self.report(&["operations", role.key(), key], message, because);
+            }
+        }
+    }
+
+    fn job(&mut self, job: &Job, operations: &Operations) {
+        let keys = |key| ["operations", "create", "job", key];
+        if self.path(&keys("path"), &job.path, "job") && !job.path.contains("{job}") {
+            let message = "this path has no `{job}`".to_owned();
+            self.report(&keys("path"), message, "mark where the job's ID goes");
+        }
+        if job.done.is_empty() {
+            self.report(&keys("done"), "no job would ever be done".to_owned(), "list a state");
+        }
+        if let Some(state) = job.failed.iter().find(|state| job.done.contains(state)) {
+            let message = format!("the state `{state}` is listed twice");
+            self.report(&keys("failed"), message, "keep it in one list");
+        }
+        if job.reply.holder == Holder::ById {
+            let message = "a job's reply is no listing".to_owned();
+            self.report(&keys("reply"), message, "only a listing can have `{}`");
+        }
+        let fields = [
+            ("id", Some(&job.id)),
+            ("state", Some(&job.state)),
+            ("resource-id", job.resource_id.as_ref()),
+            ("error", job.error.as_ref()),
+        ];
+        for (key, field) in fields.into_iter().filter_map(|(key, field)| Some((key, field?))) {
+            let is_keys = |place: Place| place.holder == Holder::Itself;
+            if !Place::try_from(field.clone()).is_ok_and(is_keys) || field.is_empty() {
+                let help = "write a key, or several with dots between them";
+                self.report(&keys(key), format!("`{field}` is no field of a job"), help);
+            }
+        }
+        if job.resource_id.is_some() && operations.is_singleton() {
+            let message = "a singleton has no ID for a job to name".to_owned();
+            self.report(&keys("resource-id"), message, "leave this out");
+        }
+        if job.resource_id.is_none() && !self.kind.finds_lost_creates() {
+            let help = "with no list, name the job's field that holds its ID in `resource-id`";
+            self.report(
+                &keys("resource-id"),
+                "the new resource could not be found".to_owned(),
+                help,
+            );
+        }
+        for output in self.kind.outputs.iter().filter(|output| output.output_key.is_some()) {
+            let help = "a secret that is shown once would be lost with the job's reply";
+            let message = "a kind with a job cannot have an `output-key`".to_owned();
+            self.report(&["fields", &output.wire, "output-key"], message, help);
+        }
+    }
+}
