@@ -4,6 +4,7 @@ mod documents;
 mod example;
 mod kinds;
 mod manifests;
+mod operations;
 mod orc;
 mod snapshots;
 

@@ -3,6 +3,7 @@
 //! Everything here panics with a description of what went wrong, as an assertion does.
 
 mod crd;
+mod immutable;
 mod manifest;
 mod recorder;
 mod rig;
@@ -10,6 +11,7 @@ mod sent;
 mod walker;
 
 pub use self::crd::assert_crd_agrees;
+pub use self::immutable::assert_crd_refuses_changes;
 pub use self::manifest::assert_manifest_parses;
 pub use self::recorder::Call;
 pub use self::rig::Rig;

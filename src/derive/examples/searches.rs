@@ -1,5 +1,7 @@
 //! What a kind's two searches must ask for, and the resources that they must pass over.
 
+use std::net::IpAddr;
+
 use serde_json::{Value, json};
 
 use super::object::Object;
@@ -30,7 +32,7 @@ pub fn lookalikes(kind: &Kind, sent: &[(&Input, Value)], remote: &Values, id: &s
     let is_known = is_plain && !kind.builtin.has("before_create");
     let decoys = criteria.iter().filter(|_| is_plain).filter_map(|it| decoy(it.0, &it.1, remote));
     SearchTest {
-        decoys: decoys.collect(),
+        decoys: numbered(kind, decoys.collect()),
         request: request(kind, query(&criteria), id).filter(|_| is_known),
     }
 }
@@ -81,7 +83,7 @@ pub fn import(object: &Object<'_>, remote: &Values, id: &str) -> (Values, Search
     }
     let query = query(&criteria).map(|query| query.into_iter().chain(tag_query).collect());
     let request = request(kind, query, id).filter(|_| !kind.builtin.has("import"));
-    (filter, SearchTest { decoys, request })
+    (filter, SearchTest { decoys: numbered(kind, decoys), request })
 }
 
 /// What makes `remote` fail a criterion that `value` meets.
@@ -97,18 +99,30 @@ fn decoy(criterion: &Criterion, value: &Value, remote: &Values) -> Option<Values
         .then(|| Values::from_iter([(field.outer.clone(), unit::echoed(field, &different))]))
 }
 
-/// The parameters of these criteria. An address is left out of a query unless it is spelt as servers
-/// spell it, which only the runtime can tell, so then there is no answer.
+/// Gives each decoy an ID of its own. A listing shows an ID once, so it could hide behind ours.
+fn numbered(kind: &Kind, mut decoys: Vec<Values>) -> Vec<Values> {
+    for (index, decoy) in decoys.iter_mut().enumerate() {
+        let id = format!("decoy-{}", index + 1);
+        decoy.entry(&kind.collection.id_field).or_insert(id.into());
+    }
+    decoys
+}
+
+/// The parameters of these criteria. The runtime leaves out an address that a server might spell
+/// another way, so with a network or a MAC address among them there is no answer.
 fn query(criteria: &[(&Criterion, Value)]) -> Option<Vec<(String, String)>> {
     let asked = criteria.iter().filter_map(|(criterion, value)| {
         Some((criterion.parameter.clone()?, wire::text(value))).filter(|(_, text)| !text.is_empty())
     });
     let asked: Vec<_> = asked.collect();
     let is_mark = |c: char| ".:/-".contains(c);
-    let is_like_an_address = |text: &str| {
-        text.contains(is_mark) && text.chars().all(|c| c.is_ascii_hexdigit() || is_mark(c))
+    let may_be_left_out = |text: &str| match text.parse::<IpAddr>() {
+        Ok(address) => address.to_string() != text,
+        Err(_) => {
+            text.contains(is_mark) && text.chars().all(|c| c.is_ascii_hexdigit() || is_mark(c))
+        }
     };
-    (!asked.iter().any(|(_, text)| is_like_an_address(text))).then_some(asked)
+    (!asked.iter().any(|(_, text)| may_be_left_out(text))).then_some(asked)
 }
 
 /// The listing with `query`, or else the read of the resource `id`.
