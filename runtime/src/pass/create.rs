@@ -7,7 +7,7 @@
 use std::mem;
 
 use super::ledger::Ledger;
-use super::recover::{self, ADOPTION_HINT, LastCreate};
+use super::recover::{self, LastCreate};
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::status::Status;
@@ -18,6 +18,9 @@ use crate::context::Context;
 use crate::error::{Error, Problem, Result};
 use crate::object::PendingCreate;
 use crate::rest::Search;
+
+const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
+    import it, or run the manager with --adopt-by-name";
 
 /// Finds the resource of an earlier create, or else creates one. The caller binds it.
 pub(super) async fn create<'a>(
@@ -49,7 +52,7 @@ pub(super) async fn create<'a>(
         return Ok(remote);
     }
     if cx.collection.calls().create_overwrites() && !known_ids.is_empty() {
-        return Err(Error::terminal(ADOPTION_HINT));
+        return Err(met_a_stranger());
     }
     let pending = PendingCreate {
         search: search_text,
@@ -76,6 +79,11 @@ pub(super) async fn find_adoptable(
     }
     let lookalikes = remote::list(pass, cx, &search).await?;
     adopt::adopt(pass, cx, desired, &search, lookalikes)
+}
+
+/// What to report when a create leads to a resource that was there before it.
+pub(super) fn met_a_stranger() -> Error {
+    Error::terminal(ADOPTION_HINT)
 }
 
 async fn plan(pass: Pass<'_>, cx: &mut Context, desired: &Desired) -> Result<Box<dyn Plan>> {
@@ -118,7 +126,7 @@ async fn send(
         Ok(remote) if pending.known_ids.contains(&remote.id()) => {
             *last = LastCreate::Void;
             status.drop_create();
-            Err(Error::terminal(ADOPTION_HINT))
+            Err(met_a_stranger())
         }
         Ok(remote) => {
             *last = LastCreate::Over;

@@ -3,9 +3,9 @@
 //! The job's ID is in `status.jobID`, so it outlives a restart. While the job is known, it alone
 //! says what became of the create. Without it, the create is one whose reply was lost.
 
-use super::recover::{ADOPTION_HINT, LastCreate};
+use super::recover::LastCreate;
 use super::status::{self, Status};
-use super::{Pass, remote};
+use super::{Pass, create, remote};
 use crate::adapter::Remote;
 use crate::additions::StatusAdditions;
 use crate::context::Context;
@@ -71,7 +71,7 @@ pub(super) async fn follow(
         (Some(id), None) => remote::read(pass, cx, status, &id).await,
         (None, None) if is_a_strangers => {
             status.drop_create();
-            Err(Error::terminal(ADOPTION_HINT))
+            Err(create::met_a_stranger())
         }
         (None, None) => Ok(None),
     }

@@ -10,9 +10,6 @@ use crate::error::{Error, Poll, Result};
 use crate::object::PendingCreate;
 use crate::rest::Search;
 
-pub(super) const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
-    import it, or run the manager with --adopt-by-name";
-
 /// What this process knows of the create in `status.pendingCreate`.
 #[derive(Debug, Default)]
 pub(super) enum LastCreate {

@@ -27,7 +27,7 @@ pub struct Collection {
     pub(crate) service: Service,
     pub(crate) path: &'static str,
     pub(super) shorthand: Shorthand,
-    stated: Option<&'static Operations>,
+    pub(super) stated: Option<&'static Operations>,
     pub(crate) kubernetes: Option<ObjectType>,
     pub(crate) path_fields: &'static [(&'static str, &'static str)],
     pub(crate) id_field: &'static str,
@@ -269,13 +269,5 @@ impl Collection {
     /// The service that has the collection.
     pub const fn service(&self) -> &Service {
         &self.service
-    }
-
-    /// The operations, whichever way they were given.
-    pub(crate) fn calls(&self) -> Operations {
-        match self.stated {
-            Some(operations) => *operations,
-            None => self.shorthand.operations(self.path),
-        }
     }
 }

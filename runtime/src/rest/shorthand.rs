@@ -1,6 +1,6 @@
-//! The operations that a [`Collection`](super::Collection)'s builders stand for.
+//! The operations that a [`Collection`]'s builders stand for.
 
-use super::collection::Verb;
+use super::collection::{Collection, Verb};
 use super::operation::{Operation, Operations, Template};
 use super::place::{Holder, Place};
 
@@ -19,6 +19,16 @@ pub(super) struct Shorthand {
     pub create_by_put: bool,
     pub create_in_list: bool,
     pub read_by_list: bool,
+}
+
+impl Collection {
+    /// The operations, whichever way they were given.
+    pub(crate) fn calls(&self) -> Operations {
+        match self.stated {
+            Some(operations) => *operations,
+            None => self.shorthand.operations(self.path),
+        }
+    }
 }
 
 impl Shorthand {
@@ -44,7 +54,7 @@ impl Shorthand {
     }
 
     /// The calls of the collection at `path`.
-    pub fn operations(&self, path: &'static str) -> Operations {
+    fn operations(&self, path: &'static str) -> Operations {
         let item = self.item(path);
         let reply = Place::under(self.envelope);
         let request = if self.bare_requests {

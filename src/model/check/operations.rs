@@ -4,7 +4,7 @@ use super::Checker;
 use crate::naming;
 use crate::problem::quoted;
 use crate::stages::config::{Holder, Job, KindSettings, Method, OperationSettings, Place, Role};
-use crate::stages::model::kind::{Operation, Operations, Route, Send};
+use crate::stages::model::kind::{Operation, Operations, Send};
 
 const LIST_FIELDS: &str = "list the API's fields in `api.fields.create`, `.update` and `.response`";
 
@@ -20,6 +20,7 @@ impl Checker<'_> {
             }
         }
         self.shape(operations);
+        self.left_out(settings);
         if let Some(job) = operations.job() {
             self.job(job, operations);
         }
@@ -43,9 +44,7 @@ impl Checker<'_> {
         if operations.create.is_none() && operations.update.is_none() {
             return lacks(format!("nothing changes a {name}"), "state an `update` or a `create`");
         }
-        let is_own = |wire: &String| !kind.collection.parents.contains(wire);
-        let own = || kind.inputs.iter().filter(|input| is_own(&input.wire));
-        let has_body = own().any(|input| matches!(input.route(), Some(Route::Body(_))));
+        let has_body = kind.updated_in_body().next().is_some();
         if operations.update.is_some() && !has_body && kind.withheld.is_empty() {
             let message = "the update takes no field that replies show".to_owned();
             lacks(message, &format!("{LIST_FIELDS}, or say `update = false`"));
@@ -57,29 +56,29 @@ impl Checker<'_> {
             let message = format!("`{}` would hold the singleton's path", kind.collection.id_field);
             lacks(message, "give `api.id-field` a name that the API does not use");
         }
-        let filtered = |name: &str| {
-            kind.dependencies.iter().any(|it| {
-                it.filter
-                    && it.target.as_ref().is_some_and(|to| naming::is_spelling_of(name, &to.name))
-            })
-        };
-        for unused in self
-            .subject
-            .user
-            .import_dependencies
-            .iter()
-            .filter(|it| !kind.has_list() && !filtered(&it.kind))
-        {
-            let keys = ["import-dependencies", &unused.to_string()];
-            let message = format!("an import cannot filter by {}", unused.kind);
-            self.report(&keys, message, "with no list, a filter has only the ID and the parents");
+    }
+
+    /// Finds what the user has listed, and these operations would leave out.
+    fn left_out(&mut self, settings: &KindSettings) {
+        let (kind, subject) = (self.kind, self.subject);
+        let updated = settings.api.fields.iter().flat_map(|it| it.update.iter().flatten());
+        for wire in updated.filter(|wire| subject.writable.contains_key(*wire)) {
+            if kind.input(wire).is_none()
+                && subject.echo(wire).is_none()
+                && !subject.is_dropped(wire)
+            {
+                let help = "no create takes it, and an update sends only what replies show; add \
+                            it to `api.fields.response`";
+                let message = format!("`{wire}` would never be sent");
+                self.report(&["api", "fields", "update", wire], message, help);
+            }
         }
-        for input in own().filter(|input| input.create == Send::Never && input.update.is_none()) {
-            if !self.subject.resource.spec_only.contains_key(&input.wire) {
-                let message = format!("`{}` would never be sent", input.wire);
-                let help = "no create takes it, and an update sends only what replies show; add it \
-                            to `api.fields.response`, or leave it out with `drop = true`";
-                self.report(&["fields", &input.wire], message, help);
+        let filtered: Vec<_> = kind.filters.iter().filter_map(|it| it.reference.as_ref()).collect();
+        for asked in settings.import_dependencies.iter().filter(|_| !kind.has_list()) {
+            if !filtered.iter().any(|to| naming::is_spelling_of(&asked.kind, &to.kind)) {
+                let message = format!("an import cannot filter by {}", asked.kind);
+                let help = "with no list, a filter has only the ID and the parents";
+                self.report(&["import-dependencies", &asked.to_string()], message, help);
             }
         }
     }
