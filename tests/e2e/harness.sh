@@ -2,10 +2,20 @@
 # What the end-to-end commands share: the lab, the manager, kuttl and the tally. They source this.
 # shellcheck disable=SC2034,SC2154 # They also set and read its variables.
 
-ROOT=$(realpath "$HERE/../..")
-LAB=$HERE/lab/lab
+E2E=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+ROOT=$(realpath "$E2E/../..")
+LAB=$E2E/lab/lab
 
-filter='' parallel=8 reuse_lab='' logs=$ROOT/target/e2e
+# These cases show what the runtime does for every kind, so `--brief` runs them on three kinds only.
+# Between them, those have required, optional and listed dependencies, and pending states.
+RUNTIME_CASES='create-minimal|dependency|import-dependency|import-error'
+RUNTIME_KINDS='subnet|port|loadbalancer'
+
+# Cargo picks the dependencies' features for the packages that are named. With `--workspace`, and not `-p`,
+# this shares the build of `cargo test --workspace`.
+WORKSPACE_TEST=(env -C "$ROOT" cargo test --workspace)
+
+filter='' brief='' parallel=8 reuse_lab='' logs=$ROOT/target/e2e
 child='' manager='' scratch='' lab_is_ours='' metrics_url='' passed=0 failures=() servers=()
 
 say() { printf 'e2e: %s\n' "$*"; }
@@ -49,9 +59,10 @@ clean_up() {
 
 # --- setting up
 
+# Crates that use the runtime where it is, and not a copy, share its build.
 generate() { # the arguments of `scaffold`
   say "generate $crate"
-  slow env -C "$ROOT" cargo run --quiet scaffold "$@" --force --runtime-path runtime --out "$crate" &>"$logs/scaffold.log" ||
+  slow env -C "$ROOT" "$E2E/orc-scaffold" scaffold "$@" --force --runtime-path runtime --out "$crate" &>"$logs/scaffold.log" ||
     { cat "$logs/scaffold.log"; die "could not generate the crate"; }
 }
 
@@ -135,25 +146,30 @@ serve() { # NAME COMMAND...: runs a server until the end
   servers+=($!)
 }
 
-inventory() { slow "$PYTHON" "$HERE/inventory.py" >"$logs/cloud-$1.txt" || die "could not list the cloud"; }
+inventory() { slow "$PYTHON" "$E2E/inventory.py" >"$logs/cloud-$1.txt" || die "could not list the cloud"; }
 
 # --- checks
 
 pass() { passed=$((passed + 1)); echo "ok      $*" | tee -a "$logs/results.txt"; }
 fail() { failures+=("$1"); echo "FAILED  $1${2:+: $2}" | tee -a "$logs/results.txt"; }
 
-find_cases() { # that match $filter
-  mapfile -t cases < <(find "$crate/tests/kuttl" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | grep -E -e "$filter" | sort)
+find_cases() { # that match $filter, and that $brief does not leave out
+  local name
+  cases=()
+  while read -r name; do
+    [[ $brief && $name =~ -($RUNTIME_CASES)$ && ! $name =~ ^($RUNTIME_KINDS)- ]] || cases+=("$name")
+  done < <(find "$crate/tests/kuttl" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | grep -E -e "$filter" | sort)
 }
 
 check_kuttl() { # LOG, then further arguments for kuttl
-  local status=0 name good=0 log=$logs/$1
+  local status=0 name good=0 log=$logs/$1 names
+  names=$(IFS='|' && echo "${cases[*]}")
   say "run ${#cases[@]} kuttl cases, $parallel at a time; follow them in $log"
   # kuttl writes a kubeconfig into its working folder, which therefore is not the crate's.
   ln -sf "$crate"/{kuttl-test.yaml,tests} "$scratch"
   slow env -C "$scratch" E2E_KUTTL_OSCLOUDS="$LAB_DIR/clouds.yaml" E2E_KUTTL_CACERT_OPT= \
     E2E_EXTERNAL_NETWORK_NAME=public E2E_KUTTL_FLAVOR=m1.tiny \
-    kubectl-kuttl test --parallel "$parallel" ${filter:+--test "($filter)"} "${@:2}" &>"$log" || status=$?
+    kubectl-kuttl test --parallel "$parallel" --test "^($names)\$" "${@:2}" &>"$log" || status=$?
 
   # Go by the folders, since kuttl also exits 0 when it ran nothing, checked nothing or passed over a file.
   for name in "${cases[@]}"; do
@@ -236,7 +252,7 @@ begin() {
   command -v cargo >/dev/null || die "cargo is not on PATH"
   eval "$("$LAB" env)"
   PYTHON=$LAB_DIR/venv/bin/python
-  export PYTHONPATH=$HERE PYTHONDONTWRITEBYTECODE=1
+  export PYTHONPATH=$E2E PYTHONDONTWRITEBYTECODE=1
   export no_proxy=127.0.0.1${no_proxy:+,$no_proxy} NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}
   if "$LAB" status >/dev/null; then
     [[ $reuse_lab ]] || die "a lab is up, and starting one would discard its data. Pass --reuse-lab, or run: $LAB down"
@@ -253,7 +269,7 @@ begin() {
   trap 'exit 130' INT
   trap 'exit 143' TERM
 
-  slow "$HERE/install" ${reuse_lab:+kuttl} || die "could not install the lab and kuttl"
+  slow "$E2E/install" ${reuse_lab:+kuttl} || die "could not install the lab and kuttl"
 }
 
 finish() {
