@@ -10,7 +10,7 @@ use crate::stages::api::Resource;
 
 static FACTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/facts");
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Facts {
     /// Those of a user's document.
     Read(Vec<Resource>),

@@ -4,6 +4,8 @@
 mod facts;
 mod inferred;
 mod provider;
+#[cfg(test)]
+mod tests;
 mod verified;
 
 use std::sync::{Arc, LazyLock};
@@ -14,7 +16,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use inferred::Assumption;
-pub use provider::{Plain, Provider};
+pub use provider::{Conventions, Endpoint, Login, Provider};
 pub use verified::Proof;
 
 use self::facts::Facts;
@@ -37,11 +39,12 @@ pub struct Catalog {
     pub provider: Provider,
     /// Settings for every resource of every service.
     pub defaults: KindSettings,
-    services: Arc<[Service]>,
+    /// The services, by name.
+    pub services: Arc<[Service]>,
 }
 
 /// One OpenStack service, or all of a user's document.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Service {
     /// Its name as a client: `load-balancer`.
     pub name: String,
@@ -53,6 +56,8 @@ pub struct Service {
     pub types: Vec<String>,
     /// The path segment of its major version. Empty if its paths have none.
     pub version: String,
+    /// What describes its resources.
+    pub conventions: Conventions,
     /// Settings for each of its resources.
     pub defaults: KindSettings,
     /// Its kinds.
@@ -61,7 +66,7 @@ pub struct Service {
 }
 
 /// A resource that has a kind's name and corrections.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Entry {
     /// The kind's name, unique across services.
     pub kind: String,
@@ -82,7 +87,7 @@ pub struct Entry {
 }
 
 /// Dependencies that a preset writes into `orc.toml`, as far as it or Go ORC has their kinds.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PresetDependencies {
     /// For `optional-dependencies`.
@@ -152,6 +157,11 @@ impl Catalog {
         self.services.iter().find(|service| service.names().any(|n| naming::folded(n) == spelling))
     }
 
+    /// Whether a user's document describes the service `client`.
+    pub fn is_inferred(&self, client: &str) -> bool {
+        self.service(client).is_some_and(|service| service.conventions.are_inferred())
+    }
+
     /// Every kind.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.services.iter().flat_map(|service| &service.entries)
@@ -193,6 +203,7 @@ impl Service {
             aliases: service.aliases,
             types: service.types,
             version: service.version,
+            conventions: Conventions::OpenStack,
             defaults,
             facts: Facts::embedded(name),
         }

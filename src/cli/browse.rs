@@ -64,7 +64,7 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     };
     match format {
         Format::Json => terminal::print_json(&kinds)?,
-        Format::Text if catalog.provider.plain.is_some() => {
+        Format::Text if catalog.services().iter().all(|it| it.conventions.are_inferred()) => {
             let rows = kinds.iter().map(|listed| [listed.kind, listed.resource].map(str::to_owned));
             terminal::print_lines(&table(["KIND", "RESOURCE"], rows))?;
         }

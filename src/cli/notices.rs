@@ -17,13 +17,15 @@ pub fn notices(run: &Run, model: &Crate, plan: &Plan, asked: &[String]) -> Vec<N
     let new = model.kinds.iter().filter(|kind| created.contains(kind.target.plural.as_str()));
     let new: BTreeSet<_> = new.map(|kind| kind.name()).collect();
     // What is assumed of a kind that only comes along matters as much.
-    let is_inferred = model.provider.plain.is_some();
+    let is_inferred = |name: &str| {
+        model.kinds.iter().any(|kind| kind.name() == name && kind.conventions.are_inferred())
+    };
     let matters = |notice: &&Notice| match (&notice.kind, notice.level) {
         (None, Level::Note) => !asked.is_empty(),
         (None, Level::Warning) => !new.is_empty(),
         (Some(kind), level) => {
             asked.contains(kind)
-                || (new.contains(kind.as_str()) && (is_inferred || level == Level::Warning))
+                || (new.contains(kind.as_str()) && (is_inferred(kind) || level == Level::Warning))
         }
     };
     let forced = plan.forced().iter().map(|problem| format!("with `--force`, {}", problem.message));

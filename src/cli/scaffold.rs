@@ -206,9 +206,9 @@ fn add_preset(run: &mut Run, catalog: &Catalog, preset: &str) -> Vec<String> {
             .as_ref()
             .is_none_or(|config| listed_as(catalog, config, &entry.kind, None).is_none())
         {
-            match catalog.provider.plain {
-                Some(_) => run.editor.set(&["kinds", &entry.kind], "resource", &entry.resource),
-                None => run.editor.set(&["kinds", &entry.kind], "client", &entry.client),
+            match catalog.is_inferred(&entry.client) {
+                true => run.editor.set(&["kinds", &entry.kind], "resource", &entry.resource),
+                false => run.editor.set(&["kinds", &entry.kind], "client", &entry.client),
             }
             run.flags.insert(&["kinds", &entry.kind], &flag);
             let is_there = |spec: &&DependencySpec| {
@@ -255,7 +255,7 @@ fn add_kind(run: &mut Run, catalog: &Catalog, typed: &str, args: &Scaffold) -> S
         run.flags.insert(&table, format!("--kind {typed}"));
     }
     // A later version of a document may give a name to another resource, so its path is kept.
-    let is_inferred = catalog.provider.plain.is_some();
+    let is_inferred = identity.as_ref().is_some_and(|it| catalog.is_inferred(&it.client));
     let implied = |identity: &Identity| {
         model::identify(catalog, &kind, Some(&identity.client), None).as_ref() == Ok(identity)
     };

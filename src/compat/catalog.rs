@@ -7,8 +7,8 @@ use super::View;
 use super::config::{DependencySpec, KindSettings, OpenApi};
 use crate::problem::Problem;
 use crate::stages::api::{Api, Resource};
-use crate::stages::catalog as real;
-pub use crate::stages::catalog::{Assumption, Plain, Proof};
+use crate::stages::catalog::{self as real, Conventions, Endpoint, Login};
+pub use crate::stages::catalog::{Assumption, Proof};
 use crate::stages::model::Identity;
 
 #[derive(Debug)]
@@ -55,14 +55,49 @@ view! {
     }
 }
 
-view! {
-    #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
-    Provider for real::Provider {
-        name: String,
-        slug: String,
-        secret: String,
-        plain: Option<Plain>,
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Provider {
+    pub name: String,
+    pub slug: String,
+    pub secret: String,
+    pub plain: Option<Plain>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Plain {
+    pub base_path: String,
+    pub key_header: Option<String>,
+    pub headers: Vec<(String, String)>,
+    pub query: Vec<(String, String)>,
+}
+
+impl View for Provider {
+    type Real = real::Provider;
+
+    fn of(provider: &real::Provider) -> Self {
+        let real::Provider { name, slug, secret, login } = provider.clone();
+        let plain = match login {
+            Login::Keystone => None,
+            Login::Key { header, endpoint: Endpoint { base_path, headers, query } } => {
+                Some(Plain { base_path, key_header: header, headers, query })
+            }
+        };
+        Self { name, slug, secret, plain }
     }
+
+    fn real(&self) -> real::Provider {
+        let Self { name, slug, secret, plain } = self.clone();
+        let login =
+            plain.map_or(Login::Keystone, |Plain { base_path, key_header, headers, query }| {
+                Login::Key { header: key_header, endpoint: Endpoint { base_path, headers, query } }
+            });
+        real::Provider { name, slug, secret, login }
+    }
+}
+
+/// `plain` stands for the conventions as well as for the login.
+pub(super) fn conventions(provider: &real::Provider) -> Conventions {
+    if provider.login == Login::Keystone { Conventions::OpenStack } else { Conventions::Inferred }
 }
 
 impl View for Catalog {
@@ -93,6 +128,9 @@ impl View for Catalog {
         let mut catalog = real::Catalog::clone(&self.real);
         if self.provider != View::of(&catalog.provider) {
             catalog.provider = self.provider.real();
+            for service in Arc::make_mut(&mut catalog.services) {
+                service.conventions = conventions(&catalog.provider);
+            }
         }
         if self.defaults != View::of(&catalog.defaults) {
             catalog.defaults = self.defaults.real();

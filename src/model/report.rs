@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{DEFAULT_GROUP, Kind, Requested, Target};
 use crate::problem::{Problem, Problems, quoted};
-use crate::stages::catalog::Catalog;
+use crate::stages::catalog::{Catalog, Conventions};
 
 /// Something that is no mistake, but that the user should know.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -51,7 +51,7 @@ impl Report {
         external: &BTreeSet<Target>,
     ) {
         let in_orc = |kind: &&Kind| {
-            kind.provider.plain.is_none()
+            kind.conventions == Conventions::OpenStack
                 && kind.target.group == DEFAULT_GROUP
                 && Catalog::builtin().entries().any(|e| e.orc && e.kind == kind.name())
         };

@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::provider::Provider;
 use super::rust::Fragments;
 use super::test_context::Tests;
 use crate::problem::{Problem, Problems};
-use crate::stages::catalog::Provider;
+use crate::stages::catalog::Conventions;
 use crate::stages::config::{ErrorRule, Layout};
 use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Drift, Examples};
@@ -34,7 +35,7 @@ struct Package<'a> {
     group: &'a str,
     version: &'static str,
     api: &'a str,
-    provider: &'a Provider,
+    provider: Provider<'a>,
     runtime_path: &'a str,
     own_runtime: bool,
     helm: bool,
@@ -55,6 +56,7 @@ struct Kind<'a> {
     plural: &'a str,
     prose: String,
     client: &'a str,
+    conventions: Conventions,
     doc: &'a str,
     collection: &'a Collection,
     operations: Operations,
@@ -125,7 +127,7 @@ impl<'a> Root<'a> {
             group: &model.group,
             version: API_VERSION,
             api: &model.provider.name,
-            provider: &model.provider,
+            provider: Provider::new(&model.provider),
             runtime_path: model.runtime_path.as_deref().unwrap_or("runtime"),
             own_runtime: model.runtime_path.is_none(),
             helm: model.helm,
@@ -171,6 +173,7 @@ impl<'a> Kind<'a> {
             plural: &kind.target.plural,
             prose: naming::prose(name),
             client: &kind.collection.client,
+            conventions: kind.conventions,
             doc: &kind.doc,
             collection: &kind.collection,
             operations: kind.collection.operations(),

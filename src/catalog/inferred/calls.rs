@@ -161,16 +161,15 @@ impl Draft<'_> {
     }
 
     pub(super) fn required_parameters(&mut self) {
-        let (clues, crate_wide) = (&self.resource.clues, self.crate_wide);
+        let (clues, endpoint, key_header) = (&self.resource.clues, self.endpoint, self.key_header);
         let is_sent = |name: &String| {
-            let given =
-                crate_wide.headers.iter().map(|(name, _)| name).chain(&crate_wide.key_header);
+            let given = endpoint.headers.iter().map(|(name, _)| name).chain(key_header);
             given
                 .map(String::as_str)
                 .chain(SENT.iter().copied())
                 .any(|sent| sent.eq_ignore_ascii_case(name))
         };
-        let is_open = |name: &&String| crate_wide.query.iter().all(|(given, _)| given != *name);
+        let is_open = |name: &&String| endpoint.query.iter().all(|(given, _)| given != *name);
         let for_list = clues
             .list_parameters
             .iter()

@@ -12,7 +12,7 @@ mod paging;
 
 pub use self::assumption::Assumption;
 use self::assumption::Topic;
-use super::{Catalog, Entry, Plain, Provider, Service};
+use super::{Catalog, Conventions, Endpoint, Entry, Login, Provider, Service};
 use crate::naming;
 use crate::problem::Problem;
 use crate::stages::api::{Api, Resource};
@@ -23,7 +23,9 @@ const MAX_NAME: usize = 32;
 /// One resource, while its settings are worked out.
 struct Draft<'a> {
     resource: &'a mut Resource,
-    crate_wide: &'a Plain,
+    endpoint: &'a Endpoint,
+    /// The header that takes an API key.
+    key_header: Option<&'a String>,
     settings: KindSettings,
     assumptions: Vec<Assumption>,
 }
@@ -35,15 +37,18 @@ impl Catalog {
     ///
     /// `settings` gives the API a name that cannot be used.
     pub fn inferred(mut api: Api, settings: &OpenApi) -> Result<Self, Problem> {
-        let plain = plain(&api, settings)?;
-        let provider = provider(&api, settings, plain.clone())?;
+        let endpoint = endpoint(&api, settings)?;
+        let key_header = settings.key_header.clone().or_else(|| api.key_header.clone());
+        let login = Login::Key { header: key_header.clone(), endpoint: endpoint.clone() };
+        let provider = provider(&api, settings, login)?;
         api.resources.retain(|resource| {
             [&resource.path, &resource.item_path].into_iter().all(|path| naming::is_path(path))
         });
         let names = kinds::names(&api.resources);
         let entries = api.resources.iter_mut().zip(names).map(|(resource, (kind, alias))| {
             let path = resource.path.clone();
-            let Draft { settings, assumptions, .. } = Draft::infer(resource, &plain);
+            let Draft { settings, assumptions, .. } =
+                Draft::infer(resource, &endpoint, key_header.as_ref());
             Entry {
                 kind,
                 alias,
@@ -61,6 +66,7 @@ impl Catalog {
             aliases: Vec::new(),
             types: Vec::new(),
             version: String::new(),
+            conventions: Conventions::Inferred,
             defaults: KindSettings::default(),
             entries: entries.collect(),
             facts: super::Facts::Read(api.resources),
@@ -70,7 +76,7 @@ impl Catalog {
 }
 
 /// The name goes into comments, manifests and shell commands, so it is kept to plain words.
-fn provider(api: &Api, settings: &OpenApi, plain: Plain) -> Result<Provider, Problem> {
+fn provider(api: &Api, settings: &OpenApi, login: Login) -> Result<Provider, Problem> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || " .-".contains(c);
     let is_name = |name: &str| {
         name.len() <= MAX_NAME
@@ -102,10 +108,10 @@ fn provider(api: &Api, settings: &OpenApi, plain: Plain) -> Result<Provider, Pro
     };
     let words = name.split([' ', '.', '-']).filter(|word| !word.is_empty());
     let slug = words.collect::<Vec<_>>().join("-").to_lowercase();
-    Ok(Provider { secret: format!("{slug}-credentials"), name, slug, plain: Some(plain) })
+    Ok(Provider { secret: format!("{slug}-credentials"), name, slug, login })
 }
 
-fn plain(api: &Api, settings: &OpenApi) -> Result<Plain, Problem> {
+fn endpoint(api: &Api, settings: &OpenApi) -> Result<Endpoint, Problem> {
     let base_path = settings.base_path.clone().unwrap_or_else(|| api.base_path.clone());
     if !(base_path.is_empty() || base_path.starts_with('/'))
         || base_path.contains('{')
@@ -126,19 +132,22 @@ fn plain(api: &Api, settings: &OpenApi) -> Result<Plain, Problem> {
             Problem::new("this cannot be sent as a header").at(["openapi", "headers", name])
         );
     }
-    Ok(Plain {
+    Ok(Endpoint {
         base_path,
-        key_header: settings.key_header.clone().or_else(|| api.key_header.clone()),
         headers: settings.headers.clone().into_iter().collect(),
         query: settings.query.clone().into_iter().collect(),
     })
 }
 
 impl<'a> Draft<'a> {
-    fn infer(resource: &'a mut Resource, crate_wide: &'a Plain) -> Self {
+    fn infer(
+        resource: &'a mut Resource,
+        endpoint: &'a Endpoint,
+        key_header: Option<&'a String>,
+    ) -> Self {
         let settings =
             KindSettings { doc: resource.clues.description.clone(), ..KindSettings::default() };
-        let mut draft = Self { resource, crate_wide, settings, assumptions: Vec::new() };
+        let mut draft = Self { resource, endpoint, key_header, settings, assumptions: Vec::new() };
         draft.bodies();
         draft.kubernetes();
         draft.identity();

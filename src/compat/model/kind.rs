@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Builtin;
 use super::shape::{Name, Shape};
 use crate::compat::View;
-use crate::compat::catalog::{Proof, Provider};
+use crate::compat::catalog::{self, Proof, Provider};
 use crate::compat::config::{ErrorRule, Layout, Note, Paging, Rule};
 use crate::stages::api::{ObjectType, Verb};
 use crate::stages::model::kind as real;
@@ -47,6 +47,9 @@ view! {
         columns: Vec<(String, String)>,
         uuid_ids: bool,
         test: TestNeeds,
+    }
+    and {
+        conventions: catalog::conventions(&provider),
     }
 }
 

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::Examples;
 use super::step::ObjectRef;
 use super::values::{self, Maker, Round, Values};
+use crate::stages::catalog::Login;
 use crate::stages::config::Layout;
 use crate::stages::model::API_VERSION;
 use crate::stages::model::kind::{Input, Kind, Reference, Source};
@@ -262,7 +263,7 @@ impl<'a> Object<'a> {
     /// Its manifest, without the Secrets that it names.
     pub fn manifest(&self, cloud: Cloud) -> Value {
         let mut credentials = json!({ "secretName": self.credentials });
-        if self.kind.provider.plain.is_none() {
+        if self.kind.provider.login == Login::Keystone {
             credentials["cloudName"] =
                 if cloud == Cloud::Admin { "openstack-admin" } else { "openstack" }.into();
         }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::object::{Cloud, Object};
 use crate::naming;
-use crate::stages::catalog::Provider;
+use crate::stages::catalog::{Login, Provider};
 use crate::stages::model::Kind;
 
 /// One directory of kuttl steps.
@@ -163,9 +163,11 @@ impl Draft<'_> {
     }
 
     pub fn create_credentials(&mut self, provider: &Provider, name: &str) {
-        let source = match provider.plain {
-            Some(_) => "--from-file=${E2E_KUTTL_CREDENTIALS}",
-            None => "--from-file=clouds.yaml=${E2E_KUTTL_OSCLOUDS} ${E2E_KUTTL_CACERT_OPT}",
+        let source = match provider.login {
+            Login::Key { .. } => "--from-file=${E2E_KUTTL_CREDENTIALS}",
+            Login::Keystone => {
+                "--from-file=clouds.yaml=${E2E_KUTTL_OSCLOUDS} ${E2E_KUTTL_CACERT_OPT}"
+            }
         };
         self.kubectl(&format!("create secret generic {name} {source}"));
     }

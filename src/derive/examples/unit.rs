@@ -225,7 +225,7 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
     for (input, value) in sent {
         let Some(path) = &input.echo else { continue };
         let is_same_type = |output: &Output| {
-            let is_near = kind.provider.plain.is_some()
+            let is_near = kind.conventions.are_inferred()
                 && crate::stages::model::lower::types::admits(&output.shape, value);
             is_near || output.shape.describe() == input.shape.describe()
         };

@@ -23,7 +23,7 @@ pub use self::output::{Echo, EchoPath, Output};
 pub use self::reference::{Dependency, Reference, Target};
 use self::shape::{Name, Shape};
 use crate::stages::api::Limits;
-use crate::stages::catalog::{Proof, Provider};
+use crate::stages::catalog::{Conventions, Proof, Provider};
 use crate::stages::config::{ErrorRule, Layout, Note, Rule};
 
 /// One kind, ready to be rendered.
@@ -33,6 +33,8 @@ pub struct Kind {
     pub target: Target,
     /// The API that has it.
     pub provider: Provider,
+    /// What describes its resource.
+    pub conventions: Conventions,
     /// What the resource is.
     pub doc: String,
     /// How the API is called.

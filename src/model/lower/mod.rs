@@ -74,6 +74,7 @@ pub(super) fn lower(
     let kind = Kind {
         target: directory.target(subject.identity, true),
         provider: subject.provider.clone(),
+        conventions: subject.service.conventions,
         doc: docs::kind(subject),
         collection,
         withheld,

@@ -117,7 +117,7 @@ impl<'a> Subject<'a> {
 
     /// Whether it comes from a user's document, whose names follow no known convention.
     pub fn is_inferred(&self) -> bool {
-        self.provider.plain.is_some()
+        self.service.conventions.are_inferred()
     }
 
     /// What its inferred settings take for granted, as far as the user's leave that open.
