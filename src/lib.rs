@@ -28,6 +28,7 @@
 
 pub mod cli;
 mod compat;
+mod field_path;
 mod generator;
 mod inputs;
 #[doc(hidden)]

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::field_path::FieldPath;
+
 /// A path into a body, which may lead through one list: `toy`, `toys[]`, `toys[].toy`, `toys{}`.
 /// The empty one is the body itself.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +60,7 @@ impl TryFrom<String> for Place {
         let (outer, holder, inner) =
             split(Holder::List).or(split(Holder::ById)).unwrap_or((&text, Holder::Itself, ""));
         let is_key = |key: &str| !key.is_empty() && !key.contains(['[', ']', '{', '}']);
-        let is_path = |path: &str| path.is_empty() || path.split('.').all(is_key);
+        let is_path = |path: &str| path.is_empty() || FieldPath::new(path).segments().all(is_key);
         let place = Self::new(Some(outer), holder, Some(inner));
         if is_path(outer) && is_path(inner) && place.to_string() == text {
             return Ok(place);

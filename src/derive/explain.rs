@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::field_path::FieldPath;
 use crate::problem::Problems;
 use crate::stages::catalog::{Catalog, Proof};
 use crate::stages::config::{Form, KindSettings};
@@ -135,7 +136,7 @@ impl FieldRow {
 }
 
 fn inside(name: &str, is_list: bool) -> String {
-    format!("{name}{}.", if is_list { "[]" } else { "" })
+    FieldPath::segment(name, is_list) + "."
 }
 
 fn row<F>(name: String, wire: &str, shape: &Shape<F>, doc: &str) -> FieldRow {

@@ -2,6 +2,7 @@
 
 use super::fields::is_alike;
 use super::{Draft, Topic};
+use crate::field_path::FieldPath;
 use crate::problem::quoted;
 use crate::stages::api::{Fields, Schema, Type, Verb};
 
@@ -141,7 +142,7 @@ impl Draft<'_> {
             .get(*name)
             .and_then(|it| it.echo.as_ref())
         {
-            Some(echo) => !echo.is_empty() && !echo.contains("[]"),
+            Some(echo) => !echo.is_empty() && !FieldPath::new(echo).has_list(),
             None => self
                 .resource
                 .response

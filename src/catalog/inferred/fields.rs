@@ -1,6 +1,7 @@
 //! Works out what a resource's fields are for: its ID, its state, and where replies show an input.
 
 use super::{Draft, Topic};
+use crate::field_path::FieldPath;
 use crate::problem::quoted;
 use crate::stages::api::{Fields, Schema, Type, Verb};
 use crate::stages::config::{FieldSettings, FilterMode, OnRemove, States};
@@ -140,7 +141,7 @@ impl Draft<'_> {
         let fits = |handle: &&&str| inside.get(**handle).is_some_and(|it| it.ty == *field.leaf());
         let handle = HANDLES.iter().find(fits)?;
         inside.insert((*handle).to_owned(), Schema { ty: Type::String, ..inside[*handle].clone() });
-        let echo = format!("{outer}{}.{handle}", if is_list { "[]" } else { "" });
+        let echo = format!("{}.{handle}", FieldPath::segment(&outer, is_list));
         Some((outer, echo))
     }
 

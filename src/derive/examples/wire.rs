@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::values::{self, Values};
+use crate::field_path::FieldPath;
 use crate::stages::config::{Form, Holder, Method, Place};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Kind, Operation, Route, Source};
@@ -137,8 +138,9 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
         }
     }
     for (field, place) in &kind.collection.update_echoes {
-        if let Some(value) =
-            place.split_once('.').and_then(|(outer, inner)| current.get(outer)?.get(inner))
+        if let Some(value) = FieldPath::new(place)
+            .split()
+            .and_then(|(outer, inner)| current.get(outer)?.get(inner.as_str()))
         {
             body.entry(field).or_insert_with(|| value.clone());
         }
@@ -176,7 +178,8 @@ pub fn placed(place: &Place, value: Value) -> Value {
 
 /// `value` under a dotted key. The empty key is the value itself.
 pub fn wrapped(key: &str, value: Value) -> Value {
-    key.rsplit('.').filter(|_| !key.is_empty()).fold(value, |value, key| json!({ key: value }))
+    let keys = FieldPath::new(key).segments().rev().filter(|_| !key.is_empty());
+    keys.fold(value, |value, key| json!({ key: value }))
 }
 
 /// A single value, as a path or a query has it.

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Checker;
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Type;
 use crate::stages::config::{FieldSettings, FilterMode};
@@ -134,8 +135,6 @@ impl Checker<'_> {
 }
 
 pub(super) fn find<'a>(inputs: &'a [Input], path: &str) -> Option<&'a Input> {
-    inputs.iter().find(|input| input.wire == path).or_else(|| {
-        let (outer, rest) = path.split_once('.')?;
-        find(inputs.iter().find(|input| input.wire == outer)?.shape.fields(), rest)
-    })
+    let get = |inputs: &'a [Input], wire: &str| inputs.iter().find(|input| input.wire == wire);
+    FieldPath::new(path).find(inputs, get, |input| Some(input.shape.fields()))
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::problem::Problem;
 use crate::stages::model::resource::Subject;
@@ -72,7 +73,7 @@ impl Builtin {
     }
 
     fn uses(&self, path: &str) -> bool {
-        let field = format!(".{}", naming::rust_field(path.rsplit('.').next().unwrap_or(path)));
+        let field = format!(".{}", naming::rust_field(FieldPath::new(path).last()));
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         self.source.split(&field).skip(1).any(|after| !after.starts_with(is_word))
     }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::shape::{self, Name, Shape};
+use crate::field_path::FieldPath;
 use crate::stages::api::Limits;
 use crate::stages::config::Form;
 
@@ -57,7 +58,7 @@ impl Output {
     /// The JSONPath below `status.resource` of the output at a dotted wire path, and that output.
     pub(crate) fn status_path<'a>(outputs: &'a [Self], path: &str) -> Option<(String, &'a Self)> {
         let (mut fields, mut json_path, mut found) = (outputs, String::new(), None::<&Output>);
-        for wire in path.split('.') {
+        for wire in FieldPath::new(path).segments() {
             let output = fields.iter().find(|output| output.wire == wire)?;
             let each = if found.is_some_and(|outer| outer.shape.is_list()) { "[*]" } else { "" };
             json_path = format!("{json_path}{each}.{}", output.status.as_ref()?);
@@ -77,9 +78,8 @@ impl Echo {
 
 impl std::fmt::Display for EchoPath {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let list = if self.in_list { "[]" } else { "" };
         match &self.inner {
-            Some(inner) => write!(f, "{}{list}.{inner}", self.outer),
+            Some(inner) => write!(f, "{}.{inner}", FieldPath::segment(&self.outer, self.in_list)),
             None => f.write_str(&self.outer),
         }
     }

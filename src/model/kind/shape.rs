@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Limits;
 
@@ -144,8 +145,10 @@ impl<F> Shape<F> {
 impl Name {
     /// Reads `name` or `group.name`.
     pub fn parse(text: &str) -> Self {
-        match text.split_once('.') {
-            Some((group, json)) => Self { group: Some(group.to_owned()), json: json.to_owned() },
+        match FieldPath::new(text).split() {
+            Some((group, json)) => {
+                Self { group: Some(group.to_owned()), json: json.as_str().to_owned() }
+            }
             None => Self { group: None, json: text.to_owned() },
         }
     }

@@ -1,5 +1,6 @@
 //! The documentation of fields: written where a setting has it, and otherwise composed from facts.
 
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::{Schema, Type};
 use crate::stages::config::OnRemove;
@@ -43,9 +44,7 @@ pub fn output(
     let meaning = written(subject, path, schema).unwrap_or_else(|| composed(path, schema));
     // What follows the first sentence is about setting it.
     let meaning = match meaning.split_once(". ") {
-        Some((first, _))
-            if subject.writable.contains_key(path.split('.').next().unwrap_or(path)) =>
-        {
+        Some((first, _)) if subject.writable.contains_key(FieldPath::new(path).first()) => {
             format!("{first}.")
         }
         _ => meaning,
@@ -118,7 +117,7 @@ fn written(subject: &Subject<'_>, path: &str, schema: &Schema) -> Option<String>
 }
 
 fn composed(path: &str, schema: &Schema) -> String {
-    let wire = path.rsplit('.').next().unwrap_or(path);
+    let wire = FieldPath::new(path).last();
     let words = naming::prose(&super::slots::stem(wire).0.join("_"));
     let wire = one_line(wire).replace('`', "'");
     match schema.ty {

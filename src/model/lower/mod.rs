@@ -21,6 +21,7 @@ use super::lookup::directory::Directory;
 use super::lookup::identity::Identity;
 use super::resource::Subject;
 use super::{Builtin, Report, check};
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Type;
 use crate::stages::catalog::{Entry, Proof};
@@ -169,8 +170,7 @@ fn dependencies(
         inputs.iter().rev().map(|i| (i, i, String::new(), String::new())).collect();
     while let Some((top, input, wire_prefix, crd_prefix)) = pending.pop() {
         let wire = format!("{wire_prefix}{}", input.wire);
-        let path =
-            format!("{crd_prefix}{}{}", input.name, if input.is_crd_list() { "[]" } else { "" });
+        let path = crd_prefix + &FieldPath::segment(&input.name, input.is_crd_list());
         let inner = input.shape.fields().iter().rev();
         pending.extend(inner.map(|field| (top, field, format!("{wire}."), format!("{path}."))));
         let constant = match &input.source {

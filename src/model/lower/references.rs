@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::slots::{self, Slot};
+use crate::field_path::FieldPath;
 use crate::problem::{Problem, quoted};
 use crate::stages::config::{DependencySpec, KindSettings};
 use crate::stages::model::Report;
@@ -110,8 +111,7 @@ impl Binder<'_> {
             (Role::Import, &settings.import_dependencies),
         ] {
             for spec in specs {
-                let dropped =
-                    |path: &String| self.subject.is_dropped(path.split('.').next().unwrap_or(path));
+                let dropped = |path: &String| self.subject.is_dropped(FieldPath::new(path).first());
                 let yields =
                     asker == Asker::Catalog && self.subject.user.fields.keys().any(dropped);
                 match self.bind_one(spec, role, asker) {
@@ -148,7 +148,7 @@ impl Binder<'_> {
             }
         }
         let required = role == Role::Required || (role == Role::Optional && slot.required);
-        let tested = self.is_needed_by_tests(slot.path.split('.').next().unwrap_or_default());
+        let tested = self.is_needed_by_tests(FieldPath::new(&slot.path).first());
         let binding =
             Binding { target, required, wanted: asker == Asker::User || required || tested };
         let bindings = &mut self.bindings;
@@ -196,7 +196,8 @@ impl Binder<'_> {
 
     fn named_slot(&self, path: &str, target: &Identity, role: Role) -> Result<Slot, Problem> {
         let kind = self.subject.kind();
-        let Some(slot) = self.usable(role).find(|slot| slot.path == path.replace("[]", "")) else {
+        let unmarked = FieldPath::new(path).unmarked();
+        let Some(slot) = self.usable(role).find(|slot| slot.path == unmarked) else {
             let problem =
                 Problem::new(format!("{kind} has no field `{path}` that takes an ID there"));
             return Err(problem.suggest(path, self.usable(role).map(|slot| &slot.path)));

@@ -1,11 +1,12 @@
 //! The fields that hold another resource's ID.
 
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::{Fields, Schema, Type};
 use crate::stages::config::DependencySpec;
 use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::lookup::identity::Identity;
-use crate::stages::model::resource::Subject;
+use crate::stages::model::resource::{Subject, corrections};
 
 /// A field that holds the ID of another resource, or a list of them.
 #[derive(Debug, Clone)]
@@ -49,7 +50,7 @@ pub fn target(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> O
     if let Some(kind) = asked_for(subject, path).filter(|_| subject.is_inferred()) {
         return directory.resolve(kind, client);
     }
-    let (words, named_so) = stem(path.rsplit('.').next()?);
+    let (words, named_so) = stem(FieldPath::new(path).last());
     if !named_so && subject.is_inferred() {
         return namesake(subject, directory, path);
     }
@@ -59,8 +60,9 @@ pub fn target(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> O
 
 /// The kind that a dependency binds to this very field.
 fn asked_for<'a>(subject: &'a Subject<'_>, path: &str) -> Option<&'a String> {
-    let names_it =
-        |spec: &&DependencySpec| spec.field.as_ref().is_some_and(|it| it.replace("[]", "") == path);
+    let names_it = |spec: &&DependencySpec| {
+        spec.field.as_ref().is_some_and(|it| FieldPath::new(it).unmarked() == path)
+    };
     subject.user.dependencies().find(names_it).map(|spec| &spec.kind)
 }
 
@@ -68,8 +70,8 @@ fn asked_for<'a>(subject: &'a Subject<'_>, path: &str) -> Option<&'a String> {
 /// dependency, or come back as an object that has an ID.
 fn namesake(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> Option<Identity> {
     let client = &subject.identity.client;
-    let name = naming::singular(&naming::snake(path.rsplit('.').next()?));
-    let sent = crate::stages::model::resource::corrections::lookup(&subject.writable, path)?;
+    let name = naming::singular(&naming::snake(FieldPath::new(path).last()));
+    let sent = corrections::lookup(&subject.writable, path)?;
     let is_echoed = subject.echo(path).is_some_and(|echo| echo.inner.is_some());
     let mut unbound = subject.user.dependencies().filter(|spec| spec.field.is_none()).peekable();
     if !matches!(sent.leaf(), Type::String | Type::Integer)

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::names::{self, Holds, Names};
 use super::references::Bindings;
 use super::{docs, types, updates};
+use crate::field_path::FieldPath;
 use crate::naming::{self, Scope};
 use crate::stages::api::{Fields, Schema, Type};
 use crate::stages::config::{Form, OnRemove};
@@ -137,10 +138,9 @@ impl Builder<'_> {
                 && settings.required != Some(true);
             (if is_name { Source::Name } else { Source::Literal }, shape)
         };
-        let below = format!("{path}.");
         let mut bound = self.bindings.resource.iter();
         let needed =
-            bound.any(|(at, binding)| binding.required && (*at == path || at.starts_with(&below)));
+            bound.any(|(at, binding)| binding.required && FieldPath::new(at).is_within(&path));
         let is_number = binding.is_some() && *schema.leaf() == Type::Integer;
         let example = example(schema, &shape).filter(|_| source == Source::Literal);
         Some(Input {

@@ -2,6 +2,7 @@
 
 use super::names::{self, Holds, Names};
 use super::{docs, slots, types};
+use crate::field_path::FieldPath;
 use crate::naming::{self, Scope};
 use crate::stages::api::{Fields, Limits, Schema, Type};
 use crate::stages::model::kind::shape::{self, Name, Object, Shape};
@@ -65,7 +66,7 @@ fn status_name(
         return Name::parse(name);
     }
     let is_top_level = subject.resource.response.contains_key(path);
-    let wire = path.rsplit('.').next().filter(|_| !is_top_level).unwrap_or(path);
+    let wire = if is_top_level { path } else { FieldPath::new(path).last() };
     let many = matches!(schema.ty, Type::List(_));
     let target = slots::target(subject, directory, path);
     let holds = target.as_ref().map_or(Holds::Value, |target| Holds::Id { target, many });

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::field_lists;
+use crate::field_path::FieldPath;
 use crate::stages::api::{Fields, Limits, Operation, Resource, Schema, Type, Verb};
 use crate::stages::config::{ApiSettings, FieldSettings, Form, KindSettings, Part, Tags};
 
@@ -66,10 +67,7 @@ pub fn paths(resource: &Resource) -> Vec<String> {
 
 /// The field at a dotted path. A name may itself hold dots.
 pub fn lookup<'a>(fields: &'a Fields, path: &str) -> Option<&'a Schema> {
-    fields.get(path).or_else(|| {
-        let (outer, rest) = path.split_once('.')?;
-        lookup(fields.get(outer)?.fields()?, rest)
-    })
+    FieldPath::new(path).find(fields, |fields, name| fields.get(name), Schema::fields)
 }
 
 fn calls(resource: &mut Resource, api: &ApiSettings) {
@@ -251,14 +249,14 @@ fn holder<'a, 'p>(
 ) -> Option<(&'a mut Fields, &'p str)> {
     fn descend<'a, 'p>(
         fields: &'a mut IndexMap<String, Schema>,
-        path: &'p str,
+        path: FieldPath<'p>,
     ) -> Option<(&'a mut Fields, &'p str)> {
-        match path.split_once('.') {
-            Some((outer, rest)) if !fields.contains_key(path) => {
+        match path.split() {
+            Some((outer, rest)) if !fields.contains_key(path.as_str()) => {
                 descend(fields.get_mut(outer)?.fields_mut()?, rest)
             }
-            _ => Some((fields, path)),
+            _ => Some((fields, path.as_str())),
         }
     }
-    descend(fields_mut(resource, part)?, path)
+    descend(fields_mut(resource, part)?, FieldPath::new(path))
 }

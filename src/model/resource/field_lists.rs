@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use crate::field_path::FieldPath;
 use crate::stages::api::{Fields, Schema, Type};
 
 /// Makes `fields` hold exactly the `listed` ones. Each keeps the schema that it has there, or else
@@ -10,11 +11,11 @@ pub fn restrict(fields: &mut Fields, listed: &[String], known: &Fields) {
     // By name: whether it is a list, and what is listed inside it.
     let mut wanted: IndexMap<&str, (bool, Vec<String>)> = IndexMap::new();
     for path in listed {
-        let (name, inner) =
-            path.split_once('.').map_or((path.as_str(), None), |(a, b)| (a, Some(b)));
-        let entry = wanted.entry(name.trim_end_matches("[]")).or_default();
-        entry.0 |= name.ends_with("[]");
-        entry.1.extend(inner.map(str::to_owned));
+        let path = FieldPath::new(path);
+        let (name, is_list) = path.outermost();
+        let entry = wanted.entry(name).or_default();
+        entry.0 |= is_list;
+        entry.1.extend(path.split().map(|(_, inner)| inner.as_str().to_owned()));
     }
     let mut before = std::mem::take(fields);
     for (name, (is_list, inner)) in wanted {

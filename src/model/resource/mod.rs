@@ -10,6 +10,7 @@ use self::corrections::Reach;
 use super::kind::EchoPath;
 use super::lookup::identity::Identity;
 use super::{NAME, OUTPUT_SECRET};
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::problem::Problem;
 use crate::stages::api::{Fields, Resource, Schema, Type};
@@ -194,10 +195,11 @@ impl<'a> Subject<'a> {
     pub fn echo(&self, wire: &str) -> Option<EchoPath> {
         let response = &self.resource.response;
         let text = self.field(wire).echo.as_deref().unwrap_or(wire);
-        let path = match text.split_once('.').filter(|_| !response.contains_key(text)) {
+        let written = FieldPath::new(text);
+        let path = match written.split().filter(|_| !response.contains_key(text)) {
             None => EchoPath { outer: text.to_owned(), inner: None, in_list: false },
-            Some((outer, inner)) => {
-                let outer = outer.trim_end_matches("[]");
+            Some((_, inner)) => {
+                let ((outer, _), inner) = (written.outermost(), inner.as_str());
                 let holder = response.get(outer)?;
                 holder.fields()?.get(inner).filter(|leaf| leaf.ty == Type::String)?;
                 let in_list = matches!(holder.ty, Type::List(_));
