@@ -37,6 +37,7 @@ pub mod output;
 mod parallel;
 mod paths;
 pub mod problem;
+mod rust_source;
 mod stages;
 mod text;
 #[doc(hidden)]

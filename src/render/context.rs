@@ -138,10 +138,7 @@ impl<'a> Root<'a> {
                 .iter()
                 .flat_map(|kind| &kind.outputs)
                 .any(|it| it.output_key.is_some()),
-            downloads: model
-                .kinds
-                .iter()
-                .any(|kind| kind.builtin.source.contains("orc_runtime::download")),
+            downloads: model.kinds.iter().any(|kind| kind.builtin.downloads()),
             admin_tests: kinds.iter().flat_map(|kind| &kind.cases).any(|case| case.admin),
             sample: examples.sample_of_all(),
         };

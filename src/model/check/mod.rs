@@ -1,5 +1,6 @@
 //! Finds settings that are wrong, or that nothing uses.
 
+mod builtin;
 mod clashes;
 mod field;
 mod irregular;
@@ -23,6 +24,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.operations(subject.user);
     checker.values(&kind.inputs, "");
     checker.names();
+    checker.problems.extend(builtin::conflicts(subject, &kind.builtin));
     checker.problems
 }
 

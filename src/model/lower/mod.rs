@@ -1,5 +1,6 @@
 //! Puts one kind together from its corrected resource.
 
+mod builtin;
 mod collection;
 pub mod docs;
 mod filters;
@@ -20,7 +21,7 @@ use super::kind::{Dependency, Filter, FilterTest, Input, Kind, Source, States, T
 use super::lookup::directory::Directory;
 use super::lookup::identity::Identity;
 use super::resource::Subject;
-use super::{Builtin, Report, check};
+use super::{Report, check};
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Type;
@@ -82,7 +83,7 @@ pub(super) fn lower(
         name_field: subject.name_field().to_owned(),
         layout: settings.layout.unwrap_or_default(),
         notes: settings.notes.clone().unwrap_or_default(),
-        builtin: Builtin::of(subject),
+        builtin: builtin::decide(subject),
         owned,
         proof: subject.entry.map_or(Proof::Untested, Entry::proof),
         exactly_one_of: settings.exactly_one_of.clone().unwrap_or_default(),
@@ -116,7 +117,6 @@ pub(super) fn lower(
     mention_hard_values(subject, &kind.inputs, "", report);
     operations::mention_limits(subject, &kind, report);
     report.problems.extend(check::kind(subject, directory, &kind));
-    report.problems.extend(kind.builtin.conflicts(subject));
     Lowered { kind, bindings }
 }
 

@@ -1,0 +1,39 @@
+//! Finds settings that would break a kind's builtin code.
+
+use crate::field_path::FieldPath;
+use crate::naming;
+use crate::problem::Problem;
+use crate::rust_source::RustSource;
+use crate::stages::model::kind::Builtin;
+use crate::stages::model::resource::Subject;
+
+/// The user's settings that would change a field under the code that uses it.
+pub fn conflicts(subject: &Subject<'_>, builtin: &Builtin) -> Vec<Problem> {
+    if subject.user.fields.is_empty() {
+        return Vec::new();
+    }
+    let members = RustSource::new(&builtin.source).members();
+    let uses = |path: &str| members.contains(&naming::rust_field(FieldPath::new(path).last()));
+    let listed = |path: &String| subject.entry.and_then(|entry| entry.settings.fields.get(path));
+    let reshaped = subject.user.fields.iter().filter(|(path, field)| {
+        let reshapes = field.drop == Some(true)
+            || [field.required, field.secret, field.spec, field.immutable]
+                .iter()
+                .any(Option::is_some)
+            || field.rename.is_some()
+            || field.wire_name.is_some()
+            || field.remove.is_some()
+            || field.default.is_some()
+            || field.values.is_some()
+            || field.ty.is_some();
+        let renamed = listed(path).and_then(|field| field.rename.as_deref()).unwrap_or(path);
+        reshapes && listed(path) != Some(field) && (uses(path) || uses(renamed))
+    });
+    let problem = |(path, _): (&String, _)| {
+        let message = format!("the `builtin.rs` of {} relies on `{path}` as it is", subject.kind());
+        subject
+            .problem(&["fields", path], message)
+            .help("its `doc`, limits and test values can be changed")
+    };
+    reshaped.map(problem).collect()
+}
