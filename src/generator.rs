@@ -74,3 +74,36 @@ fn placed(problem: Problem, source: Source<'_>) -> Problem {
     };
     Problem { place: source.locate(keys).unwrap_or(problem.place), ..problem }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn the_document_and_the_templates_are_found_from_the_crate() {
+        let dir = tempfile::tempdir().unwrap();
+        fs::write(dir.path().join("api.yaml"), include_str!("catalog/shop.yaml")).unwrap();
+        fs::create_dir(dir.path().join("ours")).unwrap();
+        fs::write(dir.path().join("ours/API.txt.tera"), "{{ crate.api }} {{ kinds[0].name }}\n")
+            .unwrap();
+        let orc_toml = "version = 1\n\
+                        crate = { name = 'shop', group = 'shop.example.com', templates = 'ours' }\n\
+                        openapi.document = 'api.yaml'\n\
+                        kinds.Shelf.resource = '/shelves'";
+        let rendered = Generator::new(orc_toml).dir(dir.path()).render().unwrap();
+        assert_eq!(rendered.files["API.txt"].text, "Shop Shelf\n");
+    }
+
+    #[test]
+    fn mistakes_of_reading_and_of_the_model_come_together_with_their_lines() {
+        let orc_toml = "version = 1\n[crate]\nname = 'demo'\nhelmm = true\n[kinds.Netwrok]\n";
+        let said = Generator::new(orc_toml).render().unwrap_err().to_string();
+        let starts: Vec<_> = said.lines().filter_map(|line| line.split(" (").next()).collect();
+        assert_eq!(
+            starts,
+            ["orc.toml:4: unknown setting `helmm`", "orc.toml:5: unknown kind `Netwrok`"]
+        );
+    }
+}

@@ -1,43 +1,14 @@
-use super::{Catalog, Login};
+use std::sync::Arc;
+
+use super::{Catalog, Conventions, Login};
 use crate::output::Files;
 use crate::stages::api::openapi;
 use crate::stages::config::{Config, OpenApi};
 use crate::stages::generate;
 use crate::stages::render::engine::Templates;
 
-/// OpenStack's conventions would make a reference of `owner_id`, or refuse it.
-const DOCUMENT: &str = "
-openapi: 3.0.0
-info: { title: Shop, version: '1' }
-components:
-  schemas:
-    Shelf:
-      type: object
-      properties:
-        id: { type: string, readOnly: true }
-        name: { type: string }
-        owner_id: { type: string }
-  responses:
-    One:
-      description: A shelf
-      content: { application/json: { schema: { $ref: '#/components/schemas/Shelf' } } }
-paths:
-  /shelves:
-    get:
-      responses:
-        '200':
-          description: Shelves
-          content:
-            application/json:
-              schema: { type: array, items: { $ref: '#/components/schemas/Shelf' } }
-    post:
-      requestBody:
-        content: { application/json: { schema: { $ref: '#/components/schemas/Shelf' } } }
-      responses: { '201': { $ref: '#/components/responses/One' } }
-  /shelves/{id}:
-    get: { responses: { '200': { $ref: '#/components/responses/One' } } }
-    delete: { responses: { '204': { description: Gone } } }
-";
+/// OpenStack's conventions take its `owner_id` for an ID, and a document's do not.
+const DOCUMENT: &str = include_str!("shop.yaml");
 
 fn render(catalog: &Catalog) -> Files {
     let text = "version = 1\n[crate]\nname = 'shop'\ngroup = 'shop.example.com'\n\
@@ -66,7 +37,7 @@ fn the_login_changes_the_credentials_and_not_the_fields() {
     let types = "src/kinds/shelf/types.rs";
     assert_eq!(by_key[types], by_keystone[types]);
 
-    let services = std::sync::Arc::make_mut(&mut catalog.services);
-    services[0].conventions = super::Conventions::OpenStack;
+    let services = Arc::make_mut(&mut catalog.services);
+    services[0].conventions = Conventions::OpenStack;
     assert_ne!(render(&catalog)[types], by_keystone[types]);
 }
