@@ -2,7 +2,6 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Number, Value};
 
 use super::View;
@@ -228,34 +227,29 @@ impl KindSettings {
 }
 
 impl Source<'_> {
+    /// A setting that the generator takes and the view does not is reported as such, and not as a
+    /// misspelling. There is then no config, since it would lack that setting.
     #[must_use]
     pub fn read(self) -> Reading {
-        let real::Reading { config, problems } = self.read_older();
+        let real::Reading { mut config, mut problems } = self.real().read_as();
+        let mistakes = self.real().read().problems;
+        for problem in &mut problems {
+            if !mistakes.iter().any(|mistake| mistake.place == problem.place) {
+                problem.message =
+                    "`config::Config` is older than this setting, and cannot hold it".to_owned();
+                problem.help = Some("generate with `orc_scaffold::Generator`".to_owned());
+                config = None;
+            }
+        }
         Reading { config, problems }
     }
 
     #[must_use]
     pub fn locate(self, keys: &[String]) -> Option<Place> {
-        real::Source { name: self.name, text: self.text }.locate(keys)
+        self.real().locate(keys)
     }
 
-    /// A setting that the generator takes and `T` does not is reported as such, and not as a
-    /// misspelling. There is then no config, since it would lack that setting.
-    pub(super) fn read_older<T: DeserializeOwned>(self) -> real::Reading<T> {
-        let source = real::Source { name: self.name, text: self.text };
-        let mut reading = source.read_as::<T>();
-        if reading.problems.is_empty() {
-            return reading;
-        }
-        let mistakes = source.read().problems;
-        for problem in &mut reading.problems {
-            if !mistakes.iter().any(|mistake| mistake.place == problem.place) {
-                problem.message =
-                    "`config::Config` is older than this setting, and cannot hold it".to_owned();
-                problem.help = Some("generate with `orc_scaffold::Generator`".to_owned());
-                reading.config = None;
-            }
-        }
-        reading
+    fn real(&self) -> real::Source<'_> {
+        real::Source { name: self.name, text: self.text }
     }
 }

@@ -1,8 +1,5 @@
 use std::path::Path;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-
 use super::catalog::Catalog;
 use super::config::{Config, Source};
 use super::{Files, Templates, generate, model, render};
@@ -53,22 +50,19 @@ fn changes_to_a_config_or_a_model_reach_the_files() {
 
 #[test]
 fn a_setting_that_a_view_lacks_is_an_error_and_no_misspelling() {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct WithoutKinds {
-        #[serde(rename = "version")]
-        _version: IgnoredAny,
-        #[serde(rename = "crate")]
-        _package: IgnoredAny,
-    }
     let read = |tables: &str| {
         let text = format!("{HEAD}{tables}");
-        let reading = Source { name: "orc.toml", text: &text }.read_older::<WithoutKinds>();
+        let reading = Source { name: "orc.toml", text: &text }.read();
         (reading.config.is_some(), reading.problems.iter().map(ToString::to_string).collect())
     };
-    let newer = "orc.toml:5: `config::Config` is older than this setting, and cannot hold it \
+    let newer = "orc.toml:6: `config::Config` is older than this setting, and cannot hold it \
                  (generate with `orc_scaffold::Generator`)";
-    assert_eq!(read("[kinds.Network]"), (false, vec![newer.to_owned()]));
+    let kinds = "[kinds.AddressScope]\noperations.update = false";
+    assert_eq!(read(kinds), (false, vec![newer.to_owned()]));
+    let refused = toml::from_str::<Config>(&format!("{HEAD}{kinds}")).unwrap_err();
+    assert!(refused.message().contains("`operations`"), "{refused}");
+    assert!(Generator::new(&format!("{HEAD}{kinds}")).render().is_ok());
+
     let misspelt = "orc.toml:5: unknown setting `crat` (did you mean `crate`?)";
     assert_eq!(read("[crat]"), (true, vec![misspelt.to_owned()]));
 }
