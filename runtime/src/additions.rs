@@ -68,3 +68,32 @@ impl<K: Kind> From<Object<K>> for Stored<K> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::kind::KindName;
+
+    enum Boat {}
+
+    impl Kind for Boat {
+        const NAME: KindName = KindName::SECRET;
+        type Resource = Value;
+        type Filter = Value;
+        type Status = Value;
+    }
+
+    #[test]
+    fn an_object_keeps_the_additions_through_a_read_and_a_write() {
+        let stored = json!({
+            "apiVersion": "example.com/v1", "kind": "Boat", "metadata": {"name": "a"},
+            "spec": {"cloudCredentialsRef": {"secretName": "s"}, "managementPolicy": "managed"},
+            "status": {"controller": "default", "resource": {"size": 1}, "jobID": "7"},
+        });
+        let object = Object::<Boat>::deserialize(&stored).unwrap();
+        assert_eq!(json!(object.clone()), stored);
+        assert_eq!(object.status.unwrap().controller.unwrap(), "default");
+    }
+}
