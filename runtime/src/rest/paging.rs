@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use super::place::text_at;
 use crate::cloud::{CloudError, Conventions, Response};
 use crate::field_path::FieldPath;
 
@@ -85,9 +86,11 @@ impl Pager {
             Paging::None => None,
             Paging::Marker => next_link(page.body).map(query_of),
             Paging::LinkHeader => linked(page.response).map(query_of),
-            Paging::NextLink(field) => text_at(page.body, field).as_deref().map(query_of),
+            Paging::NextLink(field) => text_at(FieldPath::new(field), page.body)
+                .as_deref()
+                .map(query_of),
             Paging::Cursor { parameter, field } => {
-                text_at(page.body, field).map(|cursor| asking(parameter, cursor))
+                text_at(FieldPath::new(field), page.body).map(|cursor| asking(parameter, cursor))
             }
             Paging::Page { parameter, first } => page
                 .has_news
@@ -122,14 +125,6 @@ fn query_of(link: &str) -> Query {
     url::form_urlencoded::parse(query.as_bytes())
         .into_owned()
         .collect()
-}
-
-fn text_at(body: &Value, field: &str) -> Option<String> {
-    match FieldPath::new(field).get(body)? {
-        Value::String(text) if !text.is_empty() => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    }
 }
 
 /// The target of the `Link` whose relation is `next`.

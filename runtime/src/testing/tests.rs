@@ -7,11 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::actuator::{Actuator, Availability};
+use crate::cloud::Service;
+use crate::context::Context;
+use crate::dependency::Dependency;
 use crate::diff::{self, Patch};
-use crate::{
-    Actuator, Availability, Change, Collection, Context, Dependency, Error, Hooks, Kind, KindName,
-    Result, Search, Service,
-};
+use crate::error::{Error, Result};
+use crate::hooks::Hooks;
+use crate::kind::{Kind, KindName};
+use crate::rest::{Change, Collection, Search};
 
 enum Widget {}
 
