@@ -3,14 +3,14 @@
 //! The job's ID is in `status.jobID`, so it outlives a restart. While the job is known, it alone
 //! says what became of the create. Without it, the create is one whose reply was lost.
 
-use super::recover::LastCreate;
+use super::recover::{self, LastCreate};
 use super::status::{self, Status};
 use super::{Pass, create, remote};
 use crate::adapter::Remote;
 use crate::additions::StatusAdditions;
 use crate::context::Context;
 use crate::error::{Error, Poll, Problem, Result};
-use crate::rest::Progress;
+use crate::rest::{Job, Progress};
 
 /// Fails if the create would start a job that the status has no place for.
 pub(super) async fn check_crd(pass: Pass<'_>, cx: &Context) -> Result<()> {
@@ -58,14 +58,24 @@ pub(super) async fn follow(
     };
     let is_a_strangers = (resource.as_ref()).is_some_and(|id| pending.known_ids.contains(id));
     match (resource.filter(|_| !is_a_strangers), failure) {
-        (left, Some(failure)) => {
-            match left {
-                // It is ours to delete.
-                Some(id) => status.bind(cx, id),
-                None => status.drop_create(),
-            }
+        (named, Some(failure)) => {
+            let calls = cx.collection.calls();
+            let left = if calls.create_job().is_some_and(Job::names_its_resource) {
+                Vec::from_iter(named)
+            } else {
+                recover::candidate_ids(pass, cx, pending).await?
+            };
             let cloud = pass.cloud();
-            let message = format!("{cloud} job {job} failed to create the resource: {failure}");
+            let mut message = format!("{cloud} job {job} failed to create the resource: {failure}");
+            match left.as_slice() {
+                // It is ours to delete.
+                [id] => status.bind(cx, id.clone()),
+                [] => status.drop_create(),
+                several => {
+                    message += &format!("\nIt may have left one of {}", several.join(", "));
+                    status.drop_create();
+                }
+            }
             Err(Problem::Unrecoverable(message).into())
         }
         (Some(id), None) => remote::read(pass, cx, status, &id).await,

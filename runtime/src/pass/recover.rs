@@ -117,6 +117,16 @@ fn untraceable(pass: Pass<'_>) -> Result<()> {
     )))
 }
 
+/// The IDs of the resources that `pending` may have made.
+pub(super) async fn candidate_ids(
+    pass: Pass<'_>,
+    cx: &Context,
+    pending: &PendingCreate,
+) -> Result<Vec<String>> {
+    let found = new_lookalikes(pass, cx, pending, &search_of(pending)?).await?;
+    Ok(found.iter().map(|remote| remote.id()).collect())
+}
+
 /// The resources that `pending`, whose search is `search`, may have made.
 async fn new_lookalikes(
     pass: Pass<'_>,

@@ -85,6 +85,11 @@ impl Job {
         self
     }
 
+    /// Whether it has a field for the ID of its resource.
+    pub(crate) fn names_its_resource(&self) -> bool {
+        self.resource_id.is_some()
+    }
+
     /// What the reply to a poll says.
     pub(super) fn progress(&self, job: &Value) -> Result<Progress, CloudError> {
         let flag = || Some(self.state.get(job)?.as_bool()?.to_string());

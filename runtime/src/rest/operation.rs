@@ -111,10 +111,11 @@ impl Operations {
         self.read.filter(|read| !read.path.has_id())
     }
 
-    /// Whether a create names the resource in its path, and so would overwrite what is there.
+    /// Whether a create may overwrite what has its ID: it names the resource in its path, or the
+    /// API has no list, and so finds resources by nothing else.
     pub(crate) fn create_overwrites(&self) -> bool {
         let is_addressed = |create: Operation| create.path.has_id() || self.singleton().is_some();
-        self.create.is_some_and(is_addressed)
+        self.create.is_some_and(is_addressed) || self.list.is_none()
     }
 
     /// The job that a create answers with, if it does.
