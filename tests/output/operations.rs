@@ -82,6 +82,20 @@ fn operations_that_would_call_the_wrong_thing_are_refused() {
             "`a[0]` is no place in a body; write one like `toy` or `data.toys[]`",
         ),
         (format!("{usual}update = {{}}"), "the update takes no field that replies show"),
+        (
+            format!("{usual}delete.path = \"https://example.com/toys/{{id}}\""),
+            "`https://example.com/toys/{id}` is no valid path",
+        ),
+        (format!("{usual}delete.query.toy = \"{{id}}\""), "`{id}` would be sent as it is written"),
+        (
+            "create = {}\nread.path = \"/projects/{project_id}/toy\"\ndelete.path = \"/toy\""
+                .to_owned(),
+            "this delete would not say which `{project_id}` it is for",
+        ),
+        (
+            with_job("path = \"/jobs/{job}\", done = [\"ok\"], resource-id = \"state.toy\""),
+            "`state.toy` cannot hold both the `state` and the `resource-id`",
+        ),
         ("list.path = \"/v2.0/toys\"".to_owned(), "nothing creates a Toy"),
         ("create = {}\nread.path = \"/toy\"\nlist = {}".to_owned(), "a singleton has no list"),
         (
@@ -103,6 +117,46 @@ fn operations_that_would_call_the_wrong_thing_are_refused() {
     ] {
         assert_eq!(problems(&format!("{TOY}{operations}")), [expected], "{operations}");
     }
+
+    let job = with_job("path = \"/jobs/{job}\", done = [\"ok\"], resource-id = \"toy\"");
+    let found = problems(&format!("{TOY}{}", job.replace("/toys/", "/projects/{job}/toys/")));
+    assert!(
+        found.iter().any(|it| it == "`{job}` is both the job's ID and a parent's"),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_setting_for_an_operation_that_the_kind_lacks_is_refused() {
+    let (create, update) = ("operations.create = {}", "operations.update = {}");
+    for (settings, expected) in [
+        (create.to_owned(), "`api.fields.update` has no effect with no update"),
+        (update.to_owned(), "`api.fields.create` has no effect with no create"),
+        (
+            format!("{create}\n{update}\napi.paging.style = \"link-header\""),
+            "`api.paging` has no effect with no list",
+        ),
+        (
+            format!("{create}\n{update}\napi.update = false"),
+            "`api.update = false` contradicts the stated update",
+        ),
+    ] {
+        let kinds = r#"[kinds.Banner]
+            client = "network"
+            api.fields = { create = ["text"], update = ["text"], response = ["text"] }
+            operations.read.path = "/v2.0/banner""#;
+        assert_eq!(problems(&format!("{kinds}\n{settings}")), [expected], "{settings}");
+    }
+}
+
+#[test]
+fn a_read_that_ends_in_a_parameter_of_no_kind_is_noted_as_a_singletons() {
+    let document = "[openapi]\ndocument = \"tests/e2e/apis/shapes/openapi.yaml\"";
+    let kinds = TOY.replace("client = \"network\"", "").replace("Toy", "Kite");
+    let config = format!("{HEAD}{document}{kinds}create = {{}}\nread.path = \"/kites/{{kite}}\"");
+    let rendered = Generator::new(&config).dir(env!("CARGO_MANIFEST_DIR")).render().unwrap();
+    let is_noted = |text: &str| text.contains("a singleton, and `{kite}` to be a parent");
+    assert!(rendered.notices.iter().any(|it| is_noted(&it.text)), "{:?}", rendered.notices);
 }
 
 #[test]

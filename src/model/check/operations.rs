@@ -20,6 +20,7 @@ impl Checker<'_> {
             }
         }
         self.shape(operations);
+        self.idle_settings(settings, operations);
         self.left_out(settings);
         if let Some(job) = operations.job() {
             self.job(job, operations);
@@ -83,6 +84,40 @@ impl Checker<'_> {
         }
     }
 
+    /// Finds `api` settings for an operation that the kind lacks.
+    fn idle_settings(&mut self, settings: &KindSettings, operations: &Operations) {
+        let api = &settings.api;
+        if api.update == Some(false) && settings.operations.table(Role::Update).is_some() {
+            let message = "`api.update = false` contradicts the stated update".to_owned();
+            return self.report(&["api", "update"], message, "take one of them out");
+        }
+        let fields = api.fields.clone().unwrap_or_default();
+        let has_any = |fields: &Option<Vec<String>>| fields.iter().flatten().next().is_some();
+        for (keys, is_set, role, operation) in [
+            (&["api", "paging"][..], api.paging.is_some(), Role::List, &operations.list),
+            (
+                &["api", "fields", "create"],
+                has_any(&fields.create),
+                Role::Create,
+                &operations.create,
+            ),
+            (
+                &["api", "fields", "update"],
+                has_any(&fields.update),
+                Role::Update,
+                &operations.update,
+            ),
+        ] {
+            // `shape` reports a create that cannot be done without.
+            let is_optional = role != Role::Create || operations.is_singleton();
+            if is_set && operation.is_none() && is_optional {
+                let message = format!("`{}` has no effect with no {}", keys.join("."), role.key());
+                let help = format!("state `operations.{}`, or take this out", role.key());
+                self.report(keys, message, &help);
+            }
+        }
+    }
+
     /// Whether the operation's path leads to the right resource, and to no other.
     fn address(&mut self, role: Role, operation: &Operation, operations: &Operations) {
         let (keys, key) = (["operations", role.key(), "path"], role.key());
@@ -91,6 +126,9 @@ impl Checker<'_> {
         }
         let id_field = &self.kind.collection.id_field;
         let is_chosen = self.kind.input(id_field).is_some_and(|it| it.create != Send::Never);
+        let mut of_the_read = operations.read.iter().flat_map(|read| read.path.split('/'));
+        let lost_parent =
+            of_the_read.find(|it| it.starts_with('{') && !operation.path.contains(it));
         let (message, help) = match (role, operation.has_id(), operations.is_singleton()) {
             (Role::List, _, true) => (
                 "a singleton has no list".to_owned(),
@@ -99,6 +137,10 @@ impl Checker<'_> {
             (_, true, true) => (
                 format!("a singleton has no ID for the path of its {key}"),
                 "the read has no `{id}`; give it one, or take this one out",
+            ),
+            (Role::Update | Role::Delete, false, true) if let Some(parent) = lost_parent => (
+                format!("this {key} would not say which `{parent}` it is for"),
+                "a singleton is known by its parents; put each of the read's into this path",
             ),
             (Role::List, true, _) => ("a list has no `{id}`".to_owned(), "take it out"),
             (Role::Update | Role::Delete, false, false) => (
@@ -116,7 +158,7 @@ impl Checker<'_> {
 
     /// Whether `path` is valid, and has no parameter but `own` and the parents.
     fn path(&mut self, keys: &[&str], path: &str, own: &str) -> bool {
-        if path.is_empty() || !naming::is_path(path) {
+        if path.is_empty() || path.contains("//") || !naming::is_path(path) {
             let help = "write segments of letters, digits and `-._~:`, or a whole segment as \
                         `{parameter}`. Query parameters go in `query`";
             self.report(keys, format!("`{path}` is no valid path"), help);
@@ -143,6 +185,15 @@ impl Checker<'_> {
             let help = format!("choose {}", quoted(verbs.iter().map(Method::to_string), "or"));
             let message = format!("the {} cannot be a {verb}", role.key());
             self.report(&["operations", role.key(), "verb"], message, &help);
+        }
+        let parents = self.kind.collection.parents.iter().map(String::as_str);
+        let parameters: Vec<_> = parents.chain(["id"]).map(|name| format!("{{{name}}}")).collect();
+        for (name, value) in table.query.iter().flatten() {
+            if let Some(parameter) = parameters.iter().find(|it| value.contains(*it)) {
+                let message = format!("`{parameter}` would be sent as it is written");
+                let keys = ["operations", role.key(), "query", name];
+                self.report(&keys, message, "only a path has parameters; a query is constant");
+            }
         }
         let collection = &self.kind.collection;
         let has_fields =
@@ -194,6 +245,10 @@ impl Checker<'_> {
             let message = "this path has no `{job}`".to_owned();
             self.report(&keys("path"), message, "mark where the job's ID goes");
         }
+        if self.kind.collection.parents.iter().any(|parent| parent == "job") {
+            let message = "`{job}` is both the job's ID and a parent's".to_owned();
+            self.report(&keys("path"), message, "give the parent's parameter another name");
+        }
         if job.done.is_empty() {
             self.report(&keys("done"), "no job would ever be done".to_owned(), "list a state");
         }
@@ -211,7 +266,15 @@ impl Checker<'_> {
             ("resource-id", job.resource_id.as_ref()),
             ("error", job.error.as_ref()),
         ];
-        for (key, field) in fields.into_iter().filter_map(|(key, field)| Some((key, field?))) {
+        let fields = Vec::from_iter(fields.into_iter().filter_map(|(key, it)| Some((key, it?))));
+        for (index, &(key, field)) in fields.iter().enumerate() {
+            // The ID is in another reply than the rest.
+            let overlaps =
+                |other: &str| field.split('.').zip(other.split('.')).all(|(a, b)| a == b);
+            if let Some((other, _)) = fields[..index].iter().skip(1).find(|it| overlaps(it.1)) {
+                let message = format!("`{field}` cannot hold both the `{other}` and the `{key}`");
+                self.report(&keys(key), message, "name a field of its own, or leave this out");
+            }
             let is_keys = |place: Place| place.holder == Holder::Itself;
             if !Place::try_from(field.clone()).is_ok_and(is_keys) || field.is_empty() {
                 let help = "write a key, or several with dots between them";

@@ -2,7 +2,7 @@
 
 use crate::stages::config::{Holder, Job, Method, OperationSettings, Paging, Role, Stated};
 use crate::stages::model::Report;
-use crate::stages::model::kind::{Collection, Kind, Operation, Operations};
+use crate::stages::model::kind::{Collection, Kind, Operation, Operations, Source};
 use crate::stages::model::resource::Subject;
 
 /// The kind's operations, if any is stated.
@@ -40,6 +40,16 @@ pub fn mention_limits(subject: &Subject<'_>, kind: &Kind, report: &mut Report) {
             "with no list and no ID in the create, a create whose reply is lost cannot be found \
              again; its object then says so, and sends no other",
         );
+    }
+    let last_segment = operations.read.as_ref().and_then(|read| read.path.rsplit('/').next());
+    if let Some(name) = last_segment.and_then(|it| it.strip_prefix('{')?.strip_suffix('}'))
+        && operations.is_singleton()
+        && kind.input(name).is_some_and(|input| matches!(input.source, Source::Literal))
+    {
+        note(&format!(
+            "it is taken to be a singleton, and `{{{name}}}` to be a parent that the spec gives; if \
+             that is its own ID, write `{{id}}`"
+        ));
     }
     if operations.delete.is_none() {
         note("with no delete, deleting an object leaves its resource as it is");
