@@ -1,5 +1,33 @@
 //! The example's kinds, and where the API server and the cloud keep them.
 
+use std::fmt::Debug;
+
+use serde_json::{Value, json};
+
+use crate::Kube;
+
+/// A kind of some generated crate. Its `Debug` form is its name.
+pub trait AnyKind: Copy + Debug {
+    /// The crate's group and version.
+    const API_VERSION: &str;
+
+    /// The `cloudCredentialsRef` that names [`Kube::SECRET`].
+    fn credentials() -> Value;
+
+    /// The kind's name in the API server's paths.
+    fn plural(self) -> String {
+        format!("{self:?}s").to_lowercase()
+    }
+}
+
+impl AnyKind for Kind {
+    const API_VERSION: &str = "openstack.k-orc.cloud/v1alpha1";
+
+    fn credentials() -> Value {
+        json!({"secretName": Kube::SECRET, "cloudName": "openstack"})
+    }
+}
+
 /// A kind of the example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "each is the kind of that name")]
@@ -35,7 +63,7 @@ impl Kind {
 
     /// The kind's name in the API server's paths.
     pub fn plural(self) -> String {
-        format!("{self:?}s").to_lowercase()
+        AnyKind::plural(self)
     }
 
     /// The key around one resource in the cloud's bodies. Its collection has an `s` more.

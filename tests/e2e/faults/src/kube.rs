@@ -4,9 +4,7 @@ use serde_json::{Value, json};
 
 use crate::lab::Lab;
 use crate::message::{items, text};
-use crate::{Kind, Object, Reply, eventually};
-
-const API_VERSION: &str = "openstack.k-orc.cloud/v1alpha1";
+use crate::{AnyKind, Object, Reply, eventually};
 
 /// Works on one namespace.
 #[derive(Clone)]
@@ -19,7 +17,7 @@ pub struct Kube {
 }
 
 impl Kube {
-    /// The Secret that [`Kube::create`] refers to. Its cloud is called `openstack`.
+    /// The Secret that [`Kube::create`] refers to.
     pub const SECRET: &str = "clouds";
 
     pub(crate) fn new(lab: &Lab, namespace: String) -> Self {
@@ -37,59 +35,63 @@ impl Kube {
     }
 
     /// The path of an object, or with an empty name of its collection.
-    pub fn path(&self, kind: Kind, name: &str) -> String {
-        let path =
-            format!("/apis/{API_VERSION}/namespaces/{}/{}/{name}", self.namespace, kind.plural());
+    pub fn path<K: AnyKind>(&self, kind: K, name: &str) -> String {
+        let path = format!(
+            "/apis/{}/namespaces/{}/{}/{name}",
+            K::API_VERSION,
+            self.namespace,
+            kind.plural()
+        );
         path.trim_end_matches('/').to_owned()
     }
 
     /// Creates a managed object with this `spec.resource`.
-    pub async fn create(&self, kind: Kind, name: &str, resource: Value) -> Object {
+    pub async fn create(&self, kind: impl AnyKind, name: &str, resource: Value) -> Object {
         Object(self.submit(kind, name, json!({"spec": {"resource": resource}})).await.ok())
     }
 
     /// Creates an unmanaged object with this `spec.import`.
-    pub async fn import(&self, kind: Kind, name: &str, import: Value) -> Object {
+    pub async fn import(&self, kind: impl AnyKind, name: &str, import: Value) -> Object {
         let spec = json!({"managementPolicy": "unmanaged", "import": import});
         Object(self.submit(kind, name, json!({"spec": spec})).await.ok())
     }
 
     /// Tries to create `object`, with its type, its name and any missing credentials filled in.
-    pub async fn submit(&self, kind: Kind, name: &str, mut object: Value) -> Reply {
-        object["apiVersion"] = API_VERSION.into();
+    pub async fn submit<K: AnyKind>(&self, kind: K, name: &str, mut object: Value) -> Reply {
+        object["apiVersion"] = K::API_VERSION.into();
         object["kind"] = format!("{kind:?}").into();
         object["metadata"]["name"] = name.into();
         let credentials = &mut object["spec"]["cloudCredentialsRef"];
         if credentials.is_null() {
-            *credentials = json!({"secretName": Self::SECRET, "cloudName": "openstack"});
+            *credentials = K::credentials();
         }
         self.send("POST", &(self.path(kind, "") + "?fieldValidation=Strict"), object).await
     }
 
     /// Merges `patch` into the object.
-    pub async fn patch(&self, kind: Kind, name: &str, patch: Value) -> Object {
+    pub async fn patch(&self, kind: impl AnyKind, name: &str, patch: Value) -> Object {
         let path = self.path(kind, name) + "?fieldValidation=Strict";
         Object(self.send("PATCH", &path, patch).await.ok())
     }
 
     /// Merges `resource` into `spec.resource`.
-    pub async fn edit(&self, kind: Kind, name: &str, resource: Value) -> Object {
+    pub async fn edit(&self, kind: impl AnyKind, name: &str, resource: Value) -> Object {
         self.patch(kind, name, json!({"spec": {"resource": resource}})).await
     }
 
     /// Asks for the object's deletion, and does not wait.
-    pub async fn delete(&self, kind: Kind, name: &str) {
+    pub async fn delete(&self, kind: impl AnyKind, name: &str) {
         self.send("DELETE", &self.path(kind, name), Value::Null).await.ok();
     }
 
     /// The object, if it exists.
-    pub async fn get(&self, kind: Kind, name: &str) -> Option<Object> {
+    pub async fn get(&self, kind: impl AnyKind, name: &str) -> Option<Object> {
         let reply = self.send("GET", &self.path(kind, name), Value::Null).await;
         (reply.status != 404).then(|| Object(reply.ok()))
     }
 
     /// The namespace's objects of a kind.
-    pub async fn list(&self, kind: Kind) -> Vec<Object> {
+    pub async fn list(&self, kind: impl AnyKind) -> Vec<Object> {
         self.items(&self.path(kind, "")).await.into_iter().map(Object).collect()
     }
 
@@ -107,7 +109,12 @@ impl Kube {
     }
 
     /// Waits until the object passes `test`.
-    pub async fn until(&self, kind: Kind, name: &str, test: impl Fn(&Object) -> bool) -> Object {
+    pub async fn until(
+        &self,
+        kind: impl AnyKind,
+        name: &str,
+        test: impl Fn(&Object) -> bool,
+    ) -> Object {
         let check = async || match self.get(kind, name).await {
             Some(object) if test(&object) => Ok(object),
             Some(object) => Err(format!("its status is {:#}", object["status"])),
@@ -117,17 +124,17 @@ impl Kube {
     }
 
     /// Waits until the object [`Object::is_settled`].
-    pub async fn settled(&self, kind: Kind, name: &str) -> Object {
+    pub async fn settled(&self, kind: impl AnyKind, name: &str) -> Object {
         self.until(kind, name, Object::is_settled).await
     }
 
     /// Waits until the object's [`Object::message`] contains `part`.
-    pub async fn says(&self, kind: Kind, name: &str, part: &str) -> Object {
+    pub async fn says(&self, kind: impl AnyKind, name: &str, part: &str) -> Object {
         self.until(kind, name, |object| object.message().contains(part)).await
     }
 
     /// Waits until the object does not exist.
-    pub async fn gone(&self, kind: Kind, name: &str) {
+    pub async fn gone(&self, kind: impl AnyKind, name: &str) {
         let check = async || match self.get(kind, name).await {
             Some(object) => Err(format!("{:#}", object.0)),
             None => Ok(()),
@@ -156,13 +163,15 @@ impl Kube {
     }
 
     /// Deletes the namespace with no help from a manager. Returns the objects that it still had.
-    pub(crate) async fn purge(&self) -> Vec<Value> {
+    pub(crate) async fn purge(&self, kinds: &[impl AnyKind]) -> Vec<Value> {
         let mut objects = Vec::new();
-        let collections = Kind::ALL.map(|kind| self.path(kind, ""));
-        for collection in collections.into_iter().chain([self.secrets()]) {
+        let collections = kinds.iter().map(|kind| self.path(*kind, ""));
+        for collection in collections.chain([self.secrets()]) {
             for object in self.items(&collection).await {
                 let path = format!("{collection}/{}", text(&object["metadata"]["name"]));
                 self.send("PATCH", &path, json!({"metadata": {"finalizers": null}})).await;
+                // A manager of all namespaces would else take it up while its namespace is going.
+                self.send("DELETE", &path, Value::Null).await;
                 objects.extend(object.get("spec").is_some().then_some(object));
             }
         }

@@ -15,8 +15,6 @@ pub(crate) struct Lab {
     pub logs: PathBuf,
     pub api_server: String,
     pub api_token: String,
-    /// The `auth` of the administrator's entry in `clouds.yaml`.
-    pub cloud_admin: Value,
     /// Trusts the API server.
     pub client: reqwest::Client,
 }
@@ -28,10 +26,7 @@ impl Lab {
         let kubeconfig = yaml("KUBECONFIG");
         let cluster = &kubeconfig["clusters"][0]["cluster"];
         let api_server = text(&cluster["server"]);
-        let cloud_admin = yaml("OS_CLIENT_CONFIG_FILE")["clouds"]["openstack-admin"]["auth"].take();
-        for url in [&api_server, &text(&cloud_admin["auth_url"])] {
-            assert!(url.contains("://127.0.0.1:"), "{url} is not the lab, which is on 127.0.0.1");
-        }
+        assert_is_lab(&api_server);
 
         let pem = BASE64_STANDARD.decode(text(&cluster["certificate-authority-data"]));
         let authorities = reqwest::Certificate::from_pem_bundle(&pem.expect("base64"));
@@ -47,10 +42,20 @@ impl Lab {
             logs: path("ORC_LOGS"),
             api_server,
             api_token: text(&kubeconfig["users"][0]["user"]["token"]),
-            cloud_admin,
             client: client.build().expect("an HTTP client"),
         }
     }
+}
+
+/// The `auth` of the administrator's entry in `clouds.yaml`.
+pub(crate) fn cloud_admin() -> Value {
+    let auth = yaml("OS_CLIENT_CONFIG_FILE")["clouds"]["openstack-admin"]["auth"].take();
+    assert_is_lab(&text(&auth["auth_url"]));
+    auth
+}
+
+fn assert_is_lab(url: &str) {
+    assert!(url.contains("://127.0.0.1:"), "{url} is not the lab, which is on 127.0.0.1");
 }
 
 #[allow(

@@ -8,8 +8,11 @@
 //!
 //! Each test is a [`scenario`], with a namespace and a project of its own. Everything here panics
 //! when it cannot do its job, since that fails the test. See `docs/testing.md`.
+//!
+//! A test of another crate, whose API is not OpenStack, takes a [`Cluster`] and can [`serve`] that API.
 
 mod cloud;
+mod cluster;
 mod kind;
 mod kube;
 mod lab;
@@ -22,12 +25,13 @@ mod wait;
 mod world;
 
 pub use cloud::Cloud;
-pub use kind::Kind;
+pub use cluster::Cluster;
+pub use kind::{AnyKind, Kind};
 pub use kube::Kube;
 pub use manager::Manager;
 pub use message::{Call, Reply};
 pub use object::Object;
-pub use proxy::{PrivateCa, Proxy};
+pub use proxy::{PrivateCa, Proxy, serve};
 pub use rule::{Fault, Rule, RuleHandle};
 pub use wait::{PATIENCE, eventually, eventually_within, secs};
 pub use world::{World, scenario};

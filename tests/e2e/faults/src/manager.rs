@@ -19,12 +19,11 @@ pub struct Manager {
 impl Manager {
     /// The namespace of the example's service account, and so of its Leases.
     pub const NAMESPACE: &str = "example-controller-system";
-    pub(crate) const ACCOUNT: &str = "example-controller-manager";
 
     pub(crate) fn spawn(mut command: Command, log: PathBuf, client: reqwest::Client) -> Self {
         let file = File::options().create(true).append(true).open(&log).expect("a log file");
         command.stdout(file.try_clone().expect("a log file")).stderr(file);
-        let child = command.spawn().expect("ORC_MANAGER should name the example's manager");
+        let child = command.spawn().expect("ORC_MANAGER should name a manager");
         Self { command, child, log, log_start: 0, client }
     }
 

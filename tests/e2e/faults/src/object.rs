@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::message::text;
 
-/// An object of one of the example's kinds. It can be indexed like the JSON that it is.
+/// An object of a generated kind. It can be indexed like the JSON that it is.
 #[derive(Clone, Debug)]
 pub struct Object(pub Value);
 

@@ -212,6 +212,24 @@ impl Proxy {
     }
 }
 
+/// Answers calls on a port of loopback for as long as the test runs. Returns that origin.
+pub async fn serve(answer: impl Fn(&Call) -> Reply + Clone + Send + Sync + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").await.expect("a port on loopback");
+    let origin = format!("http://{}", listener.local_addr().expect("the port's number"));
+    let service = service_fn(move |request| {
+        let answer = answer.clone();
+        async move { respond(answer(&read(request).await.map_err(HangUp::other)?)) }
+    });
+    tokio::spawn(async move {
+        while let Ok((stream, _)) = listener.accept().await {
+            stream.set_nodelay(true).ok();
+            let stream = TokioIo::new(stream);
+            tokio::spawn(http1::Builder::new().serve_connection(stream, service.clone()));
+        }
+    });
+    origin
+}
+
 async fn read(request: Request<Incoming>) -> hyper::Result<Call> {
     let (head, body) = request.into_parts();
     let query = form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes());
