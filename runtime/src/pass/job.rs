@@ -59,22 +59,20 @@ pub(super) async fn follow(
     let is_a_strangers = (resource.as_ref()).is_some_and(|id| pending.known_ids.contains(id));
     match (resource.filter(|_| !is_a_strangers), failure) {
         (named, Some(failure)) => {
-            let calls = cx.collection.calls();
-            let left = if calls.create_job().is_some_and(Job::names_its_resource) {
-                Vec::from_iter(named)
-            } else {
-                recover::candidate_ids(pass, cx, pending).await?
-            };
             let cloud = pass.cloud();
             let mut message = format!("{cloud} job {job} failed to create the resource: {failure}");
-            match left.as_slice() {
-                // It is ours to delete.
-                [id] => status.bind(cx, id.clone()),
-                [] => status.drop_create(),
-                several => {
-                    message += &format!("\nIt may have left one of {}", several.join(", "));
-                    status.drop_create();
+            let calls = cx.collection.calls();
+            if !calls.create_job().is_some_and(Job::names_its_resource) {
+                // A new lookalike is not taken for ours: a stranger's may be why the job failed.
+                let suspects = recover::candidate_ids(pass, cx, pending).await?.join(", ");
+                if !suspects.is_empty() {
+                    message += &format!("\nIt may have left {suspects}, which will not be deleted");
                 }
+            }
+            match named {
+                // It is ours to delete.
+                Some(id) => status.bind(cx, id),
+                None => status.drop_create(),
             }
             Err(Problem::Unrecoverable(message).into())
         }

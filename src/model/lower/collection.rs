@@ -21,11 +21,11 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
             .response
             .iter()
             .filter(|(_, field)| matches!(field.ty, Type::String | Type::Integer));
-        let help = format!(
-            "{}; replies have {}",
-            how_to_set(subject, "api.id-field"),
-            quoted(plain.map(|(name, _)| name), "and")
-        );
+        let names = quoted(plain.map(|(name, _)| name), "and");
+        let help = match names.is_empty() {
+            true => how_to_set(subject, "api.fields.response"),
+            false => format!("{}; replies have {names}", how_to_set(subject, "api.id-field")),
+        };
         report.problems.push(problem.help(help));
     }
     let repeats = api.update_repeats.iter().flatten();

@@ -183,31 +183,43 @@ fn a_failed_job_stops_the_object_until_its_spec_changes() {
 }
 
 #[test]
-fn what_a_failed_job_leaves_is_deleted_with_the_object() {
-    for_both(async |y, kind| {
-        let mut manager = manager(y, kind, SHORT_WINDOW).await;
+fn what_a_failed_job_names_is_deleted_with_the_object() {
+    scenario(async |y| {
+        let mut manager = manager(y, Boat, SHORT_WINDOW).await;
         for (outcome, left) in [(Outcome::Failed, 0), (Outcome::FailedHalfway, 1)] {
-            start(y, kind).await;
+            start(y, Boat).await;
             y.store().end_jobs(outcome);
-            failed(y, kind).await;
+            failed(y, Boat).await;
             manager.restart().await;
-            assert_eq!(y.ours(kind).len(), left);
-            y.remove(kind).await;
-            assert_eq!((y.ours(kind), y.count(kind, Delete)), (vec![], left));
+            assert_eq!(y.ours(Boat).len(), left);
+            y.remove(Boat).await;
+            assert_eq!((y.ours(Boat), y.count(Boat, Delete)), (vec![], left));
         }
     });
 }
 
 #[test]
-fn of_several_that_a_failed_job_may_have_left_none_is_deleted() {
+fn a_stranger_who_took_the_name_during_a_failed_job_is_spared() {
+    for_both(async |y, kind| {
+        let _manager = manager(y, kind, SHORT_WINDOW).await;
+        start(y, kind).await;
+        y.plant(kind, IT, "red");
+        y.store().end_jobs(Outcome::Failed);
+        failed(y, kind).await;
+        y.remove(kind).await;
+        assert_eq!(y.count(kind, Delete), 0);
+    });
+}
+
+#[test]
+fn what_a_failed_job_may_have_left_is_named_and_not_deleted() {
     scenario(async |y| {
         let _manager = manager(y, Raft, SHORT_WINDOW).await;
         start(y, Raft).await;
-        let theirs = y.plant(Raft, IT, "red");
         y.store().end_jobs(Outcome::FailedHalfway);
         failed(y, Raft).await;
-        let object = y.kube.says(Raft, IT, &theirs).await;
-        assert!(object.message().contains(&y.ours(Raft)[0].id), "{}", object.message());
+        let left = format!("It may have left {},", y.ours(Raft)[0].id);
+        y.kube.says(Raft, IT, &left).await;
         y.remove(Raft).await;
         assert_eq!(y.count(Raft, Delete), 0);
     });
