@@ -23,6 +23,7 @@ pub use self::collection::{Collection, UpdateFormat, Verb};
 pub use self::items::{ItemCall, Items};
 pub use self::job::Job;
 pub(crate) use self::job::Progress;
+#[cfg(any(test, feature = "openstack", feature = "testing"))]
 pub(crate) use self::lenient::decode;
 pub use self::operation::{Operation, Operations};
 pub use self::paging::Paging;

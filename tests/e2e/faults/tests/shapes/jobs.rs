@@ -259,7 +259,9 @@ fn a_forgotten_job_that_made_nothing_is_started_again() {
 fn a_delete_waits_for_the_job() {
     for_both(async |y, kind| {
         let mut manager = manager(y, kind, SHORT_WINDOW).await;
-        for outcome in [Outcome::Done, Outcome::Failed, Outcome::FailedHalfway] {
+        // A raft's job names no resource, so what a failed one leaves stays.
+        let halfway = (kind == Boat).then_some(Outcome::FailedHalfway);
+        for outcome in [Outcome::Done, Outcome::Failed].into_iter().chain(halfway) {
             start(y, kind).await;
             y.kube.delete(kind, IT).await;
             if outcome == Outcome::Done {
@@ -272,7 +274,8 @@ fn a_delete_waits_for_the_job() {
             y.kube.gone(kind, IT).await;
             assert_eq!(y.ours(kind), []);
         }
-        assert_eq!((y.count(kind, Create), y.count(kind, Delete)), (3, 2));
+        let expected = if kind == Boat { (3, 2) } else { (2, 1) };
+        assert_eq!((y.count(kind, Create), y.count(kind, Delete)), expected);
     });
 }
 
