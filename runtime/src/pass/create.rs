@@ -39,7 +39,8 @@ pub(super) async fn create<'a>(
     let plan = plan(pass, cx, desired).await?;
     output::check(pass, desired).await?;
     job::check_crd(pass, cx).await?;
-    let search = lookalikes_of(cx, &*plan);
+    let likeness = lookalikes_of(cx, &*plan);
+    let search = in_the_way(cx, likeness.clone());
     let search_text = serde_json::to_string(&search)
         .map_err(|error| Error::transient(format!("recording the create: {error}")))?;
     let mut lookalikes = Vec::new();
@@ -48,7 +49,10 @@ pub(super) async fn create<'a>(
         lookalikes = remote::list(pass, cx, &search).await?;
     }
     let known_ids: Vec<_> = lookalikes.iter().map(|remote| remote.id()).collect();
-    if let Some(remote) = adopt::adopt(pass, cx, desired, &search, lookalikes)? {
+    if search != likeness && !lookalikes.is_empty() {
+        lookalikes = remote::list(pass, cx, &likeness).await?;
+    }
+    if let Some(remote) = adopt::adopt(pass, cx, desired, &likeness, lookalikes)? {
         return Ok(remote);
     }
     if cx.collection.calls().create_overwrites() && !known_ids.is_empty() {
@@ -184,16 +188,21 @@ fn keep_window_open(pass: Pass<'_>, status: &mut Status) {
 
 /// What `plan` would make, in the project where it would make it.
 fn lookalikes_of(cx: &Context, plan: &dyn Plan) -> Search {
-    let (mut search, calls) = (plan.lookalikes(), cx.collection.calls());
-    // Such a create meets whatever is at its path, however unlike the spec that is.
-    let id_field = cx.collection.id_field;
-    if calls.singleton().is_some() {
-        search = Search::new();
-    } else if calls.create_overwrites() && search.looks_at(id_field) {
-        search = search.only(id_field);
-    }
+    let search = plan.lookalikes();
     match cx.collection.project_field {
         Some(field) => search.narrowed(field, cx.session.scope().project),
         None => search,
+    }
+}
+
+/// What a create could meet. One that overwrites meets whatever has its ID, however unlike it that is.
+fn in_the_way(cx: &Context, likeness: Search) -> Search {
+    let (calls, id_field) = (cx.collection.calls(), cx.collection.id_field);
+    if calls.singleton().is_some() {
+        Search::new()
+    } else if calls.create_overwrites() && likeness.looks_at(id_field) {
+        likeness.only(id_field)
+    } else {
+        likeness
     }
 }

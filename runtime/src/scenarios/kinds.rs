@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::hooks::WidgetHooks;
+use super::overwriting::Slot;
 use crate::actuator::{Actuator, Availability};
 use crate::adapter::Controller;
 use crate::cloud::{ErrorClass, ErrorRule, Sensitive, Service};
@@ -18,7 +19,7 @@ pub const WIDGET: KindName = named("Widget", "widgets");
 pub const PART: KindName = named("Part", "parts");
 pub const GADGET: KindName = named("Gadget", "gadgets");
 
-const SERVICE: Service = Service {
+pub const SERVICE: Service = Service {
     name: "test",
     types: &["test"],
     version: "",
@@ -37,7 +38,7 @@ const PIN_REF: Dependency = Dependency::resource(KindName::SECRET, "pinRef")
 const KEY_REF: Dependency = Dependency::resource(KindName::SECRET, "keyRef").unguarded();
 const FILTER_GADGET_REF: Dependency = Dependency::filter(GADGET, "gadgetRef");
 
-const fn named(kind: &'static str, plural: &'static str) -> KindName {
+pub const fn named(kind: &'static str, plural: &'static str) -> KindName {
     KindName {
         group: "test.example",
         version: "v1",
@@ -50,6 +51,7 @@ pub fn controllers() -> Vec<Controller> {
     vec![
         Controller::new::<Thing<false>, WidgetHooks>(),
         Controller::new::<Thing<true>, NoHooks>(),
+        Controller::new::<Slot, NoHooks>(),
     ]
 }
 

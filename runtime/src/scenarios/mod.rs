@@ -8,6 +8,7 @@ mod fake_cluster;
 mod hooks;
 mod kinds;
 mod lifecycle;
+mod overwriting;
 mod references;
 mod secrets;
 mod values;
