@@ -11,9 +11,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
-from wsgiref.types import WSGIApplication
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import cheroot.wsgi
 from oslo_config import cfg
@@ -25,6 +25,17 @@ DELAY = float(os.environ.get("LAB_DELAY", "1"))
 def load(module: str = "api") -> WSGIApplication:
     application: WSGIApplication = importlib.import_module(f"{NAME}.wsgi.{module}").application
     return application
+
+
+def keystone() -> WSGIApplication:
+    app, lock = load(), threading.Lock()
+
+    # Keystone keeps the caller's token on its one AuthContextMiddleware, so threads would get each other's roles.
+    def in_turn(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        with lock:
+            return app(environ, start_response)
+
+    return in_turn
 
 
 def neutron() -> WSGIApplication:
