@@ -22,41 +22,49 @@ fn metrics_count_passes_errors_and_calls_for_each_kind() {
         w.cloud_proxy.add(Rule::new("POST", "/networks$", Fault::status(503)).times(2));
         w.cloud_proxy.add(Rule::new("POST", "/subnets$", Fault::Delay(secs(1))));
         let manager = w.manager(&[]).await;
+        // The login counts towards the kind that needs it first.
+        let spec = json!({"networkRef": "net", "cidr": "10.0.0.0/24", "ipVersion": 4});
+        w.kube.create(Subnet, "sub", spec).await;
+        w.kube.says(Subnet, "sub", "Network/net").await;
         w.kube.create(Network, "net", json!({})).await;
-        w.kube
-            .create(
-                Subnet,
-                "sub",
-                json!({"networkRef": "net", "cidr": "10.0.0.0/24", "ipVersion": 4}),
-            )
-            .await;
         w.kube.settled(Subnet, "sub").await;
 
         let (network, subnet, post) = (r#"kind="Network""#, r#"kind="Subnet""#, r#"method="POST""#);
+        let (neutron, login) = (r#"service="network""#, r#"service="login""#);
         let (passes, calls) = ("orc_reconciles_total", "orc_cloud_requests_total");
-        let all_calls = w.cloud_proxy.calls("*", "").len() as f64;
-        let expected: [(&str, &[&str], f64); 9] = [
+        let all_counted = async || {
+            let counted = manager.metric(calls, &[]).await;
+            let made = w.cloud_proxy.calls("*", "").len() as f64;
+            if counted == made { Ok(()) } else { Err(format!("{counted} of {made}")) }
+        };
+        eventually("every call to be counted", all_counted).await;
+
+        let create = [subnet, neutron, post];
+        let expected: [(&str, &[&str], f64); 10] = [
             (passes, &[network, r#"result="transient_error""#], 2.0),
             (passes, &[subnet, r#"result="transient_error""#], 0.0),
-            (calls, &[network, post, r#"service="network""#, r#"code="503""#], 2.0),
-            (calls, &[network, post, r#"service="network""#, r#"code="201""#], 1.0),
-            (calls, &[subnet, post, r#"code="201""#], 1.0),
+            (calls, &[network, neutron, post, r#"code="503""#], 2.0),
+            (calls, &[network, neutron, post, r#"code="201""#], 1.0),
+            (calls, &[subnet, neutron, post, r#"code="201""#], 1.0),
+            (calls, &[subnet, login, post, r#"code="201""#], 1.0),
+            (calls, &[network, login], 0.0),
             (calls, &[r#"kind="Port""#], 0.0),
-            (calls, &[], all_calls),
-            ("orc_cloud_request_duration_seconds_count", &[subnet, post], 1.0),
-            ("orc_cloud_request_duration_seconds_bucket", &[subnet, post, r#"le="0.64""#], 0.0),
+            ("orc_cloud_request_duration_seconds_count", &create, 1.0),
+            (
+                "orc_cloud_request_duration_seconds_bucket",
+                &[subnet, neutron, post, r#"le="0.64""#],
+                0.0,
+            ),
         ];
         for (name, labels, value) in expected {
             assert_eq!(
                 manager.metric(name, labels).await,
                 value,
-                "{name} {labels:?}\n{}",
-                manager.metrics().await
+                "{name} {labels:?} among {:#?}",
+                Vec::from_iter(manager.metrics().await.lines().filter(|it| it.starts_with(name)))
             );
         }
-        assert!(
-            manager.metric("orc_cloud_request_duration_seconds_sum", &[subnet, post]).await >= 1.0
-        );
+        assert!(manager.metric("orc_cloud_request_duration_seconds_sum", &create).await >= 1.0);
         assert!(manager.metric("orc_reconcile_duration_seconds_count", &[network]).await >= 3.0);
     });
 }
