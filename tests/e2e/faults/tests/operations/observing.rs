@@ -32,15 +32,9 @@ fn metrics_count_passes_errors_and_calls_for_each_kind() {
         let (network, subnet, post) = (r#"kind="Network""#, r#"kind="Subnet""#, r#"method="POST""#);
         let (neutron, login) = (r#"service="network""#, r#"service="login""#);
         let (passes, calls) = ("orc_reconciles_total", "orc_cloud_requests_total");
-        let all_counted = async || {
-            let counted = manager.metric(calls, &[]).await;
-            let made = w.cloud_proxy.calls("*", "").len() as f64;
-            if counted == made { Ok(()) } else { Err(format!("{counted} of {made}")) }
-        };
-        eventually("every call to be counted", all_counted).await;
-
+        let all_calls = w.cloud_proxy.calls("*", "").len() as f64;
         let create = [subnet, neutron, post];
-        let expected: [(&str, &[&str], f64); 10] = [
+        let expected: [(&str, &[&str], f64); 11] = [
             (passes, &[network, r#"result="transient_error""#], 2.0),
             (passes, &[subnet, r#"result="transient_error""#], 0.0),
             (calls, &[network, neutron, post, r#"code="503""#], 2.0),
@@ -49,6 +43,7 @@ fn metrics_count_passes_errors_and_calls_for_each_kind() {
             (calls, &[subnet, login, post, r#"code="201""#], 1.0),
             (calls, &[network, login], 0.0),
             (calls, &[r#"kind="Port""#], 0.0),
+            (calls, &[], all_calls),
             ("orc_cloud_request_duration_seconds_count", &create, 1.0),
             (
                 "orc_cloud_request_duration_seconds_bucket",
