@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::kind::KindName;
 use crate::notes::Notes;
 use crate::reference::{References, Referent};
-use crate::rest::{Api, Collection};
+use crate::rest::{Api, Collection, LastReply};
 
 /// The object being reconciled, its cloud, and the objects that it refers to.
 pub struct Context {
@@ -28,6 +28,7 @@ pub struct Context {
     pub(crate) parents: BTreeMap<String, String>,
     pub(crate) references: References,
     pub(crate) fixed_ids: Vec<(Dependency, String)>,
+    pub(crate) last_reply: LastReply,
     pub(crate) kube: Option<kube::Client>,
 }
 
@@ -54,7 +55,7 @@ impl Context {
 
     /// This kind's collection in the object's cloud, with the IDs of its parents filled in.
     pub fn api(&self) -> Api<'_> {
-        Api::new(&*self.session, &self.collection, &self.parents)
+        Api::new(&*self.session, &self.collection, &self.parents).keeping(&self.last_reply)
     }
 
     /// The manager's Kubernetes client. Tests that run without a cluster get an error.
@@ -195,6 +196,7 @@ impl Context {
                 .collect(),
             references: References::Canned,
             fixed_ids: Vec::new(),
+            last_reply: LastReply::default(),
             kube: None,
         }
     }

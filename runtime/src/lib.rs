@@ -58,7 +58,7 @@ pub use object::{
     ObjectSpec, ObjectStatus, OnDelete, PendingCreate, Unavailable,
 };
 pub use rest::{
-    Api, Change, Collection, ItemCall, Items, Job, Operation, Operations, Paging, Search, TagMatch,
-    UpdateFormat, Verb,
+    Api, Change, Children, Collection, ItemCall, Items, Job, Operation, Operations, Paging, Search,
+    TagMatch, UpdateFormat, Verb,
 };
 pub use serde_json::{Value as Json, json};

@@ -53,6 +53,11 @@ pub trait Session: Send + Sync {
     /// Which resources the session sees.
     fn scope(&self) -> Scope;
 
+    /// The ID or name of the user who is logged in, if the login tells. A wrapper passes this on.
+    fn user(&self) -> Option<&str> {
+        None
+    }
+
     /// Names the cloud. It holds no secret, and is the same for all users of that cloud.
     fn key(&self) -> &str;
 

@@ -21,6 +21,7 @@ const USUAL_LIFETIME: Duration = Duration::from_secs(3600);
 pub(super) struct Token {
     pub secret: Sensitive,
     pub scope: Scope,
+    pub user: Option<String>,
     pub catalog: Catalog,
     pub received: Instant,
     pub lifetime: Duration,
@@ -35,13 +36,14 @@ struct Reply {
 struct Issued {
     issued_at: Option<String>,
     expires_at: Option<String>,
-    project: Option<Project>,
+    project: Option<Identified>,
+    user: Option<Identified>,
     #[serde(default)]
     catalog: Catalog,
 }
 
 #[derive(Deserialize)]
-struct Project {
+struct Identified {
     id: String,
 }
 
@@ -76,6 +78,7 @@ async fn issue(config: &Config, transport: &Transport) -> Result<Token, CloudErr
                 .clone()
                 .or_else(|| token.catalog.only_region()),
         },
+        user: token.user.map(|user| user.id),
         catalog: token.catalog,
     })
 }

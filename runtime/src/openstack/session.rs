@@ -14,20 +14,22 @@ use crate::cloud::{CloudError, Conventions, Request, Response, Scope, Service, S
 pub(super) struct OpenStackSession {
     login: Arc<Login>,
     scope: Scope,
+    user: Option<String>,
 }
 
 impl OpenStackSession {
     pub(super) async fn open(login: Arc<Login>) -> Result<Self, CloudError> {
-        let scope = login.token().await?.scope.clone();
-        Ok(Self { login, scope })
+        let token = login.token().await?;
+        let (scope, user) = (token.scope.clone(), token.user.clone());
+        Ok(Self { login, scope, user })
     }
 
     async fn attempt(&self, service: &Service, request: &Request) -> Result<Response, CloudError> {
         let token = self.login.token().await?;
         // A project's name can come to mean another project, in which everything would be a 404.
-        if token.scope != self.scope {
+        if token.scope != self.scope || token.user != self.user {
             return Err(CloudError::not_sent(
-                "the credentials now lead to another project or region",
+                "the credentials now lead to another project, region or user",
             ));
         }
         let result = self.send_with(&token, service, request).await;
@@ -75,6 +77,10 @@ impl OpenStackSession {
 impl Session for OpenStackSession {
     fn scope(&self) -> Scope {
         self.scope.clone()
+    }
+
+    fn user(&self) -> Option<&str> {
+        self.user.as_deref()
     }
 
     fn key(&self) -> &str {

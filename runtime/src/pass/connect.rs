@@ -52,6 +52,7 @@ pub(super) async fn connect<'a>(
         collection: pass.controller.collection,
         parents: status.core.parent_ids.clone(),
         references: References::Resolved(HashMap::new()),
+        last_reply: Default::default(),
         kube: engine.cluster.client(),
     })
 }

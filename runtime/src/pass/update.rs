@@ -87,6 +87,10 @@ impl Session for Gate {
         self.session.scope()
     }
 
+    fn user(&self) -> Option<&str> {
+        self.session.user()
+    }
+
     fn key(&self) -> &str {
         self.session.key()
     }

@@ -42,6 +42,7 @@ pub struct Collection {
     pub(crate) microversion: Option<&'static str>,
     pub(crate) paging: Paging,
     pub(crate) project_field: Option<&'static str>,
+    pub(crate) user_in_status: Option<&'static str>,
     pub(crate) cascades_to: &'static [&'static str],
 }
 
@@ -90,6 +91,7 @@ impl Collection {
             microversion: None,
             paging: Paging::Marker,
             project_field: None,
+            user_in_status: None,
             cascades_to: &[],
         }
     }
@@ -256,6 +258,13 @@ impl Collection {
     /// If a request can name a project, the actuator's `lookalikes` has to search by this field.
     pub const fn project_field(mut self, field: &'static str) -> Self {
         self.project_field = Some(field);
+        self
+    }
+
+    /// Each user has resources of their own, so an ID means another resource for another user.
+    /// `field` is where `status.resource` shows the user.
+    pub const fn per_user(mut self, field: &'static str) -> Self {
+        self.user_in_status = Some(field);
         self
     }
 

@@ -6,6 +6,7 @@
 
 mod api;
 mod body;
+mod children;
 mod collection;
 mod items;
 mod job;
@@ -18,7 +19,9 @@ mod place;
 mod search;
 mod shorthand;
 
+pub(crate) use self::api::LastReply;
 pub use self::api::{Api, Change};
+pub use self::children::Children;
 pub use self::collection::{Collection, UpdateFormat, Verb};
 pub use self::items::{ItemCall, Items};
 pub use self::job::Job;

@@ -6,6 +6,7 @@ mod read;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -34,7 +35,12 @@ pub struct Api<'a> {
     session: &'a dyn Session,
     collection: &'a Collection,
     pub(super) parents: &'a BTreeMap<String, String>,
+    last_reply: Option<&'a LastReply>,
 }
+
+/// The resource that was last created or read, as the API gave it. Its typed form cannot tell a
+/// field that is absent from one that is empty.
+pub(crate) type LastReply = Mutex<Value>;
 
 /// A serialised request, and the secrets in it that an error must not quote back.
 struct Body {
@@ -62,7 +68,13 @@ impl<'a> Api<'a> {
             session,
             collection,
             parents,
+            last_reply: None,
         }
+    }
+
+    pub(crate) fn keeping(mut self, last_reply: &'a LastReply) -> Self {
+        self.last_reply = Some(last_reply);
+        self
     }
 
     /// Creates a resource, and returns it.
@@ -73,12 +85,12 @@ impl<'a> Api<'a> {
         &self,
         body: &impl Serialize,
     ) -> Result<T, CloudError> {
-        decode(self.create_value(Body::of(body)?).await?)
+        decode(self.kept(self.create_value(Body::of(body)?).await?))
     }
 
     /// Reads a resource.
     pub async fn get<T: DeserializeOwned>(&self, id: &str) -> Result<T, CloudError> {
-        decode(self.get_value(id).await?)
+        decode(self.kept(self.get_value(id).await?))
     }
 
     /// Lists the resources that match `search`, from every page.
@@ -161,6 +173,13 @@ impl<'a> Api<'a> {
             path, shorthand, ..
         } = self.collection;
         fill(&shorthand.item(path).to_string(), self.parents, Some(id))
+    }
+
+    fn kept(&self, resource: Value) -> Value {
+        if let Some(last_reply) = self.last_reply {
+            last_reply.lock().clone_from(&resource);
+        }
+        resource
     }
 
     fn path_of(&self, operation: &Operation, id: Option<&str>) -> Result<String, CloudError> {
