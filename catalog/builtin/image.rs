@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use orc_runtime::diff::Patch;
 use orc_runtime::download::{Algorithm, Compression, Download};
-use orc_runtime::{Change, ConditionStatus, Context, Error, Json, Method, Request, Result, json};
+use orc_runtime::{Change, CloudError, ConditionStatus, Context, Error, Json, Method, Request, Response, Result, Search, json};
 
 use super::{types, wire};
 
@@ -12,6 +12,33 @@ const DOWNLOADING: &str = "Downloading";
 const ATTEMPTS: &str = "downloadAttempts";
 const MOST_ATTEMPTS: u64 = 5;
 const RETRY_PAUSE: Duration = Duration::from_secs(15);
+const IMPORT_POLL: Duration = Duration::from_secs(2);
+const NOT_READY: &str = "Waiting for OpenStack resource to be ready";
+
+/// The attempts that Glance is asked to make. The manager makes the others, since either may be the only one that reaches
+/// the source, and Glance seldom says why it failed.
+const IMPORT_ATTEMPTS: [u64; 2] = [1, 3];
+
+/// How far Glance has got with fetching the content itself.
+enum Import {
+    /// It does not do that, or not from this URL.
+    Declined,
+    Started,
+    Running,
+    Failed(String),
+}
+
+pub async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote> {
+    sorted(cx.api().create(request).await?)
+}
+
+pub async fn get(cx: &Context, id: &str) -> Result<wire::Remote> {
+    sorted(cx.api().get(id).await?)
+}
+
+pub async fn list(cx: &Context, search: &Search) -> Result<Vec<wire::Remote>> {
+    cx.api().list(search).await?.into_iter().map(sorted).collect()
+}
 
 pub fn before_create(_: &Context, spec: &types::ImageResourceSpec, request: &mut wire::Create) -> Result<()> {
     let set = |value: Json| text(value).map_or(Patch::Keep, Patch::Set);
@@ -67,17 +94,74 @@ pub async fn sync_content(cx: &Context, spec: &types::ImageResourceSpec, remote:
         notes.set_field(ATTEMPTS, attempts + 1);
         notes.set_condition(DOWNLOADING, ConditionStatus::True, "Progressing", "Downloading image content");
         let pause = if attempts == 0 { Duration::ZERO } else { RETRY_PAUSE };
-        return Err(Error::wait("Waiting for OpenStack resource to be ready", pause));
+        return Err(Error::wait(NOT_READY, pause));
     }
 
     // The source's failures use up an attempt, and so does Glance's refusal of the content.
     // Other failures are retried like any other.
-    let uploaded = upload(cx, &remote.id, download(&content.download)).await;
+    let made = attempt(cx, &remote.id, &content.download, attempts).await;
     let counts = |error: &&Error| error.cloud().is_none_or(|cause| matches!(cause.status(), Some(400 | 413 | 415)));
-    if let Some(error) = uploaded.as_ref().err().filter(counts) {
+    if let Some(error) = made.as_ref().err().filter(counts) {
         notes.set_condition(DOWNLOADING, ConditionStatus::False, "TransientError", &error.to_string());
     }
-    uploaded.map(|()| Change::Sent)
+    match made? {
+        Change::Sent => Ok(Change::Sent),
+        Change::None => Err(Error::wait(NOT_READY, IMPORT_POLL)),
+    }
+}
+
+/// Makes the attempt with this number, or looks at how it goes. Sends nothing while Glance is at work on it.
+async fn attempt(cx: &Context, id: &str, source: &types::ImageContentDownload, number: u64) -> Result<Change> {
+    let is_web = source.url.starts_with("http://") || source.url.starts_with("https://");
+    let is_plain = is_web && source.hash.is_none() && source.decompress.is_none();
+    let import = match IMPORT_ATTEMPTS.iter().position(|it| *it == number) {
+        Some(earlier) if is_plain => web_download(cx, id, &source.url, earlier).await.or_else(declined)?,
+        _ => Import::Declined,
+    };
+    match import {
+        Import::Declined => upload(cx, id, download(source)).await.map(|()| Change::Sent),
+        Import::Started => Ok(Change::Sent),
+        Import::Running => Ok(Change::None),
+        Import::Failed(reason) => Err(Error::transient(format!("Glance could not import the content: {reason}"))),
+    }
+}
+
+/// An image is `queued` both before an import and after one that failed, so this goes by its tasks. Of those, `earlier`
+/// belong to earlier attempts.
+async fn web_download(cx: &Context, id: &str, url: &str, earlier: usize) -> Result<Import, CloudError> {
+    let methods = read(cx, "info/import".to_owned()).await?;
+    if !methods["import-methods"]["value"].as_array().is_some_and(|it| it.contains(&json!("web-download"))) {
+        return Ok(Import::Declined);
+    }
+    let image = cx.api().item_path(id)?;
+    let listed = read(cx, format!("{image}/tasks")).await?;
+    let Some(tasks) = listed["tasks"].as_array() else {
+        return Ok(Import::Declined);
+    };
+    if tasks.iter().any(|task| task["status"] != "failure") {
+        return Ok(Import::Running);
+    }
+    if tasks.len() > earlier {
+        let last = tasks.iter().max_by_key(|task| task["created_at"].as_str());
+        let reason = last.and_then(|task| task["message"].as_str()).filter(|it| !it.is_empty());
+        return Ok(Import::Failed(reason.unwrap_or("it gave no reason").to_owned()));
+    }
+    let body = json!({"method": {"name": "web-download", "uri": url}});
+    cx.api().call(Request::new(Method::POST, format!("{image}/import")).body(body)).await?;
+    Ok(Import::Started)
+}
+
+/// Glance answers 400 for a host or port that it may not fetch from. It may also lack a call, or forbid it.
+fn declined(error: CloudError) -> Result<Import, CloudError> {
+    match error.status() {
+        Some(400 | 403 | 404 | 405 | 501) => Ok(Import::Declined),
+        _ => Err(error),
+    }
+}
+
+/// The reply to a GET, or null if it is not JSON.
+async fn read(cx: &Context, path: String) -> Result<Json, CloudError> {
+    Ok(cx.api().call(Request::new(Method::GET, path)).await?.json().unwrap_or_default())
 }
 
 async fn upload(cx: &Context, id: &str, download: Download) -> Result<()> {
@@ -106,6 +190,14 @@ fn download(source: &types::ImageContentDownload) -> Download {
             types::ImageContentDownloadDecompress::Bz2 => Compression::Bzip2,
         }),
     }
+}
+
+/// Glance returns tags in any order. They are sorted in the reply, since `orc.toml` may rename or drop the field.
+fn sorted(mut image: Json) -> Result<wire::Remote> {
+    if let Some(tags) = image.get_mut("tags").and_then(Json::as_array_mut) {
+        tags.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
+    }
+    Ok(Response::new(200, image.to_string()).json()?)
 }
 
 /// Glance takes every property as text.
