@@ -8,6 +8,7 @@ import functools
 import gc
 import importlib
 import os
+import runpy
 import sys
 import threading
 import time
@@ -21,9 +22,28 @@ from oslo_config import cfg
 NAME, PORT = sys.argv[1], int(sys.argv[2])
 DELAY = float(os.environ.get("LAB_DELAY", "1"))
 
+# OpenStack 2024.1 has scripts where later releases have modules, and five of its services run only on eventlet.
+IS_2024_1 = os.environ.get("LAB_OPENSTACK") == "2024.1"
+IS_GREEN = IS_2024_1 and NAME in {"neutron", "cinder", "nova", "designate", "manila"}
+SCRIPTS = {
+    "keystone": "keystone-wsgi-public",
+    "neutron": "neutron-api",
+    "octavia": "octavia-wsgi",
+    "glance": "glance-wsgi-api",
+    "cinder": "cinder-wsgi",
+    "placement": "placement-api",
+    "nova": "nova-api-wsgi",
+    "designate": "designate-api-wsgi",
+    "manila": "manila-wsgi",
+}
+
 
 def load(module: str = "api") -> WSGIApplication:
-    application: WSGIApplication = importlib.import_module(f"{NAME}.wsgi.{module}").application
+    application: WSGIApplication
+    if IS_2024_1:
+        application = runpy.run_path(f"{sys.prefix}/bin/{SCRIPTS[NAME]}")["application"]
+    else:
+        application = importlib.import_module(f"{NAME}.wsgi.{module}").application
     return application
 
 
@@ -39,6 +59,11 @@ def keystone() -> WSGIApplication:
 
 
 def neutron() -> WSGIApplication:
+    # OVN's router plugin offers the extension even without the ML2 driver that stores the field.
+    if os.environ.get("LAB_DNS_PUBLISH_FIXED_IP") == "ignored":
+        importlib.import_module("neutron.common.config").register_common_config_options()
+        routers = importlib.import_module("neutron.services.l3_router.l3_router_plugin").L3RouterPlugin
+        routers._supported_extension_aliases.append("subnet-dns-publish-fixed-ip")
     app = load()
     from neutron.plugins.ml2.drivers.openvswitch.mech_driver import mech_openvswitch
     from neutron_lib import context
@@ -46,11 +71,20 @@ def neutron() -> WSGIApplication:
     from neutron_lib.plugins import directory
     from neutron_vpnaas.services.vpn.service_drivers import ipsec
 
-    # There is no switch: a port that names a host binds at once.
+    # There is no switch: a port that names a host binds at once. As its agent would report, it is up unless disabled.
+    def link(port: dict[str, Any]) -> str:
+        return "ACTIVE" if port["admin_state_up"] else "DOWN"
+
     def bind_port(self: object, context: Any) -> None:
-        context.set_binding(context.segments_to_bind[0]["id"], "ovs", {}, status="ACTIVE")
+        context.set_binding(context.segments_to_bind[0]["id"], "ovs", {}, status=link(context.current))
+
+    def follow(resource: str, event: str, trigger: object, payload: Any) -> None:
+        before, port = payload.states[0], payload.latest_state
+        if port.get("binding:vif_type") == "ovs" and link(before) != link(port):
+            directory.get_plugin().update_port_status(context.get_admin_context(), port["id"], link(port))
 
     mech_openvswitch.OpenvswitchMechanismDriver.bind_port = bind_port
+    registry.subscribe(follow, resources.PORT, events.AFTER_UPDATE)
 
     # Nothing routes: a router interface goes from DOWN to ACTIVE after the delay.
     def activate(resource: str, event: str, trigger: object, payload: Any) -> None:
@@ -120,10 +154,15 @@ def octavia() -> WSGIApplication:
 
 
 def cinder() -> WSGIApplication:
-    os.environ["OS_CINDER_DISABLE_EVENTLET_PATCHING"] = "true"
-    importlib.import_module("cinder.monkey_patch").patch()
+    if not IS_GREEN:
+        os.environ["OS_CINDER_DISABLE_EVENTLET_PATCHING"] = "true"
+        importlib.import_module("cinder.monkey_patch").patch()
     app = load()
     from cinder import service
+    from cinder.tests.fake_driver import FakeLoggingVolumeDriver
+
+    # There is no disk for qemu-img to write to. The backend clones the image itself, as Ceph does.
+    FakeLoggingVolumeDriver.clone_image = lambda *args: (None, True)
 
     # In this order: the scheduler waits a minute for a backend to report.
     service.Service.create(binary="cinder-volume", host="lab@fake", service_name="fake", coordination=True).start()
@@ -132,10 +171,11 @@ def cinder() -> WSGIApplication:
 
 
 def manila() -> WSGIApplication:
-    importlib.import_module("manila.monkey_patch").patch()
-    # The share manager and the API's middleware each declare the login's options, in their own way.
-    importlib.import_module("manila.share.manager")
-    cfg.CONF.unregister_opts([cfg.StrOpt("auth_url")], "keystone_authtoken")
+    if not IS_GREEN:
+        importlib.import_module("manila.monkey_patch").patch()
+        # The share manager and the API's middleware each declare the login's options, in their own way.
+        importlib.import_module("manila.share.manager")
+        cfg.CONF.unregister_opts([cfg.StrOpt("auth_url")], "keystone_authtoken")
     app = load()
     from manila import service
 
@@ -152,13 +192,14 @@ def nova() -> WSGIApplication:
 
     service.Service.create(binary="nova-conductor", topic="conductor").start()
     service.Service.create(binary="nova-scheduler", topic="scheduler").start()
-    service.Service.create(binary="nova-compute", topic=rpcapi.RPC_TOPIC, topic_alt=rpcapi.RPC_TOPIC_ALT).start()
+    second_topic = {} if IS_2024_1 else {"topic_alt": rpcapi.RPC_TOPIC_ALT}
+    service.Service.create(binary="nova-compute", topic=rpcapi.RPC_TOPIC, **second_topic).start()
     host_mapping.discover_hosts(context.get_admin_context())
     return app
 
 
 def designate() -> WSGIApplication:
-    importlib.import_module("designate.cmd")  # Selects native threads.
+    importlib.import_module("designate.cmd")  # Selects the sort of threads.
     app = load()
     from designate import context, objects, storage
     from designate.central.service import Service as Central
@@ -186,18 +227,28 @@ def designate() -> WSGIApplication:
     return app
 
 
+def serve(app: WSGIApplication) -> None:
+    if IS_GREEN:
+        listener = importlib.import_module("eventlet").listen(("127.0.0.1", PORT), backlog=128)
+        importlib.import_module("eventlet.wsgi").server(listener, app, log_output=False)
+        return
+    # Octavia does not retry when Neutron closes an idle connection under it, and goes to ERROR.
+    server = cheroot.wsgi.Server(("127.0.0.1", PORT), app, numthreads=16, request_queue_size=128, timeout=86400)
+    server.keep_alive_conn_limit = None
+    server.safe_start()
+
+
 os.environ[f"OS_{NAME.upper()}_CONFIG_DIR"] = home = f"{os.environ['LAB_DIR']}/run/{NAME}"
 os.environ["OS_NEUTRON_CONFIG_FILES"] = "neutron.conf"
 sys.argv[1:] = ["--config-file", f"{home}/{NAME}.conf"]
 try:
+    if IS_GREEN:
+        importlib.import_module("eventlet").monkey_patch()
     app = globals().get(NAME, load)()
-    # Octavia does not retry when Neutron closes an idle connection under it, and goes to ERROR.
-    server = cheroot.wsgi.Server(("127.0.0.1", PORT), app, numthreads=16, request_queue_size=128, timeout=86400)
-    server.keep_alive_conn_limit = None
     # Collecting at the default pace has Python walk the whole loaded service again and again.
     gc.freeze()
     gc.set_threshold(100_000)
-    server.safe_start()
+    serve(app)
 except BaseException:
     sys.excepthook(*sys.exc_info())
     os._exit(1)  # Worker threads would keep a broken service alive.
