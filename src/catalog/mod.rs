@@ -183,6 +183,13 @@ impl Catalog {
 }
 
 impl Service {
+    /// A path as settings and descriptions write it, from the versioned root.
+    pub fn relative(&self, path: &str) -> String {
+        let path = path.trim_start_matches('/');
+        let below = path.strip_prefix(&self.version).and_then(|it| it.strip_prefix('/'));
+        below.unwrap_or(path).to_owned()
+    }
+
     fn load(name: &str) -> Self {
         let ServiceFile { mut service, defaults, kinds, mut presets } =
             corrections(&format!("{name}.toml"));

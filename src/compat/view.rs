@@ -15,7 +15,8 @@ pub(super) trait View {
 ///
 /// A field is cloned, unless it is marked `as view`. The real struct's further fields get their
 /// values in a block `and { field: expression, }`, where each listed field is a variable that is
-/// already converted, or from a closing `..base`.
+/// already converted, or from a closing `..base`. Or `then function` gets the real struct at last,
+/// and returns it with what the view could not hold.
 macro_rules! view {
     (
         $(#[$meta:meta])*
@@ -23,6 +24,7 @@ macro_rules! view {
             $($(#[$field_meta:meta])* $field:ident: $ty:ty $(as $view:ident)?,)*
         }
         $(and { $($further:ident: $value:expr,)* })?
+        $(then $finish:ident)?
         $(..$base:expr)?
     ) => {
         $(#[$meta])*
@@ -38,9 +40,12 @@ macro_rules! view {
             }
 
             #[allow(clippy::needless_update, reason = "the real struct may have no further field")]
+            #[allow(clippy::let_and_return, reason = "there may be no function to finish it")]
             fn real(&self) -> Self::Real {
                 $(let $field = view!(@convert real, &self.$field $(, $view)?);)*
-                Self::Real { $($($further: $value,)*)? $($field,)* $(..$base)? }
+                let real = Self::Real { $($($further: $value,)*)? $($field,)* $(..$base)? };
+                $(let real = $finish(real);)?
+                real
             }
         }
     };

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::Place;
 use crate::stages::api::Verb;
 
 settings! {
@@ -48,16 +49,26 @@ settings! {
         update: bool,
         /// The media type, if an update is a JSON patch.
         json_patch: String,
+        /// Whether a JSON patch sets fields with `replace`, and not with `add`.
+        patch_replaces: bool,
         /// Whether an update is a merge patch.
         merge_patch: bool,
         /// Fields that every update has to hold.
         update_repeats: Vec<String>,
         /// The microversion to ask for.
         microversion: String,
+        /// The oldest microversion that will do, on a cloud that lacks that one.
+        oldest_microversion: String,
+        /// Fields that the oldest microversion lacks, each with the first that has it.
+        fields_since: IndexMap<String, String>,
         /// How a listing leads to its next page.
         paging: Paging,
         /// The reply's fields that list the resources which a delete would take with it.
         cascades_to: Vec<String>,
+        /// The listings of further such resources, by what a message calls one of them.
+        children: IndexMap<String, Children>,
+        /// The field that holds the user, if each user has resources of their own.
+        user_field: String,
         /// The field that holds the project, if a create that leaves it out gets the credentials' one.
         project_field: String,
         /// The field without which `--adopt-by-name` adopts nothing.
@@ -67,6 +78,36 @@ settings! {
         /// The fields that each part of the API really has.
         fields: ApiFields,
     }
+}
+
+/// Dotted paths, each with the text that it must lead to.
+pub type Pattern = IndexMap<String, String>;
+
+/// A listing of the resources that a delete would take with it. As a value of the query or of a
+/// pattern, `{id}` is the parent's ID, and any other `{field}` is that field of the parent.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Children {
+    /// The path of the listing.
+    pub path: String,
+    /// Where the items are in its reply.
+    pub reply: Place,
+    /// Its query.
+    #[serde(default)]
+    pub query: IndexMap<String, String>,
+    /// What a message names an item by, if not `id`.
+    pub id_field: Option<String>,
+    /// How it leads to its next page, if not as the kind's own listing does.
+    pub paging: Option<Paging>,
+    /// What an item must have in order to count.
+    #[serde(default)]
+    pub only: Pattern,
+    /// The items that do not count.
+    #[serde(default)]
+    pub except: Vec<Pattern>,
+    /// The parents under which nothing counts.
+    #[serde(default)]
+    pub unless: Pattern,
 }
 
 /// All the fields of some parts of an API. Those that the description lacks are strings until

@@ -32,7 +32,7 @@ mod read;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-pub use api::{ApiFields, ApiSettings, Paging, Tags};
+pub use api::{ApiFields, ApiSettings, Children, Paging, Pattern, Tags};
 pub use edit::{Editor, Need};
 pub use field::{
     FieldSettings, FieldType, FilterMode, Form, Normalize, OnChange, OnRemove, Part, TestObject,

@@ -8,6 +8,9 @@ use super::{Response, Sensitive};
 /// The most characters of a message that are shown. They end up in conditions and events.
 const SHOWN_LENGTH: usize = 1000;
 
+/// A shorter ID could be a status, a version or a port.
+const DISTINCTIVE_LENGTH: usize = 6;
+
 /// A failed call. `Display` gives one line that is fit for a condition's message.
 #[derive(Clone)]
 pub struct CloudError(Box<Details>);
@@ -175,8 +178,8 @@ impl CloudError {
 
     /// Whether the service itself said that the very resource asked for does not exist.
     ///
-    /// This is false for the 404 of a wrong path, a proxy, an HTML page or a missing parent.
-    /// [`Api::lacks`](crate::Api::lacks) settles those.
+    /// This is false for the 404 of a wrong path, a proxy, an HTML page or a missing parent, and
+    /// for an ID as short as `2`. [`Api::lacks`](crate::Api::lacks) settles those.
     pub fn is_gone(&self) -> bool {
         self.0.reply.as_ref().is_some_and(|reply| reply.gone)
     }
@@ -232,23 +235,40 @@ impl CloudError {
         self.0.job.as_deref()
     }
 
-    /// Whether this is the service's own 404, and names `id`.
+    /// Whether the reply is in the API's own error format.
+    pub(crate) fn is_from_service(&self) -> bool {
+        self.0
+            .reply
+            .as_ref()
+            .is_some_and(|reply| reply.from_service)
+    }
+
+    /// Whether this is the service's own 404, and names `id`, which no 404 would hold by chance.
     pub(crate) fn says_missing(&self, id: &str) -> bool {
-        let own_404 = |reply: &Reply| reply.from_service && matches!(reply.status, 404 | 410);
-        self.0.reply.as_ref().is_some_and(own_404) && names(&self.0.message, id)
+        is_distinctive(id) && self.is_404_with(id)
+    }
+
+    /// Whether this is the service's own 404, and has `id` as a word of its own. A path that is
+    /// quoted back does not count, and nor does a part of `v1.2`.
+    pub(crate) fn is_404_with(&self, id: &str) -> bool {
+        let message = &self.0.message;
+        let joins = |c: char| c.is_alphanumeric() || "-_/".contains(c);
+        let stands_alone = |(start, _)| {
+            let (before, after) = (&message[..start], &message[start + id.len()..]);
+            !before.strip_suffix('.').unwrap_or(before).ends_with(joins)
+                && !after.strip_prefix('.').unwrap_or(after).starts_with(joins)
+        };
+        self.is_from_service()
+            && matches!(self.status(), Some(404 | 410))
+            && message.match_indices(id).any(stands_alone)
     }
 }
 
-/// Whether `message` has `id` as a word of its own. A path that is quoted back does not count,
-/// and nor does an ID that any 404 might contain by chance, such as `found` or `404`.
-fn names(message: &str, id: &str) -> bool {
-    if id == "404" || id.chars().all(|c| c.is_ascii_alphabetic()) {
-        return false;
-    }
-    let joins = |c: char| c.is_alphanumeric() || "-_/".contains(c);
-    message.match_indices(id).any(|(start, _)| {
-        !message[..start].ends_with(joins) && !message[start + id.len()..].starts_with(joins)
-    })
+/// Whether `id` is unlike the words, statuses, versions and addresses that any 404 might have.
+fn is_distinctive(id: &str) -> bool {
+    let is_dotted_number =
+        id.contains('.') && id.chars().all(|c| c.is_ascii_digit() || "v.".contains(c));
+    id.len() >= DISTINCTIVE_LENGTH && !id.chars().all(char::is_alphabetic) && !is_dotted_number
 }
 
 /// The words of a body that may be HTML.

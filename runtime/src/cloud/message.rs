@@ -8,6 +8,7 @@ pub use http::Method;
 use serde_json::Value;
 
 use super::Upload;
+use crate::rest::Floor;
 
 /// A call to a service. `Debug` leaves out the body, which may hold a secret.
 #[derive(Clone, PartialEq)]
@@ -27,6 +28,8 @@ pub struct Request {
     pub content_type: &'static str,
     /// The revision of the API to ask for, on services that have microversions.
     pub microversion: Option<&'static str>,
+    /// An older one that would do as well.
+    pub(crate) floor: Option<Floor>,
 }
 
 impl Request {
@@ -40,6 +43,7 @@ impl Request {
             upload: None,
             content_type: "application/json",
             microversion: None,
+            floor: None,
         }
     }
 

@@ -1,5 +1,7 @@
 //! Gets from a catalog's endpoint to the root of the API version that we speak.
 
+mod microversions;
+
 use std::collections::HashMap;
 
 use http::HeaderMap;
@@ -8,13 +10,18 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
+use self::microversions::Ceilings;
 use crate::cloud::provider::Transport;
 use crate::cloud::{CloudError, Method, Request, Response, Service};
 use crate::rest::decode;
 
-/// The versioned roots found so far, by endpoint and version.
+/// What has been found out about the services' versions.
 #[derive(Default)]
-pub(super) struct Roots(Mutex<HashMap<(Url, &'static str), Url>>);
+pub(super) struct Roots {
+    /// The versioned roots, by endpoint and version.
+    found: Mutex<HashMap<(Url, &'static str), Url>>,
+    pub ceilings: Ceilings,
+}
 
 /// An API version as it appears in a path: `v2` or `v2.1`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +60,7 @@ impl Roots {
             return Ok(endpoint);
         }
         let key = (endpoint, service.version);
-        if let Some(root) = self.0.lock().get(&key) {
+        if let Some(root) = self.found.lock().get(&key) {
             return Ok(root.clone());
         }
 
@@ -76,7 +83,7 @@ impl Roots {
             base.path().trim_end_matches('/')
         ));
         if !matches!(response.status, 401 | 408 | 429 | 500..) {
-            self.0.lock().insert(key, root.clone());
+            self.found.lock().insert(key, root.clone());
         }
         Ok(root)
     }

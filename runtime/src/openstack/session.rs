@@ -62,14 +62,22 @@ impl OpenStackSession {
             self.login.note_missing_endpoint().await;
         }
         let root = roots.find(transport, service, endpoint?, &headers).await?;
-        if let Some(version) = request.microversion {
-            ask_for_microversion(&mut headers, service, version)?;
+        let mut may_repeat = true;
+        loop {
+            let version = roots.ceilings.choose(service, &root, request)?;
+            if let Some(version) = &version {
+                ask_for_microversion(&mut headers, service, version)?;
+            }
+            let reply = transport.send(service.name, &root, request, headers.clone());
+            match fault::check(reply.await?) {
+                Err(error)
+                    if may_repeat && roots.ceilings.learn(&root, version.as_deref(), &error) =>
+                {
+                    may_repeat = false;
+                }
+                result => return result,
+            }
         }
-        fault::check(
-            transport
-                .send(service.name, &root, request, headers)
-                .await?,
-        )
     }
 }
 

@@ -47,7 +47,12 @@ impl Collection {
                 request
             }
             UpdateFormat::JsonPatch(content_type) => {
-                let mut request = update.bare(path).body(json_patch(fields));
+                let op = if self.patch_replaces {
+                    "replace"
+                } else {
+                    "add"
+                };
+                let mut request = update.bare(path).body(json_patch(fields, op));
                 request.content_type = content_type;
                 request
             }
@@ -67,8 +72,8 @@ pub(super) fn replace_objects(patch: &mut Value, current: &Value) {
     }
 }
 
-/// `add` also replaces, while `replace` fails on a field that is not there yet.
-fn json_patch(fields: Value) -> Value {
+/// By the RFC `add` also replaces, while `replace` fails on a field that is not there yet.
+fn json_patch(fields: Value, op: &str) -> Value {
     let Value::Object(mut fields) = fields else {
         return fields;
     };
@@ -78,7 +83,7 @@ fn json_patch(fields: Value) -> Value {
         let path = format!("/{}", name.replace('~', "~0").replace('/', "~1"));
         match value {
             Value::Null => json!({"op": "remove", "path": path}),
-            value => json!({"op": "add", "path": path, "value": value}),
+            value => json!({"op": op, "path": path, "value": value}),
         }
     };
     fields.into_iter().map(operation).collect()

@@ -1,6 +1,8 @@
 //! Where a sort of resource lives in an API, and how its bodies are wrapped.
 
+use super::children::Children;
 use super::kubernetes::ObjectType;
+use super::microversions::Fallback;
 use super::operation::Operations;
 use super::paging::Paging;
 use super::shorthand::Shorthand;
@@ -32,6 +34,7 @@ pub struct Collection {
     pub(crate) path_fields: &'static [(&'static str, &'static str)],
     pub(crate) id_field: &'static str,
     pub(crate) update_format: UpdateFormat,
+    pub(super) patch_replaces: bool,
     pub(crate) read_after_create: bool,
     pub(crate) read_listed: bool,
     pub(crate) update_echoes: &'static [(&'static str, &'static str)],
@@ -40,10 +43,12 @@ pub struct Collection {
     pub(crate) adoption_lists: &'static [&'static str],
     pub(crate) update_repeats: &'static [&'static str],
     pub(crate) microversion: Option<&'static str>,
+    pub(super) fallback: Fallback,
     pub(crate) paging: Paging,
     pub(crate) project_field: Option<&'static str>,
     pub(crate) user_in_status: Option<&'static str>,
     pub(crate) cascades_to: &'static [&'static str],
+    pub(super) children: &'static [Children],
 }
 
 /// The HTTP method of an update.
@@ -81,6 +86,7 @@ impl Collection {
             path_fields: &[],
             id_field: "id",
             update_format: UpdateFormat::Fields,
+            patch_replaces: false,
             read_after_create: false,
             read_listed: false,
             update_echoes: &[],
@@ -89,10 +95,12 @@ impl Collection {
             adoption_lists: &[],
             update_repeats: &[],
             microversion: None,
+            fallback: Fallback::NONE,
             paging: Paging::Marker,
             project_field: None,
             user_in_status: None,
             cascades_to: &[],
+            children: &[],
         }
     }
 
@@ -174,6 +182,12 @@ impl Collection {
         self
     }
 
+    /// A JSON patch sets fields with `replace`, for an API that refuses to `add` one that has a value.
+    pub const fn patch_replaces(mut self) -> Self {
+        self.patch_replaces = true;
+        self
+    }
+
     /// Creates with `PUT` on the item path. The ID moves there from the body's ID field.
     pub const fn create_by_put(mut self) -> Self {
         self.shorthand.create_by_put = true;
@@ -246,6 +260,20 @@ impl Collection {
         self
     }
 
+    /// A cloud that lacks the [microversion](Self::microversion) is asked for its highest, if that
+    /// is at least `version`.
+    pub const fn oldest_microversion(mut self, version: &'static str) -> Self {
+        self.fallback.oldest = Some(version);
+        self
+    }
+
+    /// Fields that the [oldest microversion](Self::oldest_microversion) lacks, each with the first
+    /// that has it. A request with such a field is not sent to a cloud that is older.
+    pub const fn fields_since(mut self, fields: &'static [(&'static str, &'static str)]) -> Self {
+        self.fallback.fields = fields;
+        self
+    }
+
     /// How a list leads to its next page.
     pub const fn paging(mut self, paging: Paging) -> Self {
         self.paging = paging;
@@ -272,6 +300,12 @@ impl Collection {
     /// No delete is sent while there are any: ours have gone by then, so they are someone else's.
     pub const fn cascades_to(mut self, fields: &'static [&'static str]) -> Self {
         self.cascades_to = fields;
+        self
+    }
+
+    /// Like [`Self::cascades_to`], for children that only a listing shows.
+    pub const fn children(mut self, listings: &'static [Children]) -> Self {
+        self.children = listings;
         self
     }
 

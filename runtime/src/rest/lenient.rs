@@ -5,10 +5,8 @@
 //! - A number or a boolean is text where text is expected.
 //! - `null` items of a list and `null` values of an object are skipped.
 //!
-//! Any other mismatch is an error that names the field. It never quotes the value, which may be
-//! a secret.
-
-use std::fmt;
+//! A field with any other mismatch is left out, and logged without its value, which may be a
+//! secret. That fails the reply only if the struct cannot do without the field.
 
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Unexpected,
@@ -16,7 +14,12 @@ use serde::de::{
 };
 use serde_json::{Number, Value};
 
+use super::json;
+use super::mismatch::{Mismatch, Step};
 use crate::cloud::{CloudError, Response};
+
+/// Each field that is left out costs another attempt. After so many, top-level fields go whole.
+const SINGLE_FIELDS: usize = 64;
 
 impl Response {
     /// Decodes the body as JSON, as leniently as an [`Api`](super::Api) decodes a resource.
@@ -25,75 +28,51 @@ impl Response {
     }
 
     pub(super) fn value(&self) -> Result<Value, CloudError> {
-        serde_json::from_slice(&self.body)
+        json::parse(&self.body)
             .map_err(|error| CloudError::unknown_outcome(format!("the reply is not JSON: {error}")))
     }
 }
 
 /// Decodes part of a reply.
-pub(crate) fn decode<T: DeserializeOwned>(value: Value) -> Result<T, CloudError> {
-    T::deserialize(Lenient(value)).map_err(Mismatch::into_cloud_error)
-}
-
-#[derive(Debug)]
-struct Mismatch {
-    path: String,
-    problem: String,
-}
-
-impl Mismatch {
-    fn below(mut self, step: fmt::Arguments<'_>) -> Self {
-        self.path = format!("{step}{}", self.path);
-        self
-    }
-
-    fn into_cloud_error(self) -> CloudError {
-        CloudError::unknown_outcome(format!("unexpected reply: {self}"))
-    }
-}
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.path.trim_start_matches('.') {
-            "" => f.write_str(&self.problem),
-            path => write!(f, "field {path}: {}", self.problem),
-        }
-    }
-}
-
-impl std::error::Error for Mismatch {}
-
-impl de::Error for Mismatch {
-    fn custom<T: fmt::Display>(problem: T) -> Self {
-        Self {
-            path: String::new(),
-            problem: problem.to_string(),
-        }
-    }
-
-    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        let found = match found {
-            Unexpected::Bool(_) => "a boolean",
-            Unexpected::Unsigned(_) | Unexpected::Signed(_) | Unexpected::Float(_) => "a number",
-            Unexpected::Str(_) => "a string",
-            Unexpected::Seq => "a list",
-            Unexpected::Map => "an object",
-            Unexpected::Unit => "null",
-            _ => "something else",
+pub(crate) fn decode<T: DeserializeOwned>(mut value: Value) -> Result<T, CloudError> {
+    let mut left_out: Vec<Mismatch> = Vec::new();
+    loop {
+        let mismatch = match T::deserialize(Lenient(&value)) {
+            Ok(decoded) => {
+                for mismatch in left_out {
+                    tracing::warn!("left an unreadable field of a reply out: {mismatch}");
+                }
+                return Ok(decoded);
+            }
+            Err(mismatch) => mismatch,
         };
-        Self::custom(format_args!("expected {expected}, found {found}"))
+        let removed = if left_out.len() < SINGLE_FIELDS {
+            mismatch.remove_innermost(&mut value)
+        } else {
+            mismatch.remove_outermost(&mut value)
+        };
+        if !removed {
+            let cause = left_out
+                .iter()
+                .find(|earlier| mismatch.follows_from(earlier));
+            let cause = cause.unwrap_or(&mismatch);
+            return Err(CloudError::unknown_outcome(format!(
+                "unexpected reply: {cause}"
+            )));
+        }
+        left_out.push(mismatch);
     }
 }
 
-struct Lenient(Value);
+struct Lenient<'v>(&'v Value);
 
-impl Lenient {
+impl Lenient<'_> {
     fn is_blank(&self) -> bool {
-        self.0.is_null() || self.0 == ""
+        self.0.is_null() || *self.0 == ""
     }
 
     fn mismatch(&self, expected: &dyn Expected) -> Mismatch {
-        let found = match &self.0 {
+        let found = match self.0 {
             Value::Null => Unexpected::Unit,
             Value::Bool(flag) => Unexpected::Bool(*flag),
             Value::Number(number) => Unexpected::Float(number.as_f64().unwrap_or(f64::NAN)),
@@ -105,7 +84,7 @@ impl Lenient {
     }
 
     fn number(&self) -> Option<Number> {
-        match &self.0 {
+        match self.0 {
             Value::Number(number) => Some(number.clone()),
             Value::String(text) => text.trim().parse().ok(),
             _ => None,
@@ -124,18 +103,18 @@ macro_rules! read_as_number {
     )*};
 }
 
-impl<'de> Deserializer<'de> for Lenient {
+impl<'de> Deserializer<'de> for Lenient<'_> {
     type Error = Mismatch;
 
     /// Untyped fields come this way, and are kept as they are.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match self.0 {
             Value::Null => visitor.visit_unit(),
-            Value::Bool(flag) => visitor.visit_bool(flag),
-            Value::Number(number) => visit_number(&number, visitor),
-            Value::String(text) => visitor.visit_string(text),
-            Value::Array(items) => visitor.visit_seq(Items(items.into_iter().enumerate())),
-            Value::Object(fields) => visitor.visit_map(Fields::new(fields.into_iter())),
+            Value::Bool(flag) => visitor.visit_bool(*flag),
+            Value::Number(number) => visit_number(number, visitor),
+            Value::String(text) => visitor.visit_str(text),
+            Value::Array(items) => visitor.visit_seq(Items(items.iter().enumerate())),
+            Value::Object(fields) => visitor.visit_map(Fields::new(fields.iter())),
         }
     }
 
@@ -148,7 +127,7 @@ impl<'de> Deserializer<'de> for Lenient {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        match &self.0 {
+        match self.0 {
             Value::String(text) if text.eq_ignore_ascii_case("true") => visitor.visit_bool(true),
             Value::String(text) if text.eq_ignore_ascii_case("false") => visitor.visit_bool(false),
             number if number == 0 || number == 1 => visitor.visit_bool(number == 1),
@@ -157,7 +136,7 @@ impl<'de> Deserializer<'de> for Lenient {
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        match &self.0 {
+        match self.0 {
             Value::Bool(_) | Value::Number(_) => visitor.visit_string(self.0.to_string()),
             _ => self.deserialize_any(visitor),
         }
@@ -169,26 +148,26 @@ impl<'de> Deserializer<'de> for Lenient {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         let items = match self.0 {
-            Value::Array(items) => items,
-            _ if self.is_blank() => Vec::new(),
+            Value::Array(items) => items.as_slice(),
+            _ if self.is_blank() => &[],
             _ => return Err(self.mismatch(&visitor)),
         };
-        let present = items
-            .into_iter()
-            .enumerate()
-            .filter(|(_, item)| !item.is_null());
+        let present = items.iter().enumerate().filter(|(_, item)| !item.is_null());
         visitor.visit_seq(Items(present))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         let fields = match self.0 {
-            Value::Object(fields) => fields,
-            _ if self.is_blank() => serde_json::Map::new(),
+            Value::Object(fields) => Some(fields),
+            _ if self.is_blank() => None,
             // Not `deserialize_any`: a derived struct would fill its fields from a list by position.
             _ => return Err(self.mismatch(&visitor)),
         };
         visitor.visit_map(Fields::new(
-            fields.into_iter().filter(|(_, value)| !value.is_null()),
+            fields
+                .into_iter()
+                .flatten()
+                .filter(|(_, value)| !value.is_null()),
         ))
     }
 
@@ -215,9 +194,8 @@ impl<'de> Deserializer<'de> for Lenient {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        self.0
-            .deserialize_enum(name, variants, visitor)
-            .map_err(de::Error::custom)
+        let decoded = self.0.clone().deserialize_enum(name, variants, visitor);
+        decoded.map_err(|_| de::Error::custom(format_args!("expected a variant of {name}")))
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
@@ -254,7 +232,7 @@ fn visit_number<'de, V: Visitor<'de>>(number: &Number, visitor: V) -> Result<V::
 
 struct Items<I>(I);
 
-impl<'de, I: Iterator<Item = (usize, Value)>> de::SeqAccess<'de> for Items<I> {
+impl<'de, 'v, I: Iterator<Item = (usize, &'v Value)>> de::SeqAccess<'de> for Items<I> {
     type Error = Mismatch;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
@@ -266,42 +244,41 @@ impl<'de, I: Iterator<Item = (usize, Value)>> de::SeqAccess<'de> for Items<I> {
         };
         let item = seed.deserialize(Lenient(item));
         item.map(Some)
-            .map_err(|error| error.below(format_args!("[{index}]")))
+            .map_err(|error| error.below(Step::Item(index)))
     }
 }
 
-struct Fields<I> {
+struct Fields<'v, I> {
     rest: I,
-    current: (String, Value),
+    current: (&'v str, &'v Value),
 }
 
-impl<I> Fields<I> {
+impl<I> Fields<'_, I> {
     fn new(rest: I) -> Self {
         Self {
             rest,
-            current: Default::default(),
+            current: ("", &Value::Null),
         }
     }
 }
 
-impl<'de, I: Iterator<Item = (String, Value)>> de::MapAccess<'de> for Fields<I> {
+impl<'de, 'v, I: Iterator<Item = (&'v String, &'v Value)>> de::MapAccess<'de> for Fields<'v, I> {
     type Error = Mismatch;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Mismatch> {
-        let Some(field) = self.rest.next() else {
+        let Some((key, value)) = self.rest.next() else {
             return Ok(None);
         };
-        self.current = field;
-        seed.deserialize(self.current.0.as_str().into_deserializer())
-            .map(Some)
+        self.current = (key, value);
+        seed.deserialize(key.as_str().into_deserializer()).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Mismatch> {
-        let (key, value) = std::mem::take(&mut self.current);
+        let (key, value) = self.current;
         seed.deserialize(Lenient(value))
-            .map_err(|error| error.below(format_args!(".{key}")))
+            .map_err(|error| error.below(Step::Field(key.to_owned())))
     }
 }

@@ -10,8 +10,11 @@ mod children;
 mod collection;
 mod items;
 mod job;
+mod json;
 mod kubernetes;
 mod lenient;
+mod microversions;
+mod mismatch;
 mod operation;
 mod paging;
 mod path;
@@ -28,6 +31,9 @@ pub use self::job::Job;
 pub(crate) use self::job::Progress;
 #[cfg(any(test, feature = "openstack", feature = "testing"))]
 pub(crate) use self::lenient::decode;
+pub(crate) use self::microversions::Floor;
+#[cfg(feature = "openstack")]
+pub(crate) use self::microversions::Microversion;
 pub use self::operation::{Operation, Operations};
 pub use self::paging::Paging;
 pub use self::search::{Search, TagMatch};

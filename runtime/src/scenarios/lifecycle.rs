@@ -192,7 +192,7 @@ async fn an_import_whose_resource_vanishes_is_terminal() {
     let gone = "False UnrecoverableError: resource has been deleted from Cirrus";
     assert_eq!(world.progressing("a"), gone);
     assert_eq!(world.available("a"), gone);
-    assert_eq!(world.cloud.take_calls(), ["GET", "GET"]);
+    assert_eq!(world.cloud.take_calls(), ["GET", "GET", "LIST"]);
 }
 
 #[tokio::test(start_paused = true)]

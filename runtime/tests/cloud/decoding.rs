@@ -6,7 +6,8 @@ use orc_runtime::{CloudError, Response};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::fake::{PASSWORD, assert_fails};
+use crate::fake::{Cloud, ITEMS, PASSWORD, assert_fails};
+use crate::server::Reply;
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
 struct Item {
@@ -66,23 +67,70 @@ fn scalars_convert_and_nulls_are_skipped() {
 }
 
 #[test]
-fn a_real_mismatch_names_the_field_and_not_the_value() {
-    for (body, text) in [
+fn an_unreadable_field_is_left_out() {
+    let named = || Item {
+        name: Some("a".into()),
+        ..Item::default()
+    };
+    let deep = format!("{}{}", "[".repeat(500), "]".repeat(500));
+    for field in [
+        r#""size": 5000000000"#,
+        r#""size": 9223372036854775808"#,
+        r#""size": -123456789012345678901234567890"#,
+        r#""size": 1.5"#,
+        r#""factor": 1e999"#,
+        r#""up": {"a": 1}"#,
+        r#""tags": ["a", ["b"]]"#,
+        r#""tags": ["a", "\ud800"]"#,
+        r#""parts": [{}, ["a"]]"#,
+        &format!(r#""extra": {deep}"#),
+    ] {
+        let reply = Response::new(200, format!(r#"{{"name": "a", {field}}}"#));
+        assert_eq!(reply.json::<Item>().unwrap(), named(), "{field}");
+    }
+    let nested = json!({"parts": [null, {"name": "a", "size": PASSWORD, "up": []}]});
+    assert_eq!(decode(&nested).unwrap().parts, [named()]);
+    let many = json!({"name": "a", "parts": vec![json!({"size": "big"}); 5000]});
+    assert_eq!(decode(&many).unwrap(), named());
+}
+
+#[test]
+fn a_field_that_is_needed_fails_by_its_name_and_not_its_value() {
+    #[derive(Deserialize)]
+    #[expect(dead_code, reason = "it is never decoded")]
+    struct Needy {
+        a: Option<bool>,
+        size: i32,
+    }
+    for (size, text) in [
+        (json!(PASSWORD), "field size: expected i32, found a string"),
         (
-            json!({"parts": [null, {"size": PASSWORD}]}),
-            "field parts[1].size: expected i32, found a string",
-        ),
-        (
-            json!({"name": {"a": 1}}),
-            "field name: expected a string, found an object",
-        ),
-        (json!({"size": 5_000_000_000_u64}), "field size: "),
-        (json!({"size": 1.5}), "field size: expected i32"),
-        (
-            json!({"parts": [["a"]]}),
-            "field parts[0]: expected struct Item, found a list",
+            json!(5_000_000_000_u64),
+            "field size: expected i32, found a number that does not fit",
         ),
     ] {
-        assert_fails(decode(&body), text);
+        let reply = Response::new(200, json!({"a": [], "size": size}).to_string());
+        assert_fails(reply.json::<Needy>(), text);
     }
+    assert_fails(decode(&json!(["a"])), "expected struct Item, found a list");
+}
+
+#[tokio::test]
+async fn an_id_keeps_all_its_digits() {
+    #[derive(Deserialize)]
+    struct Remote {
+        id: String,
+    }
+    for id in [
+        "9223372036854775809",
+        "340282366920938463463374607431768211455",
+    ] {
+        let body = format!(r#"{{"item": {{"id": {id}}}, "items": [{{"id": {id}}}]}}"#);
+        let cloud = Cloud::start(move |_| Reply::new(200, &body)).await;
+        let api = cloud.api(&ITEMS);
+        assert_eq!(api.create::<Remote>(&json!({})).await.unwrap().id, id);
+        assert!(!api.lacks(id).await.unwrap());
+    }
+    let cloud = Cloud::start(|_| Reply::new(200, json!({"item": {"id": {"a": 1}}}))).await;
+    assert_fails(cloud.api(&ITEMS).get::<Remote>("1").await, r#"no "id""#);
 }

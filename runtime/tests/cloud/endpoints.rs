@@ -139,3 +139,75 @@ async fn microversions_use_each_services_headers() {
         assert_eq!(seen.header("x-openstack-nova-api-version"), nova);
     }
 }
+
+/// A service whose highest microversion is 2.9, and which refuses others with `refusal`.
+async fn old_cloud(refusal: Value) -> Cloud {
+    Cloud::start(move |seen| match seen.header("openstack-api-version") {
+        "shop 2.9" | "shop 2.3" => ok(seen),
+        _ => Reply::new(406, &refusal),
+    })
+    .await
+}
+
+fn microversions(cloud: &Cloud) -> Vec<String> {
+    let seen = cloud.service.seen();
+    seen.iter()
+        .map(|it| it.header("openstack-api-version").replace("shop ", ""))
+        .collect()
+}
+
+#[tokio::test]
+async fn an_older_cloud_gets_its_highest_microversion_if_that_will_do() {
+    let nova = "Version 2.20 is not supported by the API. Minimum is 2.1 and maximum is 2.9.";
+    for refusal in [
+        json!({"computeFault": {"code": 406, "message": nova}}),
+        json!({"errors": [{"detail": "Unacceptable version header: 2.20", "max_version": "2.9"}]}),
+    ] {
+        let cloud = old_cloud(refusal).await;
+        cloud
+            .api(&ITEMS.microversion("2.3"))
+            .get::<Value>("1")
+            .await
+            .unwrap();
+        let items = ITEMS
+            .microversion("2.20")
+            .oldest_microversion("2.2")
+            .fields_since(&[("size", "2.9"), ("tags", "2.10")]);
+        let api = cloud.api(&items);
+        api.create::<Value>(&json!({"size": 1})).await.unwrap();
+        api.get::<Value>("1").await.unwrap();
+        assert_eq!(microversions(&cloud), ["2.3", "2.20", "2.9", "2.9"]);
+
+        let error = assert_fails(
+            api.create::<Value>(&json!({"tags": ["a"]})).await,
+            r#"the field "tags" needs microversion 2.10 of the shop API, and the cloud's highest is 2.9"#,
+        );
+        assert_eq!(error.outcome(), Outcome::NotSent);
+        let newer = ITEMS.microversion("2.20");
+        assert_fails(
+            cloud.api(&newer).get::<Value>("1").await,
+            "this kind needs microversion 2.20",
+        );
+        assert_eq!(microversions(&cloud).len(), 4);
+    }
+}
+
+#[tokio::test]
+async fn a_cloud_that_is_too_old_is_told_the_release_and_another_406_is_passed_on() {
+    const NOVA: Service = Service {
+        name: "compute",
+        ..SHOP
+    };
+    let groups = orc_runtime::Collection::new(NOVA, "groups").microversion("2.64");
+    let cloud = old_cloud(json!({"errors": [{"max_version": "2.60"}]})).await;
+    assert_fails(
+        cloud.api(&groups).get::<Value>("1").await,
+        "needs microversion 2.64 of the compute API (OpenStack Rocky or later)",
+    );
+    let cloud = old_cloud(json!({"error": {"message": "Only XML 1.0 is served"}})).await;
+    assert_fails(
+        cloud.api(&groups).get::<Value>("1").await,
+        "406 Not Acceptable",
+    );
+    assert_eq!(cloud.service.seen().len(), 1);
+}

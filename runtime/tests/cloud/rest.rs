@@ -229,6 +229,47 @@ async fn a_404_means_gone_only_if_the_service_says_so_of_that_resource() {
 }
 
 #[tokio::test]
+async fn a_short_id_in_a_404_proves_nothing() {
+    for (id, message) in [
+        ("2", "API v1.2 not found"),
+        ("2", "Item 2 not found"),
+        ("v2", "API v2 not found"),
+        ("10.0.0.1", "No route to 10.0.0.1"),
+        ("item-1", "Item item-1.old not found"),
+    ] {
+        let cloud = Cloud::start(move |_| fault(404, message)).await;
+        let error = cloud.api(&ITEMS).get::<Value>(id).await.unwrap_err();
+        assert!(!error.is_gone(), "{message}");
+    }
+    let parents = [("shelf_id".to_owned(), "2".to_owned())].into();
+    for (message, lacks) in [
+        ("Shelf 2 not found.", true),
+        ("Shelf API v1.2 not found", false),
+        ("API version 2 not found", false),
+    ] {
+        let cloud = Cloud::start(move |_| fault(404, message)).await;
+        let api = orc_runtime::Api::new(&*cloud.session, &NESTED, &parents);
+        assert_eq!(api.lacks("a").await.is_ok_and(|it| it), lacks, "{message}");
+    }
+}
+
+#[tokio::test]
+async fn a_json_patch_may_replace() {
+    let cloud = Cloud::start(ok).await;
+    let patched = ITEMS
+        .update_format(UpdateFormat::JsonPatch("application/json"))
+        .patch_replaces();
+    cloud
+        .api(&patched)
+        .update("1", &json!({"a": 1, "b": null}))
+        .await
+        .unwrap();
+    let expected =
+        json!([{"op": "replace", "path": "/a", "value": 1}, {"op": "remove", "path": "/b"}]);
+    assert_eq!(cloud.service.seen()[0].body, expected);
+}
+
+#[tokio::test]
 async fn a_list_settles_whether_a_resource_is_there() {
     let cloud = Cloud::start(|_| Reply::new(200, json!({"items": [{"id": "a"}, {"id": 7}]}))).await;
     for (id, lacks) in [("a", false), ("7", false), ("b", true)] {

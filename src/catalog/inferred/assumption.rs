@@ -23,6 +23,7 @@ pub(super) enum Topic {
     CreateReply,
     Repeats,
     States,
+    Children,
     ListQuery(String),
     Query(String),
     Header(String),
@@ -42,6 +43,7 @@ impl Assumption {
             Topic::CreateReply => "api.read-after-create".to_owned(),
             Topic::Repeats => "api.update-repeats".to_owned(),
             Topic::States => "states".to_owned(),
+            Topic::Children => "api.children".to_owned(),
             Topic::ListQuery(name) => format!("api.list-query.{name}"),
             Topic::Query(name) => format!("openapi.query.{name}"),
             Topic::Header(name) => format!("openapi.headers.{name}"),
@@ -72,6 +74,7 @@ impl Assumption {
             Topic::CreateReply => api.read_after_create.is_some(),
             Topic::Repeats => api.update_repeats.is_some() || api.update == Some(false),
             Topic::States => settings.states != Default::default(),
+            Topic::Children => api.children.is_some() || api.cascades_to.is_some(),
             Topic::ListQuery(name) => {
                 api.list_query.as_ref().is_some_and(|it| it.contains_key(name))
             }

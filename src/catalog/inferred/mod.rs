@@ -5,6 +5,7 @@
 
 mod assumption;
 mod calls;
+mod children;
 mod fields;
 mod kinds;
 mod kubernetes;
@@ -45,10 +46,12 @@ impl Catalog {
             [&resource.path, &resource.item_path].into_iter().all(|path| naming::is_path(path))
         });
         let names = kinds::names(&api.resources);
+        let paths: Vec<_> = api.resources.iter().map(|resource| resource.path.clone()).collect();
         let entries = api.resources.iter_mut().zip(names).map(|(resource, (kind, alias))| {
             let path = resource.path.clone();
-            let Draft { settings, assumptions, .. } =
-                Draft::infer(resource, &endpoint, key_header.as_ref());
+            let mut draft = Draft::infer(resource, &endpoint, key_header.as_ref());
+            draft.children(&paths);
+            let Draft { settings, assumptions, .. } = draft;
             Entry {
                 kind,
                 alias,

@@ -51,6 +51,24 @@ view! {
     and {
         conventions: catalog::conventions(&provider),
     }
+    then with_quirks
+}
+
+/// No setting of 0.1 gives a quirk, so a kind has those of its entry in the built-in catalog.
+fn with_quirks(kind: real::Kind) -> real::Kind {
+    let builtin = crate::stages::catalog::Catalog::builtin();
+    let service = builtin.service(&kind.collection.client);
+    let Some(service) = service.filter(|_| !kind.conventions.are_inferred()) else { return kind };
+    let entries = || service.entries.iter();
+    let by_path = entries().find(|entry| {
+        let path = entry.settings.api.path.as_ref().unwrap_or(&entry.resource);
+        service.relative(path) == kind.collection.path
+    });
+    let Some(entry) = entries().find(|entry| entry.kind == kind.target.name).or(by_path) else {
+        return kind;
+    };
+    let api = entry.settings.api.clone().over(&service.defaults.api);
+    real::Kind { collection: kind.collection.with_quirks(&api, service), ..kind }
 }
 
 view! {
@@ -91,7 +109,7 @@ view! {
         cascades_to: Vec<String>,
         project_field: Option<String>,
     }
-    and { stated: None, }
+    and { stated: None, quirks: Default::default(), }
 }
 
 // A method that lends out part of the view cannot go through the real kind.

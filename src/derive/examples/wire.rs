@@ -149,10 +149,11 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
         return Some(request(kind, &kind.collection.operations().update?, body));
     }
     body.sort_keys();
+    let op = if kind.collection.quirks.patch_replaces { "replace" } else { "add" };
     let pointer = |name: &str| format!("/{}", name.replace('~', "~0").replace('/', "~1"));
     Some(
         body.into_iter()
-            .map(|(name, value)| json!({ "op": "add", "path": pointer(&name), "value": value }))
+            .map(|(name, value)| json!({ "op": op, "path": pointer(&name), "value": value }))
             .collect(),
     )
 }

@@ -5,6 +5,7 @@ mod clashes;
 mod field;
 mod irregular;
 mod operations;
+mod quirks;
 mod validity;
 pub mod whole_crate;
 
@@ -22,6 +23,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.validity(subject.user);
     checker.irregular(subject.user);
     checker.operations(subject.user);
+    checker.quirks(&subject.user.api);
     checker.values(&kind.inputs, "");
     checker.names();
     checker.problems.extend(builtin::conflicts(subject, &kind.builtin));

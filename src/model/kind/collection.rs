@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::Operations;
 use crate::stages::api::{ObjectType, Verb};
-use crate::stages::config::Paging;
+use crate::stages::catalog::Service;
+use crate::stages::config::{ApiSettings, Paging, Pattern};
 
 /// How a kind's API is called. Paths are relative to the service's versioned root.
 #[derive(Debug, Clone, Serialize)]
@@ -77,7 +78,82 @@ pub struct Collection {
     pub cascades_to: Vec<String>,
     /// The field that holds the project, if a create that leaves it out gets the credentials' one.
     pub project_field: Option<String>,
+    /// What the server needs beyond that.
+    #[serde(flatten)]
+    pub quirks: Quirks,
     /// Its calls, if settings state any. They then replace the paths, verbs and envelopes above.
     #[serde(skip)]
     pub stated: Option<Operations>,
+}
+
+/// The ways of a server that follow from settings alone, whatever the resource's description says.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Quirks {
+    /// Whether a JSON patch sets fields with `replace`.
+    pub patch_replaces: bool,
+    /// The oldest microversion that will do.
+    pub oldest_microversion: Option<String>,
+    /// Fields that it lacks, each with the first microversion that has it.
+    pub fields_since: Vec<(String, String)>,
+    /// The listings of what a delete would take with it.
+    pub children: Vec<Children>,
+    /// The field that holds the user, if each user has resources of their own.
+    pub user_field: Option<String>,
+}
+
+/// A listing of what a delete would take with it, as [its setting](crate::stages::config::Children)
+/// describes it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Children {
+    /// What a message calls one item.
+    pub noun: String,
+    /// The path of the listing.
+    pub path: String,
+    /// Where the items are in its reply.
+    pub reply: String,
+    /// Its query.
+    pub query: Vec<(String, String)>,
+    /// What a message names an item by, if not `id`.
+    pub id_field: Option<String>,
+    /// How it leads to its next page, if not as the kind's own listing does.
+    pub paging: Option<Paging>,
+    /// What an item must have in order to count.
+    pub only: Vec<(String, String)>,
+    /// The items that do not count.
+    pub except: Vec<Vec<(String, String)>>,
+    /// The parents under which nothing counts.
+    pub unless: Vec<(String, String)>,
+}
+
+impl Collection {
+    /// With the quirks that `api` states for a resource of `service`.
+    #[must_use]
+    pub fn with_quirks(self, api: &ApiSettings, service: &Service) -> Self {
+        Self { quirks: Quirks::new(api, service), ..self }
+    }
+}
+
+impl Quirks {
+    fn new(api: &ApiSettings, service: &Service) -> Self {
+        let pairs = |pattern: &Pattern| pattern.clone().into_iter().collect();
+        let given = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
+        let children = api.children.iter().flatten().map(|(noun, listing)| Children {
+            noun: noun.clone(),
+            path: service.relative(&listing.path),
+            reply: listing.reply.to_string(),
+            query: pairs(&listing.query),
+            id_field: given(&listing.id_field),
+            paging: listing.paging.clone(),
+            only: pairs(&listing.only),
+            except: listing.except.iter().map(pairs).collect(),
+            unless: pairs(&listing.unless),
+        });
+        Self {
+            patch_replaces: api.patch_replaces == Some(true),
+            oldest_microversion: given(&api.oldest_microversion),
+            fields_since: api.fields_since.as_ref().map(pairs).unwrap_or_default(),
+            children: children.collect(),
+            user_field: given(&api.user_field),
+        }
+    }
 }

@@ -68,7 +68,8 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
         paging: api.paging.clone().unwrap_or(Paging::Marker),
         cascades_to: api.cascades_to.clone().unwrap_or_default(),
         project_field: subject.project_field().map(str::to_owned),
+        quirks: Default::default(),
         stated: None,
     };
-    Collection { stated: operations::stated(subject, &usual), ..usual }
+    Collection { stated: operations::stated(subject, &usual), ..usual }.with_quirks(api, service)
 }

@@ -134,9 +134,7 @@ impl<'a> Subject<'a> {
 
     /// A path as settings and descriptions write it, from the service's versioned root.
     pub fn relative(&self, path: &str) -> String {
-        let path = path.trim_start_matches('/');
-        let below = path.strip_prefix(&self.service.version).and_then(|it| it.strip_prefix('/'));
-        below.unwrap_or(path).to_owned()
+        self.service.relative(path)
     }
 
     /// The kind's name.

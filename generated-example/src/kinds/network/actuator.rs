@@ -33,7 +33,25 @@ impl Actuator for NetworkActuator {
         .envelope("network")
         .list_key("networks")
         .project_field("project_id")
-        .cascades_to(&["subnets"]);
+        .cascades_to(&["subnets"])
+        .children(&[
+            orc_runtime::Children::new(
+                "segment",
+                orc_runtime::Operation::get("segments")
+                    .query(&[("network_id", "{id}")])
+                    .reply("segments[]"),
+            )
+            .only(&[("network_id", "{id}")])
+            .except(&[&[("name", "")]]),
+            orc_runtime::Children::new(
+                "RBAC policy",
+                orc_runtime::Operation::get("rbac-policies")
+                    .query(&[("object_id", "{id}")])
+                    .reply("rbac_policies[]"),
+            )
+            .only(&[("object_id", "{id}")])
+            .except(&[&[("target_tenant", "*")]]),
+        ]);
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

@@ -32,7 +32,37 @@ impl Actuator for PortActuator {
     const COLLECTION: Collection = Collection::new(API, "ports")
         .envelope("port")
         .list_key("ports")
-        .project_field("project_id");
+        .project_field("project_id")
+        .children(&[
+            orc_runtime::Children::new(
+                "floating IP",
+                orc_runtime::Operation::get("floatingips")
+                    .query(&[("port_id", "{id}")])
+                    .reply("floatingips[]"),
+            )
+            .only(&[("port_id", "{id}")]),
+            orc_runtime::Children::new(
+                "port forwarding of floating IP",
+                orc_runtime::Operation::get("floatingips")
+                    .query(&[("project_id", "{project_id}")])
+                    .reply("floatingips[]"),
+            )
+            .only(&[("port_forwardings[].internal_port_id", "{id}")]),
+            orc_runtime::Children::new(
+                "NDP proxy",
+                orc_runtime::Operation::get("ndp_proxies")
+                    .query(&[("port_id", "{id}")])
+                    .reply("ndp_proxies[]"),
+            )
+            .only(&[("port_id", "{id}")]),
+            orc_runtime::Children::new(
+                "log",
+                orc_runtime::Operation::get("log/logs")
+                    .query(&[("target_id", "{id}")])
+                    .reply("logs[]"),
+            )
+            .only(&[("target_id", "{id}")]),
+        ]);
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

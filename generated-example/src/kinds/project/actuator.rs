@@ -33,7 +33,36 @@ impl Actuator for ProjectActuator {
         .envelope("project")
         .list_key("projects")
         .adoption_lists(&["tags"])
-        .update_verb(Verb::Patch);
+        .update_verb(Verb::Patch)
+        .children(&[
+            orc_runtime::Children::new(
+                "role assignment",
+                orc_runtime::Operation::get("role_assignments")
+                    .query(&[("scope.project.id", "{id}")])
+                    .reply("role_assignments[]"),
+            )
+            .id_field("links.assignment")
+            .only(&[("scope.project.id", "{id}")]),
+            orc_runtime::Children::new(
+                "credential",
+                orc_runtime::Operation::get("credentials")
+                    .reply("credentials[]"),
+            )
+            .only(&[("project_id", "{id}")]),
+            orc_runtime::Children::new(
+                "trust",
+                orc_runtime::Operation::get("OS-TRUST/trusts")
+                    .reply("trusts[]"),
+            )
+            .only(&[("project_id", "{id}")]),
+            orc_runtime::Children::new(
+                "limit",
+                orc_runtime::Operation::get("limits")
+                    .query(&[("project_id", "{id}")])
+                    .reply("limits[]"),
+            )
+            .only(&[("project_id", "{id}")]),
+        ]);
 
     const DEPENDENCIES: &'static [Dependency] = dependencies::ALL;
 

@@ -1,5 +1,6 @@
 //! The calls on one collection.
 
+mod children;
 mod create;
 mod list;
 mod read;
@@ -133,32 +134,12 @@ impl<'a> Api<'a> {
         Ok(Change::Sent)
     }
 
-    /// The children that would be deleted along with the resource `id`, as `<field> <ID>`.
-    pub(crate) async fn children(&self, id: &str) -> Result<Vec<String>, CloudError> {
-        let fields = self.collection.cascades_to;
-        if fields.is_empty() {
-            return Ok(Vec::new());
-        }
-        let resource = self.get_value(id).await?;
-        let mut found = Vec::new();
-        for field in fields {
-            let children = match &resource[field] {
-                Value::Array(children) => children.as_slice(),
-                child => std::slice::from_ref(child),
-            };
-            let ids = children.iter().map(|it| it.get("id").unwrap_or(it));
-            found.extend(ids.filter_map(|id| match id {
-                Value::Null => None,
-                Value::String(id) => (!id.is_empty()).then(|| format!("{field} {id}")),
-                other => Some(format!("{field} {other}")),
-            }));
-        }
-        Ok(found)
-    }
-
     /// Sends any request to the collection's service, by default at the collection's microversion.
     pub async fn call(&self, mut request: Request) -> Result<Response, CloudError> {
-        request.microversion = request.microversion.or(self.collection.microversion);
+        if request.microversion.is_none() {
+            request.microversion = self.collection.microversion;
+            request.floor = self.collection.floor(&request);
+        }
         self.session.send(&self.collection.service, request).await
     }
 

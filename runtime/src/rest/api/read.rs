@@ -18,9 +18,7 @@ impl Api<'_> {
         }
         // No filter: a server may answer one that it does not know with an empty list.
         let resources = match self.list_values(&Search::new()).await {
-            Err(error) if self.parents.values().any(|id| error.says_missing(id)) => {
-                return Ok(true);
-            }
+            Err(error) if self.misses_a_parent(&error) => return Ok(true),
             listed => listed?,
         };
         for resource in &resources {
@@ -29,6 +27,20 @@ impl Api<'_> {
             }
         }
         Ok(true)
+    }
+
+    /// Whether `error` is the service's word that a parent does not exist. No list can confirm
+    /// that, so a short ID counts if the message also says what it is the ID of: `Shelf 2`.
+    pub(crate) fn misses_a_parent(&self, error: &CloudError) -> bool {
+        let message = error.message().to_lowercase();
+        self.parents.iter().any(|(parameter, id)| {
+            let parameter = parameter.to_lowercase();
+            let noun = parameter.strip_suffix("id").unwrap_or(&parameter);
+            let noun = noun.split(['_', '-']).rfind(|word| !word.is_empty());
+            let is_called = noun.is_some_and(|noun| message.contains(noun));
+            let could_be_any = id == "404" || id.chars().all(char::is_alphabetic);
+            error.says_missing(id) || (is_called && !could_be_any && error.is_404_with(id))
+        })
     }
 
     /// The ID of the resource, if it is a singleton.
