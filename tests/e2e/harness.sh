@@ -151,7 +151,7 @@ inventory() { slow "$PYTHON" "$E2E/inventory.py" >"$logs/cloud-$1.txt" || die "c
 # --- checks
 
 pass() { passed=$((passed + 1)); echo "ok      $*" | tee -a "$logs/results.txt"; }
-fail() { failures+=("$1"); echo "FAILED  $1${2:+: $2}" | tee -a "$logs/results.txt"; }
+fail() { [[ ${failures[*]: -1} == "$1" ]] || failures+=("$1"); echo "FAILED  $1${2:+: $2}" | tee -a "$logs/results.txt"; }
 
 find_cases() { # that match $filter, and that $brief does not leave out
   local name

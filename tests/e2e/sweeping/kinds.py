@@ -1,7 +1,7 @@
 """The kinds of the swept crate, as `templates/` describes them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -25,22 +25,20 @@ class Kind:
     collection: Json
     cases: list[str]
     owns: list[str]
-    has_tags_endpoint: bool
     manifests: list[Json]
     """An object with every field, after all that it depends on."""
-    update: Any
-    """The body of an update that contradicts that object, if any update can."""
 
     @property
     def client(self) -> str:
         return str(self.collection["client"])
 
     @property
-    def convergence(self) -> str:
-        """The name of its convergence check."""
-        return f"{self.name.lower()}-convergence"
+    def checks(self) -> list[str]:
+        """The names of all that has to pass for it to be verified."""
+        return [*self.cases, *(f"{self.name.lower()}-{check}" for check in ("convergence", "neighbour", "values"))]
 
 
 def load(folder: str) -> dict[str, Kind]:
-    kinds = (Kind(**json.loads(path.read_text())) for path in sorted(Path(folder).glob("*.json")))
+    dumps = (json.loads(path.read_text()) for path in sorted(Path(folder).glob("*.json")))
+    kinds = (Kind(**{field.name: dump[field.name] for field in fields(Kind)}) for dump in dumps)
     return {kind.name: kind for kind in kinds}

@@ -17,6 +17,7 @@ BATCH = 16
 def needed(batch: tuple[Kind, ...], kinds: dict[str, Kind], cases: Path) -> list[Kind]:
     files = [path for kind in batch for case in kind.cases for path in (cases / case).glob("*.yaml")]
     names = {name for path in files for name in re.findall(r"^kind: (\w+)$", path.read_text(), re.MULTILINE)}
+    names |= {manifest["kind"] for kind in batch for manifest in kind.manifests}
     names &= kinds.keys()
     names |= {owned for name in names for owned in kinds[name].owns}
     return [kinds[name] for name in sorted(names)]

@@ -9,9 +9,10 @@ from kinds import UNSERVED, Json, Kind, load
 
 PAGE = """# Kinds
 
-`--preset all` has {total} kinds. {verified} are **verified**: all their generated kuttl cases and the convergence check
-passed against the real servers of [the lab](../tests/e2e/lab/README.md). The others are only **compiled**: their Rust
-tests pass and an API server accepts their CRDs. `orc-scaffold explain KIND` shows a kind's fields.
+`--preset all` has {total} kinds. {verified} are **verified**: all their generated kuttl cases and the convergence,
+neighbour and values checks passed against the real servers of [the lab](../tests/e2e/lab/README.md). The others are
+only **compiled**: their Rust tests pass and an API server accepts their CRDs.
+`orc-scaffold explain KIND` shows a kind's fields.
 
 `tests/e2e/sweep --record` writes this page; [testing.md](testing.md#the-sweep) describes it.
 
@@ -21,7 +22,7 @@ tests pass and an API server accepts their CRDs. `orc-scaffold explain KIND` sho
 
 
 def outcome(kind: Kind, results: dict[str, bool]) -> Json | None:
-    checks = [*kind.cases, kind.convergence]
+    checks = kind.checks
     if not any(check in results for check in checks):
         return None
     failed = [check.split("-", 1)[1] for check in checks if results.get(check) is False]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use http::HeaderName;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -55,12 +56,28 @@ impl Cloud {
 
     /// Sends any request to the service of that type. `path` starts with the version.
     pub async fn send(&self, service: &str, method: &str, path: &str, body: Value) -> Reply {
+        self.send_with(service, method, path, &[], body).await
+    }
+
+    /// [`Cloud::send`] with further headers, which may replace the content type.
+    pub async fn send_with(
+        &self,
+        service: &str,
+        method: &str,
+        path: &str,
+        headers: &[(&'static str, String)],
+        body: Value,
+    ) -> Reply {
         let origin = self.origins.get(service).unwrap_or_else(|| panic!("the lab lacks {service}"));
         let request =
             self.client.request(method.parse().expect("a method"), format!("{origin}{path}"));
         let request =
             request.header("x-auth-token", &self.token).header("accept", "application/json");
-        Reply::fetch(request.header("content-type", "application/json"), &body).await
+        let header = |(name, value): &(&'static str, String)| {
+            (HeaderName::from_static(name), value.parse().expect("a header's value"))
+        };
+        let request = request.header("content-type", "application/json");
+        Reply::fetch(request.headers(headers.iter().map(header).collect()), &body).await
     }
 
     async fn call(&self, kind: Kind, method: &str, rest: &str, fields: Value) -> Reply {

@@ -9,8 +9,8 @@ use std::{env, fs, thread};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use crate::lab::Lab;
-use crate::{AnyKind, Kube, Manager, Proxy};
+use crate::lab::{self, Lab};
+use crate::{AnyKind, Cloud, Kube, Manager, Proxy};
 
 /// A new namespace on the lab's API server, which needs no OpenStack beside it.
 pub struct Cluster {
@@ -92,6 +92,18 @@ impl Cluster {
     /// A proxy in front of the server at `origin`.
     pub async fn new_proxy(&self, origin: &str) -> Proxy {
         Proxy::start(self.client(), vec![origin.to_owned()], None).await
+    }
+
+    /// Logs in as an entry of the lab's `clouds.yaml`.
+    pub async fn log_in(&self, entry: &str) -> Cloud {
+        Cloud::log_in(self.client(), &lab::cloud_auth(entry)).await
+    }
+
+    /// A proxy in front of every service of `cloud`, and the lab's `clouds.yaml` leading through it.
+    pub async fn new_cloud_proxy(&self, cloud: &Cloud) -> (Proxy, String) {
+        let proxy = Proxy::start(self.client(), cloud.origins(), None).await;
+        let clouds = proxy.reroute(&lab::clouds().to_string());
+        (proxy, clouds)
     }
 
     pub(crate) async fn new_api_proxy(&self) -> Proxy {

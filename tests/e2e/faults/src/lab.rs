@@ -47,9 +47,14 @@ impl Lab {
     }
 }
 
-/// The `auth` of the administrator's entry in `clouds.yaml`.
-pub(crate) fn cloud_admin() -> Value {
-    let auth = yaml("OS_CLIENT_CONFIG_FILE")["clouds"]["openstack-admin"]["auth"].take();
+/// The lab's `clouds.yaml`.
+pub(crate) fn clouds() -> Value {
+    yaml("OS_CLIENT_CONFIG_FILE")
+}
+
+/// The `auth` of an entry of `clouds.yaml`.
+pub(crate) fn cloud_auth(entry: &str) -> Value {
+    let auth = clouds()["clouds"][entry]["auth"].take();
     assert_is_lab(&text(&auth["auth_url"]));
     auth
 }

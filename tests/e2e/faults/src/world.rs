@@ -7,7 +7,7 @@ use futures::FutureExt;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use crate::lab::cloud_admin;
+use crate::lab::cloud_auth;
 use crate::message::text;
 use crate::{Cloud, Cluster, Kind, Kube, Manager, PrivateCa, Proxy};
 
@@ -51,7 +51,7 @@ impl World {
     async fn new() -> Self {
         let cluster = Cluster::new("example-controller").await;
         let (name, client) = (cluster.kube.namespace.clone(), cluster.client());
-        let cloud_admin = cloud_admin();
+        let cloud_admin = cloud_auth("openstack-admin");
         let auth_url = text(&cloud_admin["auth_url"]);
 
         let password = format!("pw{:032x}", fastrand::u128(..));

@@ -1,0 +1,189 @@
+//! Calls to any service that do not come from the manager.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use orc_faults::{Cloud, Reply, eventually_within, secs};
+use serde_json::Value;
+
+use crate::knowledge::{Request, Step};
+use crate::model::text;
+use crate::stage::{Stage, patience};
+
+/// A direct line to one service. Paths are below its versioned root.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    cloud: &'a Cloud,
+    service: &'a str,
+    root: &'static str,
+    pub microversion: Option<&'a str>,
+    /// The media type of a PATCH, if it is not plain JSON.
+    pub patch_type: Option<&'a str>,
+}
+
+/// What stands for each `{name}` in a call.
+#[derive(Clone, Default)]
+pub struct Names(pub BTreeMap<String, String>);
+
+/// Something that a stranger has made.
+#[derive(Clone)]
+pub struct Made {
+    pub id: String,
+    service: String,
+    item: String,
+    /// A text that the reply to a read of `item` has for as long as the thing is there.
+    pub shows: Option<String>,
+    undo: Request,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(cloud: &'a Cloud, service: &'a str) -> Self {
+        let (root, microversion) = match service {
+            "block-storage" => ("/v3", Some("3.63")),
+            "compute" => ("/v2.1", Some("2.71")),
+            "identity" => ("/v3", None),
+            "network" => ("/v2.0", None),
+            "placement" => ("", Some("1.20")),
+            "shared-file-system" => ("/v2", Some("2.81")),
+            _ => ("/v2", None),
+        };
+        Self { cloud, service, root, microversion, patch_type: None }
+    }
+
+    /// Sends a call such as `POST networks`. A path with a leading slash is whole.
+    pub async fn call(&self, call: &str, body: Value) -> Reply {
+        let (method, path) = call.split_once(' ').expect("a method and a path");
+        let path =
+            if path.starts_with('/') { path.into() } else { format!("{}/{path}", self.root) };
+        let mut headers = Vec::new();
+        if let Some(version) = self.microversion {
+            let name = if self.service == "block-storage" { "volume" } else { self.service };
+            headers.push(("openstack-api-version", format!("{name} {version}")));
+            headers.push(("x-openstack-manila-api-version", version.to_owned()));
+        }
+        if let Some(media_type) = self.patch_type.filter(|_| method == "PATCH") {
+            headers.push(("content-type", media_type.to_owned()));
+        }
+        let start = Instant::now();
+        loop {
+            let reply =
+                self.cloud.send_with(self.service, method, &path, &headers, body.clone()).await;
+            // Octavia's word for a load balancer that is busy with an earlier change.
+            let is_busy = reply.status == 409 && reply.body.to_string().contains("immutable");
+            if !is_busy || start.elapsed() > patience() {
+                return reply;
+            }
+            tokio::time::sleep(secs(0.5)).await;
+        }
+    }
+
+    /// The reply to a read, once the resource is not on its way to another state. `None` if it is gone.
+    pub async fn at_rest(&self, path: &str) -> Option<Value> {
+        let check = async || {
+            let reply = self.call(&format!("GET {path}"), Value::Null).await;
+            if reply.status == 404 {
+                return Ok(None);
+            }
+            let body = reply.ok();
+            let state = find(&body, "provisioning_status").or_else(|| {
+                // Nothing takes Neutron's VPNs out of their pending states, or a member of an image.
+                find(&body, "status").filter(|_| !["network", "image"].contains(&self.service))
+            });
+            match state.map(text).unwrap_or_default().to_lowercase().as_str() {
+                "deleted" => Ok(None),
+                state
+                    if state.starts_with("pending")
+                        || state.ends_with("ing")
+                        || state == "build" =>
+                {
+                    Err(state.to_owned())
+                }
+                _ => Ok(Some(body)),
+            }
+        };
+        eventually_within(patience(), &format!("{path} to come to rest"), check).await
+    }
+}
+
+impl Names {
+    pub fn set(&mut self, name: &str, value: impl Into<String>) {
+        self.0.insert(name.to_owned(), value.into());
+    }
+
+    pub fn fill(&self, template: &str) -> String {
+        let fill =
+            |text: String, (name, value): (_, &String)| text.replace(&format!("{{{name}}}"), value);
+        self.0.iter().fold(template.to_owned(), fill)
+    }
+
+    pub fn request(&self, call: &str, body: &Value) -> Request {
+        let body = serde_json::from_str(&self.fill(&body.to_string())).expect("JSON");
+        Request { call: self.fill(call), body }
+    }
+}
+
+/// Takes the steps in turn. What they make joins the stage's litter.
+pub async fn perform(stage: &Stage, service: &str, steps: &[Step], mut names: Names) {
+    for step in steps {
+        let service = step.service.as_deref().unwrap_or(service);
+        let line = stage.stranger(service);
+        let Request { call, body } = names.request(&step.call, &step.body);
+        let reply = line.call(&call, body).await;
+        assert!(reply.status < 300, "a stranger's {call} got {}: {}", reply.status, reply.body);
+        let id =
+            step.id.as_ref().map_or_else(|| find(&reply.body, "id"), |at| reply.body.pointer(at));
+        let id = id.map(text).unwrap_or_default();
+        names.set(step.name.as_deref().unwrap_or("new"), &id);
+        let item = match (&step.item, call.split_once(' ')) {
+            (Some(item), _) => names.fill(item),
+            (None, Some(("POST", path))) if !id.is_empty() => format!("{path}/{id}"),
+            (None, Some(("PUT", path))) if step.body.is_null() => path.to_owned(),
+            _ => continue,
+        };
+        let undo = match &step.undo {
+            Some(undo) => names.request(&undo.call, &undo.body),
+            None => Request { call: format!("DELETE {item}"), body: Value::Null },
+        };
+        let shows = step.shows.as_ref().map(|shown| names.fill(shown));
+        let made = Made { id, service: service.to_owned(), item, shows, undo };
+        stage.litter.borrow_mut().push(made.clone());
+        let is_there = async || made.read(stage).await.ok_or_else(|| "it is not there".to_owned());
+        eventually_within(patience(), &format!("the result of a stranger's {call}"), is_there)
+            .await;
+    }
+}
+
+impl Made {
+    /// What the cloud shows of it, if it is still there.
+    pub async fn read(&self, stage: &Stage) -> Option<String> {
+        let shown = stage.stranger(&self.service).at_rest(&self.item).await?.to_string();
+        self.shows.as_ref().is_none_or(|text| shown.contains(text)).then_some(shown)
+    }
+
+    pub async fn remove(&self, stage: &Stage) {
+        let Request { call, body } = &self.undo;
+        let (line, mut is_sent) = (stage.stranger(&self.service), false);
+        let is_gone = async || {
+            if self.read(stage).await.is_none() {
+                return Ok(());
+            }
+            if is_sent {
+                return Err("it is still there".to_owned());
+            }
+            let reply = line.call(call, body.clone()).await;
+            // Keystone goes on reading from its cache what a cascade has taken.
+            if reply.status == 404 {
+                return Ok(());
+            }
+            is_sent = reply.status < 300;
+            Err(format!("{}: {}", reply.status, reply.body))
+        };
+        eventually_within(patience(), &format!("a stranger's {call}"), is_gone).await;
+    }
+}
+
+/// The value of `key` in a reply: at the top, or inside its envelope, which may hold a list.
+pub fn find<'a>(body: &'a Value, key: &str) -> Option<&'a Value> {
+    let inside = |inner: &'a Value| inner.get(key).or_else(|| inner.get(0)?.get(key));
+    body.get(key).or_else(|| body.as_object()?.values().find_map(inside))
+}

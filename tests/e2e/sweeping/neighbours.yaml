@@ -1,0 +1,380 @@
+# How other people use each kind's API, for the sweep's neighbour check. This is written from the servers' APIs.
+# Never copy it from the catalog: it is there to find what the catalog has missed.
+#
+# Under a kind:
+#   children  Each thing that can hang on the resource, with the steps that make it. The last thing made is the child.
+#   taken     The children that go with the resource by design, and why.
+#   adds      For a field that has calls of its own, the steps that add to it.
+#   closed    The lists and maps that a stranger cannot add to on the lab, and why.
+#   reads     Calls that show a field which a read of the resource lacks.
+#   item      The resource's path, and
+#   delete    its delete, where the model's are not the API's.
+#
+# In a step:
+#   call, body  The request, below the versioned root of `service`, which defaults to the kind's.
+#   as          The name of the ID in the reply, by default `new`. `id` is a JSON pointer to it, if it is not `id`.
+#   item        Where to read what was made. By default that is below a POST's path, or at that of a PUT with no body.
+#   shows       A text that this read has for as long as the thing is there, if the path outlives it.
+#   undo        The request that removes it, by default a DELETE of `item`.
+#
+# `{id}` is the resource, `{status.x}` a field of its status, `{stranger}` a free name, and `{our-project}` and
+# `{our-user}` the lab's `demo`. An object that the kind's own depends on goes by the end of its name, as `{network}`.
+
+# --- Neutron
+
+AddressGroup:
+  adds:
+    addresses: [{call: "PUT address-groups/{id}/add_addresses", body: {addresses: [10.9.0.0/24]}}]
+  children:
+    security group rule:
+      - &group {call: POST security-groups, as: group, body: {security_group: {name: "{stranger}"}}}
+      - call: POST security-group-rules
+        body: {security_group_rule: {security_group_id: "{group}", direction: ingress, remote_address_group_id: "{id}"}}
+AddressScope:
+  children:
+    subnet pool:
+      - {call: POST subnetpools, body: {subnetpool: {name: "{stranger}", prefixes: [10.9.0.0/16], address_scope_id: "{id}"}}}
+FloatingIP:
+  children:
+    port forwarding:
+      - call: "POST floatingips/{id}/port_forwardings"
+        body:
+          port_forwarding:
+            {protocol: tcp, external_port: 2222, internal_port: 22, internal_port_id: "{port}", internal_ip_address: 192.168.200.50}
+LocalIP:
+  children:
+    port association:
+      - &port {call: POST ports, as: their-port, body: {port: {name: "{stranger}", network_id: "{network}"}}}
+      - call: "POST local_ips/{id}/port_associations"
+        body: {port_association: {fixed_port_id: "{their-port}"}}
+        id: /port_association/fixed_port_id
+        item: "local_ips/{id}/port_associations"
+        shows: "{their-port}"
+        undo: {call: "DELETE local_ips/{id}/port_associations/{their-port}"}
+MeteringLabel:
+  children:
+    rule:
+      - call: POST metering/metering-label-rules
+        body: {metering_label_rule: {metering_label_id: "{id}", direction: egress, source_ip_prefix: 10.9.0.0/24}}
+Network:
+  children:
+    port: [{call: POST ports, body: {port: {name: "{stranger}", network_id: "{id}"}}}]
+    subnet: [{call: POST subnets, body: {subnet: {name: "{stranger}", network_id: "{id}", ip_version: 4, cidr: 10.9.0.0/24}}}]
+    segment:
+      - {call: POST segments, body: {segment: {name: "{stranger}", network_id: "{id}", network_type: vlan, physical_network: public}}}
+    RBAC policy:
+      - call: POST rbac-policies
+        body: {rbac_policy: {object_type: network, object_id: "{id}", action: access_as_shared, target_tenant: "{project}"}}
+NetworkSegment:
+  children:
+    subnet:
+      - call: POST subnets
+        body: {subnet: {name: "{stranger}", network_id: "{network}", segment_id: "{id}", ip_version: 4, cidr: 10.9.0.0/24}}
+Port:
+  children:
+    trunk: [{call: POST trunks, body: {trunk: {name: "{stranger}", port_id: "{id}"}}}]
+    floating IP:
+      - &public {call: GET networks?name=public, as: public}
+      - &router {call: POST routers, as: router, body: {router: {name: "{stranger}", external_gateway_info: {network_id: "{public}"}}}}
+      - &interface
+        call: "PUT routers/{router}/add_router_interface"
+        body: {subnet_id: "{subnet}"}
+        id: /port_id
+        item: "ports/{new}"
+        undo: {call: "PUT routers/{router}/remove_router_interface", body: {subnet_id: "{subnet}"}}
+      - &address {call: "PUT ports/{id}", body: {port: {fixed_ips: [{ip_address: 192.168.200.60}]}}}
+      - {call: POST floatingips, body: {floatingip: {floating_network_id: "{public}", port_id: "{id}"}}}
+    port forwarding:
+      - *public
+      - *router
+      - *interface
+      - *address
+      - {call: POST floatingips, as: ip, body: {floatingip: {floating_network_id: "{public}"}}}
+      - call: "POST floatingips/{ip}/port_forwardings"
+        body:
+          port_forwarding:
+            {protocol: tcp, external_port: 2222, internal_port: 22, internal_port_id: "{id}", internal_ip_address: 192.168.200.60}
+QoSPolicy:
+  adds:
+    tags: [{call: "PUT qos/policies/{id}/tags/theirs"}]
+  children:
+    rule: [{call: "POST qos/policies/{id}/bandwidth_limit_rules", body: {bandwidth_limit_rule: {max_kbps: 1000}}}]
+    network: [{call: POST networks, body: {network: {name: "{stranger}", qos_policy_id: "{id}"}}}]
+Router:
+  adds:
+    routes:
+      - &network {call: POST networks, as: network, body: {network: {name: "{stranger}"}}}
+      - &subnet {call: POST subnets, as: subnet, body: {subnet: {network_id: "{network}", ip_version: 4, cidr: 10.9.0.0/24}}}
+      - &own-interface
+        call: "PUT routers/{id}/add_router_interface"
+        body: {subnet_id: "{subnet}"}
+        id: /port_id
+        item: "ports/{new}"
+        undo: {call: "PUT routers/{id}/remove_router_interface", body: {subnet_id: "{subnet}"}}
+      - call: "PUT routers/{id}"
+        body: {router: {routes: [{destination: 10.8.0.0/24, nexthop: 10.9.0.9}]}}
+        item: "routers/{id}"
+        shows: 10.8.0.0/24
+        undo: {call: "PUT routers/{id}", body: {router: {routes: []}}}
+  children:
+    interface: [*network, *subnet, *own-interface]
+    conntrack helper:
+      - {call: "POST routers/{id}/conntrack_helpers", body: {conntrack_helper: {helper: ftp, port: 21, protocol: tcp}}}
+RouterInterface:
+  delete: {call: "PUT routers/{router}/remove_router_interface", body: {port_id: "{id}"}}
+SecurityGroup:
+  adds:
+    rules:
+      - &rule
+        call: POST security-group-rules
+        body: {security_group_rule: {security_group_id: "{id}", direction: ingress, protocol: tcp, port_range_min: 9, port_range_max: 9}}
+  taken:
+    rule: A group's own rules are one of its fields, as in ORC, and mean nothing without it
+  children:
+    rule: [*rule]
+    rule of another group:
+      - *group
+      - call: POST security-group-rules
+        body: {security_group_rule: {security_group_id: "{group}", direction: ingress, remote_group_id: "{id}"}}
+    port:
+      - *network
+      - {call: POST ports, body: {port: {name: "{stranger}", network_id: "{network}", security_groups: ["{id}"]}}}
+Subnet:
+  closed:
+    gateway: It is one value, not a list
+  children:
+    port:
+      - {call: POST ports, body: {port: {name: "{stranger}", network_id: "{network}", fixed_ips: [{subnet_id: "{id}"}]}}}
+SubnetPool:
+  children:
+    subnet:
+      - *network
+      - {call: POST subnets, body: {subnet: {name: "{stranger}", network_id: "{network}", ip_version: 4, subnetpool_id: "{id}", prefixlen: 24}}}
+Trunk:
+  adds:
+    subports:
+      - *port
+      - call: "PUT trunks/{id}/add_subports"
+        body: {sub_ports: [{port_id: "{their-port}", segmentation_type: vlan, segmentation_id: 9}]}
+        item: "trunks/{id}"
+        shows: "{their-port}"
+        undo: {call: "PUT trunks/{id}/remove_subports", body: {sub_ports: [{port_id: "{their-port}"}]}}
+VPNService:
+  children:
+    site connection:
+      - {call: POST vpn/ikepolicies, as: ike, body: {ikepolicy: {name: "{stranger}"}}}
+      - {call: POST vpn/ipsecpolicies, as: ipsec, body: {ipsecpolicy: {name: "{stranger}"}}}
+      - {call: POST vpn/endpoint-groups, as: local, body: {endpoint_group: {type: subnet, endpoints: ["{subnet}"]}}}
+      - {call: POST vpn/endpoint-groups, as: peer, body: {endpoint_group: {type: cidr, endpoints: [10.9.0.0/24]}}}
+      - call: POST vpn/ipsec-site-connections
+        body:
+          ipsec_site_connection:
+            {vpnservice_id: "{id}", ikepolicy_id: "{ike}", ipsecpolicy_id: "{ipsec}", local_ep_group_id: "{local}",
+             peer_ep_group_id: "{peer}", peer_address: 192.0.2.9, peer_id: 192.0.2.9, psk: not-a-secret}
+
+# --- Octavia
+
+L7Policy:
+  children:
+    rule: [{call: "POST lbaas/l7policies/{id}/rules", body: {rule: {type: PATH, compare_type: STARTS_WITH, value: /theirs}}}]
+Listener:
+  closed:
+    sniContainerURLs: The lab has no key manager
+  children:
+    L7 policy: [{call: POST lbaas/l7policies, body: {l7policy: {name: "{stranger}", listener_id: "{id}", action: REJECT}}}]
+LoadBalancer:
+  children:
+    listener:
+      - {call: POST lbaas/listeners, body: {listener: {name: "{stranger}", loadbalancer_id: "{id}", protocol: TCP, protocol_port: 9}}}
+LoadBalancerAvailabilityZoneProfile:
+  children:
+    availability zone:
+      - call: POST lbaas/availabilityzones
+        body: {availability_zone: {name: "{stranger}", availability_zone_profile_id: "{id}"}}
+        id: /availability_zone/name
+LoadBalancerFlavorProfile:
+  children:
+    flavor: [{call: POST lbaas/flavors, body: {flavor: {name: "{stranger}", flavor_profile_id: "{id}"}}}]
+Pool:
+  children:
+    member: [{call: "POST lbaas/pools/{id}/members", body: {member: {name: "{stranger}", address: 192.168.200.9, protocol_port: 9}}}]
+    health monitor:
+      - call: POST lbaas/healthmonitors
+        body: {healthmonitor: {name: "{stranger}", pool_id: "{id}", type: TCP, delay: 5, timeout: 3, max_retries: 3}}
+
+# --- Keystone
+
+Domain:
+  children:
+    user: [{call: POST users, body: {user: {name: "{stranger}", domain_id: "{id}"}}}]
+    group: [{call: POST groups, body: {group: {name: "{stranger}", domain_id: "{id}"}}}]
+    project:
+      - {call: "PATCH domains/{id}", body: {domain: {enabled: true}}}
+      - {call: POST projects, body: {project: {name: "{stranger}", domain_id: "{id}"}}}
+      - {call: "PATCH domains/{id}", body: {domain: {enabled: false}}}
+    role: [{call: POST roles, body: {role: {name: "{stranger}", domain_id: "{id}"}}}]
+Group:
+  children:
+    member:
+      - &user {call: POST users, as: their-user, body: {user: {name: "{stranger}", domain_id: default}}}
+      - {call: "PUT groups/{id}/users/{their-user}", shows: "{their-user}", item: "groups/{id}/users", undo: {call: "DELETE groups/{id}/users/{their-user}"}}
+IdentityProvider:
+  children:
+    protocol:
+      - call: "PUT OS-FEDERATION/mappings/{stranger}"
+        body: {mapping: {rules: [{local: [{user: {name: theirs}}], remote: [{type: REMOTE_USER}]}]}}
+        item: "OS-FEDERATION/mappings/{stranger}"
+      - call: "PUT OS-FEDERATION/identity_providers/{id}/protocols/{stranger}"
+        body: {protocol: {mapping_id: "{stranger}"}}
+        item: "OS-FEDERATION/identity_providers/{id}/protocols/{stranger}"
+Project:
+  children:
+    project: [{call: POST projects, body: {project: {name: "{stranger}", parent_id: "{id}"}}}]
+    credential:
+      - *user
+      - {call: POST credentials, body: {credential: {type: cert, blob: theirs, user_id: "{their-user}", project_id: "{id}"}}}
+    role assignment:
+      - *user
+      - {call: GET roles?name=reader, as: role}
+      - call: "PUT projects/{id}/users/{their-user}/roles/{role}"
+        item: "role_assignments?scope.project.id={id}"
+        shows: "{their-user}"
+        undo: {call: "DELETE projects/{id}/users/{their-user}/roles/{role}"}
+Region:
+  children:
+    region: [{call: POST regions, body: {region: {id: "{stranger}", parent_region_id: "{id}"}}}]
+    endpoint:
+      - {call: POST services, as: service, body: {service: {type: "{stranger}"}}}
+      - {call: POST endpoints, body: {endpoint: {service_id: "{service}", region_id: "{id}", interface: admin, url: "https://example.com"}}}
+RegisteredLimit:
+  children:
+    limit:
+      - {call: POST limits, body: {limits: [{service_id: "{service}", project_id: "{our-project}", resource_name: widgets, resource_limit: 9}]}}
+Role:
+  children:
+    role assignment:
+      - *user
+      - call: "PUT projects/{our-project}/users/{their-user}/roles/{id}"
+        item: "role_assignments?role.id={id}"
+        shows: "{their-user}"
+        undo: {call: "DELETE projects/{our-project}/users/{their-user}/roles/{id}"}
+RoleAssignment:
+  item: "projects/{project}/users/{user}/roles/{role}"
+Service:
+  children:
+    endpoint: [{call: POST endpoints, body: {endpoint: {service_id: "{id}", interface: admin, url: "https://example.com"}}}]
+    registered limit:
+      - {call: POST registered_limits, body: {registered_limits: [{service_id: "{id}", resource_name: "{stranger}", default_limit: 9}]}}
+User:
+  children:
+    credential: [{call: POST credentials, body: {credential: {type: cert, blob: theirs, user_id: "{id}"}}}]
+
+# --- Cinder
+
+Volume:
+  children:
+    snapshot: [{call: POST snapshots, body: {snapshot: {name: "{stranger}", volume_id: "{id}"}}}]
+VolumeGroup:
+  delete: {call: "POST groups/{id}/action", body: {delete: {}}}
+  children:
+    volume:
+      - call: POST volumes
+        body: {volume: {name: "{stranger}", size: 1, volume_type: "{volumetype}"}}
+        as: volume
+      - call: "PUT groups/{id}"
+        body: {group: {add_volumes: "{volume}"}}
+        item: "volumes/{volume}"
+        shows: "{id}"
+        undo: {call: "PUT groups/{id}", body: {group: {remove_volumes: "{volume}"}}}
+VolumeGroupType:
+  adds:
+    groupSpecs: [{call: "POST group_types/{id}/group_specs", body: {group_specs: {theirs: "1"}}}]
+VolumeQoS:
+  adds:
+    specs: [{call: "PUT qos-specs/{id}", body: {qos_specs: {read_iops_sec: "9"}}}]
+  children:
+    volume type:
+      - {call: POST types, as: type, body: {volume_type: {name: "{stranger}"}}}
+      - call: "GET qos-specs/{id}/associate?vol_type_id={type}"
+        item: "qos-specs/{id}/associations"
+        shows: "{type}"
+        undo: {call: "GET qos-specs/{id}/disassociate?vol_type_id={type}"}
+VolumeType:
+  children:
+    volume: [{call: POST volumes, body: {volume: {name: "{stranger}", size: 1, volume_type: "{id}"}}}]
+
+# --- Nova
+
+Flavor:
+  adds:
+    extraSpecs: [{call: "POST flavors/{id}/os-extra_specs", body: {extra_specs: {"theirs:tier": gold}}}]
+HostAggregate:
+  closed:
+    hosts: It is tried as a child, since the lab's one host must not join another zone
+  children:
+    host:
+      - {call: GET os-services?binary=nova-compute, as: host, id: /services/0/host}
+      - call: "POST os-aggregates/{id}/action"
+        body: {add_host: {host: "{host}"}}
+        id: /aggregate/hosts/0
+        item: "os-aggregates/{id}"
+        shows: "{host}"
+        undo: {call: "POST os-aggregates/{id}/action", body: {remove_host: {host: "{host}"}}}
+Server:
+  reads:
+    interfaces: "servers/{id}/os-interface"
+  adds:
+    metadata: [{call: "POST servers/{id}/metadata", body: {metadata: {owner: theirs}}}]
+    volumes:
+      - call: "POST servers/{id}/os-volume_attachments"
+        body: {volumeAttachment: {volumeId: "{volume}"}}
+
+# --- Designate
+
+DNSZone:
+  children:
+    record set: [{call: "POST zones/{id}/recordsets", body: {name: "{stranger}.{status.name}", type: A, records: [192.0.2.9]}}]
+    share:
+      - &project {call: POST projects, service: identity, as: their-project, body: {project: {name: "{stranger}", domain_id: default}}}
+      - {call: "POST zones/{id}/shares", body: {target_project_id: "{their-project}"}}
+
+# --- Glance
+
+Image:
+  children:
+    member:
+      - *project
+      - {call: "POST images/{id}/members", body: {member: "{their-project}"}, id: /member_id}
+MetadefNamespace:
+  children:
+    object: [{call: "POST metadefs/namespaces/{id}/objects", body: {name: "{stranger}"}, id: /name}]
+    property: [{call: "POST metadefs/namespaces/{id}/properties", body: {name: "{stranger}", title: Theirs, type: string}, id: /name}]
+    tag: [{call: "POST metadefs/namespaces/{id}/tags/{stranger}", id: /name, item: "metadefs/namespaces/{id}/tags/{stranger}"}]
+
+# --- Placement
+
+ResourceProvider:
+  children:
+    provider: [{call: POST resource_providers, body: {name: "{stranger}", parent_provider_uuid: "{id}"}, id: /uuid}]
+
+# --- Manila
+
+Share:
+  adds:
+    metadata: [{call: "POST shares/{id}/metadata", body: {metadata: {owner: theirs}}}]
+  children:
+    snapshot: [{call: POST snapshots, body: {snapshot: {name: "{stranger}", share_id: "{id}"}}}]
+    lock: [{call: POST resource-locks, body: {resource_lock: {resource_id: "{id}", resource_type: share}}}]
+    access rule:
+      - call: "POST shares/{id}/action"
+        body: {allow_access: {access_type: ip, access_to: 192.0.2.9, access_level: ro}}
+        item: "share-access-rules/{new}"
+        undo: {call: "POST shares/{id}/action", body: {deny_access: {access_id: "{new}"}}}
+ShareGroup:
+  children:
+    share:
+      - {call: POST shares, body: {share: {name: "{stranger}", share_proto: NFS, size: 1, share_type: "{sharetype}", share_group_id: "{id}"}},
+         undo: {call: "DELETE shares/{new}?share_group_id={id}"}}
+ShareType:
+  children:
+    share: [{call: POST shares, body: {share: {name: "{stranger}", share_proto: NFS, size: 1, share_type: "{id}"}}}]
