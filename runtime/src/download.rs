@@ -14,7 +14,8 @@ use http_body_util::StreamBody;
 use hyper::body::Frame;
 use ring::digest;
 
-use crate::cloud::Upload;
+use crate::cloud::proxy::Proxies;
+use crate::cloud::{Upload, root_cause, tls};
 use crate::error::{Error, Result};
 
 /// How long a server may send nothing.
@@ -119,16 +120,20 @@ async fn fetch(url: &str) -> Result<Pieces> {
         let data = data.ok_or_else(|| Error::terminal("a data URL has to be valid base64"))?;
         return Ok(stream::iter([Ok(data.into())]).boxed());
     }
-    let failed = |error: reqwest::Error| format!("downloading: {}", error.without_url());
-    let builder = || {
-        reqwest::Client::builder()
+    let failed =
+        |error: reqwest::Error| format!("downloading: {}", root_cause(&error.without_url()));
+    let proxies = Proxies::from_env();
+    if let Ok(url) = url.parse() {
+        proxies.to(&url).map_err(Error::transient)?;
+    }
+    let tls = tls::trusting_system().map_err(|error| Error::transient(error.to_string()))?;
+    let reply = async {
+        let client = reqwest::Client::builder()
             .connect_timeout(STALL)
             .read_timeout(STALL)
-    };
-    let reply = async {
-        let client = builder()
-            .build()
-            .or_else(|_| builder().tls_certs_only([]).build())?;
+            .proxy(proxies.rule())
+            .tls_backend_preconfigured(tls)
+            .build()?;
         client.get(url).send().await?.error_for_status()
     };
     let reply = reply

@@ -7,6 +7,9 @@
 //! cargo test -p orc-runtime --features lab --test lab
 //! ```
 
+#[path = "lab/tenants.rs"]
+mod tenants;
+
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::sync::Arc;
@@ -80,13 +83,16 @@ fn clouds_yaml() -> String {
     std::fs::read_to_string(path).expect("the lab has no clouds.yaml")
 }
 
-async fn connect(yaml: &str, cloud: &str) -> Result<Arc<dyn Session>, CloudError> {
-    let credentials = Credentials {
+fn secret(yaml: &str, cloud: &str) -> Credentials {
+    Credentials {
         data: [("clouds.yaml".to_owned(), yaml.into())].into(),
         cloud_name: cloud.to_owned(),
-    };
+    }
+}
+
+async fn connect(yaml: &str, cloud: &str) -> Result<Arc<dyn Session>, CloudError> {
     OpenStack::new(ClientOptions::default())
-        .connect(&credentials)
+        .connect(&secret(yaml, cloud))
         .await
 }
 

@@ -7,10 +7,14 @@
 mod cache;
 mod conventions;
 mod error;
+#[cfg(any(feature = "openstack", feature = "plain"))]
+pub(crate) mod lockout;
 mod message;
 mod options;
+pub(crate) mod proxy;
 mod rate_limit;
 mod sensitive;
+pub(crate) mod tls;
 mod transport;
 mod upload;
 
@@ -26,6 +30,8 @@ pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
 pub use self::message::{Method, Request, Response};
 pub use self::options::{CallRecord, ClientOptions, Observer};
 pub use self::sensitive::Sensitive;
+#[cfg(feature = "download")]
+pub(crate) use self::transport::root_cause;
 pub use self::upload::Upload;
 
 /// Parts from which to build a [`Provider`].

@@ -1,6 +1,4 @@
-//! HTTP for providers: TLS, timeouts, limits, and redirects that stay on their host.
-//!
-//! `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` are honoured.
+//! HTTP for providers: TLS, proxies, timeouts, limits, and redirects that stay on their host.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -10,11 +8,12 @@ use std::time::{Duration, Instant};
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue};
 use parking_lot::Mutex;
-use reqwest::{Certificate, Client};
+use reqwest::Client;
 use url::Url;
 
+use super::proxy::{self, Proxies};
 use super::rate_limit::RateLimit;
-use super::{CallRecord, ClientOptions, CloudError, Method, Request, Response};
+use super::{CallRecord, ClientOptions, CloudError, Method, Request, Response, tls};
 
 const MAX_REDIRECTS: usize = 5;
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(6 * 3600);
@@ -29,7 +28,7 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 pub enum Trust {
     /// Those signed by [`ClientOptions::default_ca`], or else by the system's roots.
     Default,
-    /// Those signed by these PEM certificates. If none is usable, the system's roots apply.
+    /// Those that have one of these PEM certificates, or are signed by one. If none is usable, the system's roots apply.
     Only(Vec<u8>),
     /// Any server.
     Anyone,
@@ -44,6 +43,7 @@ pub struct Connector {
 /// A pool of connections to one cloud.
 pub struct Transport {
     client: Client,
+    proxies: Proxies,
     options: Arc<ClientOptions>,
     limit: Option<Arc<RateLimit>>,
     /// A CA was given, and had no usable certificate.
@@ -53,9 +53,7 @@ pub struct Transport {
 impl Connector {
     /// Applies `options` to every transport.
     pub fn new(options: ClientOptions) -> Self {
-        // This fails only if the process has chosen its cryptography already, which is as good.
-        #[allow(deprecated, reason = "ring is what the Kubernetes client uses")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        tls::cryptography();
         Self {
             options: Arc::new(options),
             limits: Mutex::default(),
@@ -64,34 +62,34 @@ impl Connector {
 
     /// A transport to the cloud whose [key](super::Session::key) is `cloud`.
     pub fn transport(&self, cloud: &str, trust: &Trust) -> Result<Transport, CloudError> {
-        let builder = || {
-            Client::builder()
-                .user_agent(&self.options.user_agent)
-                .timeout(self.options.request_timeout)
-                .connect_timeout(CONNECT_TIMEOUT)
-                .pool_idle_timeout(IDLE_TIMEOUT)
-                .redirect(reqwest::redirect::Policy::none())
-                .tls_danger_accept_invalid_certs(*trust == Trust::Anyone)
-        };
+        let proxies = Proxies::from_env();
+        let builder = Client::builder()
+            .user_agent(&self.options.user_agent)
+            .timeout(self.options.request_timeout)
+            .connect_timeout(CONNECT_TIMEOUT)
+            .pool_idle_timeout(IDLE_TIMEOUT)
+            .redirect(reqwest::redirect::Policy::none())
+            .proxy(proxies.rule());
         let ca = match trust {
             Trust::Default => self.options.default_ca.as_deref(),
             Trust::Only(pem) => Some(pem.as_slice()),
             Trust::Anyone => None,
         };
-        let private = ca.and_then(|pem| {
-            let roots = Certificate::from_pem_bundle(pem)
-                .ok()
-                .filter(|roots| !roots.is_empty())?;
-            builder().tls_certs_only(roots).build().ok()
-        });
+        let private = ca.and_then(tls::trusting_only);
         let ca_ignored = ca.is_some() && private.is_none();
-        let client = private
-            .map_or_else(|| builder().build(), Ok)
-            // An image may have no system roots at all, and plain HTTP needs none.
-            .or_else(|_| builder().tls_certs_only([]).build())
-            .map_err(|error| CloudError::not_sent(root_cause(&error)).context("setting up HTTP"))?;
+        let failed = |error: &(dyn Error + 'static)| {
+            CloudError::not_sent(root_cause(error)).context("setting up HTTP")
+        };
+        let builder = if *trust == Trust::Anyone {
+            builder.tls_danger_accept_invalid_certs(true)
+        } else {
+            let tls = private.map_or_else(tls::trusting_system, Ok);
+            builder.tls_backend_preconfigured(tls.map_err(|error| failed(&error))?)
+        };
+        let client = builder.build().map_err(|error| failed(&error))?;
         Ok(Transport {
             client,
+            proxies,
             options: self.options.clone(),
             limit: self.limit(cloud),
             ca_ignored,
@@ -143,6 +141,7 @@ impl Transport {
         request: &Request,
         headers: &HeaderMap,
     ) -> Result<Response, CloudError> {
+        self.proxies.to(url).map_err(CloudError::not_sent)?;
         let method = request.method.clone();
         let mut builder = self
             .client
@@ -208,12 +207,17 @@ impl Transport {
     }
 
     fn failure(&self, url: &Url, error: reqwest::Error) -> CloudError {
-        let host = url.origin().ascii_serialization();
+        let mut host = url.origin().ascii_serialization();
+        if let Ok(Some(proxy)) = self.proxies.to(url) {
+            host = format!("{host} through the proxy {}", proxy::shown(&proxy));
+        }
         let error = error.without_url();
         let cause = root_cause(&error);
         if error.is_connect() || error.is_builder() {
             let hint = if self.ca_ignored && url.scheme() == "https" {
                 " (the CA that was given has no usable PEM certificate, so the system's roots apply)"
+            } else if cause.contains("UnknownIssuer") || cause.contains("CaUsedAsEndEntity") {
+                " (to trust it, put it or its CA in the Secret's key cacert)"
             } else {
                 ""
             };
@@ -265,7 +269,7 @@ fn redirect(from: &Url, method: &Method, response: &Response) -> Option<Url> {
 }
 
 /// The innermost cause says what happened; the outer ones only say that a request failed.
-fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
     let chain = std::iter::successors(Some(error), |&error| error.source());
     chain.last().unwrap_or(error).to_string()
 }

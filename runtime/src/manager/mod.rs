@@ -2,6 +2,7 @@
 
 mod endpoints;
 mod flags;
+mod kubernetes;
 mod leader;
 
 use std::io::{self, IsTerminal};
@@ -10,7 +11,6 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use kube::config::{KubeConfigOptions, Kubeconfig};
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tracing::level_filters::LevelFilter;
@@ -106,7 +106,8 @@ impl Manager {
         let metrics = Arc::new(Metrics::new());
         let options = self.client_options(flags, metrics.clone())?;
         let provider = (self.provider)(options);
-        let client = kubernetes_client(flags).await?;
+        let client = kubernetes::client(flags.kubeconfig.as_deref()).await;
+        let client = client.map_err(|error| Fatal::Kubernetes(error.to_string()))?;
         let endpoints = Endpoints::start(flags, metrics.clone()).await?;
         let identity = identity();
 
@@ -194,20 +195,6 @@ async fn start_watches(
         }
     }
     futures::future::join_all(first_reports).await;
-}
-
-async fn kubernetes_client(flags: &Flags) -> Result<kube::Client, Fatal> {
-    let fatal = |error: &dyn std::error::Error| Fatal::Kubernetes(error.to_string());
-    let config = match &flags.kubeconfig {
-        Some(path) => {
-            let file = Kubeconfig::read_from(path).map_err(|error| fatal(&error))?;
-            let options = KubeConfigOptions::default();
-            let config = kube::Config::from_custom_kubeconfig(file, &options).await;
-            config.map_err(|error| fatal(&error))?
-        }
-        None => kube::Config::infer().await.map_err(|error| fatal(&error))?,
-    };
-    config.try_into().map_err(|error| fatal(&error))
 }
 
 /// Names this process in the lease and in events. In a pod, the host's name is the pod's.

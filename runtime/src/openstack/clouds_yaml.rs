@@ -1,294 +1,236 @@
-//! Reads one cloud out of a Secret.
+//! Turns one cloud's entry in a Secret into its configuration.
 //!
-//! Keys that are not declared here are ignored. That includes the paths `cacert`, `cert` and
-//! `key`, and the endpoint overrides.
+//! Keys that are not read here are ignored. That includes the paths `cacert`, `cert` and `key`.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Deserializer};
 use url::Url;
 
-use super::config::{ApplicationCredential, Auth, Config, Domain, InDomain, Target};
+use super::config::{ApplicationCredential, Auth, Config, Domain, InDomain, Routes, Target};
 use super::discovery::Version;
+use super::entry::{self, Entry, Result};
+use crate::cloud::lockout::Fingerprint;
 use crate::cloud::provider::{Trust, parse_endpoint};
 use crate::cloud::{CloudError, Credentials, Sensitive};
 
-const CLOUDS_KEY: &str = "clouds.yaml";
 const CA_KEY: &str = "cacert";
 
 /// The settings of the cloud that `credentials` names.
-pub(super) fn read(credentials: &Credentials) -> Result<Config, CloudError> {
-    let Credentials { data, cloud_name } = credentials;
-    let yaml = data.get(CLOUDS_KEY).ok_or_else(|| {
-        let keys = listed(data.keys());
-        CloudError::not_sent(format!(
-            "the Secret has no key {CLOUDS_KEY} (it has: {keys})"
-        ))
-    })?;
-    let mut clouds = parse(yaml)?;
-    let cloud = clouds.remove(cloud_name).ok_or_else(|| {
-        let names = listed(clouds.keys());
-        CloudError::not_sent(format!(
-            "{CLOUDS_KEY} has no cloud {cloud_name:?} (it has: {names})"
-        ))
-    })?;
-    let ca = data.get(CA_KEY).filter(|pem| !pem.trim_ascii().is_empty());
-    (cloud.unwrap_or_default().config(ca))
-        .map_err(|error| error.context(format!("cloud {cloud_name:?} in {CLOUDS_KEY}")))
+pub(super) fn read(credentials: &Credentials) -> Result<Config> {
+    let entry = entry::find(credentials)?;
+    config(&entry, credentials).map_err(|error| entry::in_cloud(error, &credentials.cloud_name))
 }
 
-fn parse(yaml: &[u8]) -> Result<BTreeMap<String, Option<Cloud>>, CloudError> {
-    let options = serde_saphyr::options! {
-        // As in the Python and Go clients.
-        duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
-        with_snippet: false,
+fn config(entry: &Entry, credentials: &Credentials) -> Result<Config> {
+    let ca = credentials.data.get(CA_KEY);
+    let ca = ca.filter(|pem| !pem.trim_ascii().is_empty());
+    let given = entry.top.text("endpoint_type")?;
+    Ok(Config {
+        source: Fingerprint::of(credentials),
+        auth: auth(entry)?,
+        auth_url: keystone_root(entry)?,
+        region: entry.region.clone(),
+        interface: match given.or(entry.top.text("interface")?) {
+            Some(given) => interface("interface", &given)?,
+            None => "public",
+        },
+        routes: routes(entry),
+        trust: match ca {
+            _ if !verifies(entry, ca.is_some())? => Trust::Anyone,
+            Some(pem) => Trust::Only(pem.clone()),
+            None => Trust::Default,
+        },
+    })
+}
+
+pub(super) fn interface(key: &str, given: &str) -> Result<&'static str> {
+    let known = ["public", "internal", "admin"];
+    known
+        .into_iter()
+        .find(|name| *name == given.to_lowercase().trim_end_matches("url"))
+        .ok_or_else(|| unsupported(key, given, "public, internal or admin"))
+}
+
+/// The settings for single services, such as `compute_endpoint_override`. They are checked when
+/// that service is called, since a file may have some for services that we never use.
+fn routes(entry: &Entry) -> Routes {
+    let mut routes = Routes::new();
+    // The keys come sorted, so `endpoint_override` replaces `endpoint`, and `endpoint_type` is first.
+    for key in entry.top.keys() {
+        let Ok(Some(value)) = entry.top.text(key) else {
+            continue;
+        };
+        let service = |suffixes: &[&str]| {
+            let service = suffixes.iter().find_map(|it| key.strip_suffix(it));
+            service.map(|service| service.replace('_', "-"))
+        };
+        if let Some(service) = service(&["_endpoint", "_endpoint_override"]) {
+            routes.entry(service).or_default().endpoint = Some(value);
+        } else if let Some(service) = service(&["_endpoint_type", "_interface"]) {
+            let route = routes.entry(service).or_default();
+            route.interface.get_or_insert(value);
+        } else if let Some(service) = service(&["_region_name"]) {
+            routes.entry(service).or_default().region = Some(value);
+        }
+    }
+    routes
+}
+
+fn verifies(entry: &Entry, has_ca: bool) -> Result<bool> {
+    let boolean = |given: &str| match given.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
     };
-    match serde_saphyr::from_slice_with_options::<Option<File>>(yaml, options) {
-        Ok(file) => Ok(file.and_then(|file| file.clouds).unwrap_or_default()),
-        // The parser's own message may quote the text, and with it a password.
-        Err(error) => {
-            let place = error.location().map_or_else(String::new, |at| {
-                format!(" at line {}, column {}", at.line(), at.column())
-            });
-            Err(CloudError::not_sent(format!(
-                "{CLOUDS_KEY} is invalid{place}: expected YAML with settings under clouds.<name>; \
-                 check the indentation, and quote values that have special characters"
-            )))
-        }
+    if let Some(given) = entry.top.text("insecure")?
+        && boolean(&given).ok_or_else(|| unsupported("insecure", &given, "true or false"))?
+    {
+        return Ok(false);
     }
+    let Some(given) = entry.top.text("verify")? else {
+        return Ok(true);
+    };
+    // Anything else is the path of a CA, for which the Secret's stands in.
+    boolean(&given).or(has_ca.then_some(true)).ok_or_else(|| {
+        let accepted = "true or false, and put a CA in the Secret's cacert";
+        unsupported("verify", &given, accepted)
+    })
 }
 
-fn listed<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    let names: Vec<_> = names.map(String::as_str).collect();
-    if names.is_empty() {
-        "none".to_owned()
-    } else {
-        names.join(", ")
-    }
-}
-
-/// A scalar exactly as it was typed, so that `007` stays `007`. An empty one counts as absent.
-#[derive(Default)]
-struct Text(Option<String>);
-
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = Option::<String>::deserialize(deserializer)?;
-        Ok(Self(text.filter(|text| !text.is_empty())))
-    }
-}
-
-impl Text {
-    fn get(&self) -> Option<String> {
-        self.0.clone()
-    }
-
-    fn or(&self, other: &Self) -> Option<String> {
-        self.get().or_else(|| other.get())
-    }
-}
-
-#[derive(Deserialize)]
-struct File {
-    clouds: Option<BTreeMap<String, Option<Cloud>>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Cloud {
-    auth: Option<AuthSection>,
-    auth_type: Text,
-    region_name: Text,
-    endpoint_type: Text,
-    interface: Text,
-    verify: Text,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct AuthSection {
-    auth_url: Text,
-    user_id: Text,
-    username: Text,
-    password: Text,
-    user_domain_id: Text,
-    user_domain_name: Text,
-    project_id: Text,
-    project_name: Text,
-    tenant_id: Text,
-    tenant_name: Text,
-    project_domain_id: Text,
-    project_domain_name: Text,
-    domain_id: Text,
-    domain_name: Text,
-    default_domain: Text,
-    default_domain_id: Text,
-    default_domain_name: Text,
-    system_scope: Text,
-    trust_id: Text,
-    application_credential_id: Text,
-    application_credential_name: Text,
-    application_credential_secret: Text,
-}
-
-impl Cloud {
-    fn config(mut self, ca: Option<&Vec<u8>>) -> Result<Config, CloudError> {
-        let section = self.auth.take().unwrap_or_default();
-        let only_has_application_secret =
-            section.password.0.is_none() && section.application_credential_secret.0.is_some();
-        let auth_type = self
-            .auth_type
-            .get()
-            .unwrap_or_else(|| "password".to_owned());
-        let auth = match auth_type.to_lowercase().trim_start_matches("v3") {
-            "password" if !only_has_application_secret => section.password_auth()?,
-            "password" | "applicationcredential" => section.application_credential_auth()?,
-            _ => {
-                return Err(unsupported(
-                    "auth_type",
-                    &auth_type,
-                    "password or v3applicationcredential",
-                ));
-            }
-        };
-        Ok(Config {
-            auth_url: section.keystone_root()?,
-            auth,
-            region: self.region_name.get(),
-            interface: self.interface()?,
-            trust: match ca {
-                _ if !self.verifies()? => Trust::Anyone,
-                Some(pem) => Trust::Only(pem.clone()),
-                None => Trust::Default,
+fn keystone_root(entry: &Entry) -> Result<Url> {
+    let Some(mut given) = entry.login("auth_url")? else {
+        return Err(
+            match entry.top.text("profile")?.or(entry.top.text("cloud")?) {
+                Some(profile) => CloudError::not_sent(format!(
+                    "auth.auth_url is missing, and the profile {profile:?} is not read: \
+                 copy its settings into the entry"
+                )),
+                None => missing("auth_url"),
             },
-        })
-    }
-
-    fn interface(&self) -> Result<&'static str, CloudError> {
-        let Some(given) = self.endpoint_type.or(&self.interface) else {
-            return Ok("public");
-        };
-        let known = ["public", "internal", "admin"];
-        (known
-            .into_iter()
-            .find(|name| *name == given.to_lowercase().trim_end_matches("url")))
-        .ok_or_else(|| unsupported("interface", &given, "public, internal or admin"))
-    }
-
-    fn verifies(&self) -> Result<bool, CloudError> {
-        let Some(given) = self.verify.get() else {
-            return Ok(true);
-        };
-        match given.to_lowercase().as_str() {
-            "true" | "yes" | "on" => Ok(true),
-            "false" | "no" | "off" => Ok(false),
-            _ => Err(unsupported(
-                "verify",
-                &given,
-                "true or false, and put a CA in the Secret's cacert",
-            )),
-        }
-    }
-}
-
-impl AuthSection {
-    fn keystone_root(&self) -> Result<Url, CloudError> {
-        let given = self.auth_url.get().ok_or_else(|| missing("auth_url"))?;
-        let mut url = parse_endpoint(&given).map_err(|error| error.context("auth.auth_url"))?;
-        let path = url
-            .path()
-            .trim_end_matches('/')
-            .trim_end_matches("/auth/tokens");
-        let base = match path.rsplit_once('/') {
-            Some((base, last)) if Version::parse(last).is_some() => base,
-            _ => path,
-        };
-        let path = format!("{base}/v3");
-        url.set_path(&path);
-        Ok(url)
-    }
-
-    fn password_auth(&self) -> Result<Auth, CloudError> {
-        Ok(Auth::Password {
-            user: self.user()?,
-            password: Sensitive::new(self.password.get().ok_or_else(|| missing("password"))?),
-            target: self.target(),
-        })
-    }
-
-    fn application_credential_auth(&self) -> Result<Auth, CloudError> {
-        let credential = match (
-            self.application_credential_id.get(),
-            self.application_credential_name.get(),
-        ) {
-            (Some(id), _) => ApplicationCredential::Id { id },
-            (None, Some(name)) => ApplicationCredential::Name {
-                name,
-                user: self.user()?,
-            },
-            (None, None) => {
-                return Err(missing(
-                    "application_credential_id or auth.application_credential_name",
-                ));
-            }
-        };
-        let secret = self.application_credential_secret.get();
-        let secret =
-            Sensitive::new(secret.ok_or_else(|| missing("application_credential_secret"))?);
-        Ok(Auth::ApplicationCredential { credential, secret })
-    }
-
-    fn user(&self) -> Result<InDomain, CloudError> {
-        let domain = self
-            .user_domain()
-            .or_else(|| self.shared_domain())
-            .or_else(|| self.project_domain());
-        in_domain(self.user_id.get(), self.username.get(), domain)
-            .ok_or_else(|| missing("username or auth.user_id"))
-    }
-
-    fn target(&self) -> Option<Target> {
-        if let Some(id) = self.trust_id.get() {
-            return Some(Target::Trust { id });
-        }
-        if self.system_scope.0.is_some() {
-            return Some(Target::System { all: true });
-        }
-        let project = in_domain(
-            self.project_id.or(&self.tenant_id),
-            self.project_name.or(&self.tenant_name),
-            self.project_domain()
-                .or_else(|| self.shared_domain())
-                .or_else(|| self.user_domain()),
         );
-        let whole_domain = || domain(&self.domain_id, &self.domain_name).map(Target::Domain);
-        project.map(Target::Project).or_else(whole_domain)
+    };
+    if let Some(region) = &entry.region {
+        given = given.replace("{region_name}", region);
     }
-
-    fn user_domain(&self) -> Option<Domain> {
-        domain(&self.user_domain_id, &self.user_domain_name)
+    if given.contains(['{', '}']) {
+        return Err(CloudError::not_sent(
+            "auth.auth_url has a placeholder: only {region_name} is filled in, and it needs a region",
+        ));
     }
+    let mut url = parse_endpoint(&given).map_err(|error| error.context("auth.auth_url"))?;
+    let path = url
+        .path()
+        .trim_end_matches('/')
+        .trim_end_matches("/auth/tokens");
+    let base = match path.rsplit_once('/') {
+        Some((base, last)) if Version::parse(last).is_some() => base,
+        _ => path,
+    };
+    let path = format!("{base}/v3");
+    url.set_path(&path);
+    Ok(url)
+}
 
-    fn project_domain(&self) -> Option<Domain> {
-        domain(&self.project_domain_id, &self.project_domain_name)
-    }
-
-    /// The domain of both the user and the project, unless they have their own.
-    fn shared_domain(&self) -> Option<Domain> {
-        domain(&self.domain_id, &self.domain_name)
-            .or_else(|| domain(&self.default_domain_id, &self.default_domain_name))
-            .or_else(|| self.default_domain.get().map(Domain::Id))
+fn auth(entry: &Entry) -> Result<Auth> {
+    let auth_type = entry
+        .top
+        .text("auth_type")?
+        .or(entry.auth.text("auth_type")?);
+    let auth_type = auth_type.unwrap_or_else(|| "password".to_owned());
+    let has = |key| !matches!(entry.login(key), Ok(None));
+    match auth_type.to_lowercase().trim_start_matches("v3") {
+        "password" if has("password") => password(entry),
+        "password" if has("application_credential_secret") => application_credential(entry),
+        "password" if has("token") || has("auth_token") => Err(CloudError::not_sent(
+            "a token is not supported, as it expires: use a password or an application credential",
+        )),
+        "password" => password(entry),
+        "applicationcredential" => application_credential(entry),
+        _ => Err(unsupported(
+            "auth_type",
+            &auth_type,
+            "password or v3applicationcredential",
+        )),
     }
 }
 
-fn domain(id: &Text, name: &Text) -> Option<Domain> {
-    id.get()
-        .map(Domain::Id)
-        .or_else(|| name.get().map(Domain::Name))
+fn password(entry: &Entry) -> Result<Auth> {
+    Ok(Auth::Password {
+        user: user(entry)?,
+        password: secret(entry, "password")?,
+        target: target(entry)?,
+    })
 }
 
-fn in_domain(id: Option<String>, name: Option<String>, domain: Option<Domain>) -> Option<InDomain> {
-    let domain = domain.unwrap_or_else(|| Domain::Id("default".to_owned()));
+fn application_credential(entry: &Entry) -> Result<Auth> {
+    let credential = match (
+        entry.login("application_credential_id")?,
+        entry.login("application_credential_name")?,
+    ) {
+        (Some(id), _) => ApplicationCredential::Id { id },
+        (None, Some(name)) => ApplicationCredential::Name {
+            name,
+            user: user(entry)?,
+        },
+        (None, None) => {
+            return Err(missing(
+                "application_credential_id or auth.application_credential_name",
+            ));
+        }
+    };
+    let secret = secret(entry, "application_credential_secret")?;
+    Ok(Auth::ApplicationCredential { credential, secret })
+}
+
+fn secret(entry: &Entry, key: &str) -> Result<Sensitive> {
+    let secret = entry.login(key)?.ok_or_else(|| missing(key))?;
+    Ok(Sensitive::new(secret))
+}
+
+fn user(entry: &Entry) -> Result<InDomain> {
+    let id = entry.login("user_id")?;
+    let name = entry.login_any(&["username", "user_name"])?;
+    in_domain(id, name, home(entry, "user_domain", "project_domain")?)
+        .ok_or_else(|| missing("username or auth.user_id"))
+}
+
+fn target(entry: &Entry) -> Result<Option<Target>> {
+    if let Some(id) = entry.login("trust_id")? {
+        return Ok(Some(Target::Trust { id }));
+    }
+    match entry.login("system_scope")? {
+        Some(scope) if ["all", "true"].contains(&&*scope.to_lowercase()) => {
+            return Ok(Some(Target::System { all: true }));
+        }
+        Some(other) => return Err(unsupported("system_scope", &other, "all")),
+        None => {}
+    }
+    let project = in_domain(
+        entry.login_any(&["project_id", "tenant_id"])?,
+        entry.login_any(&["project_name", "tenant_name"])?,
+        home(entry, "project_domain", "user_domain")?,
+    );
+    let whole_domain = domain(entry, "domain")?.map(Target::Domain);
+    Ok(project.map(Target::Project).or(whole_domain))
+}
+
+/// The domain of the user or the project: its `own`, or one for both, or the `other`'s.
+fn home(entry: &Entry, own: &str, other: &str) -> Result<Domain> {
+    for stem in [own, "domain", "default_domain"] {
+        if let Some(domain) = domain(entry, stem)? {
+            return Ok(domain);
+        }
+    }
+    let gopherclouds = entry.login("default_domain")?.map(Domain::Id);
+    let found = gopherclouds.or(domain(entry, other)?);
+    Ok(found.unwrap_or_else(|| Domain::Id("default".to_owned())))
+}
+
+fn domain(entry: &Entry, stem: &str) -> Result<Option<Domain>> {
+    let id = entry.login(&format!("{stem}_id"))?;
+    let name = entry.login(&format!("{stem}_name"))?;
+    Ok(id.map(Domain::Id).or(name.map(Domain::Name)))
+}
+
+fn in_domain(id: Option<String>, name: Option<String>, domain: Domain) -> Option<InDomain> {
     id.map(|id| InDomain::Id { id })
         .or_else(|| name.map(|name| InDomain::Name { name, domain }))
 }

@@ -1,21 +1,38 @@
 //! One cloud's settings, checked and free of the many spellings that `clouds.yaml` allows.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use url::Url;
 
 use crate::cloud::Sensitive;
+use crate::cloud::lockout::Fingerprint;
 use crate::cloud::provider::Trust;
 
 /// Everything that decides who logs in where. Equal configurations share a token.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Config {
+    /// The whole Secret. A changed one logs in anew, whatever has changed.
+    pub source: Fingerprint,
     /// Keystone's versioned root, which ends in `/v3`.
     pub auth_url: Url,
     pub auth: Auth,
     pub region: Option<String>,
     /// `public`, `internal` or `admin`.
     pub interface: &'static str,
+    pub routes: Routes,
     pub trust: Trust,
+}
+
+/// By the type of the service.
+pub(super) type Routes = BTreeMap<String, Route>;
+
+/// What `clouds.yaml` says of one service, as it was written.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Route {
+    pub endpoint: Option<String>,
+    pub interface: Option<String>,
+    pub region: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

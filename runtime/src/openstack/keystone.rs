@@ -1,8 +1,8 @@
-//! Asks Keystone for a token.
+//! Asks Keystone for a token, and whether one is still good.
 
 use std::time::Duration;
 
-use http::HeaderMap;
+use http::{HeaderMap, HeaderValue};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use super::catalog::Catalog;
 use super::config::{ApplicationCredential, Auth, Config, InDomain};
 use super::fault;
 use crate::cloud::provider::Transport;
-use crate::cloud::{CloudError, Method, Request, Scope, Sensitive};
+use crate::cloud::{CloudError, Method, Request, Response, Scope, Sensitive};
 
 /// Keystone's default, assumed when a token does not say.
 const USUAL_LIFETIME: Duration = Duration::from_secs(3600);
@@ -22,7 +22,10 @@ pub(super) struct Token {
     pub secret: Sensitive,
     pub scope: Scope,
     pub user: Option<String>,
+    /// The IDs of the user, the project and all else without which the token is void.
+    pub rests_on: Vec<String>,
     pub catalog: Catalog,
+    /// When it was asked for.
     pub received: Instant,
     pub lifetime: Duration,
 }
@@ -38,6 +41,10 @@ struct Issued {
     expires_at: Option<String>,
     project: Option<Identified>,
     user: Option<Identified>,
+    domain: Option<Identified>,
+    application_credential: Option<Identified>,
+    #[serde(rename = "OS-TRUST:trust")]
+    trust: Option<Identified>,
     #[serde(default)]
     catalog: Catalog,
 }
@@ -45,45 +52,105 @@ struct Issued {
 #[derive(Deserialize)]
 struct Identified {
     id: String,
+    #[serde(default)]
+    domain: Value,
 }
 
-pub(super) async fn log_in(config: &Config, transport: &Transport) -> Result<Token, CloudError> {
-    issue(config, transport).await.map_err(|error| {
-        let step = format!("logging in at {}", config.auth_url);
-        error.hiding([config.auth.secret()]).before_request(step)
-    })
+/// Why there is no token.
+pub(super) enum Failure {
+    /// Keystone says the same to a wrong password and to a project in which the user has no role.
+    Refused(CloudError),
+    Other(CloudError),
 }
 
-async fn issue(config: &Config, transport: &Transport) -> Result<Token, CloudError> {
-    let request = Request::new(Method::POST, "auth/tokens").body(request_body(&config.auth));
+pub(super) async fn log_in(config: &Config, transport: &Transport) -> Result<Token, Failure> {
+    let asked = Instant::now();
+    let response = post(config, transport, request_body(&config.auth)).await;
+    let token = response.and_then(|response| read_token(config, &response, asked));
+    token.map_err(|error| failure(config, error))
+}
+
+/// Logs in to no project, which tests the password alone.
+pub(super) async fn check_password(config: &Config, transport: &Transport) -> Result<(), Failure> {
+    let mut body = request_body(&config.auth);
+    body["auth"]["scope"] = "unscoped".into();
+    let response = post(config, transport, body).await;
+    response.map(drop).map_err(|error| failure(config, error))
+}
+
+/// Whether Keystone says that `token` is void. An outage says nothing.
+pub(super) async fn is_void(config: &Config, transport: &Transport, token: &Token) -> bool {
+    let Ok(mut secret) = HeaderValue::from_str(token.secret.expose()) else {
+        return false;
+    };
+    secret.set_sensitive(true);
+    let mut headers = HeaderMap::new();
+    headers.insert("x-auth-token", secret.clone());
+    headers.insert("x-subject-token", secret);
+    let request = Request::new(Method::GET, "auth/tokens").query("nocatalog", "");
+    let reply = transport.send("token-check", &config.auth_url, &request, headers);
+    (reply.await).is_ok_and(|response| matches!(response.status, 401 | 404))
+}
+
+async fn post(config: &Config, transport: &Transport, body: Value) -> Result<Response, CloudError> {
+    let request = Request::new(Method::POST, "auth/tokens").body(body);
     let response = transport
         .send("login", &config.auth_url, &request, HeaderMap::new())
         .await?;
-    let response = fault::check(response)?;
+    fault::check(response)
+}
+
+fn failure(config: &Config, error: CloudError) -> Failure {
+    let kind = match error.status() {
+        Some(401) => Failure::Refused,
+        _ => Failure::Other,
+    };
+    let step = format!("logging in at {}", config.auth_url);
+    kind(error.hiding([config.auth.secret()]).before_request(step))
+}
+
+fn read_token(config: &Config, response: &Response, asked: Instant) -> Result<Token, CloudError> {
     let secret = response.header("x-subject-token").ok_or_else(|| {
         CloudError::not_sent(
             "the reply has no X-Subject-Token: auth_url must be Keystone's address",
         )
     })?;
     let Reply { token } = response.json()?;
+    let project = token.project.as_ref().map(|project| project.id.clone());
     Ok(Token {
         secret: Sensitive::new(secret),
-        received: Instant::now(),
+        received: asked,
+        rests_on: token.ids(),
         lifetime: token.lifetime().unwrap_or(USUAL_LIFETIME),
         scope: Scope {
             endpoint: None,
-            project: token.project.map(|project| project.id),
+            project: project.clone(),
             region: config
                 .region
                 .clone()
                 .or_else(|| token.catalog.only_region()),
         },
         user: token.user.map(|user| user.id),
-        catalog: token.catalog,
+        catalog: token
+            .catalog
+            .with_routes(&config.routes, project.as_deref()),
     })
 }
 
 impl Issued {
+    fn ids(&self) -> Vec<String> {
+        let parts = [
+            &self.user,
+            &self.project,
+            &self.domain,
+            &self.application_credential,
+            &self.trust,
+        ];
+        let parts = parts.into_iter().flatten();
+        let ids = parts.flat_map(|it| [Some(&*it.id), it.domain["id"].as_str()]);
+        ids.flatten().map(str::to_owned).collect()
+    }
+
     /// Both times are Keystone's, so it does not matter if our clock disagrees.
     fn lifetime(&self) -> Option<Duration> {
         let time = |text: &Option<String>| text.as_ref()?.parse::<Timestamp>().ok();

@@ -4,16 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::Mutex;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
-use super::config::Config;
+use super::config::{Auth, Config};
 use super::discovery::Roots;
-use super::keystone::{self, Token};
+use super::identities::Identities;
+use super::keystone::{self, Failure, Token};
 use crate::cloud::CloudError;
+use crate::cloud::lockout::Account;
 use crate::cloud::provider::Transport;
 
 /// How long a failed login stands as the answer. Without it, everyone who queued behind the
-/// attempt would make their own, one after another, and might lock the account.
+/// attempt would make their own, one after another.
 const FAILURE_STANDS: Duration = Duration::from_secs(1);
 
 /// The same, while the old token still works.
@@ -22,27 +24,58 @@ const FAILED_RENEWAL_STANDS: Duration = Duration::from_secs(60);
 /// How long a catalog that lacks a wanted service stands. Only a new login can bring another.
 const LACKING_CATALOG_STANDS: Duration = Duration::from_secs(10);
 
+/// The same, for a right password that gives no access to the project. That cannot lock an account.
+const NO_ACCESS_STANDS: Duration = Duration::from_secs(3);
+
+/// Creates that follow each other, or a login, within this time need no check of the token.
+const STEADY: Duration = Duration::from_secs(10);
+
+/// How long a create waits for that check.
+const CHECK_TIMEOUT: Duration = Duration::from_secs(5);
+
 /// What all sessions with one credential share.
 pub(super) struct Login {
     pub config: Config,
     pub transport: Transport,
     /// These outlive a token: a new login does not move the services.
     pub roots: Roots,
+    pub identities: Arc<Identities>,
+    account: Arc<Account>,
+    /// Held across a check of the token, so that only one runs.
+    checking: Mutex<()>,
+    last_write: parking_lot::Mutex<Option<Write>>,
     /// Held across a login, so that only one runs.
     state: Mutex<State>,
+}
+
+#[derive(Clone, Copy)]
+enum Write {
+    Create(Instant),
+    Delete(Instant),
 }
 
 #[derive(Default)]
 struct State {
     token: Option<Arc<Token>>,
-    failure: Option<(Instant, CloudError)>,
+    failure: Option<Failed>,
     /// The token's catalog lacks an endpoint that a request needed.
     catalog_lacks: bool,
 }
 
+struct Failed {
+    at: Instant,
+    /// The password was right.
+    no_access: bool,
+    error: CloudError,
+}
+
 impl Login {
-    pub(super) fn new(config: Config, transport: Transport) -> Self {
+    pub(super) fn new(config: Config, transport: Transport, identities: Arc<Identities>) -> Self {
         Self {
+            account: identities.account(&config),
+            identities,
+            checking: Mutex::default(),
+            last_write: parking_lot::Mutex::default(),
             config,
             transport,
             roots: Roots::default(),
@@ -50,15 +83,19 @@ impl Login {
         }
     }
 
-    /// A valid token. It is renewed halfway through its life, and if that fails it is used to
-    /// the end.
+    /// A valid token. It is renewed halfway through its life, or once its user or project has been
+    /// changed. If that fails it is used to the end.
     pub(super) async fn token(&self) -> Result<Arc<Token>, CloudError> {
         let mut state = self.state.lock().await;
         let valid = state
             .token
             .clone()
             .filter(|token| token.received.elapsed() < token.lifetime);
+        let doubted = valid
+            .as_ref()
+            .is_some_and(|token| self.identities.doubts(token));
         let renew_after = |token: &Token| match state.catalog_lacks {
+            _ if doubted => Duration::ZERO,
             true => LACKING_CATALOG_STANDS.min(token.lifetime / 2),
             false => token.lifetime / 2,
         };
@@ -66,27 +103,100 @@ impl Login {
             (Some(token), _) if token.received.elapsed() < renew_after(token) => {
                 return Ok(token.clone());
             }
-            (Some(token), Some((at, _))) if at.elapsed() < FAILED_RENEWAL_STANDS => {
+            (Some(token), Some(failed))
+                if failed.stands() || !doubted && failed.at.elapsed() < FAILED_RENEWAL_STANDS =>
+            {
                 return Ok(token.clone());
             }
-            (None, Some((at, error))) if at.elapsed() < FAILURE_STANDS => return Err(error.clone()),
+            (None, Some(failed)) if failed.stands() => return Err(failed.error.clone()),
             _ => {}
         }
 
-        match keystone::log_in(&self.config, &self.transport).await {
+        let lacked_access = state.failure.as_ref().is_some_and(|it| it.no_access);
+        match self.log_in(lacked_access).await {
             Ok(token) => {
                 state.failure = None;
                 state.catalog_lacks = false;
                 Ok(state.token.insert(Arc::new(token)).clone())
             }
-            Err(error) => {
-                state.failure = Some((Instant::now(), error.clone()));
+            Err(failed) => {
+                let error = state.failure.insert(failed).error.clone();
                 if valid.is_some() {
                     tracing::warn!(%error, "could not renew the token; using the old one");
                 }
                 valid.ok_or(error)
             }
         }
+    }
+
+    /// Logs in, unless that might lock the account.
+    ///
+    /// After a refusal the password is first tried alone. If it is right, then the project or the
+    /// role was missing, and waiting for those needs no limit.
+    async fn log_in(&self, lacked_access: bool) -> Result<Token, Failed> {
+        let (config, transport) = (&self.config, &self.transport);
+        let attempt = self.account.admit(Duration::ZERO).await?;
+        let scoped = matches!(
+            config.auth,
+            Auth::Password {
+                target: Some(_),
+                ..
+            }
+        );
+        let mut proven = false;
+        let result = async {
+            if scoped && (self.account.is_refused() || lacked_access) {
+                keystone::check_password(config, transport).await?;
+                attempt.accepted();
+                proven = true;
+            }
+            keystone::log_in(config, transport).await
+        };
+        match result.await {
+            Ok(token) => {
+                attempt.accepted();
+                Ok(token)
+            }
+            Err(Failure::Refused(error)) if proven => Err(Failed {
+                at: Instant::now(),
+                no_access: true,
+                error: error.context(
+                    "the password is right, but the project or domain is missing or disabled, \
+                         or the user has no role there",
+                ),
+            }),
+            Err(Failure::Refused(error)) => Err(attempt.refused(error).into()),
+            Err(Failure::Other(error)) => Err(error.into()),
+        }
+    }
+
+    /// Forgets the token if its project or user has gone, which Keystone is asked unless creates
+    /// are coming steadily.
+    pub(super) async fn check_before_create(&self) {
+        let _checking = self.checking.lock().await;
+        let last_write = self
+            .last_write
+            .lock()
+            .replace(Write::Create(Instant::now()));
+        let Some(token) = self.state.lock().await.token.clone() else {
+            return;
+        };
+        let steady = match last_write {
+            // A project is emptied before it is deleted.
+            Some(Write::Delete(at)) if at >= token.received => false,
+            Some(Write::Create(at)) => at.max(token.received).elapsed() < STEADY,
+            _ => token.received.elapsed() < STEADY,
+        };
+        let check = keystone::is_void(&self.config, &self.transport, &token);
+        if self.identities.doubts(&token)
+            || !steady && timeout(CHECK_TIMEOUT, check).await == Ok(true)
+        {
+            self.discard(&token).await;
+        }
+    }
+
+    pub(super) fn note_delete(&self) {
+        *self.last_write.lock() = Some(Write::Delete(Instant::now()));
     }
 
     /// Has the token renewed early, in case the catalog has been mended.
@@ -101,5 +211,26 @@ impl Login {
             .await
             .token
             .take_if(|token| Arc::ptr_eq(token, refused));
+    }
+}
+
+impl Failed {
+    fn stands(&self) -> bool {
+        self.at.elapsed()
+            < if self.no_access {
+                NO_ACCESS_STANDS
+            } else {
+                FAILURE_STANDS
+            }
+    }
+}
+
+impl From<CloudError> for Failed {
+    fn from(error: CloudError) -> Self {
+        Self {
+            at: Instant::now(),
+            no_access: false,
+            error,
+        }
     }
 }

@@ -7,18 +7,23 @@ mod catalog;
 mod clouds_yaml;
 mod config;
 mod discovery;
+mod entry;
 mod fault;
+mod identities;
 mod keystone;
 mod login;
 mod session;
+mod watchful;
+mod yaml;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
 
 use self::config::Config;
+use self::identities::Identities;
 use self::login::Login;
-use self::session::OpenStackSession;
+use self::watchful::Watchful;
 use crate::cloud::provider::{Connector, LoginCache};
 use crate::cloud::{ClientOptions, CloudError, Conventions, Credentials, Provider, Session};
 
@@ -32,6 +37,7 @@ pub const CONVENTIONS: Conventions = Conventions::NONE
 pub struct OpenStack {
     connector: Connector,
     logins: LoginCache<Config, Login>,
+    identities: Arc<Identities>,
 }
 
 impl OpenStack {
@@ -39,6 +45,7 @@ impl OpenStack {
     pub fn new(options: ClientOptions) -> Self {
         Self {
             logins: LoginCache::new(options.session_cache_size),
+            identities: Arc::new(Identities::new()),
             connector: Connector::new(options),
         }
     }
@@ -57,8 +64,12 @@ impl Provider for OpenStack {
                 let transport = self
                     .connector
                     .transport(config.auth_url.as_str(), &config.trust)?;
-                Ok(Login::new(config.clone(), transport))
+                Ok(Login::new(
+                    config.clone(),
+                    transport,
+                    self.identities.clone(),
+                ))
             })?;
-        Ok(Arc::new(OpenStackSession::open(login).await?))
+        Ok(Arc::new(Watchful::open(login).await?))
     }
 }

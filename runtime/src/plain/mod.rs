@@ -12,15 +12,20 @@ mod fault;
 mod secret;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use http::{HeaderMap, HeaderValue};
 
 use self::secret::Access;
+use crate::cloud::lockout::{Account, Accounts};
 use crate::cloud::provider::{Connector, LoginCache, Transport};
 use crate::cloud::{
     ClientOptions, CloudError, Credentials, Provider, Request, Response, Scope, Service, Session,
 };
+
+/// Every request carries the password. For this long after a success, they may go side by side.
+const PROOF_LASTS: Duration = Duration::from_secs(2);
 
 /// What is the same for every server of an API.
 #[derive(Debug, Clone, Copy)]
@@ -42,12 +47,15 @@ pub struct Plain {
     profile: Profile,
     connector: Connector,
     sessions: LoginCache<Access, PlainSession>,
+    accounts: Accounts<()>,
 }
 
 struct PlainSession {
     profile: Profile,
     access: Access,
     transport: Transport,
+    /// Only for a password.
+    account: Option<Arc<Account>>,
 }
 
 impl Plain {
@@ -56,6 +64,7 @@ impl Plain {
         Self {
             profile,
             sessions: LoginCache::new(options.session_cache_size),
+            accounts: Accounts::new(),
             connector: Connector::new(options),
         }
     }
@@ -78,6 +87,7 @@ impl Provider for Plain {
                 profile: self.profile,
                 access: access.clone(),
                 transport,
+                account: (access.user.as_ref()).map(|_| self.accounts.get(access.source, ())),
             })
         })?;
         Ok(session)
@@ -85,6 +95,22 @@ impl Provider for Plain {
 }
 
 impl PlainSession {
+    async fn attempt(&self, service: &Service, request: &Request) -> Result<Response, CloudError> {
+        let exchange = async || {
+            let result = self.exchange(service, request).await;
+            result.map_err(|error| error.hiding(&self.access.secrets))
+        };
+        let Some(account) = &self.account else {
+            return exchange().await;
+        };
+        let admitted = account.admit(PROOF_LASTS).await;
+        let attempt = admitted.map_err(|refusal| refusal.before_request("not sent"))?;
+        match exchange().await {
+            Err(error) if error.status() == Some(401) => Err(attempt.refused(error)),
+            result => result.inspect(|_| attempt.accepted()),
+        }
+    }
+
     async fn exchange(&self, service: &Service, request: &Request) -> Result<Response, CloudError> {
         let Access {
             root,
@@ -118,6 +144,10 @@ impl Session for PlainSession {
         }
     }
 
+    fn user(&self) -> Option<&str> {
+        self.access.user.as_deref()
+    }
+
     fn key(&self) -> &str {
         self.access.root.as_str()
     }
@@ -128,11 +158,7 @@ impl Session for PlainSession {
                 request = request.query(*name, *value);
             }
         }
-        let result = self.exchange(service, &request).await;
-        result.map_err(|error| {
-            error
-                .hiding(&self.access.secrets)
-                .context(format!("{} {}", request.method, request.path))
-        })
+        let result = self.attempt(service, &request).await;
+        result.map_err(|error| error.context(format!("{} {}", request.method, request.path)))
     }
 }

@@ -6,6 +6,7 @@ use http::header::AUTHORIZATION;
 use url::Url;
 
 use super::Profile;
+use crate::cloud::lockout::Fingerprint;
 use crate::cloud::provider::{Trust, parse_endpoint};
 use crate::cloud::{CloudError, Credentials, Sensitive};
 
@@ -15,6 +16,10 @@ pub(super) struct Access {
     /// The endpoint, with the API's base path.
     pub root: Url,
     pub trust: Trust,
+    /// The whole Secret.
+    pub source: Fingerprint,
+    /// Who logs in with a password. Only then can a refusal lock an account.
+    pub user: Option<String>,
     pub header: HeaderName,
     pub value: Sensitive,
     /// What a server's reply must not quote back.
@@ -70,6 +75,15 @@ impl Access {
         Ok(Self {
             root,
             trust: authority.cloned().map_or(Trust::Default, Trust::Only),
+            source: Fingerprint::of(credentials),
+            // Without a password the name is a key, and so a secret.
+            user: match (
+                text(credentials, "username")?,
+                text(credentials, "password"),
+            ) {
+                (Some(user), Ok(Some(_))) => Some(user.to_owned()),
+                _ => None,
+            },
             header,
             value: Sensitive::new(value),
             secrets: secrets.into_iter().map(Sensitive::new).collect(),

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use orc_runtime::openstack::OpenStack;
+use orc_runtime::plain::Profile;
 use orc_runtime::{
     Api, ClientOptions, CloudError, Collection, Credentials, Method, Provider, Request, Response,
     Service, Session,
@@ -18,6 +20,18 @@ pub const SHOP: Service = Service {
     name: "shop",
     types: &["shop", "store"],
     version: "v2",
+};
+pub const IDENTITY: Service = Service {
+    name: "identity",
+    types: &["identity"],
+    version: "v3",
+};
+pub const PLAIN: Profile = Profile {
+    name: "Shop",
+    base_path: "",
+    key_header: None,
+    headers: &[],
+    query: &[],
 };
 pub const ITEMS: Collection = Collection::new(SHOP, "items")
     .envelope("item")
@@ -129,6 +143,22 @@ pub fn secret(yaml: &str) -> Credentials {
         data: [("clouds.yaml".to_owned(), yaml.into())].into(),
         cloud_name: "main".to_owned(),
     }
+}
+
+/// A Secret for the plain provider.
+pub fn plain_secret(keys: &[(&str, &str)]) -> Credentials {
+    let data = keys.iter().map(|&(key, value)| (key.into(), value.into()));
+    Credentials {
+        data: data.collect(),
+        ..Credentials::default()
+    }
+}
+
+/// The clock runs between calls, or it would skip ahead to their timeouts.
+pub async fn wait_seconds(seconds: u64) {
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(seconds)).await;
+    tokio::time::resume();
 }
 
 /// Asserts that `result` is an error whose message has `text`, and no secret.

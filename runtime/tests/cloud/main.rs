@@ -1,11 +1,15 @@
 //! The cloud client, against HTTP servers on loopback.
 
+mod certificates;
 mod clouds_yaml;
 mod decoding;
 mod endpoints;
 mod fake;
+mod gone_projects;
 mod lists;
+mod lockouts;
 mod rest;
+mod sdk_forms;
 mod server;
 mod tokens;
 mod transport;

@@ -10,11 +10,8 @@ use serde_json::json;
 use crate::fake::*;
 use crate::server::Server;
 
-/// The clock runs between calls, or it would skip ahead to their timeouts.
 async fn wait_minutes(minutes: u64) {
-    tokio::time::pause();
-    tokio::time::advance(Duration::from_secs(minutes * 60)).await;
-    tokio::time::resume();
+    wait_seconds(minutes * 60).await;
 }
 
 fn tokens_seen(service: &Server) -> Vec<String> {

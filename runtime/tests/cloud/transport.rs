@@ -243,24 +243,57 @@ async fn a_private_ca_comes_from_the_secret_or_the_default() {
 async fn proxy_variables_are_honoured() {
     const IN_CHILD: &str = "ORC_TEST_AUTH_URL";
     if let Ok(url) = std::env::var(IN_CHILD) {
-        connect(&credentials(&url, "")).await.unwrap();
+        connect(&credentials(&url, "verify: false")).await.unwrap();
         return;
     }
-    let (proxy, direct) = (keystone(json!([])), keystone(json!([])));
-    for no_proxy in ["", "127.0.0.1"] {
-        let child = Command::new(std::env::current_exe().unwrap())
-            .args(["--exact", "transport::proxy_variables_are_honoured"])
-            .envs([
-                (IN_CHILD, &*direct.url),
-                ("HTTP_PROXY", &proxy.url),
-                ("NO_PROXY", no_proxy),
-            ])
+    let log_in = |url: &str, variables: [(&str, &str); 2]| {
+        let mut child = Command::new(std::env::current_exe().unwrap());
+        child.args(["--exact", "transport::proxy_variables_are_honoured"]);
+        let output = child
+            .env_clear()
+            .env(IN_CHILD, url)
+            .envs(variables)
             .output();
-        assert!(child.unwrap().status.success());
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    let (proxy, direct) = (keystone(json!([])), keystone(json!([])));
+    let with_user = proxy.url.replace("http://", "me:p%40ss@");
+    for no_proxy in ["", "127.0.0.1", "*", ".test, 127.0.0.0/8,"] {
+        let output = log_in(
+            &direct.url,
+            [("HTTP_PROXY", &with_user), ("NO_PROXY", no_proxy)],
+        );
+        assert!(output.contains("1 passed"), "{output}");
     }
     assert_eq!(
         proxy.lines(),
         [format!("POST {}/v3/auth/tokens", direct.url)]
     );
-    assert_eq!(direct.lines(), ["POST /v3/auth/tokens"]);
+    assert_eq!(
+        proxy.seen()[0].header("proxy-authorization"),
+        "Basic bWU6cEBzcw=="
+    );
+    assert_eq!(direct.lines(), ["POST /v3/auth/tokens"; 3]);
+
+    let secure = Server::with_tls(Some(certificates().1), |_| token(1, "p", &json!([])));
+    let proxy = Server::start(|_| Reply::new(403, ""));
+    let with_user = proxy.url.replace("//", "//me:p%40ss@");
+    let output = log_in(
+        &secure.url,
+        [("https_proxy", &with_user), ("no_proxy", "10.0.0.0/8")],
+    );
+    assert!(
+        output.contains("through the proxy 127.0.0.1:") && !output.contains("p%40ss"),
+        "{output}"
+    );
+    assert_eq!(proxy.lines(), [secure.url.replace("https://", "CONNECT ")]);
+    assert_eq!(
+        proxy.seen()[0].header("proxy-authorization"),
+        "Basic bWU6cEBzcw=="
+    );
+    log_in(
+        &secure.url,
+        [("https_proxy", &with_user), ("no_proxy", "127.0.0.0/8")],
+    );
+    assert_eq!((proxy.seen().len(), secure.seen().len()), (1, 1));
 }

@@ -1,6 +1,7 @@
 //! The manager as its operator sees it.
 
 mod leadership;
+mod logins;
 mod observing;
 mod secrecy;
 mod sharing;
