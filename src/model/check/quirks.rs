@@ -94,3 +94,52 @@ fn version(text: &str) -> Option<(u32, u32)> {
     let (major, minor) = text.split_once('.')?;
     Some((major.parse().ok()?, minor.parse().ok()?))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Generator;
+
+    fn actuator(settings: &str) -> Result<String, String> {
+        let text = format!("version = 1\ncrate.name = 'demo'\n[kinds.KeyPair]\n{settings}");
+        let rendered = Generator::new(&text).render().map_err(|problems| problems.to_string())?;
+        Ok(rendered.files["src/kinds/key_pair/actuator.rs"].text.clone())
+    }
+
+    #[test]
+    fn quirks_reach_the_actuator() {
+        let toy = "api.children.toy = { path = '/v2.1/toys', reply = 'toys[]', only = { key = '{name}' }, paging.style = 'none' }";
+        for (settings, expected) in [
+            ("", r#".per_user("userID")"#),
+            ("fields.user_id.status-name = 'owner'", r#".per_user("owner")"#),
+            ("api.fields-since.type = '2.10'", r#".fields_since(&[("type", "2.10")])"#),
+            (toy, r#"Operation::get("toys")"#),
+            (toy, r#".only(&[("key", "{name}")])"#),
+            (toy, ".paging(orc_runtime::Paging::None)"),
+        ] {
+            let code = actuator(settings).unwrap();
+            assert!(code.contains(expected), "`{expected}` is not in:\n{code}");
+        }
+    }
+
+    #[test]
+    fn a_quirk_that_cannot_work_is_refused() {
+        let toy = |rest: &str| format!("api.children.toy = {{ {rest} }}");
+        for (settings, expected) in [
+            ("api.patch-replaces = true".to_owned(), "has no effect"),
+            (
+                "fields.user_id.status = false".to_owned(),
+                "`user_id` is no field that the status shows",
+            ),
+            ("api.oldest-microversion = '2.100'".to_owned(), "no microversion up to"),
+            ("api.fields-since.type = '2.1'".to_owned(), "cannot be the first microversion"),
+            ("api.fields-since.typo = '2.10'".to_owned(), "`typo` is no field"),
+            (toy("path = 'toys/{box}', reply = '[]'"), "no valid path"),
+            (toy("path = 'toys/{id}', reply = 'toys'"), "leads to no list"),
+            (toy("path = 'toys', reply = '[]'"), "every toy would count"),
+            (toy("path = 'toys', reply = '[]', query.key = '{nmae}'"), "`nmae` is no field"),
+        ] {
+            let said = actuator(&settings).unwrap_err();
+            assert!(said.contains(expected), "`{expected}` is not in:\n{said}");
+        }
+    }
+}
