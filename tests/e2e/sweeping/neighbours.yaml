@@ -96,7 +96,7 @@ Port:
             {protocol: tcp, external_port: 2222, internal_port: 22, internal_port_id: "{id}", internal_ip_address: 192.168.200.60}
 QoSPolicy:
   adds:
-    tags: [{call: "PUT qos/policies/{id}/tags/theirs"}]
+    tags: [{call: "PUT policies/{id}/tags", body: {tags: [theirs]}}]
   children:
     rule: [{call: "POST qos/policies/{id}/bandwidth_limit_rules", body: {bandwidth_limit_rule: {max_kbps: 1000}}}]
     network: [{call: POST networks, body: {network: {name: "{stranger}", qos_policy_id: "{id}"}}}]
@@ -318,7 +318,7 @@ HostAggregate:
         body: {add_host: {host: "{host}"}}
         id: /aggregate/hosts/0
         item: "os-aggregates/{id}"
-        shows: "{host}"
+        shows: '["{host}"]'
         undo: {call: "POST os-aggregates/{id}/action", body: {remove_host: {host: "{host}"}}}
 Server:
   reads:

@@ -37,6 +37,7 @@ refused:
     - Image.properties.hardware.cpuThreads zero
     - Image.properties.minDiskGB zero
     - Image.properties.minMemoryMB zero
+    - Network.mtu zero
 
 # Fields with `on-remove = "keep"` whose last value stays, though the server could unset it.
 kept:

@@ -191,7 +191,11 @@ impl Proxy {
             url.query_pairs_mut().extend_pairs(&call.query);
         }
         let request = self.0.client.request(call.method.clone(), url);
-        request.headers(end_to_end(call.headers.clone())).body(encode(&call.body)).send().await
+        // A JSON body may be a lone string, which has to keep its quotes.
+        let is_json = call.headers.get("content-type").is_some_and(|it| it == "application/json");
+        let is_quoted = is_json && call.body.is_string();
+        let body = if is_quoted { call.body.to_string() } else { encode(&call.body) };
+        request.headers(end_to_end(call.headers.clone())).body(body).send().await
     }
 
     /// Passes a watch's events on as they come.

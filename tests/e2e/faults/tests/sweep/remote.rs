@@ -77,7 +77,9 @@ impl<'a> Remote<'a> {
             let path = format!("/{}", field.update_wire.as_ref()?);
             self.update(json!([{"op": "add", "path": path, "value": value}])).await
         } else {
-            let (name, current) = (field.update_wire.as_ref()?, self.read().await);
+            let name = field.update_wire.as_ref()?;
+            let current =
+                if api.update_repeats.is_empty() { Value::Null } else { self.read().await };
             let repeats = api.update_repeats.iter().filter(|key| !current[key].is_null());
             let mut body: Value = repeats.map(|key| (key, current[key].clone())).collect();
             body[name] = value.clone();

@@ -107,7 +107,11 @@ fn collect(kind: &Kind, seed: &Variant, outer: &Value, spec: &Value, found: &mut
     found.extend(
         examples.iter().enumerate().map(|(index, it)| with(Style::Example(index), it.clone())),
     );
-    if seed.top.route.is_some() && (current.is_some() || !examples.is_empty()) {
+    // To remove an object's only field is to remove the object.
+    let beside =
+        seed.pointer.rsplit_once('/').and_then(|(outer, _)| spec.pointer(outer)?.as_object());
+    let is_alone = seed.style == Style::RemovedInside && beside.is_some_and(|it| it.len() == 1);
+    if seed.top.route.is_some() && !is_alone && (current.is_some() || !examples.is_empty()) {
         found.push(Variant {
             before: examples.first().filter(|_| current.is_none()).cloned(),
             ..seed.clone()
