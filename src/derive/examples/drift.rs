@@ -10,13 +10,20 @@ use super::{Examples, wire};
 use crate::stages::config::{Form, OnRemove};
 use crate::stages::model::kind::{Input, Kind, Route, Source};
 
-/// What the sweep needs of one kind.
+/// What a convergence check needs of one kind.
 #[derive(Debug, Clone, Serialize)]
 pub struct Drift {
     /// An object with every field, after all that it depends on.
     pub manifests: Vec<Value>,
     /// The body of an update that contradicts the object. `None` if no update can.
     pub update: Option<Value>,
+}
+
+/// What the sweep needs of one kind. [`Drift`] is public with only public fields, so it cannot grow.
+#[derive(Debug, Clone, Serialize)]
+pub struct Probe {
+    #[serde(flatten)]
+    drift: Drift,
     /// The same object's `spec.resource`, with only what a create needs.
     minimal: Values,
     fields: Vec<Field>,
@@ -44,8 +51,13 @@ struct Field {
 }
 
 impl<'a> Examples<'a> {
-    /// The sweep's objects of `kind`.
+    /// The convergence check of `kind`.
     pub fn drift(&'a self, kind: &'a Kind) -> Drift {
+        self.probe(kind).drift
+    }
+
+    /// The sweep's objects of `kind`.
+    pub fn probe(&'a self, kind: &'a Kind) -> Probe {
         let name = format!("{}-drift", kind.slug());
         let mut family = Family::new(self, &name, &name);
         let subject = family.object(kind, &name, |_| true);
@@ -59,7 +71,7 @@ impl<'a> Examples<'a> {
         let update = wire::update_body(kind, &changes.collect::<Vec<_>>(), &literals(&subject));
         let fields = family.with_maker(&name, |maker| fields(maker, &kind.inputs));
         let manifests = manifests(&[family.members(), vec![subject]].concat());
-        Drift { manifests, update, minimal, fields }
+        Probe { drift: Drift { manifests, update }, minimal, fields }
     }
 }
 
