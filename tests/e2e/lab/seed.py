@@ -4,6 +4,7 @@ seed.py catalog NAME=PORT...   projects, users and the endpoints of what runs
 seed.py resources NAME...      what tests expect to find in a cloud
 """
 
+import os
 import sys
 from typing import Any
 
@@ -37,7 +38,12 @@ def admin(project: str) -> Any:
 def catalog(endpoints: list[str]) -> None:
     keystone = admin("admin").identity
     roles = {role.name: role for role in keystone.roles()}
-    for name, grants in (("service", ["admin", "service"]), ("demo", ["member"])):
+    members = ["member"]
+    # That release's Octavia serves only those who have this role.
+    if os.environ.get("LAB_OPENSTACK") == "2024.1":
+        members.append("load-balancer_member")
+        roles[members[-1]] = keystone.create_role(name=members[-1])
+    for name, grants in (("service", ["admin", "service"]), ("demo", members)):
         project = keystone.create_project(name=name, domain_id="default")
         user = keystone.create_user(name=name, password="password", domain_id="default")
         for role in grants:
