@@ -1,4 +1,4 @@
-use orc_runtime::{CloudError, Context, Method, Request, Result};
+use orc_runtime::{CloudError, Context, Logins, Method, Request, Result};
 use serde::Deserialize;
 
 use super::wire;
@@ -16,6 +16,11 @@ struct User {
 #[derive(Deserialize)]
 struct Listed {
     application_credentials: Vec<wire::Remote>,
+}
+
+/// Which secret a login has used is not known, so any to the credential's project may be this one.
+pub fn logins(remote: &wire::Remote) -> Logins {
+    Logins::of(None, remote.project_id.as_deref())
 }
 
 /// An import by ID names no user, so the credentials of each are searched.

@@ -1,4 +1,4 @@
-use orc_runtime::diff::{self, Patch};
+use orc_runtime::diff::Patch;
 use orc_runtime::{Context, Result};
 
 use super::dependencies::HOST_ID_SERVER;
@@ -13,12 +13,12 @@ pub fn before_create(cx: &Context, spec: &types::PortResourceSpec, request: &mut
 }
 
 pub fn before_update(
-    _: &Context,
+    cx: &Context,
     spec: &types::PortResourceSpec,
     remote: &wire::Remote,
     request: &mut wire::Update,
 ) -> Result<()> {
-    request.port_security_enabled = diff::or_keep(chosen_security(spec), &remote.port_security_enabled);
+    request.port_security_enabled = cx.field("portSecurity").or_keep(chosen_security(spec), &remote.port_security_enabled);
     Ok(())
 }
 

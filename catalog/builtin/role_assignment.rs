@@ -1,4 +1,4 @@
-use orc_runtime::{CloudError, Context, Error, Json, Method, Request, Result, Search};
+use orc_runtime::{CloudError, Context, Error, Json, Logins, Method, Request, Result, Search};
 
 use super::dependencies::{FILTER_DOMAIN, FILTER_GROUP, FILTER_PROJECT, FILTER_ROLE, FILTER_USER};
 use super::{types, wire};
@@ -26,6 +26,11 @@ pub async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote
     let assignment = Parts::requested(request).remote().ok_or_else(incomplete)?;
     cx.api().call(Request::new(Method::PUT, &assignment.id)).await?;
     Ok(assignment)
+}
+
+/// A group's role may be what lets any user in.
+pub fn logins(remote: &wire::Remote) -> Logins {
+    Logins::of(remote.user_id.as_deref(), remote.project_id.as_deref())
 }
 
 pub async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {

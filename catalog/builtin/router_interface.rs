@@ -4,6 +4,9 @@ use serde::Deserialize;
 use super::dependencies::SUBNET;
 use super::wire;
 
+/// A router has one interface on a subnet, however many objects ask for it.
+pub const SHARED: bool = true;
+
 #[derive(Deserialize)]
 struct Added {
     port_id: String,

@@ -1,26 +1,109 @@
+use std::collections::HashSet;
+
+use orc_runtime::{Context, Json, Method, Request, Result, diff, json};
+
 use super::{types, wire};
 
-/// A group is not offered to ports while it still lacks rules, or has Neutron's own.
+/// The numbers of the protocols that Neutron knows by name.
+const PROTOCOLS: &[(&str, u8)] = &[
+    ("ah", 51), ("dccp", 33), ("egp", 8), ("esp", 50), ("gre", 47), ("hopopt", 0), ("icmp", 1), ("igmp", 2), ("ip", 0), ("ipip", 4),
+    ("ipv6-encap", 41), ("ipv6-frag", 44), ("ipv6-icmp", 58), ("ipv6-nonxt", 59), ("ipv6-opts", 60), ("ipv6-route", 43), ("ospf", 89),
+    ("pgm", 113), ("rsvp", 46), ("sctp", 132), ("tcp", 6), ("udp", 17), ("udplite", 136), ("vrrp", 112),
+];
+
+/// Neutron's own rules go, as in ORC, even if the spec has none.
+pub fn before_create(cx: &Context, _: &types::SecurityGroupResourceSpec, _: &mut wire::Create) -> Result<()> {
+    cx.field("rules").claim();
+    Ok(())
+}
+
+/// A group is not offered to ports while it still lacks rules. Neutron's own go before those come.
 pub fn is_complete(spec: &types::SecurityGroupResourceSpec, remote: &wire::Remote) -> bool {
-    let distinct = |(index, rule)| !spec.rules[..index].contains(rule);
-    let wanted = spec.rules.iter().enumerate().filter(|entry| distinct(*entry)).count();
-    let found = remote.security_group_rules.len();
-    wanted == 0 || found == wanted || (found > wanted && spec.keep_other_rules == Some(true))
+    let found: Vec<_> = remote.security_group_rules.iter().map(meaning).collect();
+    wanted(spec).iter().all(|rule| found.iter().any(|it| is_like(rule, it)))
 }
 
 /// Spells the rules as Neutron stores them, or they would be replaced for ever.
-pub fn before_sync_rules(rules: &mut [wire::SecurityGroupRuleRequest]) {
-    for rule in rules {
+pub fn before_sync_rules(rules: &mut Vec<wire::SecurityGroupRuleRequest>) {
+    for rule in rules.iter_mut() {
+        // In a port range 0 means any, as in ORC. In `icmp` it is a type or a code like the others.
         let mut ports = [rule.port_range_min, rule.port_range_max].map(|bound| bound.filter(|number| *number != 0));
         if ports == [Some(1), Some(65535)] {
             ports = [None, None];
         }
-        [rule.port_range_min, rule.port_range_max] = ports;
+        rule.port_range_min = rule.icmp_type.take().or(ports[0]);
+        rule.port_range_max = rule.icmp_code.take().or(ports[1]);
         let is_ipv6 = rule.ethertype == types::SecurityGroupRulesEthertype::Ipv6;
-        if is_ipv6 && matches!(rule.protocol.as_deref(), Some("icmp" | "icmpv6")) {
-            rule.protocol = Some("ipv6-icmp".to_owned());
-        } else if is_ipv6 && rule.protocol.as_deref() == Some("1") {
-            rule.protocol = Some("58".to_owned());
+        rule.protocol = rule.protocol.take().and_then(|name| match name.to_lowercase().as_str() {
+            "" | "any" => None,
+            "icmp" | "icmpv6" if is_ipv6 => Some("ipv6-icmp".to_owned()),
+            "1" if is_ipv6 => Some("58".to_owned()),
+            other => Some(other.to_owned()),
+        });
+    }
+    // Neutron refuses a second rule with the same meaning.
+    let mut seen = HashSet::new();
+    rules.retain(|rule| seen.insert(meaning(rule)));
+}
+
+/// A rule that is there in another spelling is the one that is wanted.
+pub fn align_sync_rules(rules: &mut [wire::SecurityGroupRuleRequest], remote: &wire::Remote) {
+    let found: Vec<_> = remote.security_group_rules.iter().map(|rule| (meaning(rule), rule)).collect();
+    for rule in rules {
+        let wanted = meaning(rule);
+        if let Some((_, same)) = found.iter().find(|(meaning, _)| *meaning == wanted) {
+            rule.protocol.clone_from(&same.protocol);
+            rule.remote_ip_prefix.clone_from(&same.remote_ip_prefix);
         }
     }
+}
+
+/// The rules that neither the spec nor Neutron has put there.
+pub async fn children(cx: &Context, spec: &types::SecurityGroupResourceSpec, remote: &wire::Remote) -> Result<Vec<String>> {
+    let ours = wanted(&cx.field("rules").as_stated().unwrap_or_else(|| spec.clone()));
+    let rules = remote.security_group_rules.iter().map(|rule| (meaning(rule), rule));
+    let mut others: Vec<_> = rules.filter(|(found, _)| !ours.iter().any(|rule| is_like(rule, found))).collect();
+    if !others.is_empty() {
+        let defaults = default_rules(cx).await?;
+        others.retain(|(found, _)| !defaults.contains(found));
+    }
+    Ok(others.iter().map(|(_, rule)| format!("rule {}", rule.id.as_deref().unwrap_or_default())).collect())
+}
+
+/// What Neutron starts a group with. Before 2023.2 that was always to let everything out.
+async fn default_rules(cx: &Context) -> Result<Vec<Json>> {
+    let mut rules = vec![json!({"direction": "egress", "ethertype": "IPv4"}), json!({"direction": "egress", "ethertype": "IPv6"})];
+    match cx.api().call(Request::new(Method::GET, "default-security-group-rules")).await {
+        Err(error) if matches!(error.status(), Some(403 | 404)) => {}
+        reply => {
+            let listed: Json = reply?.json()?;
+            let templates = listed["default_security_group_rules"].as_array().into_iter().flatten();
+            rules.extend(templates.filter(|rule| rule["used_in_non_default_sg"] == true).cloned());
+        }
+    }
+    Ok(rules.iter().map(meaning).collect())
+}
+
+fn wanted(spec: &types::SecurityGroupResourceSpec) -> Vec<Json> {
+    let mut rules = spec.rules.iter().map(Into::into).collect();
+    before_sync_rules(&mut rules);
+    rules.iter().map(meaning).collect()
+}
+
+/// Neutron may spell an address another way.
+fn is_like(wanted: &Json, found: &Json) -> bool {
+    diff::value(wanted, found).is_keep()
+}
+
+/// What Neutron tells two rules apart by.
+fn meaning(rule: &impl serde::Serialize) -> Json {
+    let rule = json!(rule);
+    let number = PROTOCOLS.iter().find(|(name, _)| rule["protocol"] == *name).map(|(_, number)| json!(number.to_string()));
+    let prefix = rule["remote_ip_prefix"].as_str().filter(|prefix| !matches!(*prefix, "0.0.0.0/0" | "::/0"));
+    let has_group = !rule["remote_group_id"].is_null();
+    json!({
+        "direction": rule["direction"], "ethertype": rule["ethertype"], "protocol": number.unwrap_or(rule["protocol"].clone()),
+        "min": rule["port_range_min"], "max": rule["port_range_max"],
+        "prefix": prefix, "has_group": has_group, "address_group": rule["remote_address_group_id"],
+    })
 }

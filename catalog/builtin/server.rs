@@ -3,7 +3,7 @@ use orc_runtime::{Change, Context, ItemCall, Items, Json, Method, Request, Resul
 use serde::Deserialize;
 
 use super::dependencies::{
-    BOOT_VOLUME_VOLUME, PORTS_PORT, SCHEDULER_HINTS_DIFFERENT_HOST_SERVER, SCHEDULER_HINTS_SAME_HOST_SERVER,
+    BOOT_VOLUME_VOLUME, FLAVOR, PORTS_PORT, SCHEDULER_HINTS_DIFFERENT_HOST_SERVER, SCHEDULER_HINTS_SAME_HOST_SERVER,
     SCHEDULER_HINTS_SERVER_GROUP, USER_DATA_SECRET, VOLUMES_VOLUME,
 };
 use super::{types, wire};
@@ -70,7 +70,23 @@ pub async fn sync_volumes(cx: &Context, spec: &types::ServerResourceSpec, remote
         let id = cx.id(&BOOT_VOLUME_VOLUME, &boot.volume_ref)?;
         actual.retain(|found| found["volumeId"] != id);
     }
-    Ok(cx.api().sync_items(&remote.id, VOLUME_CALLS, &desired, &actual).await?)
+    cx.field("volumes").sync_items(&remote.id, VOLUME_CALLS, &desired, &actual).await
+}
+
+/// Nova shows a server's flavor by name, or before 2.47 by ID. One that has been deleted cannot be compared.
+pub async fn sync_flavor(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote) -> Result<Change> {
+    let (Ok(id), Some(flavor)) = (cx.id(&FLAVOR, &spec.flavor_ref), &remote.flavor) else {
+        return Ok(Change::None);
+    };
+    let field = cx.field("flavorRef");
+    match &flavor.original_name {
+        None => field.expect(&id, &flavor.id),
+        Some(name) => match cx.api().call(Request::new(Method::GET, format!("flavors/{}", id.replace(' ', "%20")))).await {
+            Err(error) if matches!(error.status(), Some(403 | 404)) => {}
+            reply => field.expect(&reply?.json::<Json>()?["flavor"]["name"], name),
+        },
+    }
+    Ok(Change::None)
 }
 
 async fn with_interfaces(cx: &Context, mut server: wire::Remote) -> Result<wire::Remote> {

@@ -1,4 +1,4 @@
-use orc_runtime::diff::{self, Patch};
+use orc_runtime::diff::Patch;
 use orc_runtime::{Change, Context, Result, json};
 
 use super::dependencies::ROUTER_INTERFACE_KIND;
@@ -12,13 +12,13 @@ pub fn before_create(_: &Context, spec: &types::SubnetResourceSpec, request: &mu
 }
 
 pub fn before_update(
-    _: &Context,
+    cx: &Context,
     spec: &types::SubnetResourceSpec,
     remote: &wire::Remote,
     request: &mut wire::Update,
 ) -> Result<()> {
     if let Some(address) = chosen_gateway(spec) {
-        request.gateway_ip = diff::or_clear(address, &remote.gateway_ip);
+        request.gateway_ip = cx.field("gateway").or_clear(address, &remote.gateway_ip);
     }
     Ok(())
 }

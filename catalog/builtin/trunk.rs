@@ -10,14 +10,15 @@ const SUBPORT_CALLS: Items = Items::new(
 
 /// A trunk that is switched off refuses changes to its subports, so those go first.
 pub fn before_update(cx: &Context, spec: &types::TrunkResourceSpec, remote: &wire::Remote, request: &mut wire::Update) -> Result<()> {
-    if request.admin_state_up == Patch::Set(false) && SUBPORT_CALLS.would_change(&subports(cx, spec, remote)?, &remote.sub_ports) {
+    let is_switching_off = request.admin_state_up == Patch::Set(false) && cx.field("subports").is_ours();
+    if is_switching_off && SUBPORT_CALLS.would_change(&subports(cx, spec, remote)?, &remote.sub_ports) {
         request.admin_state_up = Patch::Keep;
     }
     Ok(())
 }
 
 pub async fn sync_subports(cx: &Context, spec: &types::TrunkResourceSpec, remote: &wire::Remote) -> Result<Change> {
-    Ok(cx.api().sync_items(&remote.id, SUBPORT_CALLS, &subports(cx, spec, remote)?, &remote.sub_ports).await?)
+    cx.field("subports").sync_items(&remote.id, SUBPORT_CALLS, &subports(cx, spec, remote)?, &remote.sub_ports).await
 }
 
 /// Neutron replaces an inherited tag with the network's own, so only the port can be compared.

@@ -11,6 +11,7 @@ use crate::cloud::{ErrorRule, Sensitive};
 use crate::context::Context;
 use crate::dependency::Dependency;
 use crate::error::{Error, Result};
+use crate::field::Fixed;
 use crate::kind::Kind;
 use crate::rest::{Change, Collection, Search};
 
@@ -45,6 +46,13 @@ pub trait Actuator: Sized + Send + Sync + 'static {
 
     /// The conditions that the kind's own code keeps in [`Notes`](crate::Notes).
     const CONDITIONS: &'static [&'static str] = &[];
+
+    /// The immutable fields that replies show.
+    const FIXED: &'static [Fixed] = &[];
+
+    /// Whether several objects may stand for one resource. An object then takes the one that is
+    /// there. The last to go deletes it, if one of them made it.
+    const SHARED: bool = false;
 
     /// The resource's ID.
     fn id(remote: &Self::Remote) -> String;
@@ -102,6 +110,34 @@ pub trait Actuator: Sized + Send + Sync + 'static {
         ready(Vec::new())
     }
 
+    /// Whether the resource has something of the spec's that keeps referrers from being deleted.
+    fn pins_referrers(_spec: &Spec<Self>, _remote: &Self::Remote) -> bool {
+        false
+    }
+
+    /// Takes that away. It is called once the object and all its referrers are being deleted.
+    fn unpin_referrers(
+        _cx: &Context,
+        _remote: &Self::Remote,
+    ) -> impl Future<Output = Result<()>> + Send {
+        ready(Ok(()))
+    }
+
+    /// The logins that depend on the resource. Objects that are being deleted with those go first.
+    fn logins(_remote: &Self::Remote) -> Option<Logins> {
+        None
+    }
+
+    /// Other people's resources that a delete would take with it, beyond those that the
+    /// [`Collection`] knows of. No delete is sent while there are any.
+    fn children(
+        _cx: &Context,
+        _spec: &Spec<Self>,
+        _remote: &Self::Remote,
+    ) -> impl Future<Output = Result<Vec<String>>> + Send {
+        ready(Ok(Vec::new()))
+    }
+
     /// Asks for the resource to be deleted.
     fn delete(cx: &Context, remote: &Self::Remote) -> impl Future<Output = Result<()>> + Send;
 
@@ -124,7 +160,8 @@ pub trait Actuator: Sized + Send + Sync + 'static {
         true
     }
 
-    /// What `status.resource` shows. The runtime leaves out nulls and whatever is empty.
+    /// What `status.resource` shows. The runtime leaves out nulls and whatever is empty, apart from
+    /// an empty text at the top.
     fn status(remote: Self::Remote) -> Status<Self>;
 }
 
@@ -143,6 +180,32 @@ pub enum Availability {
     Deleting,
     /// It has been deleted, though the API still shows it.
     Gone,
+}
+
+/// The logins of a user, to a project, or both.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Logins {
+    user: Option<String>,
+    project: Option<String>,
+}
+
+impl Logins {
+    /// Those of `user` to `project`, where `None` is any.
+    pub fn of(user: Option<&str>, project: Option<&str>) -> Self {
+        Self {
+            user: user.map(str::to_owned),
+            project: project.map(str::to_owned),
+        }
+    }
+
+    /// Whether `login` may be one of these. What is not known of it counts only as long as
+    /// something else agrees.
+    pub(crate) fn include(&self, login: &Self) -> bool {
+        let pairs = [(&self.user, &login.user), (&self.project, &login.project)];
+        let known = pairs.map(|(ours, theirs)| ours.as_ref().zip(theirs.as_ref()));
+        let mut known = known.into_iter().flatten().peekable();
+        known.peek().is_some() && known.all(|(ours, theirs)| ours == theirs)
+    }
 }
 
 /// How often a resource is read while it is changing.

@@ -1,4 +1,4 @@
-//! The only generic layer: an actuator and its hooks, behind traits that name neither.
+//! An actuator and its hooks, behind traits that name neither. Nothing above this is generic.
 
 use std::marker::PhantomData;
 
@@ -7,17 +7,17 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::actuator::{Actuator, Availability, Polling, Spec};
+use crate::actuator::{Actuator, Availability, Logins, Polling, Spec};
 use crate::cloud::{CloudError, ErrorClass, ErrorRule};
 use crate::cluster::{Record, SecretData};
 use crate::context::Context;
 use crate::dependency::Dependency;
-use crate::diff;
 use crate::error::{Error, Result};
 use crate::hooks::{Claim, Hooks};
 use crate::kind::{Envelope, Kind, KindName};
 use crate::object::Untyped;
 use crate::rest::{Change, Collection, Search};
+use crate::updating;
 
 /// The controller of one kind, for a [`Manager`](crate::Manager) to run.
 pub struct Controller {
@@ -27,6 +27,8 @@ pub struct Controller {
     pub(crate) conditions: &'static [&'static str],
     pub(crate) collection: Collection,
     pub(crate) dependencies: &'static [Dependency],
+    pub(crate) has_fixed_fields: bool,
+    pub(crate) is_shared: bool,
     pub(crate) polling: Polling,
     pub(crate) errors: &'static [ErrorRule],
     pub(crate) classify: fn(&CloudError, ErrorClass) -> ErrorClass,
@@ -43,6 +45,8 @@ impl Controller {
             conditions: A::CONDITIONS,
             collection: A::COLLECTION,
             dependencies: A::DEPENDENCIES,
+            has_fixed_fields: !A::FIXED.is_empty(),
+            is_shared: A::SHARED,
             polling: A::POLLING,
             errors: A::ERRORS,
             classify: H::classify,
@@ -87,7 +91,15 @@ pub(crate) trait Remote: Send + Sync {
     fn status(&self) -> Result<Value>;
     fn secrets(&self) -> SecretData;
     fn is_complete(&self, spec: &Value) -> bool;
+    fn check_fixed(&self, cx: &Context, spec: &Value);
+    /// The result of the update call, and then that of each step.
     async fn update(&self, cx: &Context, spec: &Value) -> Vec<Result<Change>>;
+    /// The update call alone.
+    async fn update_fields(&self, cx: &Context, spec: &Value) -> Result<Change>;
+    fn pins_referrers(&self, spec: &Value) -> bool;
+    async fn unpin_referrers(&self, cx: &Context) -> Result<()>;
+    fn logins(&self) -> Option<Logins>;
+    async fn children(&self, cx: &Context, spec: &Value) -> Result<Vec<String>>;
     async fn delete(&self, cx: &Context) -> Result<()>;
 }
 
@@ -177,10 +189,40 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
         parse("spec.resource", spec).is_ok_and(|spec| A::is_complete(&spec, &self.0))
     }
 
+    fn check_fixed(&self, cx: &Context, spec: &Value) {
+        if let Ok(spec) = parse("spec.resource", spec) {
+            updating::check_fixed::<A, H>(cx, &spec);
+        }
+    }
+
     async fn update(&self, cx: &Context, spec: &Value) -> Vec<Result<Change>> {
         match parse("spec.resource", spec) {
-            Ok(spec) => update::<A, H>(cx, &spec, &self.0).await,
+            Ok(spec) => updating::all::<A, H>(cx, &spec, &self.0).await,
             Err(error) => vec![Err(error)],
+        }
+    }
+
+    async fn update_fields(&self, cx: &Context, spec: &Value) -> Result<Change> {
+        updating::fields::<A, H>(cx, &parse("spec.resource", spec)?, &self.0).await
+    }
+
+    fn pins_referrers(&self, spec: &Value) -> bool {
+        parse("spec.resource", spec).is_ok_and(|spec| A::pins_referrers(&spec, &self.0))
+    }
+
+    async fn unpin_referrers(&self, cx: &Context) -> Result<()> {
+        A::unpin_referrers(cx, &self.0).await
+    }
+
+    fn logins(&self) -> Option<Logins> {
+        A::logins(&self.0)
+    }
+
+    async fn children(&self, cx: &Context, spec: &Value) -> Result<Vec<String>> {
+        // A spec that cannot be read must not keep its object from going.
+        match parse("spec.resource", spec) {
+            Ok(spec) => A::children(cx, &spec, &self.0).await,
+            Err(_) => Ok(Vec::new()),
         }
     }
 
@@ -203,27 +245,6 @@ pub(crate) fn create_request<A: Actuator, H: Hooks<A>>(
     Ok(request)
 }
 
-/// Runs every update step, and gives the result of each.
-pub(crate) async fn update<A: Actuator, H: Hooks<A>>(
-    cx: &Context,
-    spec: &Spec<A>,
-    remote: &A::Remote,
-) -> Vec<Result<Change>> {
-    let fields = async {
-        let mut request = A::update_request(cx, spec, remote)?;
-        H::before_update(cx, spec, remote, &mut request)?;
-        if diff::is_empty_request(&request) {
-            return Ok(Change::None);
-        }
-        A::update(cx, remote, &request).await?;
-        Ok(Change::Sent)
-    };
-    let mut results = vec![fields.await];
-    results.extend(A::steps(cx, spec, remote).await);
-    results.push(H::step(cx, spec, remote).await);
-    results
-}
-
 /// The resource's state, as the hooks judge it.
 pub(crate) fn availability<A: Actuator, H: Hooks<A>>(remote: &A::Remote) -> Availability {
     H::availability(remote, A::availability(remote))
@@ -233,7 +254,10 @@ pub(crate) fn availability<A: Actuator, H: Hooks<A>>(remote: &A::Remote) -> Avai
 pub(crate) fn status<A: Actuator>(remote: A::Remote) -> Result<Value> {
     let mut status = serde_json::to_value(A::status(remote))
         .map_err(|error| Error::transient(format!("writing status.resource: {error}")))?;
-    prune(&mut status);
+    // Replies are read so that an empty text is no text. One that is here is a default.
+    if let Some(fields) = status.as_object_mut() {
+        fields.retain(|_, field| field.is_string() || prune(field));
+    }
     Ok(status)
 }
 

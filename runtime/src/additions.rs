@@ -1,20 +1,66 @@
-//! The fields of a status that a CRD from an earlier release lacks.
+//! The fields of a spec and a status that a CRD from an earlier release lacks.
 
 use kube::core::ObjectMeta;
 use serde::{Deserialize, Serialize};
 
 use crate::kind::Kind;
-use crate::object::{Object, ObjectSpec, ObjectStatus};
+use crate::object::{ManagedOptions, Object, ObjectSpec, ObjectStatus};
+use crate::stated::Stated;
+
+/// What `spec.managedOptions` has beyond [`ManagedOptions`].
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MoreOptions {
+    /// Fields of `spec.resource` that are sent at creation and never updated.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignore_fields: Vec<String>,
+    /// What follows when the resource is deleted from outside. By default it is made again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_missing: Option<OnMissing>,
+    /// Whether to delete the resource even if the cloud takes other people's children with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cascade: Option<bool>,
+}
+
+/// What follows when a managed resource is deleted from outside.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum OnMissing {
+    /// It is made again.
+    Recreate,
+    /// The object's conditions say so, and nothing is made.
+    Report,
+}
 
 /// What a status has beyond [`ObjectStatus`], which cannot gain a field.
 ///
-/// The API server refuses a status with a field that the CRD lacks. So none of these is set until
-/// the pass has made sure of it, with `pass::status::require`.
+/// The API server refuses a status with a field that the CRD lacks. So none of these is written
+/// until the pass has made sure of it, with `pass::crd`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct StatusAdditions {
     /// The job that is carrying out the pending create.
-    #[serde(rename = "jobID", default, skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "jobID", skip_serializing_if = "Option::is_none")]
     pub job: Option<String>,
+    /// The resource was there before any object named it, so it is never deleted.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub borrowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub login: Option<Login>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stated: Option<Stated>,
+}
+
+/// Who found or made the resource, and where. It completes `status.scope`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Login {
+    /// The session's key.
+    pub cloud: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
 }
 
 /// An [`Object`] as the API server has it, with the additions among the other fields.
@@ -24,47 +70,78 @@ pub(crate) struct Stored<K: Kind> {
     api_version: String,
     kind: String,
     metadata: ObjectMeta,
-    spec: ObjectSpec<K::Resource, K::Filter>,
+    spec: WholeSpec<K::Resource, K::Filter>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<WholeStatus<K::Status>>,
+    status: Option<Whole<ObjectStatus<K::Status>, StatusAdditions>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct WholeStatus<S> {
+#[serde(rename_all = "camelCase")]
+struct WholeSpec<R, F> {
+    /// It has no options of its own.
     #[serde(flatten)]
-    core: ObjectStatus<S>,
+    core: ObjectSpec<R, F>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    managed_options: Option<Whole<ManagedOptions, MoreOptions>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Whole<C, A> {
     #[serde(flatten)]
-    added: StatusAdditions,
+    core: C,
+    #[serde(flatten)]
+    added: A,
+}
+
+impl MoreOptions {
+    /// Their names in `spec.managedOptions`.
+    #[cfg(any(test, feature = "testing"))]
+    pub(crate) const NAMES: &[&str] = &["ignoreFields", "onMissing", "cascade"];
 }
 
 impl StatusAdditions {
-    /// The name of [`Self::job`] in a status.
-    pub const JOB: &str = "jobID";
+    /// Their names in a status.
+    #[cfg(any(test, feature = "testing"))]
+    pub const NAMES: &[&str] = &["jobID", "borrowed", "login", "stated"];
 }
 
 impl<K: Kind> From<Stored<K>> for Object<K> {
     fn from(stored: Stored<K>) -> Self {
         let (status, added) = stored.status.map(|it| (it.core, it.added)).unzip();
+        let options = stored.spec.managed_options;
+        let (managed_options, options) = options.map(|it| (it.core, it.added)).unzip();
         Self {
             api_version: stored.api_version,
             kind: stored.kind,
             metadata: stored.metadata,
-            spec: stored.spec,
+            spec: ObjectSpec {
+                managed_options,
+                ..stored.spec.core
+            },
             status,
+            options: options.unwrap_or_default(),
             added: added.unwrap_or_default(),
         }
     }
 }
 
 impl<K: Kind> From<Object<K>> for Stored<K> {
-    fn from(object: Object<K>) -> Self {
-        let added = object.added;
+    fn from(mut object: Object<K>) -> Self {
+        let (options, added) = (object.options, object.added);
+        let implied = (options != MoreOptions::default()).then(ManagedOptions::default);
+        let core = object.spec.managed_options.take().or(implied);
         Self {
             api_version: object.api_version,
             kind: object.kind,
             metadata: object.metadata,
-            spec: object.spec,
-            status: object.status.map(|core| WholeStatus { core, added }),
+            spec: WholeSpec {
+                core: object.spec,
+                managed_options: core.map(|core| Whole {
+                    core,
+                    added: options,
+                }),
+            },
+            status: object.status.map(|core| Whole { core, added }),
         }
     }
 }
@@ -75,6 +152,7 @@ mod tests {
 
     use super::*;
     use crate::kind::KindName;
+    use crate::object::OnDelete;
 
     enum Boat {}
 
@@ -89,11 +167,24 @@ mod tests {
     fn an_object_keeps_the_additions_through_a_read_and_a_write() {
         let stored = json!({
             "apiVersion": "example.com/v1", "kind": "Boat", "metadata": {"name": "a"},
-            "spec": {"cloudCredentialsRef": {"secretName": "s"}, "managementPolicy": "managed"},
-            "status": {"controller": "default", "resource": {"size": 1}, "jobID": "7"},
+            "spec": {
+                "cloudCredentialsRef": {"secretName": "s"}, "managementPolicy": "managed",
+                "managedOptions": {
+                    "onDelete": "detach", "ignoreFields": ["size"], "onMissing": "report",
+                    "cascade": false,
+                },
+            },
+            "status": {
+                "controller": "default", "resource": {"size": 1}, "jobID": "7", "borrowed": true,
+                "login": {"cloud": "c", "user": "u"},
+                "stated": {"generation": 1, "resource": {"size": 1}, "progress": {"size": "Sent"}},
+            },
         });
         let object = Object::<Boat>::deserialize(&stored).unwrap();
         assert_eq!(json!(object.clone()), stored);
+        assert_eq!(object.more_options().ignore_fields, ["size"]);
+        let options = object.spec.managed_options.unwrap();
+        assert_eq!(options.on_delete, OnDelete::Detach);
         assert_eq!(object.status.unwrap().controller.unwrap(), "default");
     }
 }

@@ -1,17 +1,18 @@
 //! What an actuator or a hook can reach during one pass.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kube::core::ObjectMeta;
-use serde_json::Value;
 
 use crate::cloud::{Scope, Sensitive, Session};
 use crate::dependency::Dependency;
 use crate::diff::Patch;
 use crate::error::{Error, Result};
+use crate::field::Tracker;
 use crate::kind::KindName;
+use crate::neighbours::Neighbours;
 use crate::notes::Notes;
 use crate::reference::{References, Referent};
 use crate::rest::{Api, Collection, LastReply};
@@ -22,7 +23,9 @@ pub struct Context {
     pub(crate) metadata: ObjectMeta,
     pub(crate) notes: Notes,
     /// The Secret whose value the cloud has, by the path of its reference.
-    pub(crate) applied: BTreeMap<&'static str, String>,
+    pub(crate) applied: BTreeMap<&'static str, Applied>,
+    pub(crate) fields: Arc<Tracker>,
+    pub(crate) neighbours: Option<Arc<dyn Neighbours>>,
     pub(crate) session: Arc<dyn Session>,
     pub(crate) collection: Collection,
     pub(crate) parents: BTreeMap<String, String>,
@@ -30,6 +33,13 @@ pub struct Context {
     pub(crate) fixed_ids: Vec<(Dependency, String)>,
     pub(crate) last_reply: LastReply,
     pub(crate) kube: Option<kube::Client>,
+}
+
+/// A Secret whose value has been sent to the cloud.
+pub(crate) struct Applied {
+    pub name: String,
+    /// Its keys that may have changed since.
+    pub changed: BTreeSet<String>,
 }
 
 impl Context {
@@ -120,39 +130,60 @@ impl Context {
         Ok(Sensitive::new(BASE64_STANDARD.encode(plain)))
     }
 
-    /// [`Self::secret`] for an update: nothing, unless `name` is another Secret than was last sent.
+    /// [`Self::secret`] for an update: nothing, unless `name` is another Secret than was last sent,
+    /// or its `key` has changed since.
     pub fn changed_secret(
         &self,
         dependency: &Dependency,
         name: Option<&str>,
         key: &str,
     ) -> Result<Patch<Sensitive>> {
-        match name.filter(|name| !self.is_applied(dependency, name)) {
-            Some(name) => self.secret(dependency, name, key).map(Patch::Set),
-            None => Ok(Patch::Keep),
-        }
-    }
-
-    pub(crate) fn is_applied(&self, dependency: &Dependency, name: &str) -> bool {
-        match self.references {
-            References::Resolved(_) => self
-                .applied
-                .get(dependency.path)
-                .is_some_and(|it| it == name),
-            #[cfg(any(test, feature = "testing"))]
-            References::Canned => name.starts_with(self.name()),
-        }
-    }
-
-    /// Learns from `status.resource` which Secrets' values the cloud has.
-    pub(crate) fn recall_applied(&mut self, dependencies: &[Dependency], resource: Option<&Value>) {
-        let applied = |dependency: &Dependency| {
-            Some((
-                dependency.path,
-                resource?[dependency.applied?].as_str()?.to_owned(),
-            ))
+        let is_due = |name: &&str| {
+            let changed = self.changed_keys(dependency, name);
+            changed.is_none_or(|keys| keys.contains(key))
+                && !self.fields.is_ignored(dependency.path)
         };
-        self.applied = dependencies.iter().filter_map(applied).collect();
+        let Some(name) = name.filter(is_due) else {
+            return Ok(Patch::Keep);
+        };
+        let secret = self.secret(dependency, name, key)?;
+        self.fields.resend(dependency.path, &secret);
+        Ok(Patch::Set(secret))
+    }
+
+    /// If the cloud has been sent the Secret `name`, the keys of it that may have changed since.
+    pub(crate) fn changed_keys(
+        &self,
+        dependency: &Dependency,
+        name: &str,
+    ) -> Option<&BTreeSet<String>> {
+        #[cfg(any(test, feature = "testing"))]
+        if let References::Canned = self.references {
+            return name
+                .starts_with(self.name())
+                .then_some(const { &BTreeSet::new() });
+        }
+        let applied = self.applied.get(dependency.path)?;
+        (applied.name == name).then_some(&applied.changed)
+    }
+
+    /// A context in which building a request changes nothing, and never waits for a reference.
+    pub(crate) fn for_a_dry_run(&self) -> Self {
+        Self {
+            kind: self.kind,
+            metadata: self.metadata.clone(),
+            notes: Notes::new(self.notes.noted()),
+            applied: BTreeMap::new(),
+            fields: Arc::default(),
+            neighbours: self.neighbours.clone(),
+            session: self.session.clone(),
+            collection: self.collection,
+            parents: self.parents.clone(),
+            references: self.references.as_far_as_known(),
+            fixed_ids: self.fixed_ids.clone(),
+            last_reply: LastReply::default(),
+            kube: self.kube.clone(),
+        }
     }
 
     fn secret_bytes(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Vec<u8>> {
@@ -184,6 +215,8 @@ impl Context {
             kind,
             notes: Notes::default(),
             applied: BTreeMap::new(),
+            fields: Arc::default(),
+            neighbours: None,
             metadata: ObjectMeta {
                 name: Some("example".to_owned()),
                 namespace: Some("default".to_owned()),

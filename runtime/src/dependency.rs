@@ -104,7 +104,7 @@ impl Dependency {
     }
 
     /// The field of `status.resource` that records which Secret's value the cloud has. No reply
-    /// shows a secret, so it is sent again only when the spec names another Secret.
+    /// shows a secret, so it is sent again when the spec names another Secret or its data changes.
     #[must_use]
     pub const fn applied(mut self, field: &'static str) -> Self {
         self.applied = Some(field);

@@ -8,12 +8,15 @@
 //! - Lists match in any order.
 //! - Numbers and booleans match by value, also when the server sends them as text.
 //! - IP addresses, CIDRs and MAC addresses match in any spelling.
+//! - So do times, and texts that hold JSON.
+//!
+//! These functions know only the two values. [`Context::field`](crate::Context::field) also knows
+//! whether the field is the object's to change, and generated code uses that.
 
-use std::net::IpAddr;
-
-use ipnet::IpNet;
 use serde::{Serialize, Serializer};
-use serde_json::{Number, Value};
+use serde_json::Value;
+
+use crate::likeness::{Likeness, is_empty};
 
 /// What an update does to one field.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -45,7 +48,7 @@ impl<T: Serialize> Serialize for Patch<T> {
 
 /// Sets `desired` if `actual` differs from it.
 pub fn value<T: Serialize>(desired: T, actual: &impl Serialize) -> Patch<T> {
-    set_unless(Comparison::Loose, desired, actual)
+    set_unless(Likeness::LOOSE, desired, actual)
 }
 
 /// Like [`value`], but `None` leaves the field as it is.
@@ -70,7 +73,7 @@ pub fn or_reset<T: Serialize>(desired: Option<T>, default: T, actual: &impl Seri
 
 /// Like [`value`], but the order of a list counts, and so does a key that only `actual` has.
 pub fn exact<T: Serialize>(desired: T, actual: &impl Serialize) -> Patch<T> {
-    set_unless(Comparison::Exact, desired, actual)
+    set_unless(Likeness::EXACT, desired, actual)
 }
 
 /// Whether an update request has no field to send. A field that is cleared counts as one.
@@ -80,142 +83,15 @@ pub fn is_empty_request(request: &impl Serialize) -> bool {
 
 /// Whether `actual` is what `desired` asks for, by the rules of this module.
 pub(crate) fn matches(desired: &Value, actual: &Value) -> bool {
-    Comparison::Loose.matches(desired, actual)
+    Likeness::LOOSE.matches(desired, actual)
 }
 
-/// Whether `text` is an address that a server may store in another spelling.
-pub(crate) fn may_be_respelled(text: &str) -> bool {
-    let usual = match (
-        text.parse::<IpAddr>(),
-        text.parse::<IpNet>(),
-        parse_mac(text),
-    ) {
-        (Ok(address), ..) => address.to_string(),
-        (_, Ok(network), _) => network.trunc().to_string(),
-        (.., Some(octets)) => octets.map(|octet| format!("{octet:02x}")).join(":"),
-        _ => return false,
-    };
-    usual != text
-}
-
-fn set_unless<T: Serialize>(
-    comparison: Comparison,
-    desired: T,
-    actual: &impl Serialize,
-) -> Patch<T> {
+fn set_unless<T: Serialize>(likeness: Likeness, desired: T, actual: &impl Serialize) -> Patch<T> {
     // A value that cannot be serialised is set, so that sending it reports the error.
     match (serde_json::to_value(&desired), serde_json::to_value(actual)) {
-        (Ok(desired), Ok(actual)) if comparison.matches(&desired, &actual) => Patch::Keep,
+        (Ok(desired), Ok(actual)) if likeness.matches(&desired, &actual) => Patch::Keep,
         _ => Patch::Set(desired),
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Comparison {
-    Loose,
-    Exact,
-}
-
-impl Comparison {
-    fn matches(self, desired: &Value, actual: &Value) -> bool {
-        match (desired, actual) {
-            (Value::Object(desired), Value::Object(actual)) => {
-                let expected =
-                    |(key, value): (&String, &Value)| value.is_null() || desired.contains_key(key);
-                let present = |(key, value): (&String, &Value)| {
-                    self.matches(value, actual.get(key).unwrap_or(&Value::Null))
-                };
-                desired.iter().all(present) && (self == Self::Loose || actual.iter().all(expected))
-            }
-            (Value::Array(desired), Value::Array(actual)) if desired.len() == actual.len() => {
-                desired.iter().zip(actual).all(|(d, a)| self.matches(d, a))
-                    || (self == Self::Loose && can_be_paired(desired, actual))
-            }
-            (Value::String(desired), Value::String(actual)) => {
-                desired == actual || same_network(desired, actual) || same_mac(desired, actual)
-            }
-            (Value::Number(desired), Value::Number(actual)) => same_number(desired, actual),
-            (Value::Number(number), Value::String(text))
-            | (Value::String(text), Value::Number(number)) => text
-                .parse()
-                .is_ok_and(|parsed| same_number(number, &parsed)),
-            (Value::Bool(flag), Value::String(text)) | (Value::String(text), Value::Bool(flag)) => {
-                text.eq_ignore_ascii_case(if *flag { "true" } else { "false" })
-            }
-            _ => desired == actual || (is_empty(desired) && is_empty(actual)),
-        }
-    }
-}
-
-fn is_empty(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(fields) => fields.is_empty(),
-        Value::Bool(_) | Value::Number(_) => false,
-    }
-}
-
-/// Whether each desired item can have an actual item of its own.
-///
-/// Taking the first fit is not enough: an item with few keys could take the only partner of an
-/// item with more. This is bipartite matching, by augmenting paths.
-fn can_be_paired(desired: &[Value], actual: &[Value]) -> bool {
-    fn place(
-        item: usize,
-        fits: &[Vec<usize>],
-        owners: &mut [Option<usize>],
-        tried: &mut [bool],
-    ) -> bool {
-        for &candidate in &fits[item] {
-            if !std::mem::replace(&mut tried[candidate], true)
-                && owners[candidate].is_none_or(|owner| place(owner, fits, owners, tried))
-            {
-                owners[candidate] = Some(item);
-                return true;
-            }
-        }
-        false
-    }
-
-    let fitting = |item| {
-        (0..actual.len())
-            .filter(|&index| matches(item, &actual[index]))
-            .collect()
-    };
-    let fits: Vec<Vec<usize>> = desired.iter().map(fitting).collect();
-    let mut owners = vec![None; actual.len()];
-    (0..desired.len()).all(|item| place(item, &fits, &mut owners, &mut vec![false; actual.len()]))
-}
-
-fn same_number(a: &Number, b: &Number) -> bool {
-    a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64())
-}
-
-/// The server may drop the host bits of a CIDR. Where it keeps them, they count.
-fn same_network(desired: &str, actual: &str) -> bool {
-    let parse = |text: &str| {
-        let address = || text.parse::<IpAddr>().ok().map(IpNet::from);
-        text.parse::<IpNet>().ok().or_else(address)
-    };
-    parse(desired).is_some_and(|desired| {
-        parse(actual).is_some_and(|actual| actual == desired || actual == desired.trunc())
-    })
-}
-
-fn same_mac(desired: &str, actual: &str) -> bool {
-    parse_mac(desired).is_some_and(|desired| parse_mac(actual) == Some(desired))
-}
-
-fn parse_mac(text: &str) -> Option<[u8; 6]> {
-    let octet = |part: &str| {
-        u8::from_str_radix(part, 16)
-            .ok()
-            .filter(|_| part.len() == 2)
-    };
-    let octets: Vec<u8> = text.split([':', '-']).map(octet).collect::<Option<_>>()?;
-    octets.try_into().ok()
 }
 
 #[cfg(test)]

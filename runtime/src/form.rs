@@ -6,6 +6,8 @@ use serde::ser::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
+use crate::spelling::parse_time;
+
 macro_rules! pairs {
     ($(#[$meta:meta])* $module:ident, $key:ident) => {
         $(#[$meta])*
@@ -88,10 +90,7 @@ pub fn id_numbers<S: Serializer>(ids: &impl Serialize, to: S) -> Result<S::Ok, S
 /// Reads a time as Kubernetes writes one: whole seconds in UTC. One without a zone is in UTC, and
 /// text that is no time at all is left out, because the API server would refuse the whole status.
 pub fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
-    let parse = |text: String| {
-        let time: jiff::Timestamp = text.parse().or_else(|_| format!("{text}Z").parse()).ok()?;
-        Some(format!("{time:.0}"))
-    };
+    let parse = |text: String| Some(format!("{:.0}", parse_time(&text)?));
     Ok(Option::deserialize(from)?.and_then(parse))
 }
 

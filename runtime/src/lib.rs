@@ -18,12 +18,15 @@ pub mod download;
 mod duration;
 mod engine;
 mod error;
+mod field;
 mod field_path;
 pub mod form;
 mod hooks;
 mod kind;
+mod likeness;
 mod manager;
 mod metrics;
+mod neighbours;
 mod notes;
 mod object;
 #[cfg(feature = "openstack")]
@@ -37,11 +40,15 @@ mod reference;
 mod rest;
 #[cfg(test)]
 mod scenarios;
+mod spelling;
+mod stated;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
+mod updating;
 
-pub use actuator::{Actuator, Availability, Filter, Polling, Spec, Status};
+pub use actuator::{Actuator, Availability, Filter, Logins, Polling, Spec, Status};
 pub use adapter::Controller;
+pub use additions::{MoreOptions, OnMissing};
 pub use cloud::{
     CallRecord, ClientOptions, CloudError, Credentials, ErrorClass, ErrorRule, Method, Observer,
     Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session, Upload, provider,
@@ -49,9 +56,11 @@ pub use cloud::{
 pub use context::Context;
 pub use dependency::Dependency;
 pub use error::{Error, Result};
+pub use field::{Field, Fixed};
 pub use hooks::{Claim, Hooks, NoHooks};
 pub use kind::{Envelope, Kind, KindName};
 pub use manager::Manager;
+pub use neighbours::Peer;
 pub use notes::Notes;
 pub use object::{
     Condition, ConditionStatus, CredentialsRef, Import, ManagedOptions, ManagementPolicy, Object,

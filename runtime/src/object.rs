@@ -9,7 +9,7 @@ use kube::core::{NamespaceResourceScope, ObjectMeta};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::additions::{StatusAdditions, Stored};
+use crate::additions::{MoreOptions, StatusAdditions, Stored};
 use crate::cloud::Scope;
 use crate::kind::Kind;
 
@@ -25,7 +25,8 @@ pub struct Object<K: Kind> {
     pub spec: ObjectSpec<K::Resource, K::Filter>,
     /// What the controller last saw.
     pub status: Option<ObjectStatus<K::Status>>,
-    /// The rest of the status, which is kept through a read and a write.
+    /// The rest of the spec and of the status, which are kept through a read and a write.
+    pub(crate) options: MoreOptions,
     pub(crate) added: StatusAdditions,
 }
 
@@ -206,8 +207,19 @@ impl<K: Kind> Object<K> {
             metadata,
             spec,
             status: None,
+            options: MoreOptions::default(),
             added: StatusAdditions::default(),
         }
+    }
+
+    /// The rest of `spec.managedOptions`.
+    pub fn more_options(&self) -> &MoreOptions {
+        &self.options
+    }
+
+    /// [`Self::more_options`], to change them.
+    pub fn more_options_mut(&mut self) -> &mut MoreOptions {
+        &mut self.options
     }
 }
 
@@ -216,6 +228,7 @@ impl<K: Kind> Object<K> {
 pub(crate) struct Untyped {
     pub metadata: ObjectMeta,
     pub spec: ObjectSpec<Value, Value>,
+    pub options: MoreOptions,
     pub status: ObjectStatus<Value>,
 }
 
@@ -225,6 +238,7 @@ impl Untyped {
         let Self {
             metadata,
             spec,
+            options,
             status,
         } = self;
         let mut import = None;
@@ -259,6 +273,7 @@ impl Untyped {
                 pending_create: status.pending_create,
                 unavailable: status.unavailable,
             }),
+            options,
             added: StatusAdditions::default(),
         })
     }
@@ -302,6 +317,7 @@ impl<K: Kind> Clone for Object<K> {
             metadata: self.metadata.clone(),
             spec: self.spec.clone(),
             status: self.status.clone(),
+            options: self.options.clone(),
             added: self.added.clone(),
         }
     }

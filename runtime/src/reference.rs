@@ -11,6 +11,7 @@ use serde_json::Value;
 use crate::cluster::{Key, SecretData};
 use crate::dependency::{Dependency, Source};
 use crate::error::{Error, Result};
+use crate::field::UNKNOWN;
 use crate::kind::KindName;
 
 /// One object's use of another.
@@ -20,6 +21,8 @@ pub(crate) struct Reference {
     /// The target cannot go while the reference is there.
     pub guarded: bool,
     pub guard_suffix: Option<&'static str>,
+    /// The target is a Secret whose value is sent again when it changes.
+    pub followed: bool,
 }
 
 /// What a referenced object gives to its referrer.
@@ -31,8 +34,12 @@ pub(crate) enum Referent {
 }
 
 /// What the names in a spec stand for.
+#[derive(Clone)]
 pub(crate) enum References {
     Resolved(HashMap<Slot, Result<Referent>>),
+    /// A name that is not ready, or that may have come to stand for another resource because it is
+    /// not guarded, has the value [`UNKNOWN`].
+    AsFarAsKnown(HashMap<Slot, Result<Referent>>),
     /// Every name `N` has the ID `N-id`, and every Secret key the text `N-<key>`.
     #[cfg(any(test, feature = "testing"))]
     Canned,
@@ -49,6 +56,7 @@ impl Reference {
             source: dependency.source(),
             guarded: dependency.guarded,
             guard_suffix: dependency.guard_suffix,
+            followed: dependency.applied.is_some(),
         }
     }
 
@@ -60,6 +68,7 @@ impl Reference {
             source: Source::SecretData,
             guarded: true,
             guard_suffix: None,
+            followed: false,
         });
         let mut all = Vec::from_iter(credentials);
         for dependency in dependencies {
@@ -77,11 +86,33 @@ impl References {
         (dependency.kind, name.to_owned(), dependency.source())
     }
 
-    /// What `name` in the field `dependency` stands for. A canned Secret has only `_key`.
-    pub fn get(&self, dependency: &Dependency, name: &str, _key: &str) -> Result<Referent> {
+    pub fn as_far_as_known(&self) -> Self {
+        match self.clone() {
+            Self::Resolved(resolved) => Self::AsFarAsKnown(resolved),
+            other => other,
+        }
+    }
+
+    /// The objects whose IDs `message` has, by kind and name.
+    pub fn named_in(&self, message: &str) -> Vec<(KindName, &str)> {
+        let Self::Resolved(resolved) = self else {
+            return Vec::new();
+        };
+        let is_named = |(_, referent): &(&Slot, &Result<Referent>)| matches!(referent, Ok(Referent::Text(id)) if message.contains(id));
+        let named = resolved.iter().filter(is_named);
+        named
+            .map(|((kind, name, _), _)| (*kind, name.as_str()))
+            .collect()
+    }
+
+    /// What `name` in the field `dependency` stands for. A Secret that is made up has only `key`.
+    pub fn get(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Referent> {
         let Dependency { kind, path, .. } = *dependency;
+        let slot = Self::slot(dependency, name);
+        let secret =
+            |text: String| Referent::Secret(Arc::new([(key.to_owned(), text.into())].into()));
         match self {
-            Self::Resolved(resolved) => match resolved.get(&Self::slot(dependency, name)) {
+            Self::Resolved(resolved) => match resolved.get(&slot) {
                 Some(referent) => referent.clone(),
                 None => Err(Error::transient(format!(
                     "{}/{name} was not resolved: {path} must be a dependency that holds this name, \
@@ -89,11 +120,13 @@ impl References {
                     kind.kind
                 ))),
             },
+            Self::AsFarAsKnown(_) if kind == KindName::SECRET => Ok(secret(UNKNOWN.to_owned())),
+            Self::AsFarAsKnown(resolved) => match resolved.get(&slot) {
+                Some(Ok(referent)) if dependency.guarded => Ok(referent.clone()),
+                _ => Ok(Referent::Text(UNKNOWN.to_owned())),
+            },
             #[cfg(any(test, feature = "testing"))]
-            Self::Canned if kind == KindName::SECRET => {
-                let entry = (_key.to_owned(), format!("{name}-{_key}").into_bytes());
-                Ok(Referent::Secret(Arc::new([entry].into())))
-            }
+            Self::Canned if kind == KindName::SECRET => Ok(secret(format!("{name}-{key}"))),
             #[cfg(any(test, feature = "testing"))]
             Self::Canned => Ok(Referent::Text(format!("{name}-id"))),
         }

@@ -102,6 +102,14 @@ impl From<Type> for Schema {
 }
 
 impl Schema {
+    /// The `format` of a list whose order means nothing.
+    pub(crate) const SET: &str = "set";
+
+    /// Whether it is such a list.
+    pub(crate) fn is_set(&self) -> bool {
+        self.limits.format.as_deref() == Some(Self::SET)
+    }
+
     /// The fields of this object, or of the objects in this list.
     pub fn fields(&self) -> Option<&Fields> {
         match &self.ty {

@@ -13,7 +13,7 @@ use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Conventions;
 use crate::stages::config::{ErrorRule, Layout};
 use crate::stages::derive::crd;
-use crate::stages::derive::examples::{Case, Drift, Examples};
+use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Collection, Dependency, Operations, States};
@@ -76,13 +76,14 @@ struct Kind<'a> {
     errors: &'a [ErrorRule],
     columns: Vec<Column<'a>>,
     rules: Vec<String>,
+    ignorable: BTreeSet<String>,
     schema: Parts<crd::Node>,
     fields: Parts<Vec<FieldRow>>,
     rust: Fragments,
     sample: Vec<Value>,
     tests: Tests,
     cases: Vec<Case>,
-    drift: Drift,
+    drift: Probe,
 }
 
 #[derive(Debug, Serialize)]
@@ -205,6 +206,11 @@ impl<'a> Kind<'a> {
                 .chain(crd::exactly_one_of_messages(kind))
                 .chain(kind.rules.iter().map(|rule| rule.message.clone()))
                 .collect(),
+            ignorable: (kind.inputs.iter())
+                .flat_map(|input| {
+                    input.name.group.clone().into_iter().chain([input.name.to_string()])
+                })
+                .collect(),
             schema: Parts {
                 spec: crd::resource(kind),
                 filter: crd::filter(kind),
@@ -215,7 +221,7 @@ impl<'a> Kind<'a> {
             sample: examples.sample(kind),
             tests: examples.unit_tests(kind).into(),
             cases: examples.cases(kind),
-            drift: examples.drift(kind),
+            drift: examples.probe(kind),
         })
     }
 }

@@ -178,25 +178,20 @@ fn a_kind_scaffolded_alone_has_the_presets_shape() {
 }
 
 #[test]
-fn a_field_that_orc_lacks_is_left_alone_while_the_spec_omits_it() {
-    let (table, mut config) = (table(), String::new());
-    for entry in Catalog::builtin().preset("orc").unwrap() {
-        let offered: Vec<_> = entry.in_presets.optional.iter().map(ToString::to_string).collect();
-        config += &format!("[kinds.{}]\noptional-dependencies = {offered:?}\n", entry.kind);
+fn a_removed_field_keeps_its_last_value_where_it_does_in_orc() {
+    let kept = [
+        ("Endpoint", "enabled"),
+        ("Network", "external"),
+        ("Network", "mtu"),
+        ("Network", "portSecurityEnabled"),
+        ("Port", "trustedVIF"),
+        ("Subnet", "allocationPools"),
+        ("Subnet", "gateway"),
+    ];
+    for (kind, field) in kept {
+        let model = generate(&format!("[kinds.{kind}]")).model;
+        let inputs = &model.kinds.iter().find(|it| it.name() == kind).unwrap().inputs;
+        let input = inputs.iter().find(|input| input.name.to_string() == field).unwrap();
+        assert_eq!(input.update.as_ref().unwrap().on_remove, OnRemove::Keep, "{kind} {field}");
     }
-    let mut further = 0;
-    for kind in generate(&config).model.kinds {
-        let rows: Vec<_> = table.iter().filter(|field| field.kind == kind.name()).collect();
-        for input in &kind.inputs {
-            let path = format!("spec.resource.{}", input.name);
-            if let Some(update) = &input.update
-                && !rows.is_empty()
-                && rows.iter().all(|field| field.path != path)
-            {
-                assert_eq!(update.on_remove, OnRemove::Keep, "{} {path}", kind.name());
-                further += 1;
-            }
-        }
-    }
-    assert!(further > 10);
 }

@@ -89,6 +89,36 @@ spec:
                     - delete
                     - detach
                     default: delete
+                  cascade:
+                    description: Whether to delete the resource even if OpenStack takes other people's resources with it. By default the delete waits for those to go.
+                    type: boolean
+                  onMissing:
+                    description: Whether a resource that was deleted from outside is made again (`recreate`, the default) or only reported (`report`).
+                    type: string
+                    enum:
+                    - recreate
+                    - report
+                  ignoreFields:
+                    description: Fields of `resource` that are sent at creation and never updated.
+                    type: array
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      enum:
+                      - adminStateUp
+                      - delay
+                      - domainName
+                      - expectedCodes
+                      - httpMethod
+                      - httpVersion
+                      - maxRetries
+                      - maxRetriesDown
+                      - name
+                      - poolRef
+                      - tags
+                      - timeout
+                      - type
+                      - urlPath
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -113,15 +143,15 @@ spec:
                     format: int32
                     minimum: 0
                   domainName:
-                    description: The `Host` header of an HTTP 1.1 check. Removing it clears the value.
+                    description: The `Host` header of an HTTP 1.1 check. Removing it unsets the value.
                     type: string
                     minLength: 1
                     maxLength: 255
                   expectedCodes:
-                    description: "The statuses that count as healthy: `200`, `200,202` or `200-204`. Removing it leaves the last value in place."
+                    description: "The statuses that count as healthy: `200`, `200,202` or `200-204`. Removing it unsets the value."
                     type: string
                   httpMethod:
-                    description: The method of an HTTP check. Removing it leaves the last value in place.
+                    description: The method of an HTTP check. Removing it unsets the value.
                     type: string
                     enum:
                     - CONNECT
@@ -134,7 +164,7 @@ spec:
                     - PUT
                     - TRACE
                   httpVersion:
-                    description: The HTTP version of a check. Removing it leaves the last value in place.
+                    description: The HTTP version of a check. Removing it unsets the value.
                     type: number
                     enum:
                     - 1.0
@@ -188,7 +218,7 @@ spec:
                     - rule: self == oldSelf
                       message: type is immutable
                   urlPath:
-                    description: The path that an HTTP check asks for. Removing it leaves the last value in place.
+                    description: The path that an HTTP check asks for. Removing it unsets the value.
                     type: string
               import:
                 description: The existing resource that an unmanaged object reads.
@@ -456,6 +486,20 @@ spec:
                     type: string
                   region:
                     type: string
+              login:
+                description: The cloud and the user that go with `scope`.
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  cloud:
+                    type: string
+                  user:
+                    type: string
+              stated:
+                description: The controller's record of what the spec has stated, which tells a field that was removed from one that it never had.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
               pendingCreate:
                 description: A create whose outcome is not known yet, and the lookalikes that existed before it.
                 type: object

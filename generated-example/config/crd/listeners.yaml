@@ -92,6 +92,47 @@ spec:
                     - delete
                     - detach
                     default: delete
+                  cascade:
+                    description: Whether to delete the resource even if OpenStack takes other people's resources with it. By default the delete waits for those to go.
+                    type: boolean
+                  onMissing:
+                    description: Whether a resource that was deleted from outside is made again (`recreate`, the default) or only reported (`report`).
+                    type: string
+                    enum:
+                    - recreate
+                    - report
+                  ignoreFields:
+                    description: Fields of `resource` that are sent at creation and never updated.
+                    type: array
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      enum:
+                      - adminStateUp
+                      - allowedCIDRs
+                      - alpnProtocols
+                      - clientAuthentication
+                      - clientCAContainerURL
+                      - clientCRLContainerURL
+                      - connectionLimit
+                      - defaultTLSContainerURL
+                      - description
+                      - hstsIncludeSubdomains
+                      - hstsMaxAge
+                      - hstsPreload
+                      - insertHeaders
+                      - loadBalancerRef
+                      - name
+                      - protocol
+                      - protocolPort
+                      - sniContainerURLs
+                      - tags
+                      - timeoutClientData
+                      - timeoutMemberConnect
+                      - timeoutMemberData
+                      - timeoutTCPInspect
+                      - tlsCiphers
+                      - tlsVersions
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -121,7 +162,7 @@ spec:
                       type: string
                       format: cidr
                   alpnProtocols:
-                    description: The application protocols to offer over TLS, the preferred one first. Removing it leaves the last value in place.
+                    description: The application protocols to offer over TLS, the preferred one first. The order counts. Removing it unsets the value.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:
@@ -134,11 +175,11 @@ spec:
                     - NONE
                     - OPTIONAL
                   clientCAContainerURL:
-                    description: The key manager's URL of the CA that signs clients' certificates. Removing it clears the value.
+                    description: The key manager's URL of the CA that signs clients' certificates. Removing it unsets the value.
                     type: string
                     maxLength: 255
                   clientCRLContainerURL:
-                    description: The key manager's URL of the list of revoked client certificates. Removing it clears the value.
+                    description: The key manager's URL of the list of revoked client certificates. Removing it unsets the value.
                     type: string
                     maxLength: 255
                   connectionLimit:
@@ -147,18 +188,18 @@ spec:
                     format: int64
                     minimum: -1
                   defaultTLSContainerURL:
-                    description: The key manager's URL of the certificate to present. Removing it clears the value.
+                    description: The key manager's URL of the certificate to present. Removing it unsets the value.
                     type: string
                     maxLength: 255
                   hstsIncludeSubdomains:
-                    description: Whether that holds for subdomains too. Removing it leaves the last value in place.
+                    description: Whether that holds for subdomains too. Removing it sets `false`.
                     type: boolean
                   hstsMaxAge:
-                    description: For how many seconds browsers should insist on HTTPS. Removing it clears the value.
+                    description: For how many seconds browsers should insist on HTTPS. Removing it unsets the value.
                     type: integer
                     format: int64
                   hstsPreload:
-                    description: Whether browsers may put the host on their preload list. Removing it leaves the last value in place.
+                    description: Whether browsers may put the host on their preload list. Removing it sets `false`.
                     type: boolean
                   insertHeaders:
                     description: 'Headers to add to requests, like `X-Forwarded-For: "true"`. Removing it clears the value.'
@@ -213,35 +254,35 @@ spec:
                       minLength: 1
                       maxLength: 255
                   timeoutClientData:
-                    description: How long a client may be silent, in milliseconds. Removing it leaves the last value in place.
+                    description: How long a client may be silent, in milliseconds. Removing it unsets the value.
                     type: integer
                     format: int32
                     minimum: 0
                     maximum: 2073600000
                   timeoutMemberConnect:
-                    description: How long connecting to a member may take, in milliseconds. Removing it leaves the last value in place.
+                    description: How long connecting to a member may take, in milliseconds. Removing it unsets the value.
                     type: integer
                     format: int32
                     minimum: 0
                     maximum: 2073600000
                   timeoutMemberData:
-                    description: How long a member may be silent, in milliseconds. Removing it leaves the last value in place.
+                    description: How long a member may be silent, in milliseconds. Removing it unsets the value.
                     type: integer
                     format: int32
                     minimum: 0
                     maximum: 2073600000
                   timeoutTCPInspect:
-                    description: How long to wait for more packets before inspecting content, in milliseconds. Removing it leaves the last value in place.
+                    description: How long to wait for more packets before inspecting content, in milliseconds. Removing it unsets the value.
                     type: integer
                     format: int32
                     minimum: 0
                     maximum: 2073600000
                   tlsCiphers:
-                    description: The TLS ciphers to allow, in OpenSSL's notation. Removing it leaves the last value in place.
+                    description: The TLS ciphers to allow, in OpenSSL's notation. Removing it unsets the value.
                     type: string
                     maxLength: 2048
                   tlsVersions:
-                    description: The TLS versions to allow, like `TLSv1.3`. Removing it leaves the last value in place.
+                    description: The TLS versions to allow, like `TLSv1.3`. Removing it unsets the value.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:
@@ -589,6 +630,20 @@ spec:
                     type: string
                   region:
                     type: string
+              login:
+                description: The cloud and the user that go with `scope`.
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  cloud:
+                    type: string
+                  user:
+                    type: string
+              stated:
+                description: The controller's record of what the spec has stated, which tells a field that was removed from one that it never had.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
               pendingCreate:
                 description: A create whose outcome is not known yet, and the lookalikes that existed before it.
                 type: object

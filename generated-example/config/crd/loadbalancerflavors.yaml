@@ -86,6 +86,26 @@ spec:
                     - delete
                     - detach
                     default: delete
+                  cascade:
+                    description: Whether to delete the resource even if OpenStack takes other people's resources with it. By default the delete waits for those to go.
+                    type: boolean
+                  onMissing:
+                    description: Whether a resource that was deleted from outside is made again (`recreate`, the default) or only reported (`report`).
+                    type: string
+                    enum:
+                    - recreate
+                    - report
+                  ignoreFields:
+                    description: Fields of `resource` that are sent at creation and never updated.
+                    type: array
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      enum:
+                      - description
+                      - enabled
+                      - flavorProfileRef
+                      - name
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -239,6 +259,20 @@ spec:
                     type: string
                   region:
                     type: string
+              login:
+                description: The cloud and the user that go with `scope`.
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  cloud:
+                    type: string
+                  user:
+                    type: string
+              stated:
+                description: The controller's record of what the spec has stated, which tells a field that was removed from one that it never had.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
               pendingCreate:
                 description: A create whose outcome is not known yet, and the lookalikes that existed before it.
                 type: object

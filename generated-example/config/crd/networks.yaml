@@ -86,6 +86,40 @@ spec:
                     - delete
                     - detach
                     default: delete
+                  cascade:
+                    description: Whether to delete the resource even if OpenStack takes other people's resources with it. By default the delete waits for those to go.
+                    type: boolean
+                  onMissing:
+                    description: Whether a resource that was deleted from outside is made again (`recreate`, the default) or only reported (`report`).
+                    type: string
+                    enum:
+                    - recreate
+                    - report
+                  ignoreFields:
+                    description: Fields of `resource` that are sent at creation and never updated.
+                    type: array
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      enum:
+                      - adminStateUp
+                      - availabilityZoneHints
+                      - description
+                      - dnsDomain
+                      - external
+                      - isDefault
+                      - mtu
+                      - name
+                      - portSecurityEnabled
+                      - projectRef
+                      - provider
+                      - provider.networkType
+                      - provider.physicalNetwork
+                      - provider.segmentationID
+                      - qinq
+                      - shared
+                      - tags
+                      - vlanTransparent
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -123,7 +157,7 @@ spec:
                     - rule: self == oldSelf
                       message: dnsDomain is immutable
                   isDefault:
-                    description: Whether it is the external network that is used when none is named. Removing it leaves the last value in place.
+                    description: Whether it is the external network that is used when none is named. Removing it sets `false`.
                     type: boolean
                   mtu:
                     description: The largest packet, in bytes. Removing it leaves the last value in place.
@@ -498,6 +532,20 @@ spec:
                     type: string
                   region:
                     type: string
+              login:
+                description: The cloud and the user that go with `scope`.
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  cloud:
+                    type: string
+                  user:
+                    type: string
+              stated:
+                description: The controller's record of what the spec has stated, which tells a field that was removed from one that it never had.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
               pendingCreate:
                 description: A create whose outcome is not known yet, and the lookalikes that existed before it.
                 type: object

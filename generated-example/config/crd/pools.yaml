@@ -89,6 +89,38 @@ spec:
                     - delete
                     - detach
                     default: delete
+                  cascade:
+                    description: Whether to delete the resource even if OpenStack takes other people's resources with it. By default the delete waits for those to go.
+                    type: boolean
+                  onMissing:
+                    description: Whether a resource that was deleted from outside is made again (`recreate`, the default) or only reported (`report`).
+                    type: string
+                    enum:
+                    - recreate
+                    - report
+                  ignoreFields:
+                    description: Fields of `resource` that are sent at creation and never updated.
+                    type: array
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      enum:
+                      - adminStateUp
+                      - alpnProtocols
+                      - caContainerURL
+                      - crlContainerURL
+                      - description
+                      - lbAlgorithm
+                      - listenerRef
+                      - loadBalancerRef
+                      - name
+                      - protocol
+                      - sessionPersistence
+                      - tags
+                      - tlsCiphers
+                      - tlsContainerURL
+                      - tlsEnabled
+                      - tlsVersions
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -110,17 +142,17 @@ spec:
                     description: Whether the pool is switched on. Removing it sets `true`.
                     type: boolean
                   alpnProtocols:
-                    description: The application protocols to offer over TLS, the preferred one first. Removing it leaves the last value in place.
+                    description: The application protocols to offer over TLS, the preferred one first. The order counts. Removing it unsets the value.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:
                       type: string
                   caContainerURL:
-                    description: The key manager's URL of the CA that signs members' certificates. Removing it clears the value.
+                    description: The key manager's URL of the CA that signs members' certificates. Removing it unsets the value.
                     type: string
                     maxLength: 255
                   crlContainerURL:
-                    description: The key manager's URL of the list of revoked member certificates. Removing it clears the value.
+                    description: The key manager's URL of the list of revoked member certificates. Removing it unsets the value.
                     type: string
                     maxLength: 255
                   lbAlgorithm:
@@ -162,7 +194,7 @@ spec:
                     - rule: self == oldSelf
                       message: protocol is immutable
                   sessionPersistence:
-                    description: How one client's requests are kept on one member. Removing it clears the value. Removing only an optional field inside it changes nothing.
+                    description: How one client's requests are kept on one member. Removing it unsets the value.
                     type: object
                     required:
                     - type
@@ -195,18 +227,18 @@ spec:
                       minLength: 1
                       maxLength: 255
                   tlsCiphers:
-                    description: The TLS ciphers to allow, in OpenSSL's notation. Removing it leaves the last value in place.
+                    description: The TLS ciphers to allow, in OpenSSL's notation. Removing it unsets the value.
                     type: string
                     maxLength: 2048
                   tlsContainerURL:
-                    description: The key manager's URL of the certificate to present to members. Removing it clears the value.
+                    description: The key manager's URL of the certificate to present to members. Removing it unsets the value.
                     type: string
                     maxLength: 255
                   tlsEnabled:
                     description: Whether connections to members use TLS. Removing it sets `false`.
                     type: boolean
                   tlsVersions:
-                    description: The TLS versions to allow, like `TLSv1.3`. Removing it leaves the last value in place.
+                    description: The TLS versions to allow, like `TLSv1.3`. Removing it unsets the value.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:
@@ -506,6 +538,20 @@ spec:
                     type: string
                   region:
                     type: string
+              login:
+                description: The cloud and the user that go with `scope`.
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  cloud:
+                    type: string
+                  user:
+                    type: string
+              stated:
+                description: The controller's record of what the spec has stated, which tells a field that was removed from one that it never had.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
               pendingCreate:
                 description: A create whose outcome is not known yet, and the lookalikes that existed before it.
                 type: object

@@ -89,6 +89,44 @@ spec:
                     - delete
                     - detach
                     default: delete
+                  cascade:
+                    description: Whether to delete the resource even if OpenStack takes other people's resources with it. By default the delete waits for those to go.
+                    type: boolean
+                  onMissing:
+                    description: Whether a resource that was deleted from outside is made again (`recreate`, the default) or only reported (`report`).
+                    type: string
+                    enum:
+                    - recreate
+                    - report
+                  ignoreFields:
+                    description: Fields of `resource` that are sent at creation and never updated.
+                    type: array
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      enum:
+                      - addresses
+                      - adminStateUp
+                      - allowedAddressPairs
+                      - description
+                      - deviceProfile
+                      - dnsDomain
+                      - dnsName
+                      - hostID
+                      - hostID.id
+                      - hostID.serverRef
+                      - macAddress
+                      - name
+                      - networkRef
+                      - numaAffinityPolicy
+                      - portSecurity
+                      - projectRef
+                      - propagateUplinkStatus
+                      - securityGroupRefs
+                      - tags
+                      - trustedVIF
+                      - valueSpecs
+                      - vnicType
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -111,7 +149,7 @@ spec:
                     type: boolean
                     default: true
                   allowedAddressPairs:
-                    description: Further addresses that traffic from it may come from. Removing it clears the value. Removing only an optional field inside it changes nothing.
+                    description: Further addresses that traffic from it may come from. Removing it clears the value.
                     type: array
                     maxItems: 128
                     x-kubernetes-list-type: atomic
@@ -156,13 +194,12 @@ spec:
                     - rule: self == oldSelf
                       message: deviceProfile is immutable
                   dnsDomain:
-                    description: Its DNS domain, with a last dot. Removing it leaves the last value in place.
+                    description: Its DNS domain, with a last dot. Removing it clears the value.
                     type: string
                     maxLength: 255
                   dnsName:
-                    description: Its host name in DNS. Removing it leaves the last value in place.
+                    description: Its host name in DNS. Removing it clears the value.
                     type: string
-                    format: hostname
                     maxLength: 255
                   addresses:
                     description: Its IP addresses. Without any it gets none. Immutable.
@@ -197,7 +234,7 @@ spec:
                     - rule: self == oldSelf
                       message: networkRef is immutable
                   numaAffinityPolicy:
-                    description: How near to its NIC a server's CPUs must be. Removing it leaves the last value in place.
+                    description: How near to its NIC a server's CPUs must be. Removing it unsets the value.
                     type: string
                     enum:
                     - legacy
@@ -264,9 +301,9 @@ spec:
                     - Inherit
                     default: Inherit
                 x-kubernetes-validations:
-                - rule: self.portSecurity != 'Disabled' || !has(self.securityGroupRefs)
+                - rule: self.portSecurity != 'Disabled' || !has(self.securityGroupRefs) || size(self.securityGroupRefs) == 0
                   message: securityGroupRefs must be empty when portSecurity is set to Disabled
-                - rule: self.portSecurity != 'Disabled' || !has(self.allowedAddressPairs)
+                - rule: self.portSecurity != 'Disabled' || !has(self.allowedAddressPairs) || size(self.allowedAddressPairs) == 0
                   message: allowedAddressPairs must be empty when portSecurity is set to Disabled
                 - rule: "!has(self.hostID) || has(self.hostID.id) != has(self.hostID.serverRef)"
                   message: exactly one of id or serverRef must be set
@@ -590,6 +627,20 @@ spec:
                     type: string
                   region:
                     type: string
+              login:
+                description: The cloud and the user that go with `scope`.
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  cloud:
+                    type: string
+                  user:
+                    type: string
+              stated:
+                description: The controller's record of what the spec has stated, which tells a field that was removed from one that it never had.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
               pendingCreate:
                 description: A create whose outcome is not known yet, and the lookalikes that existed before it.
                 type: object

@@ -86,6 +86,40 @@ spec:
                     - delete
                     - detach
                     default: delete
+                  cascade:
+                    description: Whether to delete the resource even if OpenStack takes other people's resources with it. By default the delete waits for those to go.
+                    type: boolean
+                  onMissing:
+                    description: Whether a resource that was deleted from outside is made again (`recreate`, the default) or only reported (`report`).
+                    type: string
+                    enum:
+                    - recreate
+                    - report
+                  ignoreFields:
+                    description: Fields of `resource` that are sent at creation and never updated.
+                    type: array
+                    x-kubernetes-list-type: set
+                    items:
+                      type: string
+                      enum:
+                      - allocationPools
+                      - cidr
+                      - description
+                      - dnsNameservers
+                      - dnsPublishFixedIP
+                      - enableDHCP
+                      - gateway
+                      - hostRoutes
+                      - ipVersion
+                      - ipv6
+                      - ipv6.addressMode
+                      - ipv6.raMode
+                      - name
+                      - networkRef
+                      - projectRef
+                      - routerRef
+                      - serviceTypes
+                      - tags
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -130,7 +164,7 @@ spec:
                     - rule: self == oldSelf
                       message: cidr is immutable
                   dnsNameservers:
-                    description: The name servers that hosts are told to use, in order. Removing it clears the value.
+                    description: The name servers that hosts are told to use, in order. The order counts. Removing it clears the value.
                     type: array
                     maxItems: 16
                     x-kubernetes-list-type: atomic
@@ -206,7 +240,7 @@ spec:
                     - rule: self == oldSelf
                       message: networkRef is immutable
                   serviceTypes:
-                    description: The owners of the ports that may use it. Empty means all. Removing it leaves the last value in place.
+                    description: The owners of the ports that may use it. Empty means all. Removing it clears the value.
                     type: array
                     x-kubernetes-list-type: atomic
                     items:
@@ -562,6 +596,20 @@ spec:
                     type: string
                   region:
                     type: string
+              login:
+                description: The cloud and the user that go with `scope`.
+                type: object
+                x-kubernetes-map-type: atomic
+                properties:
+                  cloud:
+                    type: string
+                  user:
+                    type: string
+              stated:
+                description: The controller's record of what the spec has stated, which tells a field that was removed from one that it never had.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
               pendingCreate:
                 description: A create whose outcome is not known yet, and the lookalikes that existed before it.
                 type: object

@@ -17,19 +17,23 @@ use super::CloudError;
 pub struct Conventions {
     over_quota: &'static [&'static str],
     truncation_flag: Option<&'static str>,
+    pub(crate) hides_fields: bool,
 }
 
 impl Conventions {
     /// For an API of which nothing is known. It is taken at its word if it says `quota exceeded`,
     /// or that a list is `truncated`: a part that passed for the whole would prove resources gone.
+    /// It may [hide fields](Self::hiding_fields).
     pub const PLAIN_WORDS: Self = Self::NONE
         .over_quota(&["quota exceeded"])
-        .truncation_flag("truncated");
+        .truncation_flag("truncated")
+        .hiding_fields();
 
     /// Replies mean only what HTTP says.
     pub const NONE: Self = Self {
         over_quota: &[],
         truncation_flag: None,
+        hides_fields: false,
     };
 
     /// A 409 whose body has one of these texts, in any case, is retried like any lack of room.
@@ -42,6 +46,13 @@ impl Conventions {
     /// The last page of a list has `true` under this key if the server has left items out.
     pub const fn truncation_flag(mut self, key: &'static str) -> Self {
         self.truncation_flag = Some(key);
+        self
+    }
+
+    /// Replies may lack a field that the API takes and is said to show, as they do a password. Such
+    /// a field is then sent only when the spec changes it.
+    pub const fn hiding_fields(mut self) -> Self {
+        self.hides_fields = true;
         self
     }
 

@@ -66,6 +66,13 @@ impl ApiServer {
                 404 => ClusterError::NotFound,
                 409 => ClusterError::Conflict,
                 413 | 422 => ClusterError::Rejected(status.message),
+                // That is how an apply is refused whose fields do not fit the schema.
+                500 if status
+                    .message
+                    .starts_with("failed to create typed patch object") =>
+                {
+                    ClusterError::Rejected(status.message)
+                }
                 _ => ClusterError::Other(status.message),
             }),
             Err(error) => Err(other(&error)),
@@ -139,11 +146,43 @@ impl Cluster for ApiServer {
         self.call(request).await
     }
 
-    async fn try_status(&self, key: &Key, status: &Value) -> Result<Record, ClusterError> {
-        let params = PatchParams::default().dry_run().validation_ignore();
+    /// The manager's role may not read CRDs, but a strict dry run is refused for an unknown field.
+    async fn has_place_for(&self, key: &Key, status: &Value) -> Result<bool, ClusterError> {
+        let params = PatchParams::default().dry_run().validation_strict();
         let patch = Patch::Merge(json!({"status": status}));
-        let request = collection(key).patch_subresource("status", &key.name, &params, &patch);
-        self.call(request).await
+        match self
+            .call::<IgnoredAny>(collection(key).patch(&key.name, &params, &patch))
+            .await
+        {
+            Err(ClusterError::Rejected(message) | ClusterError::Other(message))
+                if message.contains("unknown field") =>
+            {
+                Ok(false)
+            }
+            // That check comes first, so a spec that the CRD has come to refuse is no obstacle.
+            Ok(_) | Err(ClusterError::Rejected(_)) => Ok(true),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The manager's role may not read namespaces, but such a one refuses even a dry run of an event.
+    async fn is_namespace_going(&self, key: &Key) -> Result<bool, ClusterError> {
+        let api = Api::namespaced(self.client.clone(), &key.namespace);
+        let mut event = events::Event::default();
+        event.metadata.generate_name = Some("probe-".to_owned());
+        let params = PostParams {
+            dry_run: true,
+            ..PostParams::default()
+        };
+        let other = |error: &dyn std::error::Error| ClusterError::Other(error.to_string());
+        let reply = tokio::time::timeout(TIMEOUT, api.create(&params, &event)).await;
+        match reply.map_err(|error| other(&error))? {
+            Ok(_) => Ok(false),
+            Err(kube::Error::Api(status)) if matches!(status.code, 400 | 403 | 404 | 422) => {
+                Ok(namespace_is_going(&status))
+            }
+            Err(error) => Err(other(&error)),
+        }
     }
 
     async fn delete(&self, key: &Key, base: &Record) -> Result<(), ClusterError> {

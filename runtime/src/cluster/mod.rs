@@ -48,8 +48,11 @@ pub(crate) trait Cluster: Send + Sync {
         write: &Write<'_>,
     ) -> Result<Record, ClusterError>;
 
-    /// The object as it would be with `status` merged into its own. Nothing is stored.
-    async fn try_status(&self, key: &Key, status: &Value) -> Result<Record, ClusterError>;
+    /// Whether the object's CRD has a place for every field of `status`. Nothing is stored.
+    async fn has_place_for(&self, key: &Key, status: &Value) -> Result<bool, ClusterError>;
+
+    /// Whether the namespace of `key` is being deleted.
+    async fn is_namespace_going(&self, key: &Key) -> Result<bool, ClusterError>;
 
     /// Deletes the object, provided that it is still as `base` shows it.
     async fn delete(&self, key: &Key, base: &Record) -> Result<(), ClusterError>;

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use super::Work;
 use super::entry::{Entry, Stake};
-use super::resolver::{Offer, changed_sources};
+use super::resolver::{Offer, changed_sources, replaced_sources};
+use crate::actuator::Logins;
 use crate::cluster::{Feed, Key, Record};
 use crate::dependency::Source;
 use crate::kind::KindName;
 use crate::reference::Reference;
+use crate::stated::Stated;
 
 #[derive(Default)]
 pub(crate) struct Cache {
@@ -18,6 +20,8 @@ pub(crate) struct Cache {
     referrers: HashMap<Key, BTreeMap<Key, bool>>,
     stakes: BTreeSet<(Stake, Key)>,
     feeds: HashMap<Feed, FeedState>,
+    /// The objects whose deletion waits for those that have these logins.
+    pub(super) grantors: HashMap<Key, Logins>,
 }
 
 /// Whether the cache can be trusted to know every object of a feed.
@@ -53,6 +57,40 @@ impl Cache {
             .take_while(move |(key, _)| key.kind == kind)
             .filter(|(_, guarded)| **guarded)
             .filter_map(|(key, _)| Some((key, &*self.entries.get(key)?.record)))
+    }
+
+    /// The objects of any kind that have a guarded reference to `target`.
+    pub(super) fn guardians_of(&self, target: &Key) -> impl Iterator<Item = &Key> + use<'_> {
+        let referrers = self.referrers.get(target).into_iter().flatten();
+        referrers
+            .filter(|(_, guarded)| **guarded)
+            .map(|(key, _)| key)
+    }
+
+    /// The objects to which `referrer` has a guarded reference.
+    pub(super) fn guarded_by(&self, referrer: &Key) -> impl Iterator<Item = &Key> + use<'_> {
+        let links = self
+            .entries
+            .get(referrer)
+            .into_iter()
+            .flat_map(|entry| &entry.links);
+        links.filter(|link| link.guarded).map(|link| &link.target)
+    }
+
+    pub(super) fn login(&self, key: &Key) -> Option<&Logins> {
+        self.entries.get(key)?.login.as_deref()
+    }
+
+    /// What the spec of an object has stated, if its status does not say.
+    pub fn unstored(&self, key: &Key) -> Option<Arc<Stated>> {
+        self.entries.get(key)?.unstored.clone()
+    }
+
+    pub(super) fn set_unstored(&mut self, key: &Key, of: &Record, stated: Option<Stated>) {
+        let entry = self.entries.get_mut(key);
+        if let Some(entry) = entry.filter(|it| it.record.metadata.uid == of.metadata.uid) {
+            entry.unstored = stated.map(Arc::new);
+        }
     }
 
     /// The objects of `key`'s kind, other than itself, that have `stake`.
@@ -116,13 +154,20 @@ impl Cache {
             self.unindex(key, old);
         }
         let mut work = Vec::new();
+        let mut replaced = Vec::new();
         if let Some(old) = &old {
             work = self.pass_on(old, new.as_mut());
+            replaced.extend(new.iter().flat_map(|new| replaced_sources(old, new)));
         }
-        if let Some(new) = new {
-            self.index(key, &new);
-            self.entries.insert(key.clone(), new);
+        match new {
+            Some(new) => {
+                self.index(key, &new);
+                self.entries.insert(key.clone(), new);
+            }
+            None => drop(self.grantors.remove(key)),
         }
+        let followers = self.users(key, &replaced, |_, _| true).cloned().collect();
+        work.extend(self.outdate(followers));
         let (old, new) = (old.as_ref(), self.entries.get(key));
 
         if old.zip(new).is_none_or(|(old, new)| needs_pass(old, new)) {
@@ -131,7 +176,10 @@ impl Cache {
         match effect_on_referrers(key, old, new) {
             Effect::None => {}
             Effect::MayProceed => work.extend(self.unsettled_referrers(key)),
-            Effect::Changed(sources) => work.extend(self.unsettled_users(key, &sources)),
+            Effect::Changed(sources) => {
+                let users = self.users(key, &sources, |user, link| !user.settled || link.followed);
+                work.extend(users.cloned().map(Work::Reconcile));
+            }
             Effect::Unguarded => work.extend(self.referrers_of(key).cloned().map(Work::Reconcile)),
         }
         let former_targets = old.iter().flat_map(|old| &old.links);
@@ -154,6 +202,12 @@ impl Cache {
         let mut affected = old.affected.clone();
         if let Some(new) = new {
             new.outdated = old.outdated;
+            if old.record.metadata.uid == new.record.metadata.uid {
+                new.unstored.clone_from(&old.unstored);
+            }
+            if new.offer.is_none() {
+                new.withdrawn = old.last_offer().cloned().map(Box::new);
+            }
             affected.retain(|key| !new.affected.contains(key));
             if !new.settled {
                 new.affected.append(&mut affected);
@@ -163,13 +217,18 @@ impl Cache {
                 affected.extend(new.affected.iter().cloned());
             }
         }
-        affected.retain(|key| {
+        self.outdate(affected)
+    }
+
+    /// Has the resources of these objects read again, even if they are at rest.
+    pub(super) fn outdate(&mut self, mut keys: Vec<Key>) -> Vec<Work> {
+        keys.retain(|key| {
             self.entries
                 .get_mut(key)
                 .map(|entry| entry.outdated = true)
                 .is_some()
         });
-        affected.into_iter().map(Work::Reconcile).collect()
+        keys.into_iter().map(Work::Reconcile).collect()
     }
 
     fn index(&mut self, key: &Key, entry: &Entry) {
@@ -196,7 +255,7 @@ impl Cache {
         }
     }
 
-    fn is_terminating(&self, key: &Key) -> bool {
+    pub(super) fn is_terminating(&self, key: &Key) -> bool {
         let entry = self.entries.get(key);
         entry.is_some_and(|entry| entry.record.is_terminating())
     }
@@ -213,14 +272,22 @@ impl Cache {
             .map(Work::Reconcile)
     }
 
-    /// The unsettled referrers that take one of `sources` from `target`.
-    fn unsettled_users(&self, target: &Key, sources: &[Source]) -> impl Iterator<Item = Work> {
-        let uses = move |link: &Reference| link.target == *target && sources.contains(&link.source);
-        let waits = move |entry: &Entry| !entry.settled && entry.links.iter().any(uses);
-        self.referrers_of(target)
-            .filter(move |key| self.entries.get(key).is_some_and(waits))
-            .cloned()
-            .map(Work::Reconcile)
+    /// The referrers that take one of `sources` from `target`, and that `cares` accepts.
+    fn users(
+        &self,
+        target: &Key,
+        sources: &[Source],
+        cares: fn(&Entry, &Reference) -> bool,
+    ) -> impl Iterator<Item = &Key> {
+        let uses =
+            move |link: &&Reference| link.target == *target && sources.contains(&link.source);
+        let is_user =
+            move |entry: &Entry| entry.links.iter().filter(uses).any(|it| cares(entry, it));
+        let referrers = (!sources.is_empty()).then(|| self.referrers_of(target));
+        referrers
+            .into_iter()
+            .flatten()
+            .filter(move |key| self.entries.get(key).is_some_and(is_user))
     }
 }
 

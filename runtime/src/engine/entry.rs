@@ -3,17 +3,22 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::resolver::{Offer, Wanted};
+use crate::actuator::Logins;
 use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
 use crate::object::{Condition, PendingCreate};
 use crate::reference::Reference;
+use crate::stated::Stated;
 
 pub(super) struct Entry {
     pub record: Arc<Record>,
     /// What referrers get, if the object is `Available` at its current generation.
     pub offer: Option<Offer>,
+    /// The last offer, while there is none.
+    pub withdrawn: Option<Box<Offer>>,
     /// The controller has nothing more to do about the current generation.
     pub settled: bool,
     /// The objects that the spec names. Empty unless this manager serves the kind.
@@ -23,6 +28,10 @@ pub(super) struct Entry {
     /// Another object's work has changed the resource since it was last read.
     pub outdated: bool,
     pub stake: Option<Stake>,
+    /// The login that the object needs in order to delete its resource.
+    pub login: Option<Box<Logins>>,
+    /// What the spec has stated, while the status does not say.
+    pub unstored: Option<Arc<Stated>>,
 }
 
 /// What a managed object lays claim to in the cloud.
@@ -41,6 +50,8 @@ struct Glance {
     conditions: Vec<ConditionGlance>,
     id: Option<String>,
     pending_create: Option<PendingCreate>,
+    scope: Value,
+    login: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -72,16 +83,20 @@ impl Entry {
         let offer = id.map(|id| Offer::new(id, &record, wanted.of(key.kind)));
         let settled = is(Condition::PROGRESSING, "False") && !record.is_terminating();
 
+        let watched = |record| Self {
+            record: Arc::new(record),
+            offer,
+            withdrawn: None,
+            settled,
+            links: Vec::new(),
+            affected: Vec::new(),
+            outdated: false,
+            stake: None,
+            login: None,
+            unstored: None,
+        };
         let Some(controller) = controller else {
-            return Self {
-                record: Arc::new(record.stripped()),
-                offer,
-                settled,
-                links: Vec::new(),
-                affected: Vec::new(),
-                outdated: false,
-                stake: None,
-            };
+            return watched(record.stripped());
         };
         let spec = controller.spec(&record).unwrap_or_default();
         let refreshed = controller
@@ -94,19 +109,28 @@ impl Entry {
                 .into_iter()
                 .map(|name| key.sibling(dependency.kind, name))
         });
+        let is_managed = spec["managementPolicy"] != "unmanaged";
         let stake = match (status.id, status.pending_create) {
-            _ if spec["managementPolicy"] == "unmanaged" => None,
             (Some(id), _) => Some(Stake::Id(id.into())),
             (None, pending) => pending.map(|pending| Stake::Search(pending.search.into())),
         };
+        let login = || {
+            Box::new(Logins::of(
+                status.login["user"].as_str(),
+                status.scope["project"].as_str(),
+            ))
+        };
         Self {
-            record: Arc::new(record),
-            offer,
-            settled,
             links: Reference::all(key, controller.dependencies, &spec),
             affected: affected.collect(),
-            outdated: false,
-            stake,
+            stake: stake.filter(|_| is_managed),
+            login: (is_managed && status.scope.is_object()).then(login),
+            ..watched(record)
         }
+    }
+
+    /// What referrers get, or last got.
+    pub fn last_offer(&self) -> Option<&Offer> {
+        self.offer.as_ref().or(self.withdrawn.as_deref())
     }
 }

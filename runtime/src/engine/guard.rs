@@ -92,8 +92,12 @@ impl Engine {
 }
 
 fn hold(cache: &Cache, target: &Key, record: &Record, kind: KindName) -> Hold {
-    if cache.feed(kind, &target.namespace) != Some(&FeedState::Listed) {
-        return Hold::Referrers;
+    match cache.feed(kind, &target.namespace) {
+        // A CRD goes only after its objects.
+        Some(FeedState::NoCrd) => return Hold::Nothing,
+        Some(FeedState::Listed) if cache.is_in_a_doomed_ring(target) => return Hold::Nothing,
+        Some(FeedState::Listed) => {}
+        Some(FeedState::Failed(_)) | None => return Hold::Referrers,
     }
     let mut dependents = Vec::new();
     for (key, referrer) in cache.guardians(target, kind) {

@@ -6,14 +6,17 @@ mod cache;
 mod entry;
 mod guard;
 mod limiter;
+mod neighbours;
 mod resolver;
 mod secrets;
+mod teardown;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
-use parking_lot::{RwLock, RwLockReadGuard};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
+use tokio::time::Instant;
 
 pub(crate) use self::cache::{Cache, FeedState};
 use self::entry::Entry;
@@ -27,6 +30,7 @@ use crate::cloud::{Provider, Scope};
 use crate::cluster::{Cluster, ClusterError, Feed, Key, Record, Update, Write};
 use crate::kind::KindName;
 use crate::metrics::Metrics;
+use crate::stated::Stated;
 
 pub(crate) struct Engine {
     pub settings: Settings,
@@ -37,6 +41,9 @@ pub(crate) struct Engine {
     pub clouds: Limiter<(KindName, String)>,
     /// Lets one create run at a time among those whose resources look alike.
     pub creates: Limiter<CreateKey>,
+    /// For each kind, whether its CRD had the newer fields of a status, and when.
+    pub crds: Mutex<HashMap<KindName, (bool, Instant)>>,
+    itself: Weak<Self>,
     controllers: HashMap<KindName, Controller>,
     wanted: Wanted,
     cache: RwLock<Cache>,
@@ -94,7 +101,9 @@ impl Engine {
         metrics: Arc<Metrics>,
     ) -> Arc<Self> {
         let by_kind = |controller: Controller| (controller.kind, controller);
-        Arc::new(Self {
+        Arc::new_cyclic(|itself| Self {
+            itself: itself.clone(),
+            crds: Mutex::default(),
             cluster,
             provider,
             metrics,
@@ -149,6 +158,19 @@ impl Engine {
     /// Whether another object's work has changed the resource since this was last asked.
     pub fn take_outdated(&self, key: &Key) -> bool {
         self.cache.write().take_outdated(key)
+    }
+
+    /// Has the resource of `key` read again, even if the object is at rest.
+    pub fn outdate(&self, key: Key) {
+        let work = self.cache.write().outdate(vec![key]);
+        self.wake(work);
+    }
+
+    /// Keeps in memory what the spec of the object `of` has stated, while its status does not say.
+    pub fn remember(&self, key: &Key, of: &Record, stated: Option<Stated>) {
+        if stated.is_some() || self.cache().unstored(key).is_some() {
+            self.cache.write().set_unstored(key, of, stated);
+        }
     }
 
     /// An object with its spec and status, which the cache has only for the kinds that are served.
@@ -298,9 +320,8 @@ impl Engine {
     }
 
     fn set(&self, cache: &mut Cache, key: &Key, entry: Option<Entry>) -> Vec<Work> {
-        if key.kind == KindName::SECRET {
-            let version = entry.as_ref().map(|entry| entry.record.version());
-            self.secrets.expire(key, version);
+        if key.kind == KindName::SECRET && entry.is_none() {
+            self.secrets.forget(key);
         }
         cache.set(key, entry)
     }

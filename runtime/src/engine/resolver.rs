@@ -117,6 +117,19 @@ pub(super) fn changed_sources(key: &Key, old: &Entry, new: &Entry) -> Vec<Source
     sources.chain([Source::Id]).filter(differs).collect()
 }
 
+/// The sources that have another value in `new` than they last had, as when a resource is made again.
+pub(super) fn replaced_sources(old: &Entry, new: &Entry) -> Vec<Source> {
+    let Some((old, new)) = old.last_offer().zip(new.offer.as_ref()) else {
+        return Vec::new();
+    };
+    let sources = old.fields.iter().map(|(field, _)| Source::Status(field));
+    let differs = |&source: &Source| {
+        new.get(source)
+            .is_some_and(|now| old.get(source) != Some(now))
+    };
+    sources.chain([Source::Id]).filter(differs).collect()
+}
+
 impl Offer {
     /// What the Available object `record` offers. Its resource has the ID `id`.
     pub fn new(id: String, record: &Record, wanted: Option<&BTreeSet<&'static str>>) -> Self {

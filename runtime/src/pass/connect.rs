@@ -48,6 +48,8 @@ pub(super) async fn connect<'a>(
         metadata: pass.object.metadata.clone(),
         notes: Notes::new(status.notes.clone()),
         applied: Default::default(),
+        fields: status.tracker(pass.controller, desired),
+        neighbours: engine.neighbours_of(pass.key),
         session,
         collection: pass.controller.collection,
         parents: status.core.parent_ids.clone(),

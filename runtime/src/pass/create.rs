@@ -11,13 +11,14 @@ use super::recover::{self, LastCreate};
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::status::Status;
-use super::{Desired, Pass, adopt, job, output, rivals, singleton};
+use super::{Desired, Pass, adopt, job, output, rivals, secrets, share, singleton};
 use crate::adapter::{Plan, Remote};
 use crate::cloud::{CloudError, Outcome};
 use crate::context::Context;
 use crate::error::{Error, Problem, Result};
 use crate::object::PendingCreate;
 use crate::rest::Search;
+use crate::stated::{Progress, Stated};
 
 const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
     import it, or run the manager with --adopt-by-name";
@@ -36,6 +37,7 @@ pub(super) async fn create<'a>(
     if let Some(remote) = recover::recover(pass, cx, desired, &mut ledger.draft, last).await? {
         return Ok(remote);
     }
+    let secret_versions = secrets::versions(pass, desired);
     let plan = plan(pass, cx, desired).await?;
     output::check(pass, desired).await?;
     job::check_crd(pass, cx).await?;
@@ -52,6 +54,10 @@ pub(super) async fn create<'a>(
     if search != likeness && !lookalikes.is_empty() {
         lookalikes = remote::list(pass, cx, &likeness).await?;
     }
+    if let Some(remote) = share::join(pass, cx, desired, &mut lookalikes, &mut ledger.draft).await?
+    {
+        return Ok(remote);
+    }
     if let Some(remote) = adopt::adopt(pass, cx, desired, &likeness, lookalikes)? {
         return Ok(remote);
     }
@@ -63,6 +69,13 @@ pub(super) async fn create<'a>(
         known_ids,
         started_at: pass.now(),
     };
+    let mut stated = Stated::of(&desired.json, pass.generation(), Some(Progress::Creating));
+    cx.fields
+        .claims()
+        .into_iter()
+        .for_each(|key| stated.claim(key));
+    stated.secret_versions = secret_versions;
+    ledger.draft.added.stated = Some(stated);
     store_pending(pass, cx, pending.clone(), ledger, last).await?;
     send(pass, cx, desired, &*plan, &pending, &mut ledger.draft, last).await
 }

@@ -9,14 +9,18 @@ use super::ledger::Ledger;
 use super::readiness::{self, not_deleted};
 use super::remote::{self, Action};
 use super::status::Status;
-use super::{Desired, Ending, Findings, Memory, Next, Pass, create, recover};
+use super::{
+    Desired, Ending, Findings, Memory, Next, Pass, create, obstacles, recover, share, update,
+};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
-use crate::cloud::CloudError;
+use crate::cloud::{CloudError, Outcome};
 use crate::cluster::Severity;
 use crate::context::Context;
 use crate::error::{Error, Poll, Result};
 use crate::object::OnDelete;
+use crate::rest::Change;
+use crate::stated::Stated;
 
 /// How long an accepted delete may show no effect before it is sent again.
 const RESEND_AFTER: Duration = Duration::from_secs(30);
@@ -39,20 +43,25 @@ pub(super) async fn delete<'a>(
         return wait_for_finalizers(pass, desired, &ours, status, findings, turn).await;
     }
 
-    let options = desired.envelope.managed_options.unwrap_or_default();
     let may_exist = status.core.id.is_some()
         || status.core.pending_create.is_some()
         || pass.engine.settings.adopt_by_name;
-    let can_delete = pass.controller.collection.calls().delete.is_some();
-    if desired.is_managed() && options.on_delete == OnDelete::Delete && may_exist && can_delete {
+    if may_exist && takes_its_resource(pass, desired, status) {
         let mut cx = connect::connect(pass, desired, status, turn).await?;
         if let Some(remote) = find_leftover(pass, &mut cx, desired, status, memory).await? {
-            let accepted = &mut memory.delete_accepted;
-            delete_resource(pass, &cx, &*remote, status, findings, accepted).await?;
+            delete_resource(pass, cx, desired, &*remote, status, findings, memory).await?;
         }
     }
     ledger.remove_finalizer(pass).await?;
     Ok(Ending::Released)
+}
+
+fn takes_its_resource(pass: Pass<'_>, desired: &Desired, status: &Status) -> bool {
+    let options = desired.envelope.managed_options.unwrap_or_default();
+    desired.is_managed()
+        && options.on_delete == OnDelete::Delete
+        && pass.controller.collection.calls().delete.is_some()
+        && !share::is_still_wanted(pass, desired, status)
 }
 
 /// Keeps the status current meanwhile, since referrers may still be using the resource.
@@ -72,13 +81,30 @@ async fn wait_for_finalizers<'a>(
     findings.problems.extend(waits);
     if let Some(id) = status.core.id.clone() {
         let cx = connect::connect(pass, desired, status, turn).await?;
-        if let Some(remote) = remote::read(pass, &cx, status, &id).await? {
+        if let Some(remote) = remote::read_ours(pass, &cx, status, &id).await? {
             let state = findings.add(readiness::observe(pass, &cx, &*remote, status));
             let wait = readiness::wait_for(pass, status, &state);
             findings.problems.extend(wait);
+            if takes_its_resource(pass, desired, status)
+                && remote.pins_referrers(desired.resource()?)
+            {
+                return Err(unpin_referrers(pass, &cx, &*remote).await);
+            }
         }
     }
     Ok(Ending::Report(Duration::ZERO))
+}
+
+/// Takes away what keeps the referrers from going, once they all want to. Returns what to report.
+async fn unpin_referrers(pass: Pass<'_>, cx: &Context, remote: &dyn Remote) -> Error {
+    let is_left = pass.engine.cache().is_left_by_all(pass.key);
+    if is_left && let Err(error) = remote.unpin_referrers(cx).await {
+        return remote::classify(pass, cx, Action::Delete, error);
+    }
+    Error::waiting(
+        "Waiting for the objects that refer to it to be deleted",
+        Poll::Soon,
+    )
 }
 
 /// The object's resource, which `status` is bound to if it was not before.
@@ -104,18 +130,18 @@ async fn find_leftover(
     Ok(found)
 }
 
-/// Succeeds only once the resource is gone, or reset if it is always there. `accepted` is when the
-/// cloud last agreed to delete it.
+/// Succeeds only once the resource is gone, or reset if it is always there.
 async fn delete_resource(
     pass: Pass<'_>,
-    cx: &Context,
+    cx: Context,
+    desired: &Desired,
     remote: &dyn Remote,
     status: &mut Status,
     findings: &mut Findings,
-    accepted: &mut Option<Instant>,
+    memory: &mut Memory,
 ) -> Result<()> {
-    let recently_sent = accepted.is_some_and(|at| at.elapsed() < RESEND_AFTER);
-    match findings.add(readiness::observe(pass, cx, remote, status)) {
+    let recently_sent = (memory.delete_accepted).is_some_and(|at| at.elapsed() < RESEND_AFTER);
+    match findings.add(readiness::observe(pass, &cx, remote, status)) {
         Availability::Deleting => return Err(not_deleted(pass)),
         _ if recently_sent => {
             status.core.unavailable = None;
@@ -129,34 +155,45 @@ async fn delete_resource(
     }
 
     let id = remote.id();
-    let children = cx.api().children(&id).await?;
-    if !children.is_empty() {
-        return Err(Error::transient(format!(
-            "not deleting the {} resource, because these would be deleted with it: {}. \
-             Delete them, or set managedOptions.onDelete to detach",
-            pass.cloud(),
-            children.join(", ")
-        )));
-    }
-    if let Err(error) = remote.delete(cx).await
+    obstacles::check_logins(pass, remote).await?;
+    obstacles::check_children(pass, &cx, desired, remote).await?;
+    if let Err(error) = remote.delete(&cx).await
         && !error.cloud().is_some_and(CloudError::is_gone)
     {
-        return Err(remote::classify(pass, cx, Action::Delete, error));
+        let is_refused = error
+            .cloud()
+            .is_some_and(|it| it.outcome() == Outcome::Refused);
+        let error = remote::classify(pass, &cx, Action::Delete, error);
+        if is_refused
+            && status
+                .added
+                .stated
+                .as_ref()
+                .is_some_and(Stated::is_unconfirmed)
+        {
+            let repeats = &mut memory.repeats;
+            let updated =
+                update::update_fields(pass, cx, desired, remote, status, findings, repeats);
+            if updated.await? == Change::Sent {
+                return Err(not_deleted(pass));
+            }
+        }
+        return Err(error);
     }
     let note = format!("Asked {} to delete resource {id}", pass.cloud());
     pass.publish(Severity::Normal, "Deleting", note);
     if cx.collection.calls().create.is_none() {
         return Ok(());
     }
-    *accepted = Some(Instant::now());
+    memory.delete_accepted = Some(Instant::now());
     status.core.unavailable = None;
     // These credentials have just shown that they see the resource, so their 404 counts.
-    status.core.scope = Some(cx.session.scope());
+    status.set_scope(&cx);
 
-    let Some(remaining) = remote::read(pass, cx, status, &id).await? else {
+    let Some(remaining) = remote::read(pass, &cx, status, &id).await? else {
         return Ok(());
     };
-    findings.add(readiness::observe(pass, cx, &*remaining, status));
+    findings.add(readiness::observe(pass, &cx, &*remaining, status));
     status.core.unavailable = None;
     Err(not_deleted(pass))
 }

@@ -41,6 +41,12 @@ pub(super) async fn import(
     }
 }
 
+/// Whether `spec.import` is no longer the one that found the object's resource.
+pub(super) fn is_edited(desired: &Desired, status: &Status) -> bool {
+    let stated = status.added.stated.as_ref();
+    stated.is_some_and(|stated| stated.import != desired.json["import"])
+}
+
 async fn by_filter(
     pass: Pass<'_>,
     cx: &mut Context,

@@ -4,10 +4,9 @@
 //! says what became of the create. Without it, the create is one whose reply was lost.
 
 use super::recover::{self, LastCreate};
-use super::status::{self, Status};
-use super::{Pass, create, remote};
+use super::status::Status;
+use super::{Pass, crd, create, remote};
 use crate::adapter::Remote;
-use crate::additions::StatusAdditions;
 use crate::context::Context;
 use crate::error::{Error, Poll, Problem, Result};
 use crate::rest::{Job, Progress};
@@ -17,7 +16,13 @@ pub(super) async fn check_crd(pass: Pass<'_>, cx: &Context) -> Result<()> {
     if cx.collection.calls().create_job().is_none() {
         return Ok(());
     }
-    status::require(pass, StatusAdditions::JOB, "following the job of a create").await
+    crd::require(
+        pass,
+        "jobID",
+        "probe".into(),
+        "following the job of a create",
+    )
+    .await
 }
 
 /// Notes the job that a create has started. Returns the wait for it.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Pass;
 use super::status::Status;
+use super::{Desired, Pass, crd, report, secrets};
 use crate::cluster::{ClusterError, Record, Write};
 use crate::engine::{CreateKey, Turn};
 use crate::error::{Problem, Result};
-use crate::object::ObjectStatus;
+use crate::object::{Condition, ObjectStatus};
+use crate::stated::{Progress, Stated};
 
 /// The object as the API server has it, beside the status that it should have.
 ///
@@ -56,6 +57,57 @@ impl<'a> Ledger<'a> {
         self.stored.core.pending_create.is_some() && self.create_turn.is_some()
     }
 
+    /// Whether the draft claims a resource, or fields of it, that the stored status does not.
+    pub fn has_unstored_claims(&self) -> bool {
+        let (draft, stored) = (&self.draft, &self.stored);
+        let stated = draft
+            .added
+            .stated
+            .as_ref()
+            .zip(stored.added.stated.as_ref());
+        draft.core.id != stored.core.id
+            || stated.is_some_and(|(draft, stored)| draft.resource() != stored.resource())
+    }
+
+    /// Gives the draft its record of what the spec has stated, up to date with `desired`.
+    ///
+    /// Where the status has none, the present spec is the record. It is kept in memory until a
+    /// status is written, and for as long as the CRD has no place for it.
+    pub fn recall_stated(&mut self, pass: Pass<'_>, desired: &Desired) {
+        let (status, generation) = (&mut self.draft, pass.generation());
+        if status.core.id.is_none() && status.core.pending_create.is_none() {
+            return;
+        }
+        let first = || {
+            let progressing = status.core.condition(Condition::PROGRESSING);
+            let is_done = progressing.is_some_and(|it| {
+                it.observed_generation == generation && it.reason == report::SUCCESS
+            });
+            let mut stated = Stated::of(
+                &desired.json,
+                generation,
+                (!is_done).then_some(Progress::Edited),
+            );
+            stated.secret_versions = secrets::versions(pass, desired);
+            if !is_done && stated.import["id"].is_string() {
+                stated.import["id"] = status.core.id.clone().into();
+            }
+            pass.engine
+                .remember(pass.key, pass.object, Some(stated.clone()));
+            stated
+        };
+        let remembered = || {
+            pass.engine
+                .cache()
+                .unstored(pass.key)
+                .map(Arc::unwrap_or_clone)
+        };
+        let known = status.added.stated.take().or_else(remembered);
+        let mut stated = known.unwrap_or_else(first);
+        stated.take_in(&desired.json["resource"], generation);
+        status.added.stated = Some(stated);
+    }
+
     pub async fn add_finalizer(&mut self, pass: Pass<'_>) -> Result<()> {
         let finalizer = &pass.key.kind.finalizer();
         if self.record.has_finalizer(finalizer) {
@@ -81,24 +133,51 @@ impl<'a> Ledger<'a> {
 
     /// Writes the draft, unless anything at all about the object has changed.
     pub async fn store_if_current(&mut self, pass: Pass<'_>) -> Result<(), ClusterError> {
-        if self.draft.is_written_as(&self.stored) {
-            return Ok(());
+        let (mut status, mut unstored) = (self.draft.clone(), None);
+        let has_records =
+            |status: &Status| status.added.stated.is_some() || status.added.login.is_some();
+        if has_records(&status) && !has_records(&self.stored) && !crd::has_records(pass).await? {
+            (unstored, status.added.login) = (status.added.stated.take(), None);
         }
-        let status = self.draft.to_json(pass.controller.envelope);
-        let write = Write::Status(&status);
-        self.record = pass.engine.write(pass.key, &self.record, &write).await?;
+        if !status.is_written_as(&self.stored) {
+            self.write(pass, status).await?;
+        }
+        pass.engine.remember(pass.key, pass.object, unstored);
+        Ok(())
+    }
+
+    async fn write(&mut self, pass: Pass<'_>, status: Status) -> Result<(), ClusterError> {
+        let write = Write::Status(&status.to_json(pass.controller.envelope));
+        let written = pass.engine.write(pass.key, &self.record, &write).await;
+        if let Err(ClusterError::Rejected(_)) = written {
+            crd::doubt(pass);
+        }
+        self.record = written?;
         // An apply cannot remove what another controller or a restored backup wrote.
         let kept_id = |status: ObjectStatus<Value>| status.id.is_some();
-        let forgetting = self.draft.core.id.is_none() && self.stored.core.id.is_some();
+        let forgetting = status.core.id.is_none() && self.stored.core.id.is_some();
         if forgetting && self.record.status().is_ok_and(kept_id) {
             let write = Write::ForgetResource;
             self.record = pass.engine.write(pass.key, &self.record, &write).await?;
         }
-        self.stored = self.draft.clone();
+        self.stored = status;
         if self.stored.core.id.is_some() {
             self.create_turn = None;
         }
         Ok(())
+    }
+
+    /// Takes out of the draft the next part that the CRD may have refused. False if there is none.
+    pub fn drop_doubtful(&mut self) -> bool {
+        let (draft, stored) = (&mut self.draft, &self.stored);
+        if draft.notes.fields != stored.notes.fields {
+            draft.notes.fields.clone_from(&stored.notes.fields);
+        } else if draft.core.resource.is_some() {
+            draft.clear_observed();
+        } else {
+            return false;
+        }
+        true
     }
 
     /// Moves on to the cache's copy after a conflict, unless someone else has written the status.

@@ -7,13 +7,17 @@ use super::ledger::Ledger;
 use super::recover::LastCreate;
 use super::status::Status;
 use super::{Desired, Ending, Findings, Memory, Next, Pace, Pass};
-use super::{create, import, output, pace, readiness, references, remote, report, update};
+use super::{create, import, output, pace, readiness, references, remote, report, secrets, update};
 use crate::actuator::Availability;
+use crate::adapter::Remote;
+use crate::additions::OnMissing;
 use crate::cluster::Severity;
+use crate::context::Context;
 use crate::duration;
 use crate::error::{Error, Poll, Problem, Result};
 use crate::object::{Condition, ConditionStatus};
 use crate::rest::Change;
+use crate::stated::{Progress, Stated};
 
 /// Finds, creates or imports the resource, and brings it into line with the spec.
 pub(super) async fn live<'a>(
@@ -28,7 +32,7 @@ pub(super) async fn live<'a>(
         findings.problems.push(error);
         Duration::ZERO
     });
-    if let Some(next) = rest(pass, ledger.stored(), period) {
+    if let Some(next) = rest(pass, desired, &ledger.draft, period) {
         let kept = keep_protected(pass, desired, ledger).await;
         let retry = kept
             .err()
@@ -36,20 +40,17 @@ pub(super) async fn live<'a>(
         return Ok(Ending::Skip(retry.unwrap_or(next)));
     }
 
+    if import::is_edited(desired, &ledger.draft) {
+        ledger.draft.clear_observed();
+        ledger.draft.unbind();
+    }
     let mut cx = connect::connect(pass, desired, &mut ledger.draft, turn).await?;
     ledger.add_finalizer(pass).await?;
     let remote = if let Some(id) = &ledger.draft.core.id {
         let remote = remote::read_ours(pass, &cx, &ledger.draft, id).await?;
         remote.ok_or_else(|| vanished(pass, desired, &mut ledger.draft, &mut memory.create))?
     } else {
-        let remote = if desired.is_managed() {
-            create::create(pass, &mut cx, desired, ledger, &mut memory.create).await?
-        } else {
-            import::import(pass, &mut cx, desired, &ledger.draft).await?
-        };
-        ledger.draft.bind(&cx, remote.id());
-        memory.pace.progressed();
-        remote
+        obtain(pass, &mut cx, desired, ledger, memory).await?
     };
 
     let state = findings.add(readiness::observe(pass, &cx, &*remote, &mut ledger.draft));
@@ -59,7 +60,9 @@ pub(super) async fn live<'a>(
             let kept = output::keep(pass, desired, &*remote).await;
             findings.problems.extend(kept.err());
         }
-        if state == Availability::Ready && !remote.is_complete(desired.resource()?) {
+        let heeded = || ledger.draft.tracker(pass.controller, desired).heeded();
+        let is_complete = remote.is_complete(desired.resource()?) || remote.is_complete(&heeded());
+        if state == Availability::Ready && !is_complete {
             let wait = readiness::not_ready(pass, &ledger.draft);
             findings.available = Some(false);
             findings.problems.push(wait);
@@ -71,7 +74,8 @@ pub(super) async fn live<'a>(
         Availability::Ready | Availability::Pending(_) | Availability::Failed(_)
     );
     if desired.is_managed() && takes_changes {
-        let change = update::update(pass, cx, desired, &*remote, ledger, findings).await?;
+        let repeats = &mut memory.repeats;
+        let change = update::update(pass, cx, desired, &*remote, ledger, findings, repeats).await?;
         if change == Change::Sent {
             memory.pace.progressed();
         }
@@ -79,6 +83,41 @@ pub(super) async fn live<'a>(
     let wait = readiness::wait_for(pass, &ledger.draft, &state);
     findings.problems.extend(wait);
     Ok(Ending::Report(period))
+}
+
+/// Creates, finds or imports a resource, and binds it to the object.
+async fn obtain<'a>(
+    pass: Pass<'a>,
+    cx: &mut Context,
+    desired: &Desired,
+    ledger: &mut Ledger<'a>,
+    memory: &mut Memory,
+) -> Result<Box<dyn Remote>> {
+    let remote = if desired.is_managed() {
+        create::create(pass, cx, desired, ledger, &mut memory.create).await?
+    } else {
+        import::import(pass, cx, desired, &ledger.draft).await?
+    };
+    let (status, id) = (&mut ledger.draft, remote.id());
+    status.bind(cx, id.clone());
+    // A resource that no create of ours has made has been sent nothing.
+    let unsent = || Stated::of(&desired.json, pass.generation(), Some(Progress::Edited));
+    status.added.stated.get_or_insert_with(unsent);
+    memory.pace.progressed();
+    memory.repeats = Default::default();
+
+    // Immutable fields are checked against a read, and this one may come from a list.
+    let is_read = cx
+        .collection
+        .id_of(&cx.last_reply.lock())
+        .is_some_and(|read| read == id);
+    if is_read || ledger.is_creating() || !desired.is_managed() || !pass.controller.has_fixed_fields
+    {
+        return Ok(remote);
+    }
+    Ok(remote::read(pass, cx, &ledger.draft, &id)
+        .await?
+        .unwrap_or(remote))
 }
 
 fn resync_period(pass: Pass<'_>, desired: &Desired) -> Result<Duration> {
@@ -89,11 +128,14 @@ fn resync_period(pass: Pass<'_>, desired: &Desired) -> Result<Duration> {
 }
 
 /// When to come back, if the last pass finished with this generation and no resync is due.
-fn rest(pass: Pass<'_>, stored: &Status, period: Duration) -> Option<Next> {
+fn rest(pass: Pass<'_>, desired: &Desired, stored: &Status, period: Duration) -> Option<Next> {
     let progressing = stored.core.condition(Condition::PROGRESSING)?;
     let current = progressing.observed_generation == pass.generation();
     let outdated = pass.engine.take_outdated(pass.key) && stored.core.id.is_some();
     if !current || outdated || progressing.status != ConditionStatus::False {
+        return None;
+    }
+    if stored.core.id.is_some() && secrets::are_due(pass, desired, stored) {
         return None;
     }
     if period.is_zero() || progressing.reason != report::SUCCESS {
@@ -129,8 +171,13 @@ fn vanished(
 ) -> Error {
     let cloud = pass.cloud();
     status.clear_observed();
+    let message = format!("resource has been deleted from {cloud}");
     if !desired.is_managed() {
-        return Problem::Unrecoverable(format!("resource has been deleted from {cloud}")).into();
+        return Problem::Unrecoverable(message).into();
+    }
+    if desired.options.on_missing == Some(OnMissing::Report) {
+        let remedy = "To make it again, set managedOptions.onMissing to recreate";
+        return Problem::Unrecoverable(format!("{message}. {remedy}")).into();
     }
     let id = status.unbind().unwrap_or_default();
     *last = LastCreate::Unknown;

@@ -16,12 +16,15 @@
 
 mod adopt;
 mod connect;
+mod crd;
 mod create;
 mod delete;
+mod gate;
 mod import;
 mod job;
 mod ledger;
 mod live;
+mod obstacles;
 mod output;
 mod pace;
 mod readiness;
@@ -30,6 +33,9 @@ mod references;
 mod remote;
 mod report;
 mod rivals;
+mod scope;
+mod secrets;
+mod share;
 mod singleton;
 mod status;
 mod update;
@@ -49,9 +55,11 @@ use self::recover::LastCreate;
 use self::status::Status;
 use crate::actuator::Availability;
 use crate::adapter::Controller;
+use crate::additions::MoreOptions;
 use crate::cluster::{Event, Key, Record, Severity};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::field::Repeats;
 use crate::hooks::Claim;
 use crate::metrics::Metrics;
 use crate::object::{ManagementPolicy, ObjectSpec, ObjectStatus, Untyped};
@@ -67,6 +75,7 @@ pub(crate) struct Memory {
     generation: Option<i64>,
     create: LastCreate,
     delete_accepted: Option<Instant>,
+    repeats: Repeats,
 }
 
 /// What a pass is about. None of it changes while the pass runs.
@@ -91,6 +100,7 @@ struct Findings {
 struct Desired {
     json: Value,
     envelope: ObjectSpec<Value, Value>,
+    options: MoreOptions,
 }
 
 /// How a pass ends, if nothing cuts it short.
@@ -158,6 +168,7 @@ async fn act<'a>(
     let desired = Desired::read(pass.controller, pass.object)
         .map_err(|error| Error::terminal(format!("invalid spec: {error}")))?;
     recover::recall(&mut ledger.draft, &memory.create);
+    ledger.recall_stated(pass, &desired);
     if pass.object.is_terminating() {
         delete::delete(pass, &desired, ledger, findings, memory, turn).await
     } else {
@@ -180,12 +191,13 @@ fn is_ours(
     if asked.map_or(DEFAULT_CONTROLLER, String::as_str) != name {
         return false;
     }
-    let Ok(spec) = controller.spec(record).and_then(serde_json::from_value) else {
+    let Ok(desired) = Desired::read(controller, record) else {
         return true; // So that its status can say what is wrong.
     };
     let object = Untyped {
         metadata: record.metadata.clone(),
-        spec,
+        spec: desired.envelope,
+        options: desired.options,
         status: status.clone(),
     };
     controller.driver.claim(object) == Claim::Ours
@@ -246,6 +258,7 @@ impl Memory {
         if self.generation != record.metadata.generation {
             self.generation = record.metadata.generation;
             self.pace = Pace::default();
+            self.repeats = Repeats::default();
         }
     }
 }
@@ -254,7 +267,12 @@ impl Desired {
     fn read(controller: &Controller, record: &Record) -> serde_json::Result<Self> {
         let json = controller.spec(record)?;
         let envelope = ObjectSpec::deserialize(&json)?;
-        Ok(Self { json, envelope })
+        let options = Option::deserialize(&json["managedOptions"])?.unwrap_or_default();
+        Ok(Self {
+            json,
+            envelope,
+            options,
+        })
     }
 
     fn is_managed(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::Pass;
 use super::status::Status;
+use super::{Pass, scope};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::context::Context;
@@ -30,8 +30,10 @@ pub(super) fn observe(
 ) -> Observed {
     let show = |resource| status.show(pass.controller.dependencies, resource);
     let problem = remote.status().map(show).err();
+    if scope::check_view(pass, cx, status).is_ok() {
+        status.complete_scope(cx);
+    }
     let status = &mut status.core;
-    status.scope.get_or_insert_with(|| cx.session.scope());
 
     let state = remote.availability();
     let before = status.unavailable.take();

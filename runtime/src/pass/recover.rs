@@ -1,7 +1,7 @@
 //! Finds out what became of a create whose result was never stored.
 
 use super::status::Status;
-use super::{Desired, Pass, job, output, remote, rivals};
+use super::{Desired, Pass, job, output, remote, rivals, scope};
 use crate::adapter::Remote;
 use crate::cloud::CloudError;
 use crate::cluster::Severity;
@@ -54,7 +54,7 @@ pub(super) async fn recover(
     let Some(pending) = &status.core.pending_create.clone() else {
         return Ok(None);
     };
-    remote::check_scope(pass, cx, status)?;
+    scope::check_view(pass, cx, status)?;
     if let Some(remote) = job::follow(pass, cx, status).await? {
         return Ok(Some(remote));
     }
@@ -134,7 +134,7 @@ async fn new_lookalikes(
     pending: &PendingCreate,
     search: &Search,
 ) -> Result<Vec<Box<dyn Remote>>> {
-    let orphaned = |cause: &CloudError| cx.parents.values().any(|id| cause.says_missing(id));
+    let orphaned = |cause: &CloudError| cx.api().misses_a_parent(cause);
     let mut found = match remote::list(pass, cx, search).await {
         Err(error) if error.cloud().is_some_and(orphaned) => Vec::new(),
         listed => listed?,

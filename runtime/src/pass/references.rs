@@ -1,6 +1,8 @@
 //! Chooses the references that a step needs, and hands their values to the actuator.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::json;
 
 use super::{Desired, Pass};
 use crate::context::Context;
@@ -39,11 +41,29 @@ pub(super) async fn resolve(
     let mut resolved = HashMap::new();
     let mut waits = Vec::new();
     let mut failure = None;
+    let former = json!({"resource": cx.fields.all_stated()});
     for dependency in pass.controller.dependencies {
+        // To undo what the spec has stopped naming, a step may need its ID.
+        for name in dependency
+            .names(&former)
+            .into_iter()
+            .filter(|_| dependency.mutable)
+        {
+            let reference = Reference::new(pass.key, dependency, name);
+            if reference.source == Source::Id {
+                let peek = || pass.engine.peek(&reference);
+                resolved
+                    .entry(References::slot(dependency, name))
+                    .or_insert_with(peek);
+            }
+        }
         for name in dependency.names(&desired.json) {
             let reference = Reference::new(pass.key, dependency, name);
             let slot = References::slot(dependency, name);
-            if !purpose.needs(dependency) || cx.is_applied(dependency, name) {
+            let is_applied = cx
+                .changed_keys(dependency, name)
+                .is_some_and(BTreeSet::is_empty);
+            if !purpose.needs(dependency) || is_applied {
                 if reference.source == Source::Id {
                     let peek = || pass.engine.peek(&reference);
                     resolved.entry(slot).or_insert_with(peek);

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::status::Status;
-use super::{Pass, pace, readiness};
+use super::{Pass, pace, readiness, scope};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
-use crate::cloud::{CloudError, ErrorClass, Scope};
+use crate::cloud::{CloudError, ErrorClass};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::rest::Search;
@@ -40,7 +40,7 @@ pub(super) async fn read(
     let Some(cause) = error.cloud().filter(hidden) else {
         return Err(error);
     };
-    check_scope(pass, cx, status)?;
+    scope::check_view(pass, cx, status)?;
     if cause.is_gone() {
         return Ok(None);
     }
@@ -56,13 +56,15 @@ pub(super) async fn read(
     }
 }
 
-/// [`read`] for the object's own resource, which may be too new to be found.
+/// [`read`] for the object's own resource, which may be too new to be found. Every change to a
+/// resource starts from here, so none is made under credentials to which its ID means another.
 pub(super) async fn read_ours(
     pass: Pass<'_>,
     cx: &Context,
     status: &Status,
     id: &str,
 ) -> Result<Option<Box<dyn Remote>>> {
+    scope::check_id(pass, cx, status)?;
     let remote = read(pass, cx, status, id).await?;
     let unavailable = status.core.unavailable.as_ref();
     if remote.is_none() && unavailable.is_some_and(|state| pass.since(state.since) < READ_LAG) {
@@ -77,28 +79,12 @@ pub(super) async fn list(
     cx: &Context,
     search: &Search,
 ) -> Result<Vec<Box<dyn Remote>>> {
-    let mut matches = pass.controller.driver.list(cx, search).await?;
+    let listed = pass.controller.driver.list(cx, search).await;
+    let cause = listed.as_ref().err().and_then(Error::cloud);
+    cause.inspect(|cause| doubt_references(pass, cx, cause));
+    let mut matches = listed?;
     matches.retain(|remote| remote.availability() != Availability::Gone);
     Ok(matches)
-}
-
-/// Fails if not finding the resource would prove nothing, because we now look elsewhere.
-pub(super) fn check_scope(pass: Pass<'_>, cx: &Context, status: &Status) -> Result<()> {
-    let (Some(recorded), current) = (&status.core.scope, cx.session.scope()) else {
-        return Ok(());
-    };
-    let regions = recorded.region.as_ref().zip(current.region.as_ref());
-    let is_same_place =
-        recorded.project == current.project && recorded.endpoint == current.endpoint;
-    if is_same_place && regions.is_none_or(|(then, now)| then == now) {
-        return Ok(());
-    }
-    Err(Error::transient(format!(
-        "cannot tell whether the {} resource exists: it is in {}, but the credentials are for {}",
-        pass.cloud(),
-        describe_scope(recorded),
-        describe_scope(&current),
-    )))
 }
 
 /// Decides what follows from a failed `action`.
@@ -106,6 +92,7 @@ pub(super) fn classify(pass: Pass<'_>, cx: &Context, action: Action, error: Erro
     let Some(cause) = error.cloud() else {
         return error;
     };
+    doubt_references(pass, cx, cause);
     let mut rules = pass.controller.errors.iter();
     let rule = rules.find(|rule| rule.matches(cause));
     let class = rule.map_or_else(|| default_class(cx, action, cause), |rule| rule.class);
@@ -124,25 +111,20 @@ pub(super) fn classify(pass: Pass<'_>, cx: &Context, action: Action, error: Erro
     }
 }
 
+/// Has the objects whose IDs a refusal names look again: their resources may have gone unnoticed.
+fn doubt_references(pass: Pass<'_>, cx: &Context, cause: &CloudError) {
+    if matches!(cause.status(), Some(400 | 404 | 410)) {
+        for (kind, name) in cx.references.named_in(&cause.to_string()) {
+            pass.engine.outdate(pass.key.sibling(kind, name));
+        }
+    }
+}
+
 fn default_class(cx: &Context, action: Action, error: &CloudError) -> ErrorClass {
     let over_quota = || cx.session.conventions().is_over_quota(error);
     match (action, error.status()) {
         (Action::Create | Action::Update, Some(409)) if !over_quota() => ErrorClass::Terminal,
         (_, Some(501)) => ErrorClass::Terminal,
         _ => ErrorClass::Transient,
-    }
-}
-
-fn describe_scope(scope: &Scope) -> String {
-    if let Some(endpoint) = &scope.endpoint {
-        return endpoint.clone();
-    }
-    let project = match &scope.project {
-        Some(project) => format!("project {project}"),
-        None => "no project".to_owned(),
-    };
-    match &scope.region {
-        Some(region) => format!("{project} of region {region}"),
-        None => project,
     }
 }

@@ -111,8 +111,7 @@ pub(super) async fn store(
         match ledger.store_if_current(pass).await {
             Err(ClusterError::Conflict) => ledger.catch_up(pass)?,
             // The ID and the conditions matter more than a value that the CRD refuses.
-            Err(error @ ClusterError::Rejected(_)) if ledger.draft.core.resource.is_some() => {
-                ledger.draft.clear_observed();
+            Err(error @ ClusterError::Rejected(_)) if ledger.drop_doubtful() => {
                 findings.problems.push(error.into());
                 conclude(pass, ledger, findings);
             }
@@ -158,16 +157,21 @@ fn conclude(pass: Pass<'_>, ledger: &mut Ledger<'_>, findings: &Findings) {
         (ConditionStatus::False, verdict.reason(), message.clone())
     };
     let progressing = (progressing, verdict.reason(), message);
-    let mut conditions = vec![
+    // A kind's own conditions come first, as in ORC.
+    let own = pass.controller.conditions.iter().filter_map(|type_| {
+        let (status, reason, message) = draft.notes.conditions.get(*type_)?;
+        Some(condition(
+            pass,
+            stored,
+            type_,
+            (*status, reason, message.clone()),
+        ))
+    });
+    let usual = [
         condition(pass, stored, Condition::AVAILABLE, available),
         condition(pass, stored, Condition::PROGRESSING, progressing),
     ];
-    for type_ in pass.controller.conditions {
-        if let Some((status, reason, message)) = draft.notes.conditions.get(*type_) {
-            let noted = (*status, reason.as_str(), message.clone());
-            conditions.push(condition(pass, stored, type_, noted));
-        }
-    }
+    let conditions = own.chain(usual).collect();
     ledger.draft.core.last_sync_time = match verdict {
         Verdict::Clean => Some(pass.now()),
         _ => stored.core.last_sync_time,

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::Pass;
+use super::status::Status;
+use super::{Pass, scope};
 use crate::adapter::Remote;
-use crate::cloud::Scope;
 use crate::cluster::Key;
 use crate::context::Context;
 use crate::engine::{CreateKey, Stake, Turn};
@@ -47,24 +47,18 @@ pub(super) fn open_creates(pass: Pass<'_>, cx: &Context) -> Vec<(Key, PendingCre
     open.collect()
 }
 
-/// Whether another object has `remote`. An ID that is a name means another resource under another
-/// parent, and a singleton's means another in each cloud.
+/// Whether another object has `remote`.
 pub(super) fn is_taken(pass: Pass<'_>, cx: &Context, remote: &dyn Remote) -> bool {
-    let stake = Stake::Id(remote.id().into());
-    let holders = pass.engine.cache().rivals(pass.key, &stake);
-    let is_singleton = cx.collection.calls().singleton().is_some();
-    let here = cx.session.scope();
-    // Without a parent in its path, it is the project's.
-    let is_another = |there: Scope| {
-        (&there.endpoint, &there.region) != (&here.endpoint, &here.region)
-            || (cx.parents.is_empty() && there.project != here.project)
-    };
-    let elsewhere = |status: ObjectStatus<Value>| {
-        status.parent_ids != cx.parents || (is_singleton && status.scope.is_some_and(is_another))
-    };
-    holders
+    let id = remote.id();
+    let holders = pass
+        .engine
+        .cache()
+        .rivals(pass.key, &Stake::Id(id.as_str().into()));
+    let is_another = |theirs: Status| !scope::is_same_resource(cx, &id, &theirs);
+    let mut statuses = holders
         .iter()
-        .any(|(_, record)| !record.status().is_ok_and(elsewhere))
+        .map(|(_, record)| Status::read(pass.controller, record));
+    statuses.any(|status| !status.is_ok_and(is_another))
 }
 
 /// Whether the resource of `pending` may yet appear.

@@ -1,14 +1,18 @@
 //! The part of an object's status that is ours to write, and the changes that steps make to it.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
-use super::{Desired, Pass};
+use super::{Desired, scope};
 use crate::adapter::Controller;
 use crate::additions::StatusAdditions;
 use crate::cluster::Record;
 use crate::context::Context;
 use crate::dependency::Dependency;
 use crate::error::{Error, Result};
+use crate::field::Tracker;
 use crate::kind::Envelope;
 use crate::notes::Noted;
 use crate::object::{Condition, ObjectStatus, PendingCreate};
@@ -37,11 +41,9 @@ impl Status {
             core.id = resource.and_then(|it| controller.driver.id_in_status(it));
         }
         let notes = notes_of(controller, record, &core);
+        let mut added: StatusAdditions = record.status()?;
         // A job is of no account without the create that started it.
-        let added = match core.pending_create {
-            Some(_) => record.status()?,
-            None => StatusAdditions::default(),
-        };
+        added.job.take_if(|_| core.pending_create.is_none());
         Ok(Self { core, added, notes })
     }
 
@@ -116,8 +118,56 @@ impl Status {
         }
     }
 
+    /// Follows the fields of `desired` through a pass.
+    pub fn tracker(&self, controller: &Controller, desired: &Desired) -> Arc<Tracker> {
+        let (spec, stated) = (desired.json["resource"].clone(), self.added.stated.clone());
+        Arc::new(Tracker::new(
+            spec,
+            desired.options.clone(),
+            controller.dependencies,
+            Some(stated.unwrap_or_default()),
+        ))
+    }
+
+    /// Takes in what the kind's own code has noted. What the kind does not declare is an error.
+    pub fn take_notes(&mut self, controller: &Controller, mut notes: Noted) -> Result<()> {
+        let is_strange = |name: &String, _: &mut Value| !controller.notes.contains(&name.as_str());
+        let strange = notes.fields.extract_if(.., is_strange);
+        let strange: Vec<_> = strange.map(|(name, _)| format!("status.{name}")).collect();
+        self.notes = notes;
+        if strange.is_empty() {
+            return Ok(());
+        }
+        Err(Error::transient(format!(
+            "a hook has set {}, which is not among the notes of {} in orc.toml",
+            strange.join(" and "),
+            controller.kind.kind
+        )))
+    }
+
+    /// The resourceVersion that the Secret named at `path` had when its value was sent.
+    pub fn sent_version(&self, path: &str) -> Option<u64> {
+        self.added
+            .stated
+            .as_ref()?
+            .secret_versions
+            .get(path)
+            .copied()
+    }
+
+    /// Records that the cloud has the values that the Secrets had at these versions.
+    pub fn note_versions(&mut self, versions: BTreeMap<String, u64>) {
+        if let Some(stated) = &mut self.added.stated {
+            stated.secret_versions.extend(versions);
+        }
+    }
+
     /// Records that the cloud has the values of the Secrets that the spec names.
-    pub fn note_applied(&mut self, dependencies: &[Dependency], desired: &Desired) {
+    pub fn note_applied<'a>(
+        &mut self,
+        dependencies: impl IntoIterator<Item = &'a Dependency>,
+        desired: &Desired,
+    ) {
         for dependency in dependencies {
             if let (Some(field), [name]) =
                 (dependency.applied, &dependency.names(&desired.json)[..])
@@ -138,32 +188,28 @@ impl Status {
         self.core.resource = Some(resource);
     }
 
+    /// Records that the resource is where the credentials of `cx` look.
+    pub fn set_scope(&mut self, cx: &Context) {
+        self.core.scope = Some(cx.session.scope());
+        self.added.login = Some(scope::login(cx));
+    }
+
+    /// [`Self::set_scope`] for credentials that see what the recorded ones did.
+    pub fn complete_scope(&mut self, cx: &Context) {
+        self.core.scope.get_or_insert_with(|| cx.session.scope());
+        self.added.login = Some(scope::login(cx));
+    }
+
     fn set_place(&mut self, cx: &Context) {
         self.core.parent_ids = cx.parents.clone();
-        self.core.scope = Some(cx.session.scope());
+        self.set_scope(cx);
     }
 
     fn clear_place(&mut self) {
         self.core.parent_ids.clear();
         self.core.scope = None;
+        self.added = StatusAdditions::default();
     }
-}
-
-/// Fails unless the installed CRD has `field`, a string of [`StatusAdditions`] that `feature` needs.
-pub(super) async fn require(pass: Pass<'_>, field: &str, feature: &str) -> Result<()> {
-    let probe = json!({ field: "probe" });
-    let kept = pass.engine.cluster.try_status(pass.key, &probe).await?;
-    if kept
-        .status()
-        .is_ok_and(|kept: Value| kept[field] == probe[field])
-    {
-        return Ok(());
-    }
-    Err(Error::transient(format!(
-        "{feature} needs status.{field}, which the installed CRD {} lacks. Apply the CRD that was \
-         generated with this manager",
-        pass.key.kind.crd()
-    )))
 }
 
 fn notes_of(controller: &Controller, record: &Record, status: &ObjectStatus<Value>) -> Noted {

@@ -1,106 +1,164 @@
 //! Brings an existing resource into line with its spec.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
-use async_trait::async_trait;
 use futures::future::poll_immediate;
-use tokio::sync::SetOnce;
 
+use super::gate::Gate;
 use super::ledger::Ledger;
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
-use super::{Desired, Findings, Pass, report};
+use super::status::Status;
+use super::{Desired, Findings, Pass, report, secrets};
+use crate::actuator::Availability;
 use crate::adapter::Remote;
-use crate::cloud::{CloudError, Conventions, Request, Response, Scope, Service, Session};
 use crate::cluster::Severity;
 use crate::context::Context;
 use crate::error::{Error, Poll, Result};
+use crate::field::Repeats;
 use crate::rest::Change;
+
+/// How long a server is given to show an update that has had to be repeated.
+const REPEAT_PAUSE: Duration = Duration::from_secs(3);
 
 /// Runs every update step, and returns whether any of them sent something.
 pub(super) async fn update(
     pass: Pass<'_>,
-    mut cx: Context,
+    cx: Context,
     desired: &Desired,
     remote: &dyn Remote,
     ledger: &mut Ledger<'_>,
     findings: &mut Findings,
+    repeats: &mut Repeats,
 ) -> Result<Change> {
-    let dependencies = pass.controller.dependencies;
-    cx.recall_applied(dependencies, ledger.draft.core.resource.as_ref());
-    // Steps that do not need the missing references still run.
-    let resolved = references::resolve(pass, &mut cx, desired, Purpose::Update).await;
-    findings.problems.extend(resolved.err());
+    let run = Run::prepare(pass, cx, desired, &ledger.draft, findings, repeats).await?;
     references::restore_guards(pass, desired).await?;
+    let spec = desired.resource()?;
+    if remote.availability() == Availability::Ready {
+        remote.check_fixed(&run.cx, spec);
+    }
 
-    // A new ID is stored before any further call. Most creates are followed by none, and then
-    // the ID can share a write with the conditions.
-    let gate = Arc::new(Gate {
-        session: cx.session,
-        open: SetOnce::new(),
-    });
-    cx.session = gate.clone();
-    let mut steps = remote.update(&cx, desired.resource()?);
+    // A new ID, and what the spec newly states, are stored before any further call. Most passes make
+    // none, and then those can share a write with the conditions.
+    let mut steps = remote.update(&run.cx, spec);
     let results = match poll_immediate(&mut steps).await {
         Some(results) => results,
         None => {
-            if ledger.draft.core.id != ledger.stored().core.id {
+            if ledger.has_unstored_claims() {
                 report::store(pass, ledger, findings).await?;
             }
-            let _ = gate.open.set(());
-            steps.await
+            run.gate.open();
+            (&mut steps).await
         }
     };
+    drop(steps);
+    Ok(run.conclude(pass, desired, results, &mut ledger.draft, findings, repeats))
+}
 
-    ledger.draft.notes = cx.notes.noted();
-    if matches!(results.first(), Some(Ok(Change::Sent))) {
-        ledger.draft.note_applied(dependencies, desired);
+/// The update call alone, for a resource whose delete has been refused. An edit may be the remedy,
+/// as for one that has to be disabled first.
+pub(super) async fn update_fields(
+    pass: Pass<'_>,
+    cx: Context,
+    desired: &Desired,
+    remote: &dyn Remote,
+    status: &mut Status,
+    findings: &mut Findings,
+    repeats: &mut Repeats,
+) -> Result<Change> {
+    let run = Run::prepare(pass, cx, desired, status, findings, repeats).await?;
+    run.gate.open();
+    let results = vec![remote.update_fields(&run.cx, desired.resource()?).await];
+    Ok(run.conclude(pass, desired, results, status, findings, repeats))
+}
+
+/// One go at the update steps.
+struct Run {
+    cx: Context,
+    gate: Arc<Gate>,
+    secret_versions: BTreeMap<String, u64>,
+}
+
+impl Run {
+    async fn prepare(
+        pass: Pass<'_>,
+        mut cx: Context,
+        desired: &Desired,
+        status: &Status,
+        findings: &mut Findings,
+        repeats: &Repeats,
+    ) -> Result<Self> {
+        cx.fields = status.tracker(pass.controller, desired);
+        cx.fields.recall(repeats.clone());
+        let secret_versions = secrets::versions(pass, desired);
+        secrets::recall(pass, &mut cx, desired, status).await?;
+        // Steps that do not need the missing references still run.
+        let resolved = references::resolve(pass, &mut cx, desired, Purpose::Update).await;
+        findings.problems.extend(resolved.err());
+        let gate = Gate::put_on(&mut cx);
+        Ok(Self {
+            cx,
+            gate,
+            secret_versions,
+        })
     }
-    let sent = results.iter().any(|step| matches!(step, Ok(Change::Sent)));
-    if sent {
-        let message = "Resource status will be refreshed";
-        findings.problems.push(Error::waiting(message, Poll::Now));
-        let note = format!("Sent an update to {}", pass.cloud());
-        pass.publish(Severity::Normal, "Updated", note);
-    }
-    let actions = [Action::Update]
-        .into_iter()
-        .chain([Action::Step].into_iter().cycle());
-    for (result, action) in results.into_iter().zip(actions) {
-        if let Err(error) = result {
-            let problem = remote::classify(pass, &cx, action, error);
-            findings.problems.push(problem);
+
+    /// The first of the `results` is the update call's.
+    fn conclude(
+        self,
+        pass: Pass<'_>,
+        desired: &Desired,
+        results: Vec<Result<Change>>,
+        status: &mut Status,
+        findings: &mut Findings,
+        repeats: &mut Repeats,
+    ) -> Change {
+        let cx = &self.cx;
+        let is_whole = !pass.object.is_terminating() && results.iter().all(Result::is_ok);
+        let outcome = cx.fields.outcome(is_whole);
+        (status.added.stated, *repeats) = (outcome.stated, outcome.repeats);
+        findings.problems.extend(outcome.mismatches);
+        findings
+            .problems
+            .extend(status.take_notes(pass.controller, cx.notes.noted()).err());
+        if let Some(Ok(change)) = results.first() {
+            status.note_versions(self.secret_versions);
+            if *change == Change::Sent {
+                let dependencies = pass.controller.dependencies.iter();
+                status.note_applied(
+                    dependencies.filter(|it| !cx.fields.is_ignored(it.path)),
+                    desired,
+                );
+            }
         }
-    }
-    Ok(if sent { Change::Sent } else { Change::None })
-}
 
-/// A session that holds requests back until it is opened.
-struct Gate {
-    session: Arc<dyn Session>,
-    open: SetOnce<()>,
-}
-
-#[async_trait]
-impl Session for Gate {
-    fn scope(&self) -> Scope {
-        self.session.scope()
-    }
-
-    fn user(&self) -> Option<&str> {
-        self.session.user()
-    }
-
-    fn key(&self) -> &str {
-        self.session.key()
-    }
-
-    fn conventions(&self) -> Conventions {
-        self.session.conventions()
-    }
-
-    async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
-        self.open.wait().await;
-        self.session.send(service, request).await
+        let is_sent = results.iter().any(|step| matches!(step, Ok(Change::Sent)));
+        if is_sent {
+            let message = "Resource status will be refreshed";
+            let poll = if outcome.has_repeated {
+                Poll::After(REPEAT_PAUSE)
+            } else {
+                Poll::Now
+            };
+            findings.problems.push(Error::waiting(message, poll));
+            let mut note = format!("Sent an update to {}", pass.cloud());
+            if !outcome.updated.is_empty() {
+                note += &format!(": {}", outcome.updated.join(", "));
+            }
+            pass.publish(Severity::Normal, "Updated", note);
+        }
+        let actions = [Action::Update]
+            .into_iter()
+            .chain(std::iter::repeat(Action::Step));
+        for (result, action) in results.into_iter().zip(actions) {
+            if let Err(error) = result {
+                findings
+                    .problems
+                    .push(remote::classify(pass, cx, action, error));
+            }
+        }
+        if is_sent { Change::Sent } else { Change::None }
     }
 }

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::api::{Api, Change};
 use super::operation::Operation;
 use super::path::fill;
-use super::place::Holder;
-use crate::cloud::{CloudError, Request};
-use crate::diff;
+use super::place::{Holder, text_at};
+use crate::cloud::{CloudError, Outcome, Request};
 use crate::field_path::FieldPath;
+use crate::likeness::Likeness;
 
 /// How the items of one field are changed.
 #[derive(Debug, Clone, Copy)]
@@ -33,6 +33,21 @@ pub struct Items {
 pub struct ItemCall {
     operation: Operation,
     owner_field: Option<&'static str>,
+}
+
+/// What it takes to make the items of a field those that are desired.
+#[derive(Debug, Default)]
+pub(crate) struct ItemPlan {
+    pub(crate) surplus: Vec<Value>,
+    pub(crate) missing: Vec<Value>,
+    /// Nothing is added until all that is surplus has gone.
+    pub(crate) removes_first: bool,
+}
+
+impl ItemPlan {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.surplus.is_empty() && self.missing.is_empty()
+    }
 }
 
 impl Items {
@@ -61,36 +76,83 @@ impl Items {
 
     /// Whether [`Api::sync_items`] would make a call.
     pub fn would_change(&self, desired: &impl Serialize, actual: &impl Serialize) -> bool {
-        let (surplus, missing) = self.plan(json!(desired), json!(actual));
-        !missing.is_empty() || !(surplus.is_empty() || self.keep_others)
+        let plan = self.plan(
+            Likeness::LOOSE,
+            &json!(desired),
+            &Value::Null,
+            &json!(actual),
+        );
+        !plan.is_empty()
     }
 
-    /// The items to remove, and those to add.
-    fn plan(&self, desired: Value, actual: Value) -> (Vec<Value>, Vec<Value>) {
-        if let (Value::Object(desired), Value::Object(actual)) = (&desired, &actual) {
-            let surplus = actual.keys().filter(|key| !desired.contains_key(*key));
-            let missing = desired
-                .iter()
-                .filter(|(key, value)| actual.get(*key) != Some(value));
-            let entries = missing.map(|(key, value)| json!({ key: value }));
-            return (surplus.map(|key| json!(key)).collect(), entries.collect());
+    /// The path at which items are added.
+    pub(crate) fn collection_path(&self) -> String {
+        self.add.operation.path.to_string()
+    }
+
+    /// The ID of an item that is a resource of its own.
+    pub(crate) fn id_of(item: &Value) -> Option<String> {
+        text_at(FieldPath::new("id"), item)
+    }
+
+    /// Items that have been `stated` are not among the others, which may be kept.
+    pub(crate) fn plan(
+        &self,
+        likeness: Likeness,
+        desired: &Value,
+        stated: &Value,
+        actual: &Value,
+    ) -> ItemPlan {
+        if desired.is_object() || actual.is_object() {
+            return self.plan_entries(likeness, desired, stated, actual);
         }
-        let [desired, mut actual] = [desired, actual].map(|list| match list {
-            Value::Array(items) => items,
-            _ => Vec::new(),
-        });
+        let [desired, stated, actual] =
+            [desired, stated, actual].map(|list| list.as_array().map_or(&[][..], Vec::as_slice));
         let fits = |wanted: &Value, found: &Value| {
-            let agrees = |field: &&str| diff::matches(&wanted[field], &found[field]);
-            diff::matches(wanted, found) && self.strict.iter().all(agrees)
+            let agrees =
+                |field: &&str| likeness.under(field).matches(&wanted[field], &found[field]);
+            likeness.matches(wanted, found) && self.strict.iter().all(agrees)
         };
-        let mut missing = Vec::new();
-        for wanted in &desired {
-            if !actual.iter().any(|found| fits(wanted, found)) && !missing.contains(wanted) {
-                missing.push(wanted.clone());
+        let mut plan = ItemPlan::default();
+        for wanted in desired {
+            if !actual
+                .iter()
+                .chain(&plan.missing)
+                .any(|it| fits(wanted, it))
+            {
+                plan.missing.push(wanted.clone());
             }
         }
-        actual.retain(|found| !desired.iter().any(|wanted| fits(wanted, found)));
-        (actual, missing)
+        let is_among = |items: &[Value], found: &Value| items.iter().any(|it| fits(it, found));
+        let surplus = actual.iter().filter(|found| {
+            !is_among(desired, found) && (!self.keep_others || is_among(stated, found))
+        });
+        plan.surplus = surplus.cloned().collect();
+        plan
+    }
+
+    fn plan_entries(
+        &self,
+        likeness: Likeness,
+        desired: &Value,
+        stated: &Value,
+        actual: &Value,
+    ) -> ItemPlan {
+        let keys = actual.as_object().into_iter().flat_map(Map::keys);
+        let surplus = keys.filter(|key| {
+            desired.get(key).is_none() && (!self.keep_others || stated.get(key).is_some())
+        });
+        let entries = desired.as_object().into_iter().flatten();
+        let missing = entries.filter(|(key, wanted)| {
+            actual
+                .get(key)
+                .is_none_or(|found| !likeness.matches(wanted, found))
+        });
+        ItemPlan {
+            surplus: surplus.map(|key| json!(key)).collect(),
+            missing: missing.map(|(key, value)| json!({ key: value })).collect(),
+            removes_first: false,
+        }
     }
 }
 
@@ -141,16 +203,10 @@ impl ItemCall {
         mut names: BTreeMap<String, String>,
         mut item: Value,
     ) -> Result<Request, CloudError> {
-        names.extend(
-            item.as_str()
-                .map(|text| ("item".to_owned(), text.to_owned())),
-        );
+        let text = |value: &Value| text_at(FieldPath::new(""), value);
+        names.extend(text(&item).map(|text| ("item".to_owned(), text)));
         for (field, value) in item.as_object().into_iter().flatten() {
-            names.extend(
-                value
-                    .as_str()
-                    .map(|text| (format!("item.{field}"), text.to_owned())),
-            );
+            names.extend(text(value).map(|text| (format!("item.{field}"), text)));
         }
         let path = fill(&self.operation.path.to_string(), &names, Some(id))?;
         if self.operation.method == "DELETE" {
@@ -164,9 +220,11 @@ impl ItemCall {
 }
 
 impl Api<'_> {
-    /// Removes the `actual` items that are not `desired`, then adds those that are missing.
+    /// Adds the `desired` items that are missing, and removes the other `actual` ones.
     ///
-    /// One item that is refused does not hold up the others.
+    /// Adding comes first, so that an item which is being replaced is never absent. Where the API
+    /// refuses that, it is tried again after the removals. One item that is refused does not hold
+    /// up the others.
     pub async fn sync_items(
         &self,
         id: &str,
@@ -176,37 +234,66 @@ impl Api<'_> {
     ) -> Result<Change, CloudError> {
         let invalid = |error| CloudError::not_sent(format!("invalid request: {error}"));
         let desired = serde_json::to_value(desired).map_err(invalid)?;
-        self.sync_values(
-            id,
-            items,
-            desired,
-            serde_json::to_value(actual).map_err(invalid)?,
-        )
-        .await
+        let actual = serde_json::to_value(actual).map_err(invalid)?;
+        let plan = items.plan(Likeness::LOOSE, &desired, &Value::Null, &actual);
+        self.follow_plan(id, items, plan).await
     }
 
-    async fn sync_values(
+    pub(crate) async fn follow_plan(
         &self,
         id: &str,
         items: Items,
-        desired: Value,
-        actual: Value,
+        plan: ItemPlan,
     ) -> Result<Change, CloudError> {
-        let (surplus, missing) = items.plan(desired, actual);
-        let removals = surplus.into_iter().filter(|_| !items.keep_others);
-        let removals = removals.map(|item| (items.remove, item));
-        let calls: Vec<_> = removals
-            .chain(missing.into_iter().map(|item| (items.add, item)))
-            .collect();
-        let mut result = Ok(Change::None);
-        for (call, item) in calls {
-            let sent = self
-                .call(call.request(id, self.parents.clone(), item)?)
-                .await;
-            result = result.and(sent.map(|_| Change::Sent));
+        if plan.is_empty() {
+            return Ok(Change::None);
         }
-        result
+        let removal = |item: &Value| {
+            let request = items.remove.request(id, self.parents.clone(), item.clone());
+            request.ok().map(|request| (request.path, request.body))
+        };
+        // Removing the old form of an item would take the new one with it.
+        let removals: Vec<_> = plan.surplus.iter().filter_map(removal).collect();
+        let shares_a_name = |item: &Value| removal(item).is_some_and(|it| removals.contains(&it));
+        let (mut later, first): (Vec<_>, Vec<_>) =
+            (plan.missing.into_iter()).partition(|item| plan.removes_first || shares_a_name(item));
+
+        let mut failures = self.call_each(id, items.add, first).await;
+        if failures.iter().any(|(_, error)| !is_refusal(error)) || plan.surplus.is_empty() {
+            later.retain(|_| plan.surplus.is_empty());
+        } else {
+            let failed = self.call_each(id, items.remove, plan.surplus).await;
+            later.extend(failures.drain(..).map(|(item, _)| item));
+            later.retain(|_| failed.is_empty() || !plan.removes_first);
+            failures = failed;
+        }
+        failures.extend(self.call_each(id, items.add, later).await);
+        let first_failure = failures.into_iter().next();
+        first_failure.map_or(Ok(Change::Sent), |(_, error)| Err(error))
     }
+
+    /// Makes `call` for each of `items`, and returns those for which it failed.
+    async fn call_each(
+        &self,
+        id: &str,
+        call: ItemCall,
+        items: Vec<Value>,
+    ) -> Vec<(Value, CloudError)> {
+        let mut failures = Vec::new();
+        for item in items {
+            let sent = match call.request(id, self.parents.clone(), item.clone()) {
+                Ok(request) => self.call(request).await,
+                Err(error) => Err(error),
+            };
+            failures.extend(sent.err().map(|error| (item, error)));
+        }
+        failures
+    }
+}
+
+/// Whether the server turned the item itself down, as opposed to failing or being busy.
+fn is_refusal(error: &CloudError) -> bool {
+    error.outcome() == Outcome::Refused && !matches!(error.status(), Some(401 | 429))
 }
 
 #[cfg(test)]
@@ -221,25 +308,43 @@ mod tests {
     )
     .strict(&["protocol"]);
 
+    fn plan(items: Items, desired: Value, stated: Value, actual: Value) -> Value {
+        let plan = items.plan(Likeness::USUAL, &desired, &stated, &actual);
+        json!({"remove": plan.surplus, "add": plan.missing})
+    }
+
     #[test]
     fn an_item_that_leaves_out_a_strict_field_is_another_item() {
-        let (any, tcp) = (
-            json!({"ip": 4}),
-            json!({"id": "t", "ip": 4, "protocol": "tcp"}),
-        );
-        let plan = RULES.plan(json!([any, any]), json!([tcp]));
-        assert_eq!(plan, (vec![tcp], vec![any.clone()]));
+        let any = json!({"ip": 4});
+        let tcp = json!({"id": "t", "ip": 4, "protocol": "tcp"});
+        let found = plan(RULES, json!([any, any]), Value::Null, json!([tcp]));
+        assert_eq!(found, json!({"remove": [tcp], "add": [any]}));
         let filled_in = json!([{"id": "a", "ip": 4, "protocol": null, "note": "x"}]);
-        assert_eq!(RULES.plan(json!([any]), filled_in), (vec![], vec![]));
+        let found = plan(RULES, json!([any]), Value::Null, filled_in);
+        assert_eq!(found, json!({"remove": [], "add": []}));
     }
 
     #[test]
     fn a_map_is_changed_by_key() {
-        let plan = RULES.plan(
+        let actual = json!({"a": "1", "b": "1", "c": "3"});
+        let found = plan(
+            RULES,
             json!({"a": "1", "b": "2"}),
-            json!({"a": "1", "b": "1", "c": "3"}),
+            Value::Null,
+            actual.clone(),
         );
-        assert_eq!(plan, (vec![json!("c")], vec![json!({"b": "2"})]));
+        assert_eq!(found, json!({"remove": ["c"], "add": [{"b": "2"}]}));
+        let cleared = plan(RULES, Value::Null, Value::Null, actual);
+        assert_eq!(cleared, json!({"remove": ["a", "b", "c"], "add": []}));
+    }
+
+    #[test]
+    fn others_are_kept_and_what_was_stated_is_not() {
+        let rules = RULES.keep_others(true);
+        let found = plan(rules, json!([80]), json!([22, 80]), json!([22, 80, 443]));
+        assert_eq!(found, json!({"remove": [22], "add": []}));
+        let found = plan(rules, json!({}), json!({"a": 1}), json!({"a": 1, "b": 2}));
+        assert_eq!(found, json!({"remove": ["a"], "add": []}));
     }
 
     #[test]
@@ -249,6 +354,8 @@ mod tests {
         assert_eq!(added.body, Some(json!({"rule": {"ip": 4, "group": "g"}})));
         let removed = request(RULES.remove, json!({"id": "r 1"}));
         assert_eq!((removed.path.as_str(), removed.body), ("rules/r%201", None));
+        assert_eq!(request(RULES.remove, json!({"id": 7})).path, "rules/7");
+        assert_eq!(request(ItemCall::delete("n/{item}"), json!(7)).path, "n/7");
         let nested = request(
             ItemCall::put("{id}/act").envelope("add.hosts").in_list(),
             json!("h"),

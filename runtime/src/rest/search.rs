@@ -4,14 +4,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::cloud::Sensitive;
-use crate::diff;
 use crate::field_path::FieldPath;
+use crate::likeness::Likeness;
+use crate::spelling;
 
 /// Criteria that a listed resource has to meet, all of them.
 ///
 /// Servers ignore filters that they do not know, or read them as patterns. So a query only
 /// narrows the list, and every criterion is checked again on each item, with the equality of
-/// [`diff`].
+/// [`diff`](crate::diff). Only a field whose name speaks of an address is compared as one.
 ///
 /// A field path is dotted, and `[]` stands for any element of a list: `owners[].id`. A value
 /// that is `None` adds nothing. Nor does a [`Sensitive`] one, because searches are stored in status.
@@ -179,7 +180,7 @@ impl Criterion {
         let (Self::Field { parameter, .. } | Self::Tags { parameter, .. }) = self;
         let text = match self {
             Self::Field { value, .. } => match value {
-                Value::String(text) if !text.is_empty() && !diff::may_be_respelled(text) => {
+                Value::String(text) if !text.is_empty() && !spelling::may_be_respelled(text) => {
                     text.clone()
                 }
                 Value::Bool(_) | Value::Number(_) => value.to_string(),
@@ -193,13 +194,13 @@ impl Criterion {
 
     fn matches(&self, resource: &Value) -> bool {
         match self {
-            // A name that looks like an address is still only a name.
+            // A name that looks like a time is still only a name.
             Self::Field { field, value, .. } if field == "name" && resource[field].is_string() => {
                 resource[field] == *value
             }
             Self::Field { field, value, .. } => {
                 let mut found = FieldPath::new(field).all(resource).into_iter();
-                found.any(|found| diff::matches(value, found))
+                found.any(|found| Likeness::USUAL.under(field).matches(value, found))
             }
             Self::Tags { tags, mode, .. } => {
                 let actual = resource["tags"].as_array().map_or(&[][..], Vec::as_slice);

@@ -26,6 +26,9 @@ struct State {
     calls: Vec<&'static str>,
     faults: Vec<(&'static str, Fault)>,
     next_state: Option<&'static str>,
+    respell: Option<fn(&mut Value)>,
+    is_protected: Option<fn(&Value) -> bool>,
+    hidden: Option<&'static str>,
 }
 
 /// What becomes of one call.
@@ -73,6 +76,27 @@ impl FakeCloud {
         widget["id"].as_str().unwrap().to_owned()
     }
 
+    /// Adds a part that no controller made.
+    pub fn plant_part(&self, widget: &str, part: Value) {
+        let path = format!("widgets/{widget}/parts");
+        self.0.lock().create("project-1", &path, part);
+    }
+
+    /// What the server does to whatever it stores.
+    pub fn respell(&self, respell: fn(&mut Value)) {
+        self.0.lock().respell = Some(respell);
+    }
+
+    /// Which resources it refuses to delete.
+    pub fn protect(&self, is_protected: fn(&Value) -> bool) {
+        self.0.lock().is_protected = Some(is_protected);
+    }
+
+    /// A field that it stores and never shows.
+    pub fn hide(&self, field: &'static str) {
+        self.0.lock().hidden = Some(field);
+    }
+
     pub fn set(&self, id: &str, field: &str, value: impl serde::Serialize) {
         let resources = &mut self.0.lock().resources;
         resources.get_mut(&format!("widgets/{id}")).unwrap()[field] = json!(value);
@@ -81,10 +105,11 @@ impl FakeCloud {
     pub fn remove(&self, id: &str) {
         let resources = &mut self.0.lock().resources;
         resources.remove(&format!("widgets/{id}")).unwrap();
+        resources.retain(|path, _| !path.starts_with(&format!("widgets/{id}/")));
     }
 
     pub fn widget(&self, id: &str) -> Value {
-        self.0.lock().resources[&format!("widgets/{id}")].clone()
+        self.0.lock().with_parts(&format!("widgets/{id}"))
     }
 
     pub fn paths(&self) -> Vec<String> {
@@ -109,8 +134,29 @@ impl State {
         resource["id"] = id.into();
         resource["project"] = project.into();
         resource["state"] = self.next_state.take().unwrap_or("READY").into();
+        self.respell.inspect(|respell| respell(&mut resource));
         self.resources.insert(path, resource.clone());
         resource
+    }
+
+    /// The resource at `path`, with any `parts` in the order of their creation.
+    fn with_parts(&self, path: &str) -> Value {
+        let (mut resource, below) = (self.resources[path].clone(), format!("{path}/"));
+        let all = self.resources.iter();
+        let mut parts: Vec<_> = all.filter(|(path, _)| path.starts_with(&below)).collect();
+        parts.sort_by_key(|(path, _)| path.len());
+        if !parts.is_empty() {
+            resource["parts"] = parts.into_iter().map(|(_, part)| part.clone()).collect();
+        }
+        resource
+    }
+
+    fn reply(&mut self, project: &str, request: Request) -> Result<Value, CloudError> {
+        let mut reply = self.serve(project, request)?;
+        if let (Some(field), Some(fields)) = (self.hidden, reply.as_object_mut()) {
+            fields.remove(field);
+        }
+        Ok(reply)
     }
 
     fn serve(&mut self, project: &str, request: Request) -> Result<Value, CloudError> {
@@ -135,12 +181,19 @@ impl State {
         for (field, value) in body.as_object().into_iter().flatten() {
             resource[field] = value.clone();
         }
+        match verb {
+            "PUT" => self.respell.iter().for_each(|respell| respell(resource)),
+            "DELETE" if self.is_protected.is_some_and(|it| it(resource)) => {
+                return Err(refusal(403, "it is protected"));
+            }
+            _ => {}
+        }
         match (verb, self.next_state.take_if(|_| verb != "GET")) {
             (_, Some(state)) => resource["state"] = state.into(),
             ("DELETE", None) => return Ok(self.resources.remove(path).unwrap()),
             _ => {}
         }
-        Ok(resource.clone())
+        Ok(self.with_parts(path))
     }
 }
 
@@ -192,7 +245,7 @@ impl Session for FakeSession {
     }
 
     fn conventions(&self) -> Conventions {
-        Conventions::NONE.over_quota(&["OverQuota"])
+        Conventions::NONE.over_quota(&["OverQuota"]).hiding_fields()
     }
 
     async fn send(&self, _: &Service, request: Request) -> Result<Response, CloudError> {
@@ -206,7 +259,7 @@ impl Session for FakeSession {
             due.map(|index| state.faults.remove(index).1)
         };
         let (cloud, project) = (self.cloud.clone(), self.project.clone());
-        let serve = move || cloud.0.lock().serve(&project, request);
+        let serve = move || cloud.0.lock().reply(&project, request);
         let timed_out = CloudError::unknown_outcome("timed out");
 
         sleep(LATENCY).await;

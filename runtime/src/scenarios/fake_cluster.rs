@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
+use crate::additions::StatusAdditions;
 use crate::cluster::{
     Cluster, ClusterError, Event, Feed, Key, OwnedSecret, Record, SecretData, Update, Write,
 };
@@ -34,7 +35,9 @@ struct State {
     secret_reads: usize,
     /// Each applies to the next status write that has the field, or as `secret` to a Secret's.
     faults: Vec<(&'static str, WriteFault)>,
-    events: Vec<&'static str>,
+    events: Vec<Event>,
+    has_old_crds: bool,
+    is_namespace_going: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -126,7 +129,30 @@ impl FakeCluster {
     }
 
     pub fn events(&self) -> Vec<&'static str> {
-        self.state.lock().events.clone()
+        self.state
+            .lock()
+            .events
+            .iter()
+            .map(|it| it.reason)
+            .collect()
+    }
+
+    pub fn event_notes(&self) -> Vec<String> {
+        self.state
+            .lock()
+            .events
+            .iter()
+            .map(|it| it.note.clone())
+            .collect()
+    }
+
+    /// Whether the CRDs are those of release 0.1.
+    pub fn use_old_crds(&self, are_old: bool) {
+        self.state.lock().has_old_crds = are_old;
+    }
+
+    pub fn begin_deleting_the_namespace(&self) {
+        self.state.lock().is_namespace_going = true;
     }
 
     async fn current(&self, key: &Key) -> Result<Value, ClusterError> {
@@ -244,6 +270,9 @@ impl Cluster for FakeCluster {
                 let has = |field: &str| !object["status"][field].is_null();
                 let due = state.faults.iter().position(|(field, _)| has(field));
                 fault = due.map(|index| state.faults.remove(index).1);
+                if state.has_old_crds && StatusAdditions::NAMES.iter().any(|field| has(field)) {
+                    fault = Some(WriteFault::Rejected);
+                }
             }
             Write::ForgetResource => object["status"]["id"] = Value::Null,
         }
@@ -259,10 +288,13 @@ impl Cluster for FakeCluster {
         }
     }
 
-    async fn try_status(&self, key: &Key, status: &Value) -> Result<Record, ClusterError> {
-        let mut object = self.current(key).await?;
-        object["status"] = status.clone();
-        Ok(record(&object))
+    async fn has_place_for(&self, key: &Key, _: &Value) -> Result<bool, ClusterError> {
+        self.current(key).await?;
+        Ok(!self.state.lock().has_old_crds)
+    }
+
+    async fn is_namespace_going(&self, _: &Key) -> Result<bool, ClusterError> {
+        Ok(self.state.lock().is_namespace_going)
     }
 
     async fn delete(&self, key: &Key, base: &Record) -> Result<(), ClusterError> {
@@ -276,6 +308,6 @@ impl Cluster for FakeCluster {
     fn publish(&self, _: &Key, _: &Record, event: Event) {
         let mut state = self.state.lock();
         state.writes += 1;
-        state.events.push(event.reason);
+        state.events.push(event);
     }
 }

@@ -65,6 +65,15 @@ impl Hooks<Widget> for WidgetHooks {
     }
 
     async fn step(cx: &Context, _: &Fields, remote: &Value) -> Result<Change> {
+        if remote["colour"] == "noted" {
+            cx.notes().set_field("coats", 2);
+        }
+        if remote["colour"] == "hospitable" && remote["lodger"].is_null() {
+            let guest: Value = cx.api().create(&json!({"name": "guest"})).await?;
+            let id = remote["id"].as_str().unwrap();
+            cx.api().update(id, &json!({"lodger": guest["id"]})).await?;
+            return Ok(Change::Sent);
+        }
         if remote["colour"] != "glossy" || remote["varnished"] == true {
             return Ok(Change::None);
         }
@@ -184,4 +193,24 @@ async fn an_object_that_is_ours_cannot_be_declined_and_leak() {
     world.cluster.remove(&widget("a"));
     wait(1).await;
     assert!(world.cloud.paths().is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_note_that_the_kind_does_not_declare_is_named_and_left_out() {
+    let world = World::new();
+    world.manage("a", json!({"colour": "noted"}));
+    wait(1).await;
+    world.assert_progressing("a", "True TransientError", "a hook has set status.coats");
+    assert_eq!(world.status("a")["coats"], Value::Null);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_child_that_a_hook_has_made_does_not_hold_the_delete_back() {
+    let mut world = World::new();
+    let id = world.settled("a", json!({"colour": "hospitable"})).await;
+    assert!(world.cloud.widget(&id)["lodger"].is_string());
+    world.restart().await;
+    world.cluster.remove(&widget("a"));
+    wait(5).await;
+    assert!(!world.exists(&widget("a")));
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::crates::{CRATE, Crate};
 use super::hooks::WidgetHooks;
 use super::overwriting::Slot;
 use crate::actuator::{Actuator, Availability};
@@ -36,6 +37,7 @@ const PIN_REF: Dependency = Dependency::resource(KindName::SECRET, "pinRef")
     .unguarded()
     .applied("appliedPinRef");
 const KEY_REF: Dependency = Dependency::resource(KindName::SECRET, "keyRef").unguarded();
+const CRATE_REF: Dependency = Dependency::resource(CRATE, "crateRef");
 const FILTER_GADGET_REF: Dependency = Dependency::filter(GADGET, "gadgetRef");
 
 pub const fn named(kind: &'static str, plural: &'static str) -> KindName {
@@ -52,6 +54,7 @@ pub fn controllers() -> Vec<Controller> {
         Controller::new::<Thing<false>, WidgetHooks>(),
         Controller::new::<Thing<true>, NoHooks>(),
         Controller::new::<Slot, NoHooks>(),
+        Controller::new::<Crate, NoHooks>(),
     ]
 }
 
@@ -103,6 +106,7 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
             KEY_REF,
             PIN_REF,
             FILTER_GADGET_REF,
+            CRATE_REF,
         ],
     };
     const ERRORS: &'static [ErrorRule] = &[ErrorRule {

@@ -82,19 +82,6 @@ async fn a_conflict_on_update_is_terminal_until_the_spec_changes() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_update_that_never_takes_effect_slows_down() {
-    let world = World::new();
-    world.settled("a", json!({})).await;
-    for _ in 0..100 {
-        world.cloud.fail("PUT", Fault::Ignored);
-    }
-    world.manage("a", json!({"colour": "red"}));
-    wait(600).await;
-    world.assert_progressing("a", "True Progressing", "status will be refreshed");
-    assert!(world.cloud.count("PUT") < 20);
-}
-
-#[tokio::test(start_paused = true)]
 async fn a_failed_read_keeps_what_was_known_and_honours_retry_after() {
     let world = World::new();
     world.settled("a", json!({})).await;

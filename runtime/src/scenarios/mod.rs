@@ -1,16 +1,20 @@
 //! The whole reconciler against a stand-in cluster and cloud, on a paused clock.
 
 mod chaos;
+mod crates;
 mod creating;
 mod deleting;
 mod fake_cloud;
 mod fake_cluster;
+mod honesty;
 mod hooks;
 mod kinds;
+mod leaving;
 mod lifecycle;
 mod overwriting;
 mod references;
 mod secrets;
+mod stating;
 mod values;
 
 use std::sync::Arc;
@@ -28,6 +32,7 @@ use crate::metrics::Metrics;
 use crate::queue::Queue;
 
 const FINALIZER: &str = "test.example/widget";
+const UP_TO_DATE: &str = "False Success: Cirrus resource is up to date";
 const LATE_WINDOW: u64 = 120;
 
 /// A manager, a namespace that holds the Secret `creds`, and an empty cloud.
@@ -123,7 +128,12 @@ impl World {
     }
 
     fn progressing(&self, name: &str) -> String {
-        summary(&self.status(name)["conditions"][1])
+        self.says(&widget(name))
+    }
+
+    /// The Progressing condition of any object.
+    fn says(&self, key: &Key) -> String {
+        summary(&self.cluster.object(key).expect("it exists")["status"]["conditions"][1])
     }
 
     #[track_caller]
@@ -134,8 +144,7 @@ impl World {
 
     #[track_caller]
     fn assert_settled(&self, name: &str) {
-        let up_to_date = "False Success: Cirrus resource is up to date";
-        assert_eq!(self.progressing(name), up_to_date);
+        assert_eq!(self.progressing(name), UP_TO_DATE);
         let available = "True Success: Cirrus resource is available";
         assert_eq!(self.available(name), available);
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::walker::{Findings, Walker};
-use crate::additions::StatusAdditions;
+use crate::additions::{MoreOptions, StatusAdditions};
 use crate::field_path::FieldPath;
 use crate::kind::{Envelope, Kind, KindName};
 use crate::object::{ObjectSpec, ObjectStatus};
@@ -57,8 +57,14 @@ fn standardize<K: Kind>(root: &mut Value) {
     if let Some(credentials) = root.pointer_mut("/spec/properties/cloudCredentialsRef/properties") {
         credentials["cloudName"] = json!({"type": "string", "default": ""});
     }
+    if let Some(Value::Object(options)) =
+        root.pointer_mut("/spec/properties/managedOptions/properties")
+    {
+        options.retain(|name, _| !MoreOptions::NAMES.contains(&name.as_str()));
+    }
     if let Some(status) = root["status"]["properties"].as_object_mut() {
-        status.retain(|name, _| !K::NOTES.contains(&name.as_str()) && name != StatusAdditions::JOB);
+        let further = [K::NOTES, StatusAdditions::NAMES].concat();
+        status.retain(|name, _| !further.contains(&name.as_str()));
         if K::ENVELOPE == Envelope::NoId {
             status.insert("id".to_owned(), json!({"type": "string"}));
         }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::manifest::parse_whole;
 use super::recorder::{Call, JOB, Log, Recorder};
@@ -13,9 +13,12 @@ use crate::actuator::{Actuator, Availability, Spec};
 use crate::adapter;
 use crate::cloud::CloudError;
 use crate::context::Context;
+use crate::field::Tracker;
 use crate::hooks::{Hooks, NoHooks};
 use crate::kind::Kind;
 use crate::rest::{self, Progress, Search};
+use crate::stated::Stated;
+use crate::updating;
 
 /// Runs the actuator `A` and the hooks `H` against a cloud that records its calls.
 ///
@@ -83,14 +86,27 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
         Self::list(&cx, &search).await
     }
 
-    /// The writes that bring the resource `remote` to `spec`.
+    /// The writes that bring the resource `remote` to `spec`. A field that `spec` lacks counts as
+    /// removed from it.
     pub async fn update(&self, spec: Value, remote: Value) -> Vec<Call> {
-        let (cx, cloud) = self.cloud(vec![remote.clone()]);
-        for result in adapter::update::<A, H>(&cx, &Self::spec(&spec), &Self::remote(remote)).await
-        {
-            Self::expect("update", result);
-        }
-        cloud.writes()
+        self.update_with(spec, None, remote).await
+    }
+
+    /// The writes that follow when the spec of a settled object changes from `before` to `spec`. A
+    /// field that neither has is someone else's.
+    pub async fn edit(&self, before: Value, spec: Value, remote: Value) -> Vec<Call> {
+        let mut stated = Stated::of(&json!({ "resource": before }), Some(1), None);
+        stated.take_in(&spec, Some(2));
+        self.update_with(spec, Some(stated), remote).await
+    }
+
+    /// What is reported of the immutable fields in which the resource `remote` differs from `spec`.
+    pub fn mismatches(&self, spec: Value, remote: Value) -> Vec<String> {
+        let (cx, _) = self.cloud(Vec::new());
+        *cx.last_reply.lock() = remote;
+        updating::check_fixed::<A, H>(&cx, &Self::spec(&spec));
+        let mismatches = cx.fields.outcome(true).mismatches;
+        mismatches.iter().map(ToString::to_string).collect()
     }
 
     /// The calls that delete the resource `remote`.
@@ -130,6 +146,21 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
     /// The `status.resource` for the resource `remote`.
     pub fn status(&self, remote: Value) -> Value {
         Self::expect("status", adapter::status::<A>(Self::remote(remote)))
+    }
+
+    async fn update_with(&self, spec: Value, stated: Option<Stated>, remote: Value) -> Vec<Call> {
+        let (mut cx, cloud) = self.cloud(vec![remote.clone()]);
+        let typed = Self::spec(&spec);
+        cx.fields = Arc::new(Tracker::new(
+            spec,
+            Default::default(),
+            A::DEPENDENCIES,
+            stated,
+        ));
+        for result in updating::all::<A, H>(&cx, &typed, &Self::remote(remote)).await {
+            Self::expect("update", result);
+        }
+        cloud.writes()
     }
 
     fn cloud(&self, resources: Vec<Value>) -> (Context, Log) {

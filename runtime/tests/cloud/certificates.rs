@@ -1,4 +1,4 @@
-//! Certificates as `openssl` makes them, mostly served by `openssl s_server`. These tests need that program.
+//! Certificates as `openssl` makes them, mostly served by `openssl s_server`. The lab brings that program.
 
 use std::fs;
 use std::io::{BufRead, BufReader};

@@ -1,5 +1,6 @@
 //! The cloud client, against HTTP servers on loopback.
 
+#[cfg(feature = "lab")]
 mod certificates;
 mod clouds_yaml;
 mod decoding;

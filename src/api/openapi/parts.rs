@@ -102,6 +102,9 @@ impl<'d> Parts<'d> {
             Kind::Array => {
                 limits.min_items = counts("minItems").max().filter(|least| *least > 0);
                 limits.max_items = counts("maxItems").min();
+                let list_type = self.text("x-kubernetes-list-type");
+                let is_set = self.flag("uniqueItems") || list_type.is_some_and(|it| it != "atomic");
+                limits.format = is_set.then(|| Schema::SET.to_owned());
                 return limits;
             }
             Kind::Null | Kind::Boolean | Kind::Object => return limits,

@@ -94,14 +94,16 @@ impl<'a> Draft<'a> {
     pub fn lacks(&mut self, object: &Object<'a>, input: &Input) {
         if let Some((name, _)) = shown(object.kind, input) {
             let resource = format!("{}.status.resource", self.variable(object.reference()));
-            self.step.checks.push(match &name.group {
-                Some(group) => format!(
-                    "!('{group}' in {resource}) || !('{}' in {resource}['{group}'])",
-                    name.json
-                ),
-                None if naming::cel(&name.json) == name.json => format!("!has({resource}.{name})"),
-                None => format!("!('{name}' in {resource})"),
-            });
+            self.step.checks.push(is_absent(&resource, name));
+        }
+    }
+
+    /// The status of `object` does not show `input`, or shows something other than `value`.
+    pub fn has_lost(&mut self, object: &Object<'a>, input: &Input, value: &Value) {
+        if let Some((name, _)) = shown(object.kind, input) {
+            let resource = format!("{}.status.resource", self.variable(object.reference()));
+            let (absent, field) = (is_absent(&resource, name), select(&resource, name));
+            self.step.checks.push(format!("{absent} || {field} != {value}"));
         }
     }
 
@@ -232,6 +234,16 @@ impl Mirror<'_, '_> {
             }
         }
         part.into()
+    }
+}
+
+fn is_absent(resource: &str, name: &Name) -> String {
+    match &name.group {
+        Some(group) => {
+            format!("!('{group}' in {resource}) || !('{}' in {resource}['{group}'])", name.json)
+        }
+        None if naming::cel(&name.json) == name.json => format!("!has({resource}.{name})"),
+        None => format!("!('{name}' in {resource})"),
     }
 }
 

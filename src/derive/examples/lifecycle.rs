@@ -68,11 +68,14 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
 
     // What the cloud has once the additions are taken out of the spec again.
     let mut reverted = original.clone();
-    let mut cleared = Vec::new();
+    let (mut cleared, mut reset) = (Vec::new(), Vec::new());
     for (input, update) in mutable().filter(|(input, _)| original.value(input).is_none()) {
         match (&update.on_remove, updated.value(input)) {
             (OnRemove::Keep, Some(value)) => reverted.set(input, value),
             (OnRemove::Set(value), _) => reverted.set(input, value.clone()),
+            (_, value) if kind.is_reset_by_null(input) && input.shape.object().is_none() => {
+                reset.extend(value.map(|value| (input, value)));
+            }
             (OnRemove::Empty | OnRemove::Null, _) => cleared.push(input),
             (OnRemove::Keep, None) => {}
         }
@@ -91,6 +94,7 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let step = script.step("The first manifest replaces the object, and the changes are undone.");
     step.kubectl("replace -f 00-resources.yaml");
     step.settles(&reverted);
+    reset.iter().for_each(|(input, value)| step.has_lost(&original, input, value));
     cleared.iter().for_each(|input| step.lacks(&original, input));
     Some(script.finish())
 }

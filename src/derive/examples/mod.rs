@@ -15,7 +15,7 @@ mod wire;
 
 use std::collections::BTreeMap;
 
-pub use drift::Drift;
+pub use drift::{Drift, Probe};
 pub use searches::SearchTest;
 pub use step::{Case, Command, ObjectRef, ResourceRef, Step};
 pub use unit::UnitTests;

@@ -115,12 +115,11 @@ impl Checker<'_> {
                 field.status_default.is_some(),
                 kind.output(path).zip(field.status_default.as_ref()).is_some_and(
                     |(output, value)| {
-                        !value.is_string()
-                            && output.shape.is_scalar()
+                        output.shape.is_scalar()
                             && crate::stages::model::lower::types::admits(&output.shape, value)
                     },
                 ),
-                "it is no top-level boolean or number of that type that replies have",
+                "it is no top-level single value of that type that replies have",
             ),
             ("guard-suffix", field.guard_suffix.is_some(), is_reference, unbound),
             ("refers-by", field.refers_by.is_some(), is_reference, unbound),

@@ -1,6 +1,6 @@
 //! Finds settings that are wrong, or that nothing uses.
 
-mod builtin;
+pub mod builtin;
 mod clashes;
 mod field;
 mod irregular;

@@ -24,7 +24,7 @@ pub use self::reference::{Dependency, Reference, Target};
 use self::shape::{Name, Shape};
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
-use crate::stages::config::{ErrorRule, Layout, Note, Rule};
+use crate::stages::config::{ErrorRule, Layout, Note, OnRemove, Rule};
 
 /// One kind, ready to be rendered.
 #[derive(Debug, Clone)]
@@ -154,6 +154,13 @@ impl Kind {
     pub fn updated_in_body(&self) -> impl Iterator<Item = (&Input, &Update)> {
         let mutable = self.inputs.iter().filter_map(|input| Some((input, input.update.as_ref()?)));
         mutable.filter(|(_, update)| matches!(update.route, Route::Body(_)))
+    }
+
+    /// Whether removing `input` sends a `null` that the server may answer with a default of its own.
+    /// The catalog has that only where the server is known to heed it.
+    pub(crate) fn is_reset_by_null(&self, input: &Input) -> bool {
+        let sends_null = input.update.as_ref().is_some_and(|it| it.on_remove == OnRemove::Null);
+        sends_null && input.reference().is_none() && !self.conventions.are_inferred()
     }
 
     /// The input that goes to the tags endpoint.

@@ -3,18 +3,30 @@
 use crate::rust_source::RustSource;
 use crate::stages::model::kind::Builtin;
 use crate::stages::model::resource::Subject;
+use crate::stages::model::{Report, check};
 use crate::text;
 
+/// The first line of code that is left out, rather than refuse a setting which would break it.
+const OPTIONAL: &str = "// The kind also works without this file.";
+
 /// The catalog's code for the subject, under the name that the kind has in this crate.
-pub fn decide(subject: &Subject<'_>) -> Builtin {
+pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Builtin {
     let Some((entry, source)) = subject.entry.and_then(|entry| Some((entry, entry.builtin()?)))
     else {
         return Builtin::default();
     };
     let source = text::normalize(source);
     let code = RustSource::new(&source);
-    Builtin {
+    let builtin = Builtin {
         source: code.renamed(&["types", "wire"], &entry.kind, subject.kind()),
         items: code.public_items(),
+    };
+    let conflicts = check::builtin::conflicts(subject, &builtin);
+    match conflicts.first().filter(|_| source.starts_with(OPTIONAL)) {
+        Some(conflict) => {
+            report.note(subject.kind(), format!("{}, so that file is left out", conflict.message));
+            Builtin::default()
+        }
+        None => builtin,
     }
 }

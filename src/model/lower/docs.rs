@@ -5,7 +5,7 @@ use crate::naming;
 use crate::stages::api::{Schema, Type};
 use crate::stages::config::OnRemove;
 use crate::stages::model::kind::shape::{Name, Shape};
-use crate::stages::model::kind::{FilterTest, Input, Route, Source, TagRule};
+use crate::stages::model::kind::{FilterTest, Input, Source, TagRule};
 use crate::stages::model::resource::Subject;
 
 /// The most characters that are taken from a description.
@@ -91,22 +91,16 @@ pub fn changes(input: &Input) -> String {
     let own = match &update.on_remove {
         _ if input.required || input.source == Source::Name => String::new(),
         OnRemove::Keep => "Removing it leaves the last value in place.".to_owned(),
-        OnRemove::Empty | OnRemove::Null => "Removing it clears the value.".to_owned(),
+        OnRemove::Empty => "Removing it clears the value.".to_owned(),
+        OnRemove::Null => "Removing it unsets the value.".to_owned(),
         OnRemove::Set(value) => format!("Removing it sets `{value}`."),
     };
-    if matches!(input.source, Source::Secret { .. }) {
-        return format!("It is sent again only when another Secret is named. {own}")
-            .trim_end()
-            .to_owned();
-    }
-    if !matches!(update.route, Route::Body(_))
-        || input.shape.fields().iter().all(|field| field.required)
-    {
-        return own;
-    }
-    format!("{own} Removing only an optional field inside it changes nothing.")
-        .trim_start()
-        .to_owned()
+    let also = match input.source {
+        Source::Secret { .. } => "It is sent again when the value changes.",
+        _ if update.exact && input.shape.is_list() => "The order counts.",
+        _ => "",
+    };
+    format!("{also} {own}").trim().to_owned()
 }
 
 fn written(subject: &Subject<'_>, path: &str, schema: &Schema) -> Option<String> {

@@ -83,7 +83,7 @@ pub(super) fn lower(
         name_field: subject.name_field().to_owned(),
         layout: settings.layout.unwrap_or_default(),
         notes: settings.notes.clone().unwrap_or_default(),
-        builtin: builtin::decide(subject),
+        builtin: builtin::decide(subject, report),
         owned,
         proof: subject.entry.map_or(Proof::Untested, Entry::proof),
         exactly_one_of: settings.exactly_one_of.clone().unwrap_or_default(),

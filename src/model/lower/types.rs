@@ -6,7 +6,7 @@ use crate::naming::{self, Scope};
 use crate::stages::api::{Limits, Schema, Type};
 use crate::stages::model::kind::shape::{Enum, Shape};
 
-/// The string formats that the API server checks.
+/// The string formats that the API server checks. Its `hostname` refuses names such as `web-1`.
 const FORMATS: &[&str] = &[
     "byte",
     "cidr",
@@ -14,7 +14,6 @@ const FORMATS: &[&str] = &[
     "date-time",
     "duration",
     "email",
-    "hostname",
     "ipv4",
     "ipv6",
     "mac",

@@ -1,8 +1,7 @@
 //! Decides how each top-level field of the spec takes part in create and update.
 
-use serde_json::Value;
-
 use super::types;
+use crate::stages::api::Schema;
 use crate::stages::config::{OnChange, OnRemove, Tags};
 use crate::stages::model::TAGS;
 use crate::stages::model::kind::shape::Shape;
@@ -38,12 +37,12 @@ pub fn decide(subject: &Subject<'_>, input: &mut Input) {
     };
     let usual = match route {
         Route::Items(_) => OnRemove::Empty,
-        _ => on_remove(input, in_update.and_then(|schema| schema.default.as_ref())),
+        _ => on_remove(subject, input, in_update),
     };
     input.update = Some(Update {
-        route,
+        exact: settings.ordered.unwrap_or_else(|| is_exact(subject, input, &route)),
         on_remove: settings.on_remove.clone().unwrap_or(usual),
-        exact: settings.ordered == Some(true) || matches!(input.shape, Shape::Map(_)),
+        route,
     });
 }
 
@@ -57,12 +56,32 @@ pub fn has_tags_endpoint(subject: &Subject<'_>) -> bool {
     }
 }
 
-/// Without a known default the last value stays: the server may have chosen it.
-fn on_remove(input: &Input, documented: Option<&Value>) -> OnRemove {
-    match input.default.as_ref().or(documented) {
-        Some(value) if input.shape.is_scalar() && types::admits(&input.shape, value) => {
+/// The catalog says which of its lists are ordered, and its maps hold only what they are given. A
+/// document's lists are ordered unless it calls them sets, and its server may add keys to a map.
+fn is_exact(subject: &Subject<'_>, input: &Input, route: &Route) -> bool {
+    let is_set = subject.writable.get(&input.wire).is_some_and(Schema::is_set);
+    match &input.shape {
+        Shape::Map(_) => !subject.is_inferred(),
+        Shape::List(list) => {
+            subject.is_inferred() && !list.set && !is_set && matches!(route, Route::Body(_))
+        }
+        _ => false,
+    }
+}
+
+/// A single value stays unless it has a known default or can be null: nothing else would undo it.
+fn on_remove(subject: &Subject<'_>, input: &Input, in_update: Option<&Schema>) -> OnRemove {
+    let documented = in_update.and_then(|schema| schema.default.as_ref());
+    // The catalog's descriptions call many a field nullable that is not.
+    let is_nullable = subject.is_inferred() && in_update.is_some_and(|schema| schema.nullable);
+    match (input.default.as_ref().or(documented), &input.shape) {
+        (Some(value), shape) if shape.is_scalar() && types::admits(shape, value) => {
             OnRemove::Set(value.clone())
         }
+        _ if matches!(input.source, Source::Secret { .. }) => OnRemove::Keep,
+        (_, Shape::List(list)) if list.min_items.is_some() => OnRemove::Keep,
+        (_, Shape::List(_) | Shape::Map(_)) => OnRemove::Empty,
+        _ if is_nullable || input.reference().is_some() => OnRemove::Null,
         _ => OnRemove::Keep,
     }
 }

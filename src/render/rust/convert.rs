@@ -2,14 +2,15 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use serde_json::Value;
 
 use super::declare::{self, Side};
 use super::literal;
 use super::print::{self, Assignment, ident};
 use crate::naming;
-use crate::stages::config::{Normalize, OnRemove};
+use crate::stages::config::Normalize;
 use crate::stages::model::kind::shape::{self, Name, Property, Shape};
-use crate::stages::model::kind::{Input, Kind, Output, Send, Source, Update};
+use crate::stages::model::kind::{Input, Kind, Output, Send, Source};
 
 /// The fields of a create's body.
 pub fn create_request(kind: &Kind) -> Vec<Assignment> {
@@ -19,15 +20,8 @@ pub fn create_request(kind: &Kind) -> Vec<Assignment> {
     fields
 }
 
-/// The fields of an update's body.
-pub fn update_request(kind: &Kind) -> Vec<Assignment> {
-    let field =
-        |(input, update): (&Input, _)| Some((ident(&input.wire_rust), patch(kind, input, update)?));
-    let withheld = kind.withheld.iter().filter(|input| input.update.is_some());
-    kind.updated_in_body().filter_map(field).chain(withheld.map(unset)).collect()
-}
-
-fn unset(input: &Input) -> Assignment {
+/// A field of a request that only the kind's own code sets.
+pub fn unset(input: &Input) -> Assignment {
     (ident(&input.wire_rust), quote!(Default::default()))
 }
 
@@ -96,6 +90,12 @@ pub fn status_fields<'a>(
                 quote!(remote.#field.into_iter().map(Into::into).collect())
             }
             shape => match &output.status_default {
+                Some(Value::String(text)) if text.is_empty() => {
+                    quote!(Some(remote.#field.unwrap_or_default()))
+                }
+                Some(Value::String(text)) => {
+                    quote!(remote.#field.or_else(|| Some(#text.to_owned())))
+                }
                 Some(value) => {
                     let value = literal::scalar(shape, value);
                     quote!(remote.#field.or(Some(#value)))
@@ -202,59 +202,5 @@ pub fn normalizer(input: &Input) -> Option<TokenStream> {
     input.normalize.filter(|_| matches!(input.shape, Shape::String(_))).map(|rule| match rule {
         Normalize::Lowercase => quote!(to_lowercase),
         Normalize::Uppercase => quote!(to_uppercase),
-    })
-}
-
-/// What an update sends for one input.
-fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
-    if let Source::Secret { constant, key } = &input.source {
-        let (constant, field) = (ident(constant), ident(&input.name.rust()));
-        let name = if input.required {
-            quote!(Some(&spec.#field))
-        } else {
-            quote!(spec.#field.as_deref())
-        };
-        return Some(quote!(cx.changed_secret(&#constant, #name, #key)?));
-    }
-    let (mut desired, actual) = desired_and_actual(kind, input)?;
-    let always_set = input.required || input.source == Source::Name;
-    if let Some(method) = normalizer(input) {
-        desired = if always_set {
-            quote!(#desired.#method())
-        } else {
-            quote!(#desired.map(|text| text.#method()))
-        };
-    }
-    let compare = if update.exact { quote!(diff::exact) } else { quote!(diff::value) };
-    Some(match (&update.on_remove, input.shape.is_collection()) {
-        _ if always_set => quote!(#compare(#desired, #actual)),
-        (OnRemove::Empty | OnRemove::Set(_), true) => quote!(#compare(#desired, #actual)),
-        (OnRemove::Keep | OnRemove::Null, true) => {
-            let field = ident(&input.name.rust());
-            let is_absent =
-                match input.name.group.as_deref().map(|group| ident(&naming::rust_field(group))) {
-                    None => quote!(spec.#field.is_empty()),
-                    Some(group) if has_required_group(input, kind.inputs.iter()) => {
-                        quote!(spec.#group.#field.is_empty())
-                    }
-                    Some(group) => {
-                        quote!(spec.#group.as_ref().is_none_or(|group| group.#field.is_empty()))
-                    }
-                };
-            let absent = if update.on_remove == OnRemove::Keep {
-                quote!(diff::Patch::Keep)
-            } else {
-                quote!(diff::or_clear(None, #actual))
-            };
-            quote!(if #is_absent { #absent } else { #compare(#desired, #actual) })
-        }
-        (OnRemove::Keep, false) => quote!(diff::or_keep(#desired, #actual)),
-        (OnRemove::Null, false) => quote!(diff::or_clear(#desired, #actual)),
-        (OnRemove::Empty, false) => quote!(diff::value(#desired.unwrap_or_default(), #actual)),
-        (OnRemove::Set(value), false) => {
-            let literal = literal::scalar(&input.shape, value);
-            let owned = matches!(input.shape, Shape::String(_)).then(|| quote!(.to_owned()));
-            quote!(diff::or_reset(#desired, #literal #owned, #actual))
-        }
     })
 }

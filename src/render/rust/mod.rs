@@ -8,6 +8,7 @@ mod literal;
 mod print;
 mod search;
 mod steps;
+mod update;
 mod wire_types;
 
 use serde::Serialize;
@@ -28,6 +29,8 @@ pub struct Fragments {
     create_request: Body,
     /// The fields of an update's body. Empty if it has none.
     update_request: Body,
+    /// The immutable fields that replies show.
+    fixed: Body,
     /// The fields of the status.
     status: Body,
     /// The search for a create's lookalikes.
@@ -42,6 +45,8 @@ pub struct Fragments {
     state_field: Option<String>,
     /// The spec's and the reply's field that go to the tags endpoint.
     tags: Option<[String; 2]>,
+    /// The path in the spec of that field.
+    tags_path: Option<String>,
     /// The fields whose items have calls of their own.
     item_steps: Vec<steps::ItemStep>,
     /// The key and the reply's field of each secret that goes into the output Secret.
@@ -52,7 +57,7 @@ impl Fragments {
     pub fn new(kind: &Kind) -> syn::Result<Self> {
         let (resolved, import_calls) = search::import(kind);
         let create_request = Body::new(convert::create_request(kind), Vec::new())?;
-        let update_request = Body::new(convert::update_request(kind), Vec::new())?;
+        let update_request = Body::new(update::request(kind), Vec::new())?;
         let import = Body::new(resolved, import_calls)?;
         let item_steps = steps::item_steps(kind)?;
         let is_used = |name: &String| {
@@ -79,6 +84,8 @@ impl Fragments {
             tags: kind
                 .tags_step()
                 .and_then(|tags| Some([tags.name.rust(), reply_field(&tags.wire)?])),
+            tags_path: kind.tags_step().map(|tags| tags.name.to_string()),
+            fixed: Body::new(update::fixed(kind), Vec::new())?,
             create_request,
             update_request,
             import,

@@ -84,7 +84,7 @@ fn item(tokens: TokenStream) -> syn::Result<String> {
 }
 
 /// prettyplease prints only whole files, so the expression goes through a function.
-fn expression(tokens: TokenStream) -> syn::Result<String> {
+pub fn expression(tokens: TokenStream) -> syn::Result<String> {
     let function = item(quote!(fn f() { #tokens }))?;
     Ok(function.lines().filter_map(|line| line.strip_prefix("    ")).collect::<Vec<_>>().join("\n"))
 }

@@ -3,8 +3,8 @@
 use quote::quote;
 use serde::Serialize;
 
-use super::convert;
-use super::print::{Body, ident};
+use super::print::{self, Body, ident};
+use super::{convert, update};
 use crate::naming;
 use crate::stages::config::Items;
 use crate::stages::model::kind::{Input, Kind, Route};
@@ -14,6 +14,8 @@ use crate::stages::model::kind::{Input, Kind, Route};
 pub struct ItemStep {
     /// The field's name on the wire.
     wire: String,
+    /// The expression for its `Field`.
+    field: String,
     /// The function's name.
     function: String,
     /// The name of the constant that holds the calls.
@@ -36,8 +38,11 @@ pub fn item_steps(kind: &Kind) -> syn::Result<Vec<ItemStep>> {
         let values =
             [(ident("desired"), desired), (ident("actual"), actual)].into_iter().chain(keep);
         let name = naming::snake(&input.name.json);
-        Some(Body::new(values.collect(), Vec::new()).map(|body| ItemStep {
+        let printed = Body::new(values.collect(), Vec::new())
+            .and_then(|body| Ok((body, print::expression(update::field(input))?)));
+        Some(printed.map(|(body, field)| ItemStep {
             wire: input.wire.clone(),
+            field,
             function: format!("sync_{name}"),
             constant: naming::rust_const(&format!("{name}_calls")),
             calls: (**calls).clone(),

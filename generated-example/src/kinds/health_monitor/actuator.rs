@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling, Result,
-    Search, Service, TagMatch, diff,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
+    Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_POOL, POOL};
@@ -46,6 +46,11 @@ impl Actuator for HealthMonitorActuator {
         ErrorRule { status: 409, contains: "is immutable and cannot be updated", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state PENDING_", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state ERROR", class: ErrorClass::Transient },
+    ];
+
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("poolRef", "pool_id").shown_at("pools[].id"),
+        Fixed::new("type", "type"),
     ];
 
     fn id(remote: &wire::Remote) -> String {
@@ -92,18 +97,25 @@ impl Actuator for HealthMonitorActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            admin_state_up: diff::or_reset(spec.admin_state_up, true, &remote.admin_state_up),
-            delay: diff::value(spec.delay, &remote.delay),
-            domain_name: diff::or_clear(spec.domain_name.clone(), &remote.domain_name),
-            expected_codes: diff::or_keep(spec.expected_codes.clone(), &remote.expected_codes),
-            http_method: diff::or_keep(spec.http_method, &remote.http_method),
-            http_version: diff::or_keep(spec.http_version, &remote.http_version),
-            max_retries: diff::value(spec.max_retries, &remote.max_retries),
-            max_retries_down: diff::or_reset(spec.max_retries_down, 3, &remote.max_retries_down),
-            tags: diff::value(spec.tags.clone(), &remote.tags),
-            timeout: diff::value(spec.timeout, &remote.timeout),
-            url_path: diff::or_keep(spec.url_path.clone(), &remote.url_path),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            admin_state_up: cx.field("adminStateUp").or_reset(spec.admin_state_up, true, &remote.admin_state_up),
+            delay: cx.field("delay").value(spec.delay, &remote.delay),
+            domain_name: cx.field("domainName")
+                .defaulted()
+                .or_clear(spec.domain_name.clone(), &remote.domain_name),
+            expected_codes: cx.field("expectedCodes")
+                .defaulted()
+                .or_clear(spec.expected_codes.clone(), &remote.expected_codes),
+            http_method: cx.field("httpMethod").defaulted().or_clear(spec.http_method, &remote.http_method),
+            http_version: cx.field("httpVersion").defaulted().or_clear(spec.http_version, &remote.http_version),
+            max_retries: cx.field("maxRetries").value(spec.max_retries, &remote.max_retries),
+            max_retries_down: cx.field("maxRetriesDown")
+                .or_reset(spec.max_retries_down, 3, &remote.max_retries_down),
+            tags: cx.field("tags").value(spec.tags.clone(), &remote.tags),
+            timeout: cx.field("timeout").value(spec.timeout, &remote.timeout),
+            url_path: cx.field("urlPath").defaulted().or_clear(spec.url_path.clone(), &remote.url_path),
         })
     }
 

@@ -35,17 +35,17 @@ pub struct HealthMonitorResourceSpec {
     pub admin_state_up: Option<bool>,
     /// The seconds between checks.
     pub delay: i32,
-    /// The `Host` header of an HTTP 1.1 check. Removing it clears the value.
+    /// The `Host` header of an HTTP 1.1 check. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub domain_name: Option<String>,
-    /// The statuses that count as healthy: `200`, `200,202` or `200-204`. Removing it leaves the
-    /// last value in place.
+    /// The statuses that count as healthy: `200`, `200,202` or `200-204`. Removing it unsets the
+    /// value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_codes: Option<String>,
-    /// The method of an HTTP check. Removing it leaves the last value in place.
+    /// The method of an HTTP check. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub http_method: Option<HealthMonitorHttpMethod>,
-    /// The HTTP version of a check. Removing it leaves the last value in place.
+    /// The HTTP version of a check. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub http_version: Option<f64>,
     /// How many checks must pass before a member counts as up.
@@ -62,7 +62,7 @@ pub struct HealthMonitorResourceSpec {
     pub timeout: i32,
     /// How members are checked. Immutable.
     pub r#type: HealthMonitorType,
-    /// The path that an HTTP check asks for. Removing it leaves the last value in place.
+    /// The path that an HTTP check asks for. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url_path: Option<String>,
 }

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling, Result,
-    Search, Service, TagMatch, diff,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
+    Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_LOAD_BALANCER, LOAD_BALANCER};
@@ -47,6 +47,12 @@ impl Actuator for ListenerActuator {
         ErrorRule { status: 409, contains: "is immutable and cannot be updated", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state PENDING_", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state ERROR", class: ErrorClass::Transient },
+    ];
+
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("loadBalancerRef", "loadbalancer_id").shown_at("loadbalancers[].id"),
+        Fixed::new("protocol", "protocol"),
+        Fixed::new("protocolPort", "protocol_port"),
     ];
 
     fn id(remote: &wire::Remote) -> String {
@@ -106,49 +112,73 @@ impl Actuator for ListenerActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
-            admin_state_up: diff::or_reset(spec.admin_state_up, true, &remote.admin_state_up),
-            allowed_cidrs: diff::value(spec.allowed_cidrs.clone(), &remote.allowed_cidrs),
-            alpn_protocols: if spec.alpn_protocols.is_empty() {
-                diff::Patch::Keep
-            } else {
-                diff::exact(spec.alpn_protocols.clone(), &remote.alpn_protocols)
-            },
-            client_authentication: diff::or_reset(
-                spec.client_authentication,
-                types::ListenerClientAuthentication::None,
-                &remote.client_authentication,
-            ),
-            client_ca_tls_container_ref: diff::or_clear(
-                spec.client_ca_container_url.clone(),
-                &remote.client_ca_tls_container_ref,
-            ),
-            client_crl_container_ref: diff::or_clear(
-                spec.client_crl_container_url.clone(),
-                &remote.client_crl_container_ref,
-            ),
-            connection_limit: diff::or_reset(spec.connection_limit, -1, &remote.connection_limit),
-            default_tls_container_ref: diff::or_clear(
-                spec.default_tls_container_url.clone(),
-                &remote.default_tls_container_ref,
-            ),
-            hsts_include_subdomains: diff::or_keep(spec.hsts_include_subdomains, &remote.hsts_include_subdomains),
-            hsts_max_age: diff::or_clear(spec.hsts_max_age, &remote.hsts_max_age),
-            hsts_preload: diff::or_keep(spec.hsts_preload, &remote.hsts_preload),
-            insert_headers: diff::exact(spec.insert_headers.clone(), &remote.insert_headers),
-            sni_container_refs: diff::value(spec.sni_container_urls.clone(), &remote.sni_container_refs),
-            tags: diff::value(spec.tags.clone(), &remote.tags),
-            timeout_client_data: diff::or_keep(spec.timeout_client_data, &remote.timeout_client_data),
-            timeout_member_connect: diff::or_keep(spec.timeout_member_connect, &remote.timeout_member_connect),
-            timeout_member_data: diff::or_keep(spec.timeout_member_data, &remote.timeout_member_data),
-            timeout_tcp_inspect: diff::or_keep(spec.timeout_tcp_inspect, &remote.timeout_tcp_inspect),
-            tls_ciphers: diff::or_keep(spec.tls_ciphers.clone(), &remote.tls_ciphers),
-            tls_versions: if spec.tls_versions.is_empty() {
-                diff::Patch::Keep
-            } else {
-                diff::value(spec.tls_versions.clone(), &remote.tls_versions)
-            },
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            description: cx.field("description")
+                .value(spec.description.clone().unwrap_or_default(), &remote.description),
+            admin_state_up: cx.field("adminStateUp").or_reset(spec.admin_state_up, true, &remote.admin_state_up),
+            allowed_cidrs: cx.field("allowedCIDRs")
+                .addresses()
+                .value(spec.allowed_cidrs.clone(), &remote.allowed_cidrs),
+            alpn_protocols: cx.field("alpnProtocols")
+                .ordered()
+                .defaulted()
+                .or_clear(Some(spec.alpn_protocols.clone()), &remote.alpn_protocols),
+            client_authentication: cx.field("clientAuthentication")
+                .or_reset(
+                    spec.client_authentication,
+                    types::ListenerClientAuthentication::None,
+                    &remote.client_authentication,
+                ),
+            client_ca_tls_container_ref: cx.field("clientCAContainerURL")
+                .defaulted()
+                .or_clear(
+                    spec.client_ca_container_url.clone(),
+                    &remote.client_ca_tls_container_ref,
+                ),
+            client_crl_container_ref: cx.field("clientCRLContainerURL")
+                .defaulted()
+                .or_clear(
+                    spec.client_crl_container_url.clone(),
+                    &remote.client_crl_container_ref,
+                ),
+            connection_limit: cx.field("connectionLimit")
+                .or_reset(spec.connection_limit, -1, &remote.connection_limit),
+            default_tls_container_ref: cx.field("defaultTLSContainerURL")
+                .defaulted()
+                .or_clear(
+                    spec.default_tls_container_url.clone(),
+                    &remote.default_tls_container_ref,
+                ),
+            hsts_include_subdomains: cx.field("hstsIncludeSubdomains")
+                .or_reset(spec.hsts_include_subdomains, false, &remote.hsts_include_subdomains),
+            hsts_max_age: cx.field("hstsMaxAge").defaulted().or_clear(spec.hsts_max_age, &remote.hsts_max_age),
+            hsts_preload: cx.field("hstsPreload").or_reset(spec.hsts_preload, false, &remote.hsts_preload),
+            insert_headers: cx.field("insertHeaders")
+                .whole()
+                .value(spec.insert_headers.clone(), &remote.insert_headers),
+            sni_container_refs: cx.field("sniContainerURLs")
+                .value(spec.sni_container_urls.clone(), &remote.sni_container_refs),
+            tags: cx.field("tags").value(spec.tags.clone(), &remote.tags),
+            timeout_client_data: cx.field("timeoutClientData")
+                .defaulted()
+                .or_clear(spec.timeout_client_data, &remote.timeout_client_data),
+            timeout_member_connect: cx.field("timeoutMemberConnect")
+                .defaulted()
+                .or_clear(spec.timeout_member_connect, &remote.timeout_member_connect),
+            timeout_member_data: cx.field("timeoutMemberData")
+                .defaulted()
+                .or_clear(spec.timeout_member_data, &remote.timeout_member_data),
+            timeout_tcp_inspect: cx.field("timeoutTCPInspect")
+                .defaulted()
+                .or_clear(spec.timeout_tcp_inspect, &remote.timeout_tcp_inspect),
+            tls_ciphers: cx.field("tlsCiphers")
+                .defaulted()
+                .or_clear(spec.tls_ciphers.clone(), &remote.tls_ciphers),
+            tls_versions: cx.field("tlsVersions")
+                .defaulted()
+                .or_clear(Some(spec.tls_versions.clone()), &remote.tls_versions),
         })
     }
 

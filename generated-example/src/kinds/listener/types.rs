@@ -41,35 +41,34 @@ pub struct ListenerResourceSpec {
     /// The only addresses that may connect. Empty means all. Removing it clears the value.
     #[serde(rename = "allowedCIDRs", default, skip_serializing_if = "Vec::is_empty")]
     pub allowed_cidrs: Vec<String>,
-    /// The application protocols to offer over TLS, the preferred one first. Removing it leaves
-    /// the last value in place.
+    /// The application protocols to offer over TLS, the preferred one first. The order counts.
+    /// Removing it unsets the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub alpn_protocols: Vec<String>,
     /// Whether clients must present a certificate. Removing it sets `"NONE"`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_authentication: Option<ListenerClientAuthentication>,
-    /// The key manager's URL of the CA that signs clients' certificates. Removing it clears the
+    /// The key manager's URL of the CA that signs clients' certificates. Removing it unsets the
     /// value.
     #[serde(rename = "clientCAContainerURL", skip_serializing_if = "Option::is_none")]
     pub client_ca_container_url: Option<String>,
-    /// The key manager's URL of the list of revoked client certificates. Removing it clears the
+    /// The key manager's URL of the list of revoked client certificates. Removing it unsets the
     /// value.
     #[serde(rename = "clientCRLContainerURL", skip_serializing_if = "Option::is_none")]
     pub client_crl_container_url: Option<String>,
     /// The most connections at once. -1 means no limit. Removing it sets `-1`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub connection_limit: Option<i64>,
-    /// The key manager's URL of the certificate to present. Removing it clears the value.
+    /// The key manager's URL of the certificate to present. Removing it unsets the value.
     #[serde(rename = "defaultTLSContainerURL", skip_serializing_if = "Option::is_none")]
     pub default_tls_container_url: Option<String>,
-    /// Whether that holds for subdomains too. Removing it leaves the last value in place.
+    /// Whether that holds for subdomains too. Removing it sets `false`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hsts_include_subdomains: Option<bool>,
-    /// For how many seconds browsers should insist on HTTPS. Removing it clears the value.
+    /// For how many seconds browsers should insist on HTTPS. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hsts_max_age: Option<i64>,
-    /// Whether browsers may put the host on their preload list. Removing it leaves the last
-    /// value in place.
+    /// Whether browsers may put the host on their preload list. Removing it sets `false`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hsts_preload: Option<bool>,
     /// Headers to add to requests, like `X-Forwarded-For: "true"`. Removing it clears the value.
@@ -89,27 +88,23 @@ pub struct ListenerResourceSpec {
     /// Labels by which the listener can be found. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// How long a client may be silent, in milliseconds. Removing it leaves the last value in
-    /// place.
+    /// How long a client may be silent, in milliseconds. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout_client_data: Option<i32>,
-    /// How long connecting to a member may take, in milliseconds. Removing it leaves the last
-    /// value in place.
+    /// How long connecting to a member may take, in milliseconds. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout_member_connect: Option<i32>,
-    /// How long a member may be silent, in milliseconds. Removing it leaves the last value in
-    /// place.
+    /// How long a member may be silent, in milliseconds. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout_member_data: Option<i32>,
     /// How long to wait for more packets before inspecting content, in milliseconds. Removing it
-    /// leaves the last value in place.
+    /// unsets the value.
     #[serde(rename = "timeoutTCPInspect", skip_serializing_if = "Option::is_none")]
     pub timeout_tcp_inspect: Option<i32>,
-    /// The TLS ciphers to allow, in OpenSSL's notation. Removing it leaves the last value in
-    /// place.
+    /// The TLS ciphers to allow, in OpenSSL's notation. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_ciphers: Option<String>,
-    /// The TLS versions to allow, like `TLSv1.3`. Removing it leaves the last value in place.
+    /// The TLS versions to allow, like `TLSv1.3`. Removing it unsets the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tls_versions: Vec<String>,
 }

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling, Result,
-    Search, Service, TagMatch, diff,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
+    Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{
@@ -50,6 +50,17 @@ impl Actuator for LoadBalancerActuator {
         ErrorRule { status: 409, contains: "is immutable and cannot be updated", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state PENDING_", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state ERROR", class: ErrorClass::Transient },
+    ];
+
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("availabilityZone", "availability_zone"),
+        Fixed::new("flavorRef", "flavor_id"),
+        Fixed::new("projectRef", "project_id"),
+        Fixed::new("provider", "provider"),
+        Fixed::new("vipAddress", "vip_address"),
+        Fixed::new("vipNetworkRef", "vip_network_id"),
+        Fixed::new("vipPortRef", "vip_port_id"),
+        Fixed::new("vipSubnetRef", "vip_subnet_id"),
     ];
 
     fn id(remote: &wire::Remote) -> String {
@@ -98,10 +109,13 @@ impl Actuator for LoadBalancerActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
-            admin_state_up: diff::or_reset(spec.admin_state_up, true, &remote.admin_state_up),
-            tags: diff::value(spec.tags.clone(), &remote.tags),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            description: cx.field("description")
+                .value(spec.description.clone().unwrap_or_default(), &remote.description),
+            admin_state_up: cx.field("adminStateUp").or_reset(spec.admin_state_up, true, &remote.admin_state_up),
+            tags: cx.field("tags").value(spec.tags.clone(), &remote.tags),
         })
     }
 

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling, Result,
-    Search, Service, diff,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
+    Result, Search, Service,
 };
 
 use super::dependencies::{self, FLAVOR_PROFILE};
@@ -49,6 +49,10 @@ impl Actuator for LoadBalancerFlavorActuator {
         ErrorRule { status: 409, contains: "Invalid state ERROR", class: ErrorClass::Transient },
     ];
 
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("flavorProfileRef", "flavor_profile_id"),
+    ];
+
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()
     }
@@ -83,9 +87,12 @@ impl Actuator for LoadBalancerFlavorActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
-            enabled: diff::or_reset(spec.enabled, true, &remote.enabled),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            description: cx.field("description")
+                .value(spec.description.clone().unwrap_or_default(), &remote.description),
+            enabled: cx.field("enabled").or_reset(spec.enabled, true, &remote.enabled),
         })
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use orc_runtime::{
     Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling, Result,
-    Search, Service, diff,
+    Search, Service,
 };
 
 use super::dependencies;
@@ -81,9 +81,11 @@ impl Actuator for LoadBalancerFlavorProfileActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            flavor_data: diff::value(spec.flavor_data.clone(), &remote.flavor_data),
-            provider_name: diff::value(spec.provider_name.clone(), &remote.provider_name),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            flavor_data: cx.field("flavorData").value(spec.flavor_data.clone(), &remote.flavor_data),
+            provider_name: cx.field("providerName").value(spec.provider_name.clone(), &remote.provider_name),
         })
     }
 

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling, Result,
-    Search, Service, TagMatch, diff,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
+    Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_SUBNET, SUBNET};
@@ -44,6 +44,12 @@ impl Actuator for MemberActuator {
         ErrorRule { status: 409, contains: "is immutable and cannot be updated", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state PENDING_", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state ERROR", class: ErrorClass::Transient },
+    ];
+
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("address", "address"),
+        Fixed::new("protocolPort", "protocol_port"),
+        Fixed::new("subnetRef", "subnet_id"),
     ];
 
     fn id(remote: &wire::Remote) -> String {
@@ -88,13 +94,17 @@ impl Actuator for MemberActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            admin_state_up: diff::or_reset(spec.admin_state_up, true, &remote.admin_state_up),
-            backup: diff::or_reset(spec.backup, false, &remote.backup),
-            monitor_address: diff::or_clear(spec.monitor_address.clone(), &remote.monitor_address),
-            monitor_port: diff::or_clear(spec.monitor_port, &remote.monitor_port),
-            tags: diff::value(spec.tags.clone(), &remote.tags),
-            weight: diff::or_reset(spec.weight, 1, &remote.weight),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            admin_state_up: cx.field("adminStateUp").or_reset(spec.admin_state_up, true, &remote.admin_state_up),
+            backup: cx.field("backup").or_reset(spec.backup, false, &remote.backup),
+            monitor_address: cx.field("monitorAddress")
+                .defaulted()
+                .or_clear(spec.monitor_address.clone(), &remote.monitor_address),
+            monitor_port: cx.field("monitorPort").defaulted().or_clear(spec.monitor_port, &remote.monitor_port),
+            tags: cx.field("tags").value(spec.tags.clone(), &remote.tags),
+            weight: cx.field("weight").or_reset(spec.weight, 1, &remote.weight),
         })
     }
 

@@ -40,10 +40,10 @@ pub struct MemberResourceSpec {
     /// Whether it gets traffic only while all other members are down. Removing it sets `false`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backup: Option<bool>,
-    /// The address for health checks, if not its own. Removing it clears the value.
+    /// The address for health checks, if not its own. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub monitor_address: Option<String>,
-    /// The port for health checks, if not its own. Removing it clears the value.
+    /// The port for health checks, if not its own. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub monitor_port: Option<i32>,
     /// The port that it listens on. Immutable.

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling,
-    Result, Search, Service, TagMatch, diff,
+    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed,
+    Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_PROJECT, PROJECT};
@@ -64,6 +64,17 @@ impl Actuator for NetworkActuator {
         ErrorRule { status: 409, contains: "IpAddressGenerationFailure", class: ErrorClass::Transient },
     ];
 
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("availabilityZoneHints", "availability_zone_hints"),
+        Fixed::new("dnsDomain", "dns_domain"),
+        Fixed::new("provider.networkType", "provider:network_type"),
+        Fixed::new("provider.physicalNetwork", "provider:physical_network"),
+        Fixed::new("provider.segmentationID", "provider:segmentation_id"),
+        Fixed::new("qinq", "qinq"),
+        Fixed::new("projectRef", "project_id"),
+        Fixed::new("vlanTransparent", "vlan_transparent"),
+    ];
+
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()
     }
@@ -110,14 +121,18 @@ impl Actuator for NetworkActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
-            admin_state_up: diff::or_reset(spec.admin_state_up, true, &remote.admin_state_up),
-            is_default: diff::or_keep(spec.is_default, &remote.is_default),
-            mtu: diff::or_keep(spec.mtu, &remote.mtu),
-            port_security_enabled: diff::or_keep(spec.port_security_enabled, &remote.port_security_enabled),
-            router_external: diff::or_keep(spec.external, &remote.router_external),
-            shared: diff::or_reset(spec.shared, false, &remote.shared),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            description: cx.field("description")
+                .value(spec.description.clone().unwrap_or_default(), &remote.description),
+            admin_state_up: cx.field("adminStateUp").or_reset(spec.admin_state_up, true, &remote.admin_state_up),
+            is_default: cx.field("isDefault").or_reset(spec.is_default, false, &remote.is_default),
+            mtu: cx.field("mtu").or_keep(spec.mtu, &remote.mtu),
+            port_security_enabled: cx.field("portSecurityEnabled")
+                .or_keep(spec.port_security_enabled, &remote.port_security_enabled),
+            router_external: cx.field("external").or_keep(spec.external, &remote.router_external),
+            shared: cx.field("shared").or_reset(spec.shared, false, &remote.shared),
         })
     }
 
@@ -131,8 +146,8 @@ impl Actuator for NetworkActuator {
         spec: &NetworkResourceSpec,
         remote: &wire::Remote,
     ) -> Vec<Result<Change>> {
-        let tags = cx.api().replace_tags(&remote.id, &spec.tags, &remote.tags).await;
-        vec![tags.map_err(Into::into)]
+        let tags = cx.field("tags").sync_tags(&remote.id, &spec.tags, &remote.tags).await;
+        vec![tags]
     }
 
     // Delete

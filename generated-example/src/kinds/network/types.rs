@@ -42,8 +42,8 @@ pub struct NetworkResourceSpec {
     /// The DNS domain of its ports, with a last dot. Immutable.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dns_domain: Option<String>,
-    /// Whether it is the external network that is used when none is named. Removing it leaves
-    /// the last value in place.
+    /// Whether it is the external network that is used when none is named. Removing it sets
+    /// `false`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub is_default: Option<bool>,
     /// The largest packet, in bytes. Removing it leaves the last value in place.

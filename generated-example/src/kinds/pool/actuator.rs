@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling, Result,
-    Search, Service, TagMatch, diff,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
+    Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_LISTENER, FILTER_LOAD_BALANCER, LISTENER, LOAD_BALANCER};
@@ -45,6 +45,12 @@ impl Actuator for PoolActuator {
         ErrorRule { status: 409, contains: "is immutable and cannot be updated", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state PENDING_", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state ERROR", class: ErrorClass::Transient },
+    ];
+
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("listenerRef", "listener_id").shown_at("listeners[].id"),
+        Fixed::new("loadBalancerRef", "loadbalancer_id").shown_at("loadbalancers[].id"),
+        Fixed::new("protocol", "protocol"),
     ];
 
     fn id(remote: &wire::Remote) -> String {
@@ -94,30 +100,40 @@ impl Actuator for PoolActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
-            admin_state_up: diff::or_reset(spec.admin_state_up, true, &remote.admin_state_up),
-            alpn_protocols: if spec.alpn_protocols.is_empty() {
-                diff::Patch::Keep
-            } else {
-                diff::exact(spec.alpn_protocols.clone(), &remote.alpn_protocols)
-            },
-            ca_tls_container_ref: diff::or_clear(spec.ca_container_url.clone(), &remote.ca_tls_container_ref),
-            crl_container_ref: diff::or_clear(spec.crl_container_url.clone(), &remote.crl_container_ref),
-            lb_algorithm: diff::value(spec.lb_algorithm, &remote.lb_algorithm),
-            session_persistence: diff::or_clear(
-                spec.session_persistence.as_ref().map(Into::into),
-                &remote.session_persistence,
-            ),
-            tags: diff::value(spec.tags.clone(), &remote.tags),
-            tls_ciphers: diff::or_keep(spec.tls_ciphers.clone(), &remote.tls_ciphers),
-            tls_container_ref: diff::or_clear(spec.tls_container_url.clone(), &remote.tls_container_ref),
-            tls_enabled: diff::or_reset(spec.tls_enabled, false, &remote.tls_enabled),
-            tls_versions: if spec.tls_versions.is_empty() {
-                diff::Patch::Keep
-            } else {
-                diff::value(spec.tls_versions.clone(), &remote.tls_versions)
-            },
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            description: cx.field("description")
+                .value(spec.description.clone().unwrap_or_default(), &remote.description),
+            admin_state_up: cx.field("adminStateUp").or_reset(spec.admin_state_up, true, &remote.admin_state_up),
+            alpn_protocols: cx.field("alpnProtocols")
+                .ordered()
+                .defaulted()
+                .or_clear(Some(spec.alpn_protocols.clone()), &remote.alpn_protocols),
+            ca_tls_container_ref: cx.field("caContainerURL")
+                .defaulted()
+                .or_clear(spec.ca_container_url.clone(), &remote.ca_tls_container_ref),
+            crl_container_ref: cx.field("crlContainerURL")
+                .defaulted()
+                .or_clear(spec.crl_container_url.clone(), &remote.crl_container_ref),
+            lb_algorithm: cx.field("lbAlgorithm").value(spec.lb_algorithm, &remote.lb_algorithm),
+            session_persistence: cx.field("sessionPersistence")
+                .defaulted()
+                .or_clear(
+                    spec.session_persistence.as_ref().map(Into::into),
+                    &remote.session_persistence,
+                ),
+            tags: cx.field("tags").value(spec.tags.clone(), &remote.tags),
+            tls_ciphers: cx.field("tlsCiphers")
+                .defaulted()
+                .or_clear(spec.tls_ciphers.clone(), &remote.tls_ciphers),
+            tls_container_ref: cx.field("tlsContainerURL")
+                .defaulted()
+                .or_clear(spec.tls_container_url.clone(), &remote.tls_container_ref),
+            tls_enabled: cx.field("tlsEnabled").or_reset(spec.tls_enabled, false, &remote.tls_enabled),
+            tls_versions: cx.field("tlsVersions")
+                .defaulted()
+                .or_clear(Some(spec.tls_versions.clone()), &remote.tls_versions),
         })
     }
 

@@ -36,15 +36,15 @@ pub struct PoolResourceSpec {
     /// Whether the pool is switched on. Removing it sets `true`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_state_up: Option<bool>,
-    /// The application protocols to offer over TLS, the preferred one first. Removing it leaves
-    /// the last value in place.
+    /// The application protocols to offer over TLS, the preferred one first. The order counts.
+    /// Removing it unsets the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub alpn_protocols: Vec<String>,
-    /// The key manager's URL of the CA that signs members' certificates. Removing it clears the
+    /// The key manager's URL of the CA that signs members' certificates. Removing it unsets the
     /// value.
     #[serde(rename = "caContainerURL", skip_serializing_if = "Option::is_none")]
     pub ca_container_url: Option<String>,
-    /// The key manager's URL of the list of revoked member certificates. Removing it clears the
+    /// The key manager's URL of the list of revoked member certificates. Removing it unsets the
     /// value.
     #[serde(rename = "crlContainerURL", skip_serializing_if = "Option::is_none")]
     pub crl_container_url: Option<String>,
@@ -59,25 +59,23 @@ pub struct PoolResourceSpec {
     pub load_balancer_ref: Option<String>,
     /// The protocol that its members speak. Immutable.
     pub protocol: PoolProtocol,
-    /// How one client's requests are kept on one member. Removing it clears the value. Removing
-    /// only an optional field inside it changes nothing.
+    /// How one client's requests are kept on one member. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session_persistence: Option<PoolSessionPersistence>,
     /// Labels by which the pool can be found. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// The TLS ciphers to allow, in OpenSSL's notation. Removing it leaves the last value in
-    /// place.
+    /// The TLS ciphers to allow, in OpenSSL's notation. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_ciphers: Option<String>,
-    /// The key manager's URL of the certificate to present to members. Removing it clears the
+    /// The key manager's URL of the certificate to present to members. Removing it unsets the
     /// value.
     #[serde(rename = "tlsContainerURL", skip_serializing_if = "Option::is_none")]
     pub tls_container_url: Option<String>,
     /// Whether connections to members use TLS. Removing it sets `false`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_enabled: Option<bool>,
-    /// The TLS versions to allow, like `TLSv1.3`. Removing it leaves the last value in place.
+    /// The TLS versions to allow, like `TLSv1.3`. Removing it unsets the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tls_versions: Vec<String>,
 }

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling,
-    Result, Search, Service, TagMatch, diff,
+    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed,
+    Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_NETWORK, FILTER_PROJECT, NETWORK, PROJECT, SECURITY_GROUP};
@@ -75,6 +75,15 @@ impl Actuator for PortActuator {
         ErrorRule { status: 409, contains: "IpAddressGenerationFailure", class: ErrorClass::Transient },
     ];
 
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("hostID.id", "binding:host_id"),
+        Fixed::new("deviceProfile", "device_profile"),
+        Fixed::new("addresses", "fixed_ips"),
+        Fixed::new("networkRef", "network_id"),
+        Fixed::new("propagateUplinkStatus", "propagate_uplink_status"),
+        Fixed::new("projectRef", "project_id"),
+    ];
+
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()
     }
@@ -131,25 +140,37 @@ impl Actuator for PortActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         let mut request = wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
-            admin_state_up: diff::or_reset(spec.admin_state_up, true, &remote.admin_state_up),
-            allowed_address_pairs: diff::value(
-                spec.allowed_address_pairs.iter().map(Into::into).collect(),
-                &remote.allowed_address_pairs,
-            ),
-            binding_vnic_type: diff::or_keep(spec.vnic_type.clone(), &remote.binding_vnic_type),
-            dns_domain: diff::or_keep(spec.dns_domain.clone(), &remote.dns_domain),
-            dns_name: diff::or_keep(
-                spec.dns_name.clone().map(|text| text.to_lowercase()),
-                &remote.dns_name,
-            ),
-            numa_affinity_policy: diff::or_keep(spec.numa_affinity_policy, &remote.numa_affinity_policy),
-            security_groups: diff::value(
-                cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?,
-                &remote.security_groups,
-            ),
-            trusted: diff::or_keep(spec.trusted_vif, &remote.trusted),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            description: cx.field("description")
+                .value(spec.description.clone().unwrap_or_default(), &remote.description),
+            admin_state_up: cx.field("adminStateUp").or_reset(spec.admin_state_up, true, &remote.admin_state_up),
+            allowed_address_pairs: cx.field("allowedAddressPairs")
+                .value(
+                    spec.allowed_address_pairs.iter().map(Into::into).collect(),
+                    &remote.allowed_address_pairs,
+                ),
+            binding_vnic_type: cx.field("vnicType").or_keep(spec.vnic_type.clone(), &remote.binding_vnic_type),
+            dns_domain: cx.field("dnsDomain")
+                .value(
+                    spec.dns_domain.clone().map(|text| text.to_lowercase()).unwrap_or_default(),
+                    &remote.dns_domain,
+                ),
+            dns_name: cx.field("dnsName")
+                .value(
+                    spec.dns_name.clone().map(|text| text.to_lowercase()).unwrap_or_default(),
+                    &remote.dns_name,
+                ),
+            numa_affinity_policy: cx.field("numaAffinityPolicy")
+                .defaulted()
+                .or_clear(spec.numa_affinity_policy, &remote.numa_affinity_policy),
+            security_groups: cx.field("securityGroupRefs")
+                .value(
+                    cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?,
+                    &remote.security_groups,
+                ),
+            trusted: cx.field("trustedVIF").or_keep(spec.trusted_vif, &remote.trusted),
             port_security_enabled: Default::default(),
         };
         builtin::before_update(cx, spec, remote, &mut request)?;
@@ -166,8 +187,8 @@ impl Actuator for PortActuator {
         spec: &PortResourceSpec,
         remote: &wire::Remote,
     ) -> Vec<Result<Change>> {
-        let tags = cx.api().replace_tags(&remote.id, &spec.tags, &remote.tags).await;
-        vec![tags.map_err(Into::into)]
+        let tags = cx.field("tags").sync_tags(&remote.id, &spec.tags, &remote.tags).await;
+        vec![tags]
     }
 
     // Delete

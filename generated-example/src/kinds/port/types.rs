@@ -39,7 +39,6 @@ pub struct PortResourceSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_state_up: Option<bool>,
     /// Further addresses that traffic from it may come from. Removing it clears the value.
-    /// Removing only an optional field inside it changes nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allowed_address_pairs: Vec<PortAllowedAddressPair>,
     /// The host ID settings.
@@ -52,10 +51,10 @@ pub struct PortResourceSpec {
     /// The accelerator profile that it asks for. Immutable.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device_profile: Option<String>,
-    /// Its DNS domain, with a last dot. Removing it leaves the last value in place.
+    /// Its DNS domain, with a last dot. Removing it clears the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dns_domain: Option<String>,
-    /// Its host name in DNS. Removing it leaves the last value in place.
+    /// Its host name in DNS. Removing it clears the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dns_name: Option<String>,
     /// Its IP addresses. Without any it gets none. Immutable.
@@ -66,7 +65,7 @@ pub struct PortResourceSpec {
     pub mac_address: Option<String>,
     /// The network that the port is on. Names one Network in this namespace. Immutable.
     pub network_ref: String,
-    /// How near to its NIC a server's CPUs must be. Removing it leaves the last value in place.
+    /// How near to its NIC a server's CPUs must be. Removing it unsets the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub numa_affinity_policy: Option<PortNumaAffinityPolicy>,
     /// Whether its link follows the physical uplink's. Immutable.

@@ -6,13 +6,13 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, Polling, Result, Search, Service,
-    TagMatch, Verb, diff,
+    Actuator, Availability, Collection, Context, Dependency, Fixed, Logins, Polling, Result, Search,
+    Service, TagMatch, Verb,
 };
 
 use super::dependencies::{self, DOMAIN, FILTER_DOMAIN};
 use super::types::{ProjectFilter, ProjectKind, ProjectResourceSpec, ProjectResourceStatus};
-use super::wire;
+use super::{builtin, wire};
 
 const API: Service = Service {
     name: "identity",
@@ -71,6 +71,10 @@ impl Actuator for ProjectActuator {
         delete: Duration::from_secs(1),
     };
 
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("domainRef", "domain_id"),
+    ];
+
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()
     }
@@ -107,11 +111,14 @@ impl Actuator for ProjectActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         Ok(wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
-            enabled: diff::or_reset(spec.enabled, true, &remote.enabled),
-            options: diff::or_keep(spec.options.as_ref().map(Into::into), &remote.options),
-            tags: diff::value(spec.tags.clone(), &remote.tags),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            description: cx.field("description")
+                .value(spec.description.clone().unwrap_or_default(), &remote.description),
+            enabled: cx.field("enabled").or_reset(spec.enabled, true, &remote.enabled),
+            options: cx.field("options").or_keep(spec.options.as_ref().map(Into::into), &remote.options),
+            tags: cx.field("tags").value(spec.tags.clone(), &remote.tags),
         })
     }
 
@@ -120,6 +127,10 @@ impl Actuator for ProjectActuator {
     }
 
     // Delete
+
+    fn logins(remote: &wire::Remote) -> Option<Logins> {
+        Some(builtin::logins(remote))
+    }
 
     async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {
         Ok(cx.api().delete(&remote.id).await?)

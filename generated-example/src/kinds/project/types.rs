@@ -40,7 +40,6 @@ pub struct ProjectResourceSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enabled: Option<bool>,
     /// Keystone's own options for the project. Removing it leaves the last value in place.
-    /// Removing only an optional field inside it changes nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<ProjectOptions>,
     /// Labels by which the project can be found. Removing it clears the value.

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling,
-    Result, Search, Service, TagMatch, diff,
+    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed,
+    Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_NETWORK, FILTER_PROJECT, NETWORK, PROJECT};
@@ -43,6 +43,16 @@ impl Actuator for SubnetActuator {
 
     const ERRORS: &'static [ErrorRule] = &[
         ErrorRule { status: 409, contains: "IpAddressGenerationFailure", class: ErrorClass::Transient },
+    ];
+
+    const FIXED: &'static [Fixed] = &[
+        Fixed::new("cidr", "cidr"),
+        Fixed::new("dnsPublishFixedIP", "dns_publish_fixed_ip"),
+        Fixed::new("ipVersion", "ip_version"),
+        Fixed::new("ipv6.addressMode", "ipv6_address_mode"),
+        Fixed::new("ipv6.raMode", "ipv6_ra_mode"),
+        Fixed::new("networkRef", "network_id"),
+        Fixed::new("projectRef", "project_id"),
     ];
 
     fn id(remote: &wire::Remote) -> String {
@@ -95,24 +105,23 @@ impl Actuator for SubnetActuator {
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
         let mut request = wire::Update {
-            name: diff::value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
-            description: diff::value(spec.description.clone().unwrap_or_default(), &remote.description),
-            allocation_pools: if spec.allocation_pools.is_empty() {
-                diff::Patch::Keep
-            } else {
-                diff::value(
-                    spec.allocation_pools.iter().map(Into::into).collect(),
+            name: cx.field("name")
+                .implied()
+                .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
+            description: cx.field("description")
+                .value(spec.description.clone().unwrap_or_default(), &remote.description),
+            allocation_pools: cx.field("allocationPools")
+                .or_keep(
+                    Some(spec.allocation_pools.iter().map(Into::into).collect()),
                     &remote.allocation_pools,
-                )
-            },
-            dns_nameservers: diff::exact(spec.dns_nameservers.clone(), &remote.dns_nameservers),
-            enable_dhcp: diff::or_reset(spec.enable_dhcp, true, &remote.enable_dhcp),
-            host_routes: diff::value(spec.host_routes.iter().map(Into::into).collect(), &remote.host_routes),
-            service_types: if spec.service_types.is_empty() {
-                diff::Patch::Keep
-            } else {
-                diff::value(spec.service_types.clone(), &remote.service_types)
-            },
+                ),
+            dns_nameservers: cx.field("dnsNameservers")
+                .ordered()
+                .value(spec.dns_nameservers.clone(), &remote.dns_nameservers),
+            enable_dhcp: cx.field("enableDHCP").or_reset(spec.enable_dhcp, true, &remote.enable_dhcp),
+            host_routes: cx.field("hostRoutes")
+                .value(spec.host_routes.iter().map(Into::into).collect(), &remote.host_routes),
+            service_types: cx.field("serviceTypes").value(spec.service_types.clone(), &remote.service_types),
             gateway_ip: Default::default(),
         };
         builtin::before_update(cx, spec, remote, &mut request)?;
@@ -129,9 +138,9 @@ impl Actuator for SubnetActuator {
         spec: &SubnetResourceSpec,
         remote: &wire::Remote,
     ) -> Vec<Result<Change>> {
-        let tags = cx.api().replace_tags(&remote.id, &spec.tags, &remote.tags).await;
+        let tags = cx.field("tags").sync_tags(&remote.id, &spec.tags, &remote.tags).await;
         vec![
-            tags.map_err(Into::into),
+            tags,
             builtin::sync_router(cx, spec, remote).await,
         ]
     }

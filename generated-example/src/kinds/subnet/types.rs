@@ -38,7 +38,8 @@ pub struct SubnetResourceSpec {
     pub allocation_pools: Vec<SubnetAllocationPool>,
     /// Its addresses, like `10.0.0.0/24`. Immutable.
     pub cidr: String,
-    /// The name servers that hosts are told to use, in order. Removing it clears the value.
+    /// The name servers that hosts are told to use, in order. The order counts. Removing it
+    /// clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dns_nameservers: Vec<String>,
     /// Whether its addresses get DNS records. Immutable.
@@ -57,8 +58,7 @@ pub struct SubnetResourceSpec {
     pub ipv6: Option<SubnetResourceSpecIpv6>,
     /// The network that the subnet is on. Names one Network in this namespace. Immutable.
     pub network_ref: String,
-    /// The owners of the ports that may use it. Empty means all. Removing it leaves the last
-    /// value in place.
+    /// The owners of the ports that may use it. Empty means all. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub service_types: Vec<String>,
     /// The project that owns the subnet. Names one Project in this namespace. Immutable.

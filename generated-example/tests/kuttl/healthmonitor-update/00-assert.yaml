@@ -14,7 +14,6 @@ assertAll:
 - celExpr: subject.status.id != ''
 - celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
 - celExpr: subject.status.resource.poolID == pool.status.id
-- celExpr: "!has(subject.status.resource.domainName)"
 - celExpr: "!has(subject.status.resource.tags)"
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1

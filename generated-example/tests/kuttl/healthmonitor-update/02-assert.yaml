@@ -14,7 +14,11 @@ assertAll:
 - celExpr: subject.status.id != ''
 - celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
 - celExpr: subject.status.resource.poolID == pool.status.id
-- celExpr: "!has(subject.status.resource.domainName)"
+- celExpr: '!has(subject.status.resource.domainName) || subject.status.resource.domainName != "www.example.com"'
+- celExpr: '!has(subject.status.resource.expectedCodes) || subject.status.resource.expectedCodes != "200-204"'
+- celExpr: '!has(subject.status.resource.httpMethod) || subject.status.resource.httpMethod != "HEAD"'
+- celExpr: "!has(subject.status.resource.httpVersion) || subject.status.resource.httpVersion != 1.1"
+- celExpr: '!has(subject.status.resource.urlPath) || subject.status.resource.urlPath != "/healthz"'
 - celExpr: "!has(subject.status.resource.tags)"
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1
@@ -33,11 +37,7 @@ status:
     name: healthmonitor-update
     adminStateUp: true
     delay: 10
-    expectedCodes: "200-204"
-    httpMethod: HEAD
-    httpVersion: 1.1
     maxRetries: 3
     maxRetriesDown: 3
     timeout: 5
     type: HTTP
-    urlPath: /healthz

@@ -14,12 +14,12 @@ assertAll:
 - celExpr: subject.status.id != ''
 - celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
 - celExpr: subject.status.resource.loadBalancerID == loadbalancer.status.id
+- celExpr: "!has(subject.status.resource.timeoutClientData) || subject.status.resource.timeoutClientData != 20000"
+- celExpr: "!has(subject.status.resource.timeoutMemberConnect) || subject.status.resource.timeoutMemberConnect != 2000"
+- celExpr: "!has(subject.status.resource.timeoutMemberData) || subject.status.resource.timeoutMemberData != 20000"
+- celExpr: "!has(subject.status.resource.timeoutTCPInspect) || subject.status.resource.timeoutTCPInspect != 100"
 - celExpr: "!has(subject.status.resource.description)"
 - celExpr: "!has(subject.status.resource.allowedCIDRs)"
-- celExpr: "!has(subject.status.resource.clientCAContainerURL)"
-- celExpr: "!has(subject.status.resource.clientCRLContainerURL)"
-- celExpr: "!has(subject.status.resource.defaultTLSContainerURL)"
-- celExpr: "!has(subject.status.resource.hstsMaxAge)"
 - celExpr: "!has(subject.status.resource.insertHeaders)"
 - celExpr: "!has(subject.status.resource.sniContainerURLs)"
 - celExpr: "!has(subject.status.resource.tags)"
@@ -41,9 +41,7 @@ status:
     adminStateUp: true
     clientAuthentication: NONE
     connectionLimit: -1
+    hstsIncludeSubdomains: false
+    hstsPreload: false
     protocol: HTTP
     protocolPort: 80
-    timeoutClientData: 20000
-    timeoutMemberConnect: 2000
-    timeoutMemberData: 20000
-    timeoutTCPInspect: 100

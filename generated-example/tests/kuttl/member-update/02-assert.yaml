@@ -14,8 +14,8 @@ assertAll:
 - celExpr: subject.status.id != ''
 - celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
 - celExpr: subject.status.parentIDs['pool_id'] == pool.status.id
-- celExpr: "!has(subject.status.resource.monitorAddress)"
-- celExpr: "!has(subject.status.resource.monitorPort)"
+- celExpr: '!has(subject.status.resource.monitorAddress) || subject.status.resource.monitorAddress != "192.168.200.21"'
+- celExpr: "!has(subject.status.resource.monitorPort) || subject.status.resource.monitorPort != 9090"
 - celExpr: "!has(subject.status.resource.tags)"
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1

@@ -27,6 +27,7 @@ status:
   resource:
     name: network-update
     adminStateUp: true
+    isDefault: false
     mtu: 1400
     portSecurityEnabled: false
     external: true

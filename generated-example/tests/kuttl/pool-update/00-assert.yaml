@@ -15,11 +15,8 @@ assertAll:
 - celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
 - celExpr: subject.status.resource.listenerID == listener.status.id
 - celExpr: "!has(subject.status.resource.description)"
-- celExpr: "!has(subject.status.resource.caContainerURL)"
-- celExpr: "!has(subject.status.resource.crlContainerURL)"
 - celExpr: "!has(subject.status.resource.sessionPersistence)"
 - celExpr: "!has(subject.status.resource.tags)"
-- celExpr: "!has(subject.status.resource.tlsContainerURL)"
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1
 kind: Pool

@@ -16,6 +16,8 @@ assertAll:
 - celExpr: subject.status.resource.networkID == network.status.id
 - celExpr: "!has(subject.status.resource.description)"
 - celExpr: "!has(subject.status.resource.allowedAddressPairs)"
+- celExpr: "!has(subject.status.resource.dnsDomain)"
+- celExpr: "!has(subject.status.resource.dnsName)"
 - celExpr: "!has(subject.status.resource.securityGroups)"
 - celExpr: "!has(subject.status.resource.tags)"
 ---

@@ -17,6 +17,7 @@ assertAll:
 - celExpr: "!has(subject.status.resource.description)"
 - celExpr: "!has(subject.status.resource.dnsNameservers)"
 - celExpr: "!has(subject.status.resource.hostRoutes)"
+- celExpr: "!has(subject.status.resource.serviceTypes)"
 - celExpr: "!has(subject.status.resource.tags)"
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::Api;
-use crate::cloud::CloudError;
+use crate::cloud::{CloudError, Outcome};
 use crate::field_path::FieldPath;
 use crate::rest::children::{Children, Pattern, placeholder};
 use crate::rest::paging::{Page, Pager};
@@ -13,21 +13,33 @@ use crate::rest::paging::{Page, Pager};
 /// The most children of one sort that are named. They end up in a condition.
 const NAMED: usize = 10;
 
+/// How often a listing is tried again at once. A delete needs all of them to succeed in one pass,
+/// which a shaky cloud would otherwise seldom allow.
+const RETRIES: usize = 2;
+
 /// The resource that is to be deleted.
 struct Parent<'a> {
     id: &'a str,
+    /// The children that are its object's own.
+    own: &'a [String],
     /// Null if nothing needs them.
     fields: Value,
 }
 
 impl Api<'_> {
-    /// The children that would be deleted along with the resource `id`, as `<sort> <ID>`.
+    /// The children that would be deleted along with the resource `id`, as `<sort> <ID>`, but for
+    /// its object's `own`.
     ///
     /// A listing that the cloud lacks or forbids is passed over, or no delete could ever be sent.
-    pub(crate) async fn children(&self, id: &str) -> Result<Vec<String>, CloudError> {
+    pub(crate) async fn children(
+        &self,
+        id: &str,
+        own: &[String],
+    ) -> Result<Vec<String>, CloudError> {
         let (fields, listings) = (self.collection.cascades_to, self.collection.children);
         let mut parent = Parent {
             id,
+            own,
             fields: Value::Null,
         };
         if !fields.is_empty() || listings.iter().any(Children::needs_parent) {
@@ -39,7 +51,13 @@ impl Api<'_> {
         }
         for listing in listings {
             let noun = listing.noun;
-            match self.listed_children(listing, &parent).await {
+            let mut listed = self.listed_children(listing, &parent).await;
+            for _ in 0..RETRIES {
+                if listed.as_ref().is_err_and(is_passing) {
+                    listed = self.listed_children(listing, &parent).await;
+                }
+            }
+            match listed {
                 Ok(ids) => found.extend(named(noun, ids)),
                 Err(error) if is_not_offered(&error) => {
                     tracing::info!("cannot check whether {id} has any {noun}: {error}");
@@ -80,7 +98,7 @@ impl Api<'_> {
             let mut body = response.value()?;
             let items = list.reply.take_all(&mut body, children.id_field)?;
             let counted = items.iter().filter(|item| parent.counts(children, item));
-            let ids: Vec<_> = counted.map(|item| id_of(item, children.id_field)).collect();
+            let ids = parent.others(counted.map(|item| id_of(item, children.id_field)));
             if !ids.is_empty() {
                 return Ok(ids);
             }
@@ -104,7 +122,11 @@ impl Parent<'_> {
             child => std::slice::from_ref(child),
         };
         let present = children.iter().filter(|child| !text(child).is_empty());
-        present.map(|child| id_of(child, "id")).collect()
+        self.others(present.map(|child| id_of(child, "id")))
+    }
+
+    fn others(&self, ids: impl Iterator<Item = String>) -> Vec<String> {
+        ids.filter(|id| !self.own.contains(id)).collect()
     }
 
     fn counts(&self, children: &Children, item: &Value) -> bool {
@@ -129,6 +151,10 @@ impl Parent<'_> {
                 .unwrap_or_default(),
         }
     }
+}
+
+fn is_passing(error: &CloudError) -> bool {
+    error.outcome() == Outcome::Unknown && error.retry_after().is_none()
 }
 
 /// A proxy's 404 says nothing about the service, and may be gone in a moment.

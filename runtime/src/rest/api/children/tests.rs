@@ -60,7 +60,9 @@ async fn children(
 ) -> (Result<Vec<String>, CloudError>, Vec<String>) {
     let script = Script(Mutex::new(replies.to_vec()), Mutex::default());
     let (collection, parents) = (SHELVES.children(listings), BTreeMap::new());
-    let found = Api::new(&script, &collection, &parents).children("7").await;
+    let found = Api::new(&script, &collection, &parents)
+        .children("7", &[])
+        .await;
     (found, script.1.into_inner())
 }
 
@@ -112,17 +114,27 @@ async fn some_parents_have_no_children_of_their_own() {
 #[tokio::test]
 async fn only_a_listing_that_the_cloud_lacks_or_forbids_is_passed_over() {
     let (own, other) = (json!({"message": "no"}), json!("no"));
-    for (status, body, passed_over) in [
-        (403, &other, true),
-        (404, &own, true),
-        (404, &other, false),
-        (400, &own, false),
-        (503, &own, false),
-        (200, &own, false),
+    for (status, body, tries, passed_over) in [
+        (403, &other, 1, true),
+        (404, &own, 1, true),
+        (404, &other, 1, false),
+        (400, &own, 1, false),
+        (503, &own, 3, false),
+        (200, &own, 3, false),
     ] {
-        let replies = [(status, body.clone()), (200, json!({"toys": ["a"]}))];
+        let mut replies = vec![(status, body.clone()); tries];
+        replies.push((200, json!({"toys": ["a"]})));
         let (found, _) = children(&[TOYS, TOYS], &replies).await;
         let expected = passed_over.then(|| vec!["toy a".to_owned()]);
         assert_eq!(found.ok(), expected, "{status} {body}");
     }
+}
+
+#[tokio::test]
+async fn a_listing_that_fails_in_passing_is_tried_again_at_once() {
+    let busy = (503, json!("busy"));
+    let replies = [busy.clone(), busy, (200, json!({"toys": ["a"]}))];
+    let (found, requests) = children(&[TOYS], &replies).await;
+    assert_eq!(found.unwrap(), ["toy a"]);
+    assert_eq!(requests.len(), 3);
 }

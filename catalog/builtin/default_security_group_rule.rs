@@ -1,0 +1,1 @@
+security_group_rule.rs

@@ -1,0 +1,54 @@
+//! Finds out whether the installed CRD has the newer fields of a status.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::Pass;
+use crate::cluster::ClusterError;
+use crate::error::{Error, Result};
+
+/// How long a CRD that lacks the fields is taken to go on lacking them.
+const LACK_STANDS: Duration = Duration::from_secs(30);
+
+/// Fails unless the installed CRD has `field`, which `feature` needs. `sample` is a value for it.
+pub(super) async fn require(
+    pass: Pass<'_>,
+    field: &str,
+    sample: Value,
+    feature: &str,
+) -> Result<()> {
+    if has(pass, field, sample).await? {
+        return Ok(());
+    }
+    Err(Error::transient(format!(
+        "{feature} needs status.{field}, which the installed CRD {} lacks. Apply the CRD that was \
+         generated with this manager",
+        pass.key.kind.crd()
+    )))
+}
+
+/// Whether it has `status.stated` and `status.login`. It is asked once for the kind.
+pub(super) async fn has_records(pass: Pass<'_>) -> Result<bool, ClusterError> {
+    let known = pass.engine.crds.lock().get(&pass.key.kind).copied();
+    if let Some((has_them, _)) = known.filter(|(has, at)| *has || at.elapsed() < LACK_STANDS) {
+        return Ok(has_them);
+    }
+    let has_them = has(pass, "login", json!({"cloud": "probe"})).await?;
+    let answer = (has_them, Instant::now());
+    pass.engine.crds.lock().insert(pass.key.kind, answer);
+    Ok(has_them)
+}
+
+/// Forgets that answer, since an older CRD may have been put back.
+pub(super) fn doubt(pass: Pass<'_>) {
+    pass.engine.crds.lock().remove(&pass.key.kind);
+}
+
+async fn has(pass: Pass<'_>, field: &str, sample: Value) -> Result<bool, ClusterError> {
+    pass.engine
+        .cluster
+        .has_place_for(pass.key, &json!({ field: sample }))
+        .await
+}

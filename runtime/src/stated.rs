@@ -1,0 +1,193 @@
+//! What an object's spec has stated, and how far the cloud has followed.
+//!
+//! A spec alone cannot tell a field that was removed, which has to be undone, from one that it
+//! never had, which is someone else's. This record can. It is kept in `status.stated`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// The most IDs that are kept of what hooks have made.
+const MOST_MADE: usize = 256;
+
+/// Each key of `progress` and `hidden` is a key of `spec.resource`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Stated {
+    /// The last generation of the spec that has been taken in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    generation: Option<i64>,
+    /// `spec.resource`, and whatever earlier ones had that has not been undone yet.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    resource: Map<String, Value>,
+    /// The `spec.import` that found the resource.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub import: Value,
+    /// The fields that have not been seen in the cloud as the spec has them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    progress: BTreeMap<String, Progress>,
+    /// The fields that the cloud has been sent, and does not show.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    hidden: BTreeSet<String>,
+    /// The IDs of the latest resources that a hook's step has made. They are no stranger's children.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    made: Vec<String>,
+    /// The resourceVersion of each Secret whose value the cloud has, by the path of its reference.
+    /// Unlike a hash, it tells nothing of the value.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub secret_versions: BTreeMap<String, u64>,
+}
+
+/// How far a field's value has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Progress {
+    /// The resource was created with it, if a create takes it.
+    Creating,
+    /// It has changed, or is gone from the spec, and no update has been accepted since.
+    Edited,
+    /// An update has been accepted.
+    Sent,
+}
+
+impl Stated {
+    /// The record of an object whose whole `spec` has come as far as `progress`, or all the way.
+    pub fn of(spec: &Value, generation: Option<i64>, progress: Option<Progress>) -> Self {
+        let resource = spec["resource"].as_object().cloned().unwrap_or_default();
+        let each = |key: &String| Some((key.clone(), progress?));
+        Self {
+            generation,
+            progress: resource.keys().filter_map(each).collect(),
+            resource,
+            import: spec["import"].clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Takes in the `spec.resource` of `generation`, and marks what has changed.
+    pub fn take_in(&mut self, resource: &Value, generation: Option<i64>) {
+        if std::mem::replace(&mut self.generation, generation) == generation {
+            return;
+        }
+        let stated = resource.as_object().into_iter().flat_map(Map::keys);
+        let keys: BTreeSet<_> = stated.chain(self.resource.keys()).cloned().collect();
+        for key in keys {
+            let kept = self.resource.entry(&key).or_insert(Value::Null);
+            if *kept != resource[&key] {
+                unite(kept, &resource[&key]);
+                self.progress.insert(key, Progress::Edited);
+            }
+        }
+    }
+
+    /// Counts `key` as stated by the create, so that what the server put there is undone.
+    pub fn claim(&mut self, key: &str) {
+        self.resource.entry(key).or_insert(Value::Array(Vec::new()));
+        self.progress.insert(key.to_owned(), Progress::Creating);
+    }
+
+    /// All that has been stated and not undone, as a `spec.resource`.
+    pub fn resource(&self) -> &Map<String, Value> {
+        &self.resource
+    }
+
+    pub fn progress(&self, key: &str) -> Option<Progress> {
+        self.progress.get(key).copied()
+    }
+
+    /// The keys that have some way to go.
+    pub fn unconfirmed(&self) -> Vec<String> {
+        self.progress.keys().cloned().collect()
+    }
+
+    /// Whether there are any.
+    pub fn is_unconfirmed(&self) -> bool {
+        !self.progress.is_empty()
+    }
+
+    pub fn made(&self) -> &[String] {
+        &self.made
+    }
+
+    pub fn add_made(&mut self, ids: Vec<String>) {
+        self.made.retain(|id| !ids.contains(id));
+        self.made.extend(ids);
+        self.made.drain(..self.made.len().saturating_sub(MOST_MADE));
+    }
+
+    pub fn is_hidden(&self, key: &str) -> bool {
+        self.hidden.contains(key)
+    }
+
+    /// Notes that an update of `key` has been accepted.
+    pub fn sent(&mut self, key: &str) {
+        if let Some(progress) = self.progress.get_mut(key) {
+            *progress = Progress::Sent;
+        }
+    }
+
+    /// Notes that nothing is left to do about `key` of the spec's `resource`.
+    pub fn confirm(&mut self, key: &str, resource: &Value) {
+        self.progress.remove(key);
+        self.hidden.remove(key);
+        match resource.get(key) {
+            Some(value) => self.resource.insert(key.to_owned(), value.clone()),
+            None => self.resource.remove(key),
+        };
+    }
+
+    /// [`Self::confirm`] for a value that has been sent and cannot be seen.
+    pub fn hide(&mut self, key: &str, resource: &Value) {
+        self.confirm(key, resource);
+        self.hidden.insert(key.to_owned());
+    }
+}
+
+/// Adds `new` to `kept`. An object keeps its other keys, and a list its other items.
+fn unite(kept: &mut Value, new: &Value) {
+    match (kept, new) {
+        (_, Value::Null) => {}
+        (Value::Object(kept), Value::Object(new)) => {
+            for (key, value) in new {
+                unite(kept.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (Value::Array(kept), Value::Array(new)) => {
+            let known: BTreeSet<_> = new.iter().map(Value::to_string).collect();
+            kept.retain(|item| !known.contains(&item.to_string()));
+            kept.extend(new.iter().cloned());
+        }
+        (kept, new) => *kept = new.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn what_was_stated_stays_until_it_is_confirmed_gone() {
+        let first = json!({"note": "a", "size": 1, "ports": [22, 80], "keys": {"x": 1}});
+        let mut stated = Stated::of(&json!({"resource": first}), Some(1), None);
+        stated.take_in(
+            &json!({"size": 1, "ports": [443], "keys": {"y": 2}}),
+            Some(2),
+        );
+        let last = json!({"size": 1, "ports": [80]});
+        stated.take_in(&last, Some(3));
+
+        let all = json!({"note": "a", "size": 1, "ports": [22, 443, 80], "keys": {"x": 1, "y": 2}});
+        assert_eq!(json!(stated.resource()), all);
+        assert_eq!(stated.unconfirmed(), ["keys", "note", "ports"]);
+
+        stated.sent("ports");
+        stated.take_in(&last, Some(3));
+        assert_eq!(stated.progress("ports"), Some(Progress::Sent));
+        for key in stated.unconfirmed() {
+            stated.confirm(&key, &last);
+        }
+        assert_eq!(json!(stated), json!({"generation": 3, "resource": last}));
+    }
+}

@@ -1,0 +1,88 @@
+//! Runs the update steps of an actuator and its hooks, and tells the tracker how each went.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::actuator::{Actuator, Spec};
+use crate::context::Context;
+use crate::error::Result;
+use crate::field;
+use crate::hooks::Hooks;
+use crate::likeness::is_empty;
+use crate::rest::Change;
+
+/// Runs every update step, and gives the result of each.
+pub(crate) async fn all<A: Actuator, H: Hooks<A>>(
+    cx: &Context,
+    spec: &Spec<A>,
+    remote: &A::Remote,
+) -> Vec<Result<Change>> {
+    let mut results = vec![fields::<A, H>(cx, spec, remote).await];
+    let steps = A::steps(cx, spec, remote).await;
+    cx.fields.end_step(steps.iter().any(is_sent));
+    results.extend(steps);
+    cx.fields.begin_hook();
+    let hooked = H::step(cx, spec, remote).await;
+    cx.fields.end_step(is_sent(&hooked));
+    results.push(hooked);
+    results
+}
+
+/// Sends the fields that the update call takes, if any differ.
+pub(crate) async fn fields<A: Actuator, H: Hooks<A>>(
+    cx: &Context,
+    spec: &Spec<A>,
+    remote: &A::Remote,
+) -> Result<Change> {
+    let send = async {
+        let mut request = A::update_request(cx, spec, remote)?;
+        H::before_update(cx, spec, remote, &mut request)?;
+        // A request that cannot be serialised is sent, which reports the error.
+        if let Ok(body) = serde_json::to_value(&request)
+            && is_needless(cx, &body, &|| create_body::<A, H>(cx, spec, true))
+        {
+            return Ok(Change::None);
+        }
+        cx.fields.admit_step()?;
+        A::update(cx, remote, &request).await?;
+        Ok(Change::Sent)
+    };
+    let result = send.await;
+    cx.fields.end_step(is_sent(&result));
+    result
+}
+
+/// Reports the immutable fields in which the resource that was last read differs from `spec`.
+pub(crate) fn check_fixed<A: Actuator, H: Hooks<A>>(cx: &Context, spec: &Spec<A>) {
+    if !A::FIXED.is_empty() {
+        let hooked = || create_body::<A, H>(cx, spec, true);
+        field::check_fixed(cx, A::FIXED, &create_body::<A, H>(cx, spec, false), hooked);
+    }
+}
+
+fn is_needless(cx: &Context, body: &Value, created: &dyn Fn() -> Value) -> bool {
+    let reply = cx.last_reply.lock().clone();
+    let may_hide = cx.session.conventions().hides_fields && reply.is_object();
+    is_empty(body) || (may_hide && cx.fields.is_hidden(body, &reply, created))
+}
+
+/// What a create would send now, as far as that can be known. Null if nothing can.
+fn create_body<A: Actuator, H: Hooks<A>>(cx: &Context, spec: &Spec<A>, is_hooked: bool) -> Value {
+    let cx = &cx.for_a_dry_run();
+    let build = || {
+        let mut request = A::create_request(cx, spec).ok()?;
+        if is_hooked {
+            H::before_create(cx, spec, &mut request).ok()?;
+        }
+        json(&request)
+    };
+    build().unwrap_or_default()
+}
+
+fn json(request: &impl Serialize) -> Option<Value> {
+    serde_json::to_value(request).ok()
+}
+
+fn is_sent(result: &Result<Change>) -> bool {
+    matches!(result, Ok(Change::Sent))
+}
