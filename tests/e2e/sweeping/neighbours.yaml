@@ -128,8 +128,6 @@ SecurityGroup:
       - &rule
         call: POST security-group-rules
         body: {security_group_rule: {security_group_id: "{id}", direction: ingress, protocol: tcp, port_range_min: 9, port_range_max: 9}}
-  taken:
-    rule: A group's own rules are one of its fields, as in ORC, and mean nothing without it
   children:
     rule: [*rule]
     rule of another group:

@@ -127,6 +127,11 @@ impl Stage {
         Line::new(&self.admin, service)
     }
 
+    /// Another way to the same cloud, and the `clouds.yaml` for it.
+    pub async fn another_address(&self) -> (Proxy, String) {
+        self.cluster.new_cloud_proxy(&self.admin).await
+    }
+
     /// The manager's calls so far, other than reads and logins.
     pub fn writes(&self) -> Vec<Call> {
         let is_write = |call: &Call| !call.method.is_safe() && !call.is("POST", "/auth/tokens$");

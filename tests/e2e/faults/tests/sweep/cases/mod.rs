@@ -1,0 +1,11 @@
+//! Single scenarios with any kinds. Each has a [`Stage`](crate::stage::Stage) and a manager of its own.
+//!
+//! `stage.kube` takes kinds as `model::kind("Server")`. What a case makes as a stranger, and no
+//! object's delete takes, it has to remove.
+
+mod firewalls;
+mod logins;
+mod networking;
+mod servers;
+mod statuses;
+mod support;

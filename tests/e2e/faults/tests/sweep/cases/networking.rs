@@ -1,0 +1,146 @@
+//! Routers, ports and the listeners' policies.
+
+use orc_faults::{Object, eventually};
+use serde_json::{Value, json};
+
+use crate::model::kind;
+use crate::stage::{Stage, case};
+
+/// A Router with an interface and a route through it. Returns the router's path.
+async fn routed(stage: &Stage) -> String {
+    stage.create_subnet().await;
+    let routes = json!([{"destination": "10.99.0.0/24", "nextHop": "10.2.0.5"}]);
+    stage.start("Router", "router", json!({"resource": {"routes": routes}})).await;
+    join(stage, "interface", "router", "subnet").await;
+    format!("routers/{}", stage.settled("Router", "router").await.id())
+}
+
+async fn join(stage: &Stage, name: &str, router: &str, subnet: &str) -> Object {
+    let spec = json!({"type": "Subnet", "routerRef": router, "subnetRef": subnet});
+    stage.start("RouterInterface", name, spec).await;
+    stage.settled("RouterInterface", name).await
+}
+
+#[test]
+fn an_empty_list_of_routes_empties_it() {
+    case(async |stage| {
+        let router = routed(stage).await;
+        let routes = async || stage.look("network", &router).await.ok()["router"]["routes"].take();
+        assert_eq!(routes().await[0]["nexthop"], "10.2.0.5");
+        stage.edit("Router", "router", json!({"routes": []})).await;
+        assert_eq!(routes().await, json!([]));
+    });
+}
+
+#[test]
+fn a_router_with_routes_goes_together_with_its_interface() {
+    case(async |stage| {
+        let router = routed(stage).await;
+        stage.kube.delete(kind("Router"), "router").await;
+        stage.kube.says(kind("Router"), "router", "Waiting for finalizer").await;
+        assert_ne!(stage.look("network", &router).await.ok()["router"]["routes"], json!([]));
+        stage.remove("RouterInterface", "interface").await;
+        stage.kube.gone(kind("Router"), "router").await;
+        assert_eq!(stage.look("network", &router).await.status, 404);
+    });
+}
+
+#[test]
+fn an_interface_stays_until_the_last_object_that_names_it_goes() {
+    case(async |stage| {
+        let subnet = stage.create_subnet().await.id();
+        let router = stage.create("Router", "router", json!({})).await.id();
+        stage.import("Subnet", "same-subnet", &subnet).await;
+        stage.import("Router", "same-router", &router).await;
+        let port = join(stage, "maker", "router", "subnet").await.id();
+        assert_eq!(join(stage, "other", "same-router", "same-subnet").await.id(), port);
+        let status =
+            async |port: &str| stage.look("network", &format!("ports/{port}")).await.status;
+        stage.remove("RouterInterface", "maker").await;
+        assert_eq!(status(&port).await, 200);
+        stage.remove("RouterInterface", "other").await;
+        assert_eq!(status(&port).await, 404);
+
+        // One that no object has made is never removed.
+        let by_hand = async |verb: &str| {
+            let call = format!("PUT routers/{router}/{verb}_router_interface");
+            stage.stranger("network").call(&call, json!({"subnet_id": subnet})).await.ok()
+        };
+        let theirs = by_hand("add").await;
+        let borrower = join(stage, "borrower", "router", "subnet").await;
+        assert_eq!(theirs["port_id"], borrower.id());
+        stage.remove("RouterInterface", "borrower").await;
+        assert_eq!(status(&borrower.id()).await, 200);
+        by_hand("remove").await;
+    });
+}
+
+#[test]
+fn what_is_taken_out_of_a_ports_spec_is_undone() {
+    case(async |stage| {
+        stage.create("Network", "net", json!({})).await;
+        stage.create("QoSPolicy", "policy", json!({})).await;
+        let spec = json!({
+            "networkRef": "net", "qosPolicyRef": "policy", "dnsDomain": "Example.com.", "dnsName": "Web-1",
+            "allowedAddressPairs": [{"ip": "10.2.0.9", "mac": "fa:16:3e:00:00:0a"}],
+        });
+        let id = stage.create_resynced("Port", "port", spec).await.id();
+        stage.assert_rests("Port", "port").await;
+        assert!(stage.proxy.calls("PUT", "/ports/").is_empty());
+
+        let less = json!({"qosPolicyRef": null, "dnsName": null, "allowedAddressPairs": [{"ip": "10.2.0.9"}]});
+        stage.edit("Port", "port", less).await;
+        let port = stage.look("network", &format!("ports/{id}")).await.ok()["port"].take();
+        assert_eq!(port["allowed_address_pairs"][0]["mac_address"], port["mac_address"]);
+        assert_eq!(json!([port["qos_policy_id"], port["dns_name"]]), json!([null, ""]));
+        stage.remove("QoSPolicy", "policy").await;
+    });
+}
+
+#[test]
+fn children_follow_a_network_that_is_made_again() {
+    case(async |stage| {
+        let subnet = stage.create_subnet().await;
+        let old = stage.settled("Network", "net").await.id();
+        stage.stranger("network").call(&format!("DELETE networks/{old}"), Value::Null).await.ok();
+
+        // Nothing resyncs: only this port's 404 can tell the network that it has gone.
+        let port = stage.create("Port", "port", json!({"networkRef": "net"})).await;
+        let new = stage.settled("Network", "net").await.id();
+        assert!(new != old && port["status"]["resource"]["networkID"] == new);
+        let has_followed = |it: &Object| it.is_settled() && it.id() != subnet.id();
+        let subnet = stage.kube.until(kind("Subnet"), "subnet", has_followed).await;
+        let found = stage.look("network", &format!("subnets/{}", subnet.id())).await.ok();
+        assert_eq!(found["subnet"]["network_id"], new);
+    });
+}
+
+#[test]
+fn policies_keep_their_order_when_their_positions_have_gaps() {
+    case(async |stage| {
+        stage.create_subnet().await;
+        stage.create("LoadBalancer", "lb", json!({"vipSubnetRef": "subnet"})).await;
+        let listener = json!({"loadBalancerRef": "lb", "protocol": "HTTP", "protocolPort": 80});
+        let listener = stage.create("Listener", "listener", listener).await.id();
+        for (name, position) in [("c", 30), ("a", 1), ("b", 2), ("d", 3)] {
+            let policy =
+                json!({"listenerRef": "listener", "action": "REJECT", "position": position});
+            stage.start("L7Policy", name, json!({"resource": policy, "resyncPeriod": "2s"})).await;
+        }
+        let has_order = async |expected: &str| {
+            let path = format!("lbaas/l7policies?listener_id={listener}&sort=position");
+            let listed = stage.look("load-balancer", &path).await.ok();
+            let policies = listed["l7policies"].as_array().expect("a list").iter();
+            let found: String = policies.filter_map(|policy| policy["name"].as_str()).collect();
+            if found == expected { Ok(()) } else { Err(found) }
+        };
+        eventually("the policies' order", async || has_order("abdc").await).await;
+
+        stage.remove("L7Policy", "a").await;
+        for name in ["b", "c", "d"] {
+            stage.settled("L7Policy", name).await;
+        }
+        stage.assert_rests("L7Policy", "b").await;
+        assert_eq!(has_order("bdc").await, Ok(()));
+    });
+}
