@@ -90,9 +90,13 @@ fn wanted(spec: &types::SecurityGroupResourceSpec) -> Vec<Json> {
     rules.iter().map(meaning).collect()
 }
 
-/// Neutron may spell an address another way.
+/// Neutron may spell an address another way. A rule with no direction stands for either, as in ORC.
 fn is_like(wanted: &Json, found: &Json) -> bool {
-    diff::value(wanted, found).is_keep()
+    let mut wanted = wanted.clone();
+    if wanted["direction"].is_null() {
+        wanted["direction"] = found["direction"].clone();
+    }
+    diff::value(&wanted, found).is_keep()
 }
 
 /// What Neutron tells two rules apart by.

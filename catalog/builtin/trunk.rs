@@ -17,6 +17,14 @@ pub fn before_update(cx: &Context, spec: &types::TrunkResourceSpec, remote: &wir
     Ok(())
 }
 
+/// Nor can it be deleted, so the object undoes its own switch.
+pub async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {
+    if remote.admin_state_up == Some(false) && cx.field("adminStateUp").is_ours() {
+        cx.api().update(&remote.id, &json!({ "admin_state_up": true })).await?;
+    }
+    Ok(cx.api().delete(&remote.id).await?)
+}
+
 pub async fn sync_subports(cx: &Context, spec: &types::TrunkResourceSpec, remote: &wire::Remote) -> Result<Change> {
     cx.field("subports").sync_items(&remote.id, SUBPORT_CALLS, &subports(cx, spec, remote)?, &remote.sub_ports).await
 }

@@ -111,13 +111,14 @@ pub trait Actuator: Sized + Send + Sync + 'static {
     }
 
     /// Whether the resource has something of the spec's that keeps referrers from being deleted.
-    fn pins_referrers(_spec: &Spec<Self>, _remote: &Self::Remote) -> bool {
+    fn pins_referrers(_cx: &Context, _spec: &Spec<Self>, _remote: &Self::Remote) -> bool {
         false
     }
 
     /// Takes that away. It is called once the object and all its referrers are being deleted.
     fn unpin_referrers(
         _cx: &Context,
+        _spec: &Spec<Self>,
         _remote: &Self::Remote,
     ) -> impl Future<Output = Result<()>> + Send {
         ready(Ok(()))

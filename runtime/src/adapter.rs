@@ -96,8 +96,8 @@ pub(crate) trait Remote: Send + Sync {
     async fn update(&self, cx: &Context, spec: &Value) -> Vec<Result<Change>>;
     /// The update call alone.
     async fn update_fields(&self, cx: &Context, spec: &Value) -> Result<Change>;
-    fn pins_referrers(&self, spec: &Value) -> bool;
-    async fn unpin_referrers(&self, cx: &Context) -> Result<()>;
+    fn pins_referrers(&self, cx: &Context, spec: &Value) -> bool;
+    async fn unpin_referrers(&self, cx: &Context, spec: &Value) -> Result<()>;
     fn logins(&self) -> Option<Logins>;
     async fn children(&self, cx: &Context, spec: &Value) -> Result<Vec<String>>;
     async fn delete(&self, cx: &Context) -> Result<()>;
@@ -206,12 +206,12 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
         updating::fields::<A, H>(cx, &parse("spec.resource", spec)?, &self.0).await
     }
 
-    fn pins_referrers(&self, spec: &Value) -> bool {
-        parse("spec.resource", spec).is_ok_and(|spec| A::pins_referrers(&spec, &self.0))
+    fn pins_referrers(&self, cx: &Context, spec: &Value) -> bool {
+        parse("spec.resource", spec).is_ok_and(|spec| A::pins_referrers(cx, &spec, &self.0))
     }
 
-    async fn unpin_referrers(&self, cx: &Context) -> Result<()> {
-        A::unpin_referrers(cx, &self.0).await
+    async fn unpin_referrers(&self, cx: &Context, spec: &Value) -> Result<()> {
+        A::unpin_referrers(cx, &parse("spec.resource", spec)?, &self.0).await
     }
 
     fn logins(&self) -> Option<Logins> {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kube::core::ObjectMeta;
+use parking_lot::Mutex;
+use serde_json::Value;
 
 use crate::cloud::{Scope, Sensitive, Session};
 use crate::dependency::Dependency;
@@ -32,6 +34,8 @@ pub struct Context {
     pub(crate) references: References,
     pub(crate) fixed_ids: Vec<(Dependency, String)>,
     pub(crate) last_reply: LastReply,
+    /// While an update is being sent: its body as it would be with all that the spec has stated.
+    pub(crate) stated_body: Mutex<Value>,
     pub(crate) kube: Option<kube::Client>,
 }
 
@@ -65,7 +69,9 @@ impl Context {
 
     /// This kind's collection in the object's cloud, with the IDs of its parents filled in.
     pub fn api(&self) -> Api<'_> {
-        Api::new(&*self.session, &self.collection, &self.parents).keeping(&self.last_reply)
+        Api::new(&*self.session, &self.collection, &self.parents)
+            .keeping(&self.last_reply)
+            .sparing(&self.stated_body)
     }
 
     /// The manager's Kubernetes client. Tests that run without a cluster get an error.
@@ -182,6 +188,7 @@ impl Context {
             references: self.references.as_far_as_known(),
             fixed_ids: self.fixed_ids.clone(),
             last_reply: LastReply::default(),
+            stated_body: Mutex::default(),
             kube: self.kube.clone(),
         }
     }
@@ -230,6 +237,7 @@ impl Context {
             references: References::Canned,
             fixed_ids: Vec::new(),
             last_reply: LastReply::default(),
+            stated_body: Mutex::default(),
             kube: None,
         }
     }

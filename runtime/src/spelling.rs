@@ -39,8 +39,11 @@ const ADDRESS_WORDS: &[&str] = &[
 /// Whether a field called `name`, in any case convention, may hold addresses.
 pub(crate) fn names_an_address(name: &str) -> bool {
     let mut spaced = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+    for (at, letter) in name.char_indices() {
+        // `IPPrefix` is two words, and `CIDRs` is one.
+        let rest = name[at..].chars().skip(1);
+        let starts_a_word = rest.take_while(|it| it.is_lowercase()).count() > 1;
+        if letter.is_uppercase() && (starts_a_word || spaced.ends_with(char::is_lowercase)) {
             spaced.push(' ');
         }
         spaced.push(letter);
@@ -131,6 +134,7 @@ mod tests {
         for name in [
             "remote_ip_prefix",
             "gatewayIP",
+            "remoteIPPrefix",
             "allowedCIDRs",
             "ipv6",
             "dnsNameservers",

@@ -30,6 +30,9 @@ pub(crate) struct Stated {
     /// The fields that the cloud has been sent, and does not show.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     hidden: BTreeSet<String>,
+    /// The `ignoreFields` of the last spec.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ignored: Vec<String>,
     /// The IDs of the latest resources that a hook's step has made. They are no stranger's children.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     made: Vec<String>,
@@ -60,6 +63,7 @@ impl Stated {
             progress: resource.keys().filter_map(each).collect(),
             resource,
             import: spec["import"].clone(),
+            ignored: ignored_by(spec),
             ..Self::default()
         }
     }
@@ -76,6 +80,17 @@ impl Stated {
             if *kept != resource[&key] {
                 unite(kept, &resource[&key]);
                 self.progress.insert(key, Progress::Edited);
+            }
+        }
+    }
+
+    /// Forgets the fields that were being ignored and that `spec` lacks. They are not to be undone,
+    /// even if `spec` has stopped ignoring them.
+    pub fn forget_ignored(&mut self, spec: &Value) {
+        for key in std::mem::replace(&mut self.ignored, ignored_by(spec)) {
+            let is_absent = spec["resource"].get(&key).is_none();
+            if is_absent && self.progress(&key) != Some(Progress::Creating) {
+                self.confirm(&key, &spec["resource"]);
             }
         }
     }
@@ -141,6 +156,10 @@ impl Stated {
         self.confirm(key, resource);
         self.hidden.insert(key.to_owned());
     }
+}
+
+fn ignored_by(spec: &Value) -> Vec<String> {
+    Vec::deserialize(&spec["managedOptions"]["ignoreFields"]).unwrap_or_default()
 }
 
 /// Adds `new` to `kept`. An object keeps its other keys, and a list its other items.

@@ -1,12 +1,14 @@
 //! Runs the update steps of an actuator and its hooks, and tells the tracker how each went.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::actuator::{Actuator, Spec};
 use crate::context::Context;
 use crate::error::Result;
-use crate::field;
+use crate::field::{self, Tracker};
 use crate::hooks::Hooks;
 use crate::likeness::is_empty;
 use crate::rest::Change;
@@ -44,10 +46,15 @@ pub(crate) async fn fields<A: Actuator, H: Hooks<A>>(
             return Ok(Change::None);
         }
         cx.fields.admit_step()?;
+        // Code that compares by itself would go on finding the keys that are spared.
+        if cx.session.conventions().hides_fields && cx.fields.has_differences() {
+            *cx.stated_body.lock() = stated_body::<A>(cx, remote).unwrap_or_default();
+        }
         A::update(cx, remote, &request).await?;
         Ok(Change::Sent)
     };
     let result = send.await;
+    cx.stated_body.lock().take();
     cx.fields.end_step(is_sent(&result));
     result
 }
@@ -77,6 +84,14 @@ fn create_body<A: Actuator, H: Hooks<A>>(cx: &Context, spec: &Spec<A>, is_hooked
         json(&request)
     };
     build().unwrap_or_default()
+}
+
+/// An update with all that the spec has stated and that has not been undone.
+fn stated_body<A: Actuator>(cx: &Context, remote: &A::Remote) -> Option<Value> {
+    let spec = serde_json::from_value(cx.fields.all_stated()).ok()?;
+    let mut cx = cx.for_a_dry_run();
+    cx.fields = Arc::new(Tracker::finding_all_changed());
+    json(&A::update_request(&cx, &spec, remote).ok()?)
 }
 
 fn json(request: &impl Serialize) -> Option<Value> {

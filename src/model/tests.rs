@@ -315,3 +315,11 @@ fn the_catalog_has_no_stale_or_unexplained_correction() {
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
+
+#[test]
+fn code_that_a_kind_can_do_without_gives_way_to_a_setting() {
+    let has_code = |settings| !kind(&model(settings), "Router").builtin.items.is_empty();
+    assert!(has_code("[kinds.Router]"));
+    assert!(!has_code("[kinds.Router]\nfields.routes.drop = true"));
+    rejects("[kinds.SecurityGroup]\nfields.security_group_rules.drop = true", &["builtin.rs"]);
+}

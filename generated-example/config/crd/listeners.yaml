@@ -160,7 +160,6 @@ spec:
                     x-kubernetes-list-type: atomic
                     items:
                       type: string
-                      format: cidr
                   alpnProtocols:
                     description: The application protocols to offer over TLS, the preferred one first. The order counts. Removing it unsets the value.
                     type: array

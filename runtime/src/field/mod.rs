@@ -202,6 +202,9 @@ impl Field<'_> {
 
     fn compare(self, desired: &Shown, actual: &Shown) -> bool {
         let (fields, path) = (&self.cx.fields, self.path);
+        if fields.finds_all_changed {
+            return self.likeness.keys != Keys::All;
+        }
         let matches = |likeness: Likeness| likeness.matches(&desired.value, &actual.value);
         let agrees = match self.stance() {
             Stance::Foreign => true,

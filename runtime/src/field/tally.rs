@@ -141,6 +141,11 @@ impl Tracker {
         }
     }
 
+    /// Whether the step under way has found a field to differ.
+    pub fn has_differences(&self) -> bool {
+        !self.state.lock().differences.is_empty()
+    }
+
     // What the pass does
 
     /// Whether the update `body` has nothing but values that the cloud has been sent, and that the

@@ -30,6 +30,7 @@ pub(crate) struct Tracker {
     /// Without a record, as in a test, whatever the spec lacks counts as removed.
     pub(super) stated: Option<Stated>,
     pub(super) state: Mutex<State>,
+    pub(super) finds_all_changed: bool,
 }
 
 impl Tracker {
@@ -45,6 +46,15 @@ impl Tracker {
             dependencies,
             stated,
             state: Mutex::default(),
+            finds_all_changed: false,
+        }
+    }
+
+    /// One under which an update has every field in which the resource may hold others' keys.
+    pub fn finding_all_changed() -> Self {
+        Self {
+            finds_all_changed: true,
+            ..Self::default()
         }
     }
 

@@ -55,6 +55,7 @@ pub(super) async fn connect<'a>(
         parents: status.core.parent_ids.clone(),
         references: References::Resolved(HashMap::new()),
         last_reply: Default::default(),
+        stated_body: Default::default(),
         kube: engine.cluster.client(),
     })
 }

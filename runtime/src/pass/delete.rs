@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
 use tokio::time::Instant;
 
 use super::connect::{self, CloudTurn};
@@ -86,9 +87,10 @@ async fn wait_for_finalizers<'a>(
             let wait = readiness::wait_for(pass, status, &state);
             findings.problems.extend(wait);
             if takes_its_resource(pass, desired, status)
-                && remote.pins_referrers(desired.resource()?)
+                && let spec = desired.resource()?
+                && remote.pins_referrers(&cx, spec)
             {
-                return Err(unpin_referrers(pass, &cx, &*remote).await);
+                return Err(unpin_referrers(pass, &cx, spec, &*remote).await);
             }
         }
     }
@@ -96,9 +98,9 @@ async fn wait_for_finalizers<'a>(
 }
 
 /// Takes away what keeps the referrers from going, once they all want to. Returns what to report.
-async fn unpin_referrers(pass: Pass<'_>, cx: &Context, remote: &dyn Remote) -> Error {
+async fn unpin_referrers(pass: Pass<'_>, cx: &Context, spec: &Value, remote: &dyn Remote) -> Error {
     let is_left = pass.engine.cache().is_left_by_all(pass.key);
-    if is_left && let Err(error) = remote.unpin_referrers(cx).await {
+    if is_left && let Err(error) = remote.unpin_referrers(cx, spec).await {
         return remote::classify(pass, cx, Action::Delete, error);
     }
     Error::waiting(

@@ -105,6 +105,7 @@ impl<'a> Ledger<'a> {
         let known = status.added.stated.take().or_else(remembered);
         let mut stated = known.unwrap_or_else(first);
         stated.take_in(&desired.json["resource"], generation);
+        stated.forget_ignored(&desired.json);
         status.added.stated = Some(stated);
     }
 

@@ -3,7 +3,6 @@
 use super::status::Status;
 use super::{Desired, Pass, job, output, remote, rivals, scope};
 use crate::adapter::Remote;
-use crate::cloud::CloudError;
 use crate::cluster::Severity;
 use crate::context::Context;
 use crate::error::{Error, Poll, Result};
@@ -134,10 +133,12 @@ async fn new_lookalikes(
     pending: &PendingCreate,
     search: &Search,
 ) -> Result<Vec<Box<dyn Remote>>> {
-    let orphaned = |cause: &CloudError| cx.api().misses_a_parent(cause);
     let mut found = match remote::list(pass, cx, search).await {
-        Err(error) if error.cloud().is_some_and(orphaned) => Vec::new(),
-        listed => listed?,
+        Ok(found) => found,
+        Err(error) => match error.cloud() {
+            Some(cause) if remote::has_lost_a_parent(pass, cx, cause).await => Vec::new(),
+            _ => return Err(error),
+        },
     };
     found.retain(|remote| !pending.known_ids.contains(&remote.id()));
 

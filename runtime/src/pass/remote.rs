@@ -9,7 +9,7 @@ use crate::adapter::Remote;
 use crate::cloud::{CloudError, ErrorClass};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::rest::Search;
+use crate::rest::{Api, Search};
 
 /// Some APIs accept a create before they can show its resource.
 const READ_LAG: Duration = Duration::from_secs(15);
@@ -50,10 +50,32 @@ pub(super) async fn read(
     match cx.api().lacks(id).await {
         Ok(true) => Ok(None),
         Ok(false) => Err(error),
+        Err(listing) if has_lost_a_parent(pass, cx, &listing).await => Ok(None),
         Err(listing) => Err(listing
             .context(format!("{cause}; listing to see whether it still exists"))
             .into()),
     }
+}
+
+/// Whether a listing has failed because a parent has gone. Where the 404 does not say which, the
+/// parent's own listing has to show it.
+pub(super) async fn has_lost_a_parent(pass: Pass<'_>, cx: &Context, listing: &CloudError) -> bool {
+    if cx.api().misses_a_parent(listing) {
+        return true;
+    }
+    if listing.status() != Some(404) || !listing.is_from_service() {
+        return false;
+    }
+    for dependency in pass.controller.dependencies {
+        let id = dependency.parent.and_then(|name| cx.parents.get(name));
+        if let (Some(id), Some(parent)) = (id, pass.engine.controller(dependency.kind)) {
+            let parents = Api::new(&*cx.session, &parent.collection, &cx.parents);
+            if parents.lacks(id).await.unwrap_or(false) {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// [`read`] for the object's own resource, which may be too new to be found. Every change to a

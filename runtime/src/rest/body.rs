@@ -60,14 +60,25 @@ impl Collection {
     }
 }
 
-/// Makes a merge patch replace the objects in it: what only `current` has in them is set to null.
-pub(super) fn replace_objects(patch: &mut Value, current: &Value) {
-    for (name, wanted) in patch.as_object_mut().into_iter().flatten() {
-        replace_objects(wanted, &current[name]);
-        if let (Value::Object(wanted), Value::Object(found)) = (wanted, &current[name]) {
-            found
-                .keys()
-                .for_each(|key| _ = wanted.entry(key).or_insert(Value::Null));
+/// Makes a part of a merge patch replace `old`: the keys that only that has are set to null.
+pub(super) fn replace_objects(patch: &mut Value, old: &Value) {
+    if let (Value::Object(patch), Value::Object(old)) = (patch, old) {
+        for (key, old) in old {
+            replace_objects(patch.entry(key).or_insert(Value::Null), old);
+        }
+    }
+}
+
+/// Adds to an object that will replace the `current` one those keys which were never `stated`.
+pub(super) fn keep_others(sent: &mut Value, current: &Value, stated: &Value) {
+    let (Value::Object(sent), Value::Object(current)) = (sent, current) else {
+        return;
+    };
+    for (key, value) in current.iter().filter(|(_, value)| !value.is_null()) {
+        match sent.get_mut(key) {
+            Some(inner) => keep_others(inner, value, &stated[key]),
+            None if stated.get(key).is_none() => _ = sent.insert(key.clone(), value.clone()),
+            None => {}
         }
     }
 }
@@ -87,4 +98,24 @@ fn json_patch(fields: Value, op: &str) -> Value {
         }
     };
     fields.into_iter().map(operation).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_update_drops_only_the_keys_that_were_stated() {
+        let current = json!({"cpu": 1, "mem": 9, "env": {"a": 1, "b": 2, "theirs": 3}});
+        let stated = json!({"cpu": 2, "env": {"a": 1, "b": 2}});
+        let wanted = json!({"cpu": 2, "env": {"a": 1}});
+        let (mut whole, mut patch) = (wanted.clone(), wanted);
+        keep_others(&mut whole, &current, &stated);
+        assert_eq!(
+            whole,
+            json!({"cpu": 2, "mem": 9, "env": {"a": 1, "theirs": 3}})
+        );
+        replace_objects(&mut patch, &stated);
+        assert_eq!(patch, json!({"cpu": 2, "env": {"a": 1, "b": null}}));
+    }
 }

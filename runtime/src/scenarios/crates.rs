@@ -153,11 +153,11 @@ impl Actuator for Crate {
         ]
     }
 
-    fn pins_referrers(spec: &Spec, remote: &Value) -> bool {
+    fn pins_referrers(_: &Context, spec: &Spec, remote: &Value) -> bool {
         !spec.ropes.is_empty() && remote["ropes"] != json!([])
     }
 
-    async fn unpin_referrers(cx: &Context, remote: &Value) -> Result<()> {
+    async fn unpin_referrers(cx: &Context, _: &Spec, remote: &Value) -> Result<()> {
         Ok(cx
             .api()
             .update(&Self::id(remote), &json!({"ropes": []}))

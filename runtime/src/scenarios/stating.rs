@@ -181,6 +181,20 @@ async fn an_ignored_field_is_sent_at_creation_and_never_again() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_ignored_field_that_goes_together_with_its_option_is_not_undone() {
+    let world = World::new();
+    let options = json!({"ignoreFields": ["tags"]});
+    let spec = json!({"resource": {"tags": ["t"]}, "managedOptions": options});
+    world.apply_crate(spec).await;
+    world.cloud.set(&world.crate_id(), "tags", ["t", "theirs"]);
+    let found = world.apply_crate(json!({"resource": {"note": "n"}})).await;
+    assert_eq!(
+        json!([found["note"], found["tags"]]),
+        json!(["n", ["t", "theirs"]])
+    );
+}
+
+#[tokio::test(start_paused = true)]
 async fn with_others_kept_what_was_stated_is_still_removed() {
     let world = World::new();
     let spec = |ports: &[u16]| {

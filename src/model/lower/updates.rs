@@ -13,7 +13,8 @@ pub fn decide(subject: &Subject<'_>, input: &mut Input) {
     let wire = input.wire.as_str();
     let settings = subject.field(wire);
     let by_tags_endpoint = wire == TAGS && input.shape.is_list() && has_tags_endpoint(subject);
-    let in_create = subject.resource.create.fields.contains_key(wire) && !by_tags_endpoint;
+    let is_settable = subject.resource.create.fields.get(wire).is_some_and(|it| !it.read_only);
+    let in_create = is_settable && !by_tags_endpoint;
     let in_update = subject.resource.update.as_ref().and_then(|update| update.fields.get(wire));
     input.create = match (in_create, settings.send_empty) {
         (false, _) => Send::Never,

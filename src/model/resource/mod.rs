@@ -245,7 +245,11 @@ fn writable(resource: &Resource) -> Fields {
     let parent = Schema { required: true, ..Type::String.into() };
     let mut fields: Fields =
         resource.parents().map(|name| (name.to_owned(), parent.clone())).collect();
-    for (name, schema) in resource.create.fields.iter().chain(&resource.spec_only) {
+    // A field that `items` changes is often one that a create cannot set.
+    let is_in_spec_only = |name: &String| resource.spec_only.contains_key(name);
+    let created = resource.create.fields.iter();
+    let created = created.filter(|(name, schema)| !(schema.read_only && is_in_spec_only(name)));
+    for (name, schema) in created.chain(&resource.spec_only) {
         fields.entry(name.clone()).or_insert_with(|| schema.clone());
     }
     for (name, schema) in resource.update.iter().flat_map(|update| &update.fields) {

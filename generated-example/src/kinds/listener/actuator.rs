@@ -118,9 +118,7 @@ impl Actuator for ListenerActuator {
             description: cx.field("description")
                 .value(spec.description.clone().unwrap_or_default(), &remote.description),
             admin_state_up: cx.field("adminStateUp").or_reset(spec.admin_state_up, true, &remote.admin_state_up),
-            allowed_cidrs: cx.field("allowedCIDRs")
-                .addresses()
-                .value(spec.allowed_cidrs.clone(), &remote.allowed_cidrs),
+            allowed_cidrs: cx.field("allowedCIDRs").value(spec.allowed_cidrs.clone(), &remote.allowed_cidrs),
             alpn_protocols: cx.field("alpnProtocols")
                 .ordered()
                 .defaulted()

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::body::replace_objects;
+use super::body::{keep_others, replace_objects};
 use super::collection::{Collection, UpdateFormat};
 use super::lenient::decode;
 use super::operation::Operation;
@@ -37,6 +37,7 @@ pub struct Api<'a> {
     collection: &'a Collection,
     pub(super) parents: &'a BTreeMap<String, String>,
     last_reply: Option<&'a LastReply>,
+    stated_body: Option<&'a Mutex<Value>>,
 }
 
 /// The resource that was last created or read, as the API gave it. Its typed form cannot tell a
@@ -70,11 +71,18 @@ impl<'a> Api<'a> {
             collection,
             parents,
             last_reply: None,
+            stated_body: None,
         }
     }
 
     pub(crate) fn keeping(mut self, last_reply: &'a LastReply) -> Self {
         self.last_reply = Some(last_reply);
+        self
+    }
+
+    /// An update spares those keys of an object that the same object in `stated_body` lacks.
+    pub(crate) fn sparing(mut self, stated_body: &'a Mutex<Value>) -> Self {
+        self.stated_body = Some(stated_body);
         self
     }
 
@@ -177,16 +185,24 @@ impl<'a> Api<'a> {
             .chain(self.collection.update_echoes.iter().copied())
             .collect();
         let merges = self.collection.update_format == UpdateFormat::MergePatch;
+        let stated = self
+            .stated_body
+            .map(|it| it.lock().clone())
+            .unwrap_or_default();
         let needs_current = body.fields.as_object().is_some_and(|fields| {
             repeated
                 .iter()
                 .any(|(field, _)| !fields.contains_key(*field))
-                || (merges && fields.values().any(Value::is_object))
+                || ((merges || stated.is_object()) && fields.values().any(Value::is_object))
         });
         if needs_current {
             let current = self.get_value(id).await?;
-            if merges {
-                replace_objects(&mut body.fields, &current);
+            for (name, sent) in body.fields.as_object_mut().into_iter().flatten() {
+                match (merges, stated.get(name)) {
+                    (true, stated) => replace_objects(sent, stated.unwrap_or(&current[name])),
+                    (false, Some(stated)) => keep_others(sent, &current[name], stated),
+                    (false, None) => {}
+                }
             }
             for (field, place) in repeated {
                 let value = FieldPath::new(place).get(&current).unwrap_or(&Value::Null);
