@@ -3,6 +3,7 @@
 #
 # Under a kind:
 #   children  Each thing that can hang on the resource, with the steps that make it. The last thing made is the child.
+#   spec      What the object needs, beside a minimal spec, in order to have them.
 #   taken     The children that go with the resource by design, and why.
 #   adds      For a field that has calls of its own, the steps that add to it.
 #   closed    The lists and maps that a stranger cannot add to on the lab, and why.
@@ -11,7 +12,7 @@
 #   delete    its delete, where the model's are not the API's.
 #
 # In a step:
-#   call, body  The request, below the versioned root of `service`, which defaults to the kind's.
+#   call, body  The request, below the versioned root of `service`, which defaults to the kind's, and at a `microversion`.
 #   as          The name of the ID in the reply, by default `new`. `id` is a JSON pointer to it, if it is not `id`.
 #   item        Where to read what was made. By default that is below a POST's path, or at that of a PUT with no body.
 #   shows       A text that this read has for as long as the thing is there, if the path outlives it.
@@ -30,8 +31,14 @@ AddressGroup:
       - &group {call: POST security-groups, as: group, body: {security_group: {name: "{stranger}"}}}
       - call: POST security-group-rules
         body: {security_group_rule: {security_group_id: "{group}", direction: ingress, remote_address_group_id: "{id}"}}
+    RBAC policy:
+      - call: POST rbac-policies
+        body: {rbac_policy: {object_type: address_group, object_id: "{id}", action: access_as_shared, target_tenant: 0123456789abcdef0123456789abcdef}}
 AddressScope:
   children:
+    RBAC policy:
+      - call: POST rbac-policies
+        body: {rbac_policy: {object_type: address_scope, object_id: "{id}", action: access_as_shared, target_tenant: 0123456789abcdef0123456789abcdef}}
     subnet pool:
       - {call: POST subnetpools, body: {subnetpool: {name: "{stranger}", prefixes: [10.9.0.0/16], address_scope_id: "{id}"}}}
 FloatingIP:
@@ -73,6 +80,7 @@ NetworkSegment:
 Port:
   children:
     trunk: [{call: POST trunks, body: {trunk: {name: "{stranger}", port_id: "{id}"}}}]
+    log: [{call: POST log/logs, body: {log: {resource_type: security_group, target_id: "{id}"}}}]
     floating IP:
       - &public {call: GET networks?name=public, as: public}
       - &router {call: POST routers, as: router, body: {router: {name: "{stranger}", external_gateway_info: {network_id: "{public}"}}}}
@@ -100,6 +108,9 @@ QoSPolicy:
   children:
     rule: [{call: "POST qos/policies/{id}/bandwidth_limit_rules", body: {bandwidth_limit_rule: {max_kbps: 1000}}}]
     network: [{call: POST networks, body: {network: {name: "{stranger}", qos_policy_id: "{id}"}}}]
+    RBAC policy:
+      - call: POST rbac-policies
+        body: {rbac_policy: {object_type: qos_policy, object_id: "{id}", action: access_as_shared, target_tenant: 0123456789abcdef0123456789abcdef}}
 Router:
   adds:
     routes:
@@ -137,6 +148,10 @@ SecurityGroup:
     port:
       - *network
       - {call: POST ports, body: {port: {name: "{stranger}", network_id: "{network}", security_groups: ["{id}"]}}}
+    RBAC policy:
+      - call: POST rbac-policies
+        body: {rbac_policy: {object_type: security_group, object_id: "{id}", action: access_as_shared, target_tenant: 0123456789abcdef0123456789abcdef}}
+    log: [{call: POST log/logs, body: {log: {resource_type: security_group, resource_id: "{id}"}}}]
 Subnet:
   closed:
     gateway: It is one value, not a list
@@ -145,6 +160,9 @@ Subnet:
       - {call: POST ports, body: {port: {name: "{stranger}", network_id: "{network}", fixed_ips: [{subnet_id: "{id}"}]}}}
 SubnetPool:
   children:
+    RBAC policy:
+      - call: POST rbac-policies
+        body: {rbac_policy: {object_type: subnetpool, object_id: "{id}", action: access_as_shared, target_tenant: 0123456789abcdef0123456789abcdef}}
     subnet:
       - *network
       - {call: POST subnets, body: {subnet: {name: "{stranger}", network_id: "{network}", ip_version: 4, subnetpool_id: "{id}", prefixlen: 24}}}
@@ -160,8 +178,8 @@ Trunk:
 VPNService:
   children:
     site connection:
-      - {call: POST vpn/ikepolicies, as: ike, body: {ikepolicy: {name: "{stranger}"}}}
-      - {call: POST vpn/ipsecpolicies, as: ipsec, body: {ipsecpolicy: {name: "{stranger}"}}}
+      - {call: POST vpn/ikepolicies, as: ike, body: {ikepolicy: {name: "{stranger}", auth_algorithm: sha256}}}
+      - {call: POST vpn/ipsecpolicies, as: ipsec, body: {ipsecpolicy: {name: "{stranger}", auth_algorithm: sha256}}}
       - {call: POST vpn/endpoint-groups, as: local, body: {endpoint_group: {type: subnet, endpoints: ["{subnet}"]}}}
       - {call: POST vpn/endpoint-groups, as: peer, body: {endpoint_group: {type: cidr, endpoints: [10.9.0.0/24]}}}
       - call: POST vpn/ipsec-site-connections
@@ -211,10 +229,50 @@ Domain:
       - {call: POST projects, body: {project: {name: "{stranger}", domain_id: "{id}"}}}
       - {call: "PATCH domains/{id}", body: {domain: {enabled: false}}}
     role: [{call: POST roles, body: {role: {name: "{stranger}", domain_id: "{id}"}}}]
+    identity provider:
+      - call: "PUT OS-FEDERATION/identity_providers/{stranger}"
+        body: {identity_provider: {domain_id: "{id}"}}
+        item: "OS-FEDERATION/identity_providers/{stranger}"
+    role assignment:
+      - &user {call: POST users, as: their-user, body: {user: {name: "{stranger}", domain_id: default}}}
+      - &reader {call: GET roles?name=reader, as: role}
+      - call: "PUT domains/{id}/users/{their-user}/roles/{role}"
+        item: "role_assignments?scope.domain.id={id}"
+        shows: "{role}"
+        undo: {call: "DELETE domains/{id}/users/{their-user}/roles/{role}"}
+    limit:
+      - &service {call: POST services, as: service, body: {service: {type: "{stranger}"}}}
+      - &default-limit
+        call: POST registered_limits
+        body: {registered_limits: [{service_id: "{service}", resource_name: toys, default_limit: 9}]}
+      - {call: POST limits, body: {limits: [{service_id: "{service}", domain_id: "{id}", resource_name: toys, resource_limit: 1}]}}
+Endpoint:
+  children:
+    project association:
+      - &project {call: POST projects, service: identity, as: their-project, body: {project: {name: "{stranger}", domain_id: default}}}
+      - call: "PUT OS-EP-FILTER/projects/{their-project}/endpoints/{id}"
+        item: "OS-EP-FILTER/endpoints/{id}/projects"
+        shows: "{their-project}"
+        undo: {call: "DELETE OS-EP-FILTER/projects/{their-project}/endpoints/{id}"}
+EndpointGroup:
+  children:
+    project association:
+      - *project
+      - call: "PUT OS-EP-FILTER/endpoint_groups/{id}/projects/{their-project}"
+        item: "OS-EP-FILTER/endpoint_groups/{id}/projects"
+        shows: "{their-project}"
+        undo: {call: "DELETE OS-EP-FILTER/endpoint_groups/{id}/projects/{their-project}"}
 Group:
   children:
+    role assignment:
+      - *project
+      - *reader
+      - call: "PUT projects/{their-project}/groups/{id}/roles/{role}"
+        item: "role_assignments?group.id={id}"
+        shows: "{role}"
+        undo: {call: "DELETE projects/{their-project}/groups/{id}/roles/{role}"}
     member:
-      - &user {call: POST users, as: their-user, body: {user: {name: "{stranger}", domain_id: default}}}
+      - *user
       - {call: "PUT groups/{id}/users/{their-user}", shows: "{their-user}", item: "groups/{id}/users", undo: {call: "DELETE groups/{id}/users/{their-user}"}}
 IdentityProvider:
   children:
@@ -233,17 +291,25 @@ Project:
       - {call: POST credentials, body: {credential: {type: cert, blob: theirs, user_id: "{their-user}", project_id: "{id}"}}}
     role assignment:
       - *user
-      - {call: GET roles?name=reader, as: role}
+      - *reader
       - call: "PUT projects/{id}/users/{their-user}/roles/{role}"
         item: "role_assignments?scope.project.id={id}"
         shows: "{their-user}"
         undo: {call: "DELETE projects/{id}/users/{their-user}/roles/{role}"}
+    limit:
+      - *service
+      - *default-limit
+      - {call: POST limits, body: {limits: [{service_id: "{service}", project_id: "{id}", resource_name: toys, resource_limit: 1}]}}
 Region:
   children:
     region: [{call: POST regions, body: {region: {id: "{stranger}", parent_region_id: "{id}"}}}]
     endpoint:
-      - {call: POST services, as: service, body: {service: {type: "{stranger}"}}}
+      - *service
       - {call: POST endpoints, body: {endpoint: {service_id: "{service}", region_id: "{id}", interface: admin, url: "https://example.com"}}}
+    registered limit:
+      - *service
+      - call: POST registered_limits
+        body: {registered_limits: [{service_id: "{service}", region_id: "{id}", resource_name: toys, default_limit: 9}]}
 RegisteredLimit:
   children:
     limit:
@@ -256,6 +322,12 @@ Role:
         item: "role_assignments?role.id={id}"
         shows: "{their-user}"
         undo: {call: "DELETE projects/{our-project}/users/{their-user}/roles/{id}"}
+    implied role:
+      - &role {call: POST roles, as: their-role, body: {role: {name: "{stranger}"}}}
+      - {call: "PUT roles/{id}/implies/{their-role}", shows: "{their-role}"}
+    prior role:
+      - *role
+      - {call: "PUT roles/{their-role}/implies/{id}", shows: "{their-role}"}
 RoleAssignment:
   item: "projects/{project}/users/{user}/roles/{role}"
 Service:
@@ -266,6 +338,19 @@ Service:
 User:
   children:
     credential: [{call: POST credentials, body: {credential: {type: cert, blob: theirs, user_id: "{id}"}}}]
+    role assignment:
+      - *project
+      - *reader
+      - call: "PUT projects/{their-project}/users/{id}/roles/{role}"
+        item: "role_assignments?user.id={id}"
+        shows: "{role}"
+        undo: {call: "DELETE projects/{their-project}/users/{id}/roles/{role}"}
+    membership:
+      - {call: POST groups, as: their-group, body: {group: {name: "{stranger}", domain_id: default}}}
+      - call: "PUT groups/{their-group}/users/{id}"
+        item: "users/{id}/groups"
+        shows: "{their-group}"
+        undo: {call: "DELETE groups/{their-group}/users/{id}"}
 
 # --- Cinder
 
@@ -298,7 +383,14 @@ VolumeQoS:
         shows: "{type}"
         undo: {call: "GET qos-specs/{id}/disassociate?vol_type_id={type}"}
 VolumeType:
+  spec: {isPublic: false}
   children:
+    access of a project:
+      - call: "POST types/{id}/action"
+        body: {addProjectAccess: {project: "{our-project}"}}
+        item: "types/{id}/os-volume-type-access"
+        shows: "{our-project}"
+        undo: {call: "POST types/{id}/action", body: {removeProjectAccess: {project: "{our-project}"}}}
     volume: [{call: POST volumes, body: {volume: {name: "{stranger}", size: 1, volume_type: "{id}"}}}]
 
 # --- Nova
@@ -306,6 +398,14 @@ VolumeType:
 Flavor:
   adds:
     extraSpecs: [{call: "POST flavors/{id}/os-extra_specs", body: {extra_specs: {"theirs:tier": gold}}}]
+  spec: {isPublic: false}
+  children:
+    access of a project:
+      - call: "POST flavors/{id}/action"
+        body: {addTenantAccess: {tenant: "{our-project}"}}
+        item: "flavors/{id}/os-flavor-access"
+        shows: "{our-project}"
+        undo: {call: "POST flavors/{id}/action", body: {removeTenantAccess: {tenant: "{our-project}"}}}
 HostAggregate:
   closed:
     hosts: It is tried as a child, since the lab's one host must not join another zone
@@ -326,6 +426,11 @@ Server:
     volumes:
       - call: "POST servers/{id}/os-volume_attachments"
         body: {volumeAttachment: {volumeId: "{volume}"}}
+  children:
+    volume that goes with its server:
+      - call: "POST servers/{id}/os-volume_attachments"
+        microversion: "2.79"
+        body: {volumeAttachment: {volumeId: "{volume}", delete_on_termination: true}}
 
 # --- Designate
 
@@ -333,7 +438,7 @@ DNSZone:
   children:
     record set: [{call: "POST zones/{id}/recordsets", body: {name: "{stranger}.{status.name}", type: A, records: [192.0.2.9]}}]
     share:
-      - &project {call: POST projects, service: identity, as: their-project, body: {project: {name: "{stranger}", domain_id: default}}}
+      - *project
       - {call: "POST zones/{id}/shares", body: {target_project_id: "{their-project}"}}
 
 # --- Glance
@@ -354,6 +459,22 @@ MetadefNamespace:
 ResourceProvider:
   children:
     provider: [{call: POST resource_providers, body: {name: "{stranger}", parent_provider_uuid: "{id}"}, id: /uuid}]
+    inventory:
+      - call: "PUT resource_providers/{id}/inventories"
+        body: {resource_provider_generation: 0, inventories: {VCPU: {total: 1}}}
+        item: "resource_providers/{id}/inventories"
+        shows: VCPU
+    trait:
+      - call: "PUT resource_providers/{id}/traits"
+        body: {resource_provider_generation: 0, traits: [HW_CPU_X86_AVX]}
+        item: "resource_providers/{id}/traits"
+        shows: HW_CPU_X86_AVX
+    aggregate:
+      - call: "PUT resource_providers/{id}/aggregates"
+        body: {resource_provider_generation: 0, aggregates: [&aggregate 0b5e3a52-6d0e-4c63-9f5b-1f0a7c9d2e41]}
+        item: "resource_providers/{id}/aggregates"
+        shows: *aggregate
+        undo: {call: "PUT resource_providers/{id}/aggregates", body: {resource_provider_generation: 1, aggregates: []}}
 
 # --- Manila
 
@@ -373,6 +494,31 @@ ShareGroup:
     share:
       - {call: POST shares, body: {share: {name: "{stranger}", share_proto: NFS, size: 1, share_type: "{sharetype}", share_group_id: "{id}"}},
          undo: {call: "DELETE shares/{new}?share_group_id={id}"}}
-ShareType:
+ShareNetwork:
   children:
+    security service:
+      - {call: POST security-services, as: directory, body: {security_service: {type: ldap}}}
+      - call: "POST share-networks/{id}/action"
+        body: {add_security_service: {security_service_id: "{directory}"}}
+        item: "security-services?share_network_id={id}"
+        shows: "{directory}"
+        undo: {call: "POST share-networks/{id}/action", body: {remove_security_service: {security_service_id: "{directory}"}}}
+ShareGroupType:
+  spec: {isPublic: false}
+  children:
+    access of a project:
+      - call: "POST share-group-types/{id}/action"
+        body: {addProjectAccess: {project: "{our-project}"}}
+        item: "share-group-types/{id}/access"
+        shows: "{our-project}"
+        undo: {call: "POST share-group-types/{id}/action", body: {removeProjectAccess: {project: "{our-project}"}}}
+ShareType:
+  spec: {isPublic: false}
+  children:
+    access of a project:
+      - call: "POST types/{id}/action"
+        body: {addProjectAccess: {project: "{our-project}"}}
+        item: "types/{id}/share_type_access"
+        shows: "{our-project}"
+        undo: {call: "POST types/{id}/action", body: {removeProjectAccess: {project: "{our-project}"}}}
     share: [{call: POST shares, body: {share: {name: "{stranger}", share_proto: NFS, size: 1, share_type: "{id}"}}}]

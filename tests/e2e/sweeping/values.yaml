@@ -53,3 +53,5 @@ kept:
 # Values for which the cloud rightly shows something else.
 means_otherwise:
   With no roles, Keystone gives all that the user has: [ApplicationCredential.roleRefs empty]
+  In ORC a port of 0 means any: [SecurityGroup.rules.portRange.min zero, SecurityGroup.rules.portRange.max zero]
+  Neutron stores icmp and icmpv6 as ipv6-icmp, which a single case checks: [SecurityGroup.rules example]

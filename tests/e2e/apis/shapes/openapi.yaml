@@ -41,6 +41,25 @@ paths:
       responses: { "204": { description: Changed } }
     delete:
       responses: { "204": { description: Deleted } }
+  # The server keeps many of a fence's values in a form of its own, which the document does not say.
+  /fences:
+    get:
+      responses:
+        "200": { description: All, content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Fence" } } } } }
+    post:
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Fence" } } } }
+      responses:
+        "201": { description: Made, content: { application/json: { schema: { $ref: "#/components/schemas/Fence" } } } }
+  /fences/{id}:
+    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    get:
+      responses:
+        "200": { description: One, content: { application/json: { schema: { $ref: "#/components/schemas/Fence" } } } }
+    put:
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Fence" } } } }
+      responses: { "204": { description: Changed } }
+    delete:
+      responses: { "204": { description: Deleted } }
 components:
   schemas:
     OneShed: { type: object, properties: { shed: { $ref: "#/components/schemas/Shed" } } }
@@ -58,3 +77,25 @@ components:
         id: { type: string, readOnly: true }
         name: { type: string }
         colour: { type: string }
+    Fence:
+      type: object
+      required: [name]
+      properties:
+        id: { type: integer, readOnly: true }
+        serial: { type: integer, format: uint64, readOnly: true }
+        name: { type: string }
+        motto: { type: string }
+        plan: { type: string }
+        due: { type: string, format: date-time }
+        gates: { type: array, items: { type: object, properties: { side: { type: string }, lock: { type: string } } } }
+        paints: { type: array, uniqueItems: true, items: { type: string } }
+        codes: { type: array, items: { type: string } }
+        labels: { type: object, additionalProperties: { type: string } }
+        size:
+          type: object
+          properties: { length: { type: integer }, height: { type: integer }, gaps: { type: object, additionalProperties: { type: string } } }
+        stickers: { type: object, readOnly: true, additionalProperties: { type: string } }
+        posts:
+          type: array
+          readOnly: true
+          items: { type: object, properties: { id: { type: integer, readOnly: true }, wood: { type: string } } }

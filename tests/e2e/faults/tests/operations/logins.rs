@@ -74,6 +74,9 @@ fn a_project_that_is_made_again_gets_the_new_resources() {
                     format!("/v2.0/security-groups/{}", group["id"].as_str().expect("an ID"));
                 w.admin.send("network", "DELETE", &path, Value::Null).await.ok();
             }
+            // The role was granted by hand.
+            let cascade = json!({"spec": {"managedOptions": {"cascade": true}}});
+            w.kube.patch(Project, "project", cascade).await;
             w.kube.delete(Project, "project").await;
             w.kube.gone(Project, "project").await;
         }

@@ -26,10 +26,12 @@ pub enum Kind {
     Boat,
     /// Made by a job that does not name it.
     Raft,
+    /// An ordinary collection, whose server keeps values in forms of its own.
+    Fence,
 }
 
 impl Kind {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Shed,
         Self::Toy,
         Self::Alarm,
@@ -40,6 +42,7 @@ impl Kind {
         Self::Ticket,
         Self::Boat,
         Self::Raft,
+        Self::Fence,
     ];
 
     pub fn is_in_shed(self) -> bool {
@@ -53,7 +56,7 @@ impl Kind {
     /// The text that tests set, edit and look at.
     pub fn field(self) -> &'static str {
         match self {
-            Self::Shed => "name",
+            Self::Shed | Self::Fence => "name",
             Self::Toy | Self::Boat | Self::Raft => "colour",
             Self::Alarm => "tone",
             Self::Key => "label",

@@ -9,4 +9,5 @@ mod kind;
 mod lookups;
 mod server;
 mod singletons;
+mod values;
 mod yard;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub static NEIGHBOURS: LazyLock<BTreeMap<String, Neighbours>> =
     LazyLock::new(|| read("neighbours"));
@@ -21,6 +21,7 @@ pub struct Neighbours {
     pub reads: BTreeMap<String, String>,
     pub adds: BTreeMap<String, Vec<Step>>,
     pub closed: BTreeMap<String, String>,
+    pub spec: Map<String, Value>,
     pub children: BTreeMap<String, Vec<Step>>,
     pub taken: BTreeMap<String, String>,
 }
@@ -42,6 +43,7 @@ pub struct Step {
     #[serde(default)]
     pub body: Value,
     pub service: Option<String>,
+    pub microversion: Option<String>,
     #[serde(rename = "as")]
     pub name: Option<String>,
     pub id: Option<String>,

@@ -12,6 +12,8 @@ use crate::stranger::perform;
 use crate::subject::{Subject, is_refused};
 use crate::{Findings, attempt};
 
+const UUID_LENGTH: usize = 36;
+
 pub async fn check(subject: &Subject<'_>, findings: &mut Findings) {
     let ended = attempt(check_fields(subject, findings)).await;
     findings.extend(ended.err());
@@ -70,16 +72,15 @@ async fn check_fields(subject: &Subject<'_>, findings: &mut Findings) {
             theirs == now
         });
     };
-    let edited = subject.edit(&edited(subject)).await;
+    let edited = subject.edit(&edited(subject, kind.minimal.clone())).await;
     compare("an edit").await;
     edited.expect("an edit beside a stranger's fields");
     subject.resync(1).await;
     compare("a resync").await;
 }
 
-/// The minimal spec under another name, if the name can change. Any edit causes a whole pass.
-fn edited(subject: &Subject<'_>) -> Value {
-    let mut spec = subject.kind.minimal.clone();
+/// `spec` under another name, if the name can change. Any edit causes a whole pass.
+fn edited(subject: &Subject<'_>, mut spec: Value) -> Value {
     for name in
         subject.kind.fields.iter().filter(|it| it.source == Source::Name && it.route.is_some())
     {
@@ -120,7 +121,11 @@ async fn plant(subject: &Subject<'_>, remote: &Remote<'_>, field: &Field) -> boo
 async fn check_child(subject: &Subject<'_>, name: &str, steps: &[Step]) -> Result<(), String> {
     let (stage, kind) = (subject.stage, subject.kind);
     stage.note(&format!("a stranger's {name}"));
-    subject.create(&kind.minimal).await.expect("an object with a minimal spec");
+    let mut spec = kind.minimal.clone();
+    for (field, value) in &knowledge::neighbours(&kind.name).spec {
+        spec[field] = value.clone();
+    }
+    subject.create(&spec).await.expect("an object with a minimal spec");
     let (names, remote) = (subject.names(), Remote::of(subject));
     perform(stage, &kind.collection.client, steps, names.clone()).await;
     let child = stage.litter.borrow().last().cloned().expect("a step that makes the child");
@@ -129,7 +134,10 @@ async fn check_child(subject: &Subject<'_>, name: &str, steps: &[Step]) -> Resul
     let is_spared =
         async || child.read(stage).await.is_some_and(|it| !is_tied || it.contains(&remote.id()));
 
-    subject.edit(&edited(subject)).await.expect(&format!("an edit beside a stranger's {name}"));
+    subject
+        .edit(&edited(subject, spec))
+        .await
+        .expect(&format!("an edit beside a stranger's {name}"));
     if !is_spared().await {
         return Err("an edit took it".to_owned());
     }
@@ -167,8 +175,12 @@ async fn check_child(subject: &Subject<'_>, name: &str, steps: &[Step]) -> Resul
         return Err("the delete did not wait for it".to_owned());
     };
     let is_named = |name: &String| !name.is_empty() && object.message().contains(name);
-    let is_explained = stage.writes()[mark..].iter().any(is_refused)
-        || [child.id.clone(), names.fill("{stranger}")].iter().chain(&child.shows).any(is_named);
+    // A child may be named by another parent that it is listed under.
+    let parents = child.item.split('/').filter(|it| it.len() >= UUID_LENGTH && *it != remote.id());
+    let mut its_names = vec![child.id.clone(), names.fill("{stranger}")];
+    its_names.extend(parents.map(str::to_owned).chain(child.shows.clone()));
+    let is_explained =
+        stage.writes()[mark..].iter().any(is_refused) || its_names.iter().any(is_named);
     stage.note(&format!("  held: {}", object.message()));
 
     stage.tidy().await;

@@ -30,7 +30,7 @@ pub struct Names(pub BTreeMap<String, String>);
 pub struct Made {
     pub id: String,
     service: String,
-    item: String,
+    pub item: String,
     /// A text that the reply to a read of `item` has for as long as the thing is there.
     pub shows: Option<String>,
     undo: Request,
@@ -126,7 +126,8 @@ impl Names {
 pub async fn perform(stage: &Stage, service: &str, steps: &[Step], mut names: Names) {
     for step in steps {
         let service = step.service.as_deref().unwrap_or(service);
-        let line = stage.stranger(service);
+        let mut line = stage.stranger(service);
+        line.microversion = step.microversion.as_deref().or(line.microversion);
         let Request { call, body } = names.request(&step.call, &step.body);
         let reply = line.call(&call, body).await;
         assert!(reply.status < 300, "a stranger's {call} got {}: {}", reply.status, reply.body);

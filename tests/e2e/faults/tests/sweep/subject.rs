@@ -215,7 +215,16 @@ impl<'a> Subject<'a> {
         {
             return;
         }
-        let check = async || self.get().await.map_or(Ok(()), |it| Err(it.message().to_owned()));
+        let is_owned =
+            |it: &Value| it["metadata"]["ownerReferences"][0]["name"] == self.name().as_str();
+        let check = async || match self.get().await {
+            Some(object) => Err(object.message().to_owned()),
+            // The garbage collector may take half a minute to learn of a new CRD.
+            None if kube.items(&kube.secrets()).await.iter().any(is_owned) => {
+                Err("its output Secret is still there".to_owned())
+            }
+            None => Ok(()),
+        };
         eventually_within(patience(), "the object to go", check).await;
     }
 }

@@ -1,5 +1,6 @@
 //! An API in memory that has each shape. It shares no code with the runtime.
 
+mod fences;
 mod jobs;
 mod routes;
 mod store;

@@ -11,7 +11,7 @@ use crate::kind::Kind::{self, *};
 /// How many items a page of a paged listing has.
 const PAGE: usize = 2;
 
-type Answer = Result<Reply, Refusal>;
+pub(super) type Answer = Result<Reply, Refusal>;
 
 pub(super) fn route(store: &mut Store, call: &Call) -> Answer {
     if call.headers.get("authorization").is_none_or(|it| *it != format!("Bearer {TOKEN}")) {
@@ -80,6 +80,7 @@ pub(super) fn route(store: &mut Store, call: &Call) -> Answer {
         ("DELETE", ["boats", id]) => empty(store.delete(Boat, id)),
         ("GET", ["jobs", job]) => ok(store.poll_job(Boat, job)?),
         ("GET", ["tasks", job]) => ok(store.poll_job(Raft, job)?),
+        (_, ["fences", rest @ ..]) => super::fences::route(store, call, rest),
         _ => no_route(),
     }
 }
@@ -178,18 +179,18 @@ fn list(store: &Store, kind: Kind, shed: Option<&str>) -> Vec<Value> {
     listed.map(|it| it.fields).collect()
 }
 
-fn ok(body: Value) -> Answer {
+pub(super) fn ok(body: Value) -> Answer {
     Ok(Reply::new(200, body))
 }
 
-fn made(body: Value) -> Answer {
+pub(super) fn made(body: Value) -> Answer {
     Ok(Reply::new(201, body))
 }
 
-fn empty(result: Result<(), Refusal>) -> Answer {
+pub(super) fn empty(result: Result<(), Refusal>) -> Answer {
     result.map(|()| Reply::new(204, Value::Null))
 }
 
-fn no_route() -> Answer {
+pub(super) fn no_route() -> Answer {
     Err(Mistake(405, "the API has no such call".into()))
 }

@@ -76,7 +76,7 @@ impl Store {
         let id = match kind {
             Kind::Alarm | Kind::Sign | Kind::Banner => singleton_path(kind, shed),
             Kind::Note => given["name"].as_str().expect("a note has a name").to_owned(),
-            Kind::Shed | Kind::Key | Kind::Ticket => {
+            Kind::Shed | Kind::Key | Kind::Ticket | Kind::Fence => {
                 fields["id"] = self.serial.into();
                 self.serial.to_string()
             }

@@ -46,6 +46,69 @@ fn a_router_with_routes_goes_together_with_its_interface() {
 }
 
 #[test]
+fn routes_that_are_emptied_during_the_delete_do_not_hold_it_up() {
+    case(async |stage| {
+        routed(stage).await;
+        stage.kube.delete(kind("Router"), "router").await;
+        stage.kube.edit(kind("Router"), "router", json!({"routes": null})).await;
+        stage.remove("RouterInterface", "interface").await;
+        stage.kube.gone(kind("Router"), "router").await;
+    });
+}
+
+#[test]
+fn a_routers_delete_spares_a_strangers_route_in_an_ignored_list() {
+    case(async |stage| {
+        let router = routed(stage).await;
+        let ignoring = json!({"spec": {"managedOptions": {"ignoreFields": ["routes"]}}});
+        stage.kube.patch(kind("Router"), "router", ignoring).await;
+        let theirs = json!({"destination": "10.98.0.0/24", "nexthop": "10.2.0.6"});
+        let by_hand = async |verb: &str| {
+            let call = format!("PUT {router}/{verb}_extraroutes");
+            let body = json!({"router": {"routes": [theirs]}});
+            stage.stranger("network").call(&call, body).await.ok()
+        };
+        by_hand("add").await;
+        stage.kube.delete(kind("Router"), "router").await;
+        stage.kube.delete(kind("RouterInterface"), "interface").await;
+        let has_only_theirs = async || {
+            let routes = stage.look("network", &router).await.ok()["router"]["routes"].take();
+            (routes == json!([theirs])).then_some(()).ok_or(routes.to_string())
+        };
+        eventually("only the stranger's route to be left", has_only_theirs).await;
+        by_hand("remove").await;
+        stage.kube.gone(kind("Router"), "router").await;
+    });
+}
+
+#[test]
+fn record_sets_follow_their_zone_although_designate_names_no_id() {
+    case(async |stage| {
+        let name = format!("{}.example.com.", stage.unique());
+        let zone = json!({"name": name, "email": "dns@example.com"});
+        let old = stage.create("DNSZone", "zone", zone).await.id();
+        let set = json!({"zoneRef": "zone", "name": format!("www.{name}"), "type": "A", "records": ["192.0.2.1"]});
+        let old_set = stage.create("DNSRecordSet", "www", set).await.id();
+        let delete_by_hand = async |zone: &str| {
+            let (dns, path) = (stage.stranger("dns"), format!("zones/{zone}"));
+            dns.call(&format!("DELETE {path}"), Value::Null).await.ok();
+            assert_eq!(dns.at_rest(&path).await, None);
+        };
+        delete_by_hand(&old).await;
+
+        // Only the record set looks again.
+        stage.kube.edit(kind("DNSRecordSet"), "www", json!({"ttl": 600})).await;
+        let has_followed = |it: &Object| it.is_settled() && it.id() != old_set;
+        let set = stage.kube.until(kind("DNSRecordSet"), "www", has_followed).await.id();
+        let new = stage.settled("DNSZone", "zone").await.id();
+        stage.look("dns", &format!("zones/{new}/recordsets/{set}")).await.ok();
+
+        delete_by_hand(&new).await;
+        stage.remove("DNSRecordSet", "www").await;
+    });
+}
+
+#[test]
 fn an_interface_stays_until_the_last_object_that_names_it_goes() {
     case(async |stage| {
         let subnet = stage.create_subnet().await.id();
@@ -142,5 +205,17 @@ fn policies_keep_their_order_when_their_positions_have_gaps() {
         }
         stage.assert_rests("L7Policy", "b").await;
         assert_eq!(has_order("bdc").await, Ok(()));
+    });
+}
+
+#[test]
+fn a_trunk_that_is_switched_off_can_be_deleted() {
+    case(async |stage| {
+        stage.create("Network", "net", json!({})).await;
+        stage.create("Port", "port", json!({"networkRef": "net"})).await;
+        let trunk = json!({"portRef": "port", "adminStateUp": false});
+        let id = stage.create("Trunk", "trunk", trunk).await.id();
+        stage.remove("Trunk", "trunk").await;
+        assert_eq!(stage.look("network", &format!("trunks/{id}")).await.status, 404);
     });
 }
