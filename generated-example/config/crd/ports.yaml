@@ -293,7 +293,7 @@ spec:
                     - rule: self == oldSelf
                       message: valueSpecs is immutable
                   portSecurity:
-                    description: Whether security groups and anti-spoofing rules apply. `Inherit` starts with the network's choice. Removing it sets `"Inherit"`.
+                    description: Whether security groups and anti-spoofing rules apply. `Inherit` starts with the network's choice, and later leaves the setting as it is. Removing it sets `"Inherit"`.
                     type: string
                     enum:
                     - Enabled

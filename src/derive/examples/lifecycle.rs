@@ -72,12 +72,12 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     for (input, update) in mutable().filter(|(input, _)| original.value(input).is_none()) {
         match (&update.on_remove, updated.value(input)) {
             (OnRemove::Keep, Some(value)) => reverted.set(input, value),
-            (OnRemove::Set(value), _) => reverted.set(input, value.clone()),
+            (OnRemove::Set(value), Some(_)) => reverted.set(input, value.clone()),
             (_, value) if kind.is_reset_by_null(input) && input.shape.object().is_none() => {
                 reset.extend(value.map(|value| (input, value)));
             }
             (OnRemove::Empty | OnRemove::Null, _) => cleared.push(input),
-            (OnRemove::Keep, None) => {}
+            (OnRemove::Keep | OnRemove::Set(_), None) => {}
         }
     }
 

@@ -93,7 +93,7 @@ pub struct PortResourceSpec {
     )]
     pub value_specs: BTreeMap<String, String>,
     /// Whether security groups and anti-spoofing rules apply. `Inherit` starts with the
-    /// network's choice. Removing it sets `"Inherit"`.
+    /// network's choice, and later leaves the setting as it is. Removing it sets `"Inherit"`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub port_security: Option<PortPortSecurity>,
 }

@@ -39,9 +39,6 @@ status:
   resource:
     name: listener-update
     adminStateUp: true
-    clientAuthentication: NONE
     connectionLimit: -1
-    hstsIncludeSubdomains: false
-    hstsPreload: false
     protocol: HTTP
     protocolPort: 80

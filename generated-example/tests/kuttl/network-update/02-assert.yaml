@@ -27,7 +27,6 @@ status:
   resource:
     name: network-update
     adminStateUp: true
-    isDefault: false
     mtu: 1400
     portSecurityEnabled: false
     external: true

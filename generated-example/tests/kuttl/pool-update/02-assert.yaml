@@ -35,4 +35,3 @@ status:
     adminStateUp: true
     lbAlgorithm: ROUND_ROBIN
     protocol: HTTP
-    tlsEnabled: false
