@@ -55,3 +55,4 @@ means_otherwise:
   With no roles, Keystone gives all that the user has: [ApplicationCredential.roleRefs empty]
   In ORC a port of 0 means any: [SecurityGroup.rules.portRange.min zero, SecurityGroup.rules.portRange.max zero]
   Neutron stores icmp and icmpv6 as ipv6-icmp, which a single case checks: [SecurityGroup.rules example]
+  In ORC a rule with no direction stands for either, and Neutron makes none without: [SecurityGroup.rules.direction removed]
