@@ -61,6 +61,15 @@ mod tests {
         assert!(!manifest.contains("workspace = ") && !manifest.contains("path = "), "{manifest}");
     }
 
+    /// Cargo locks those of the copy, and not those of a `runtime-path`. One lock file has to fit both.
+    #[test]
+    fn the_copys_tests_need_no_crate_of_their_own() {
+        let manifest: DocumentMut = runtime_files()["runtime/Cargo.toml"].text.parse().unwrap();
+        for (name, _) in manifest["dev-dependencies"].as_table().unwrap() {
+            assert!(manifest["dependencies"].get(name).is_some(), "a test in src/ uses {name}");
+        }
+    }
+
     #[test]
     fn what_only_the_other_targets_use_is_left_out() {
         let kept =

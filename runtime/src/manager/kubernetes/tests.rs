@@ -10,6 +10,18 @@ use serde_json::json;
 
 use super::*;
 
+/// For 127.0.0.1 until 9999, signed with [`KEY`]. A crate that makes one would be in every user's lock file.
+const CERTIFICATE: &str = "-----BEGIN CERTIFICATE-----
+MIHhMIGUoAMCAQICAQEwBQYDK2VwMA8xDTALBgNVBAMMBHRlc3QwIBcNMDAwMTAx
+MDAwMDAwWhgPOTk5OTEyMzEwMDAwMDBaMA8xDTALBgNVBAMMBHRlc3QwKjAFBgMr
+ZXADIQA7aie8zrakLWKjqNAqbw1zZTIVdx3iQ6Y6wEihi1naKaMTMBEwDwYDVR0R
+BAgwBocEfwAAATAFBgMrZXADQQDwHHJFtOyYjzzP8VuiTOvq5gZu/fcUDiKbW0HJ
+Lk4YiP2H7F1bqYE7MsgiX4tOb4GeH3uyuwr8Y5YzRaEMRjQE
+-----END CERTIFICATE-----
+";
+/// The Ed25519 key that is all zeros, as PKCS #8.
+const KEY: &str = "MC4CAQAwBQYDK2VwBCIEIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
+
 /// A server on loopback, and the heads of the requests that it got.
 struct Listener {
     address: SocketAddr,
@@ -44,13 +56,13 @@ fn head(stream: impl Read) -> String {
 
 /// It tells its version. Also returns a kubeconfig for it.
 fn api_server() -> (Listener, serde_json::Value) {
-    let names = ["127.0.0.1".to_owned()];
-    let made = rcgen::generate_simple_self_signed(names).unwrap();
+    let certificate = CertificateDer::from_pem_slice(CERTIFICATE.as_bytes()).unwrap();
+    let key = BASE64_STANDARD.decode(KEY).unwrap().try_into().unwrap();
     let config = ServerConfig::builder_with_provider(tls::cryptography())
         .with_safe_default_protocol_versions()
         .unwrap()
         .with_no_client_auth()
-        .with_single_cert(vec![made.cert.der().clone()], made.signing_key.into());
+        .with_single_cert(vec![certificate], key);
     let config = Arc::new(config.unwrap());
     let server = Listener::start(move |stream, heads| {
         let mut stream = StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
@@ -66,7 +78,7 @@ fn api_server() -> (Listener, serde_json::Value) {
         "users": [{"name": "it", "user": {"token": "abc"}}],
         "clusters": [{"name": "it", "cluster": {
             "server": format!("https://{}", server.address),
-            "certificate-authority-data": BASE64_STANDARD.encode(made.cert.pem()),
+            "certificate-authority-data": BASE64_STANDARD.encode(CERTIFICATE),
         }}],
     });
     (server, file)
