@@ -90,11 +90,19 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The status of `object` does not show `input`.
-    pub fn lacks(&mut self, object: &Object<'a>, input: &Input) {
-        if let Some((name, _)) = shown(object.kind, input) {
-            let resource = format!("{}.status.resource", self.variable(object.reference()));
-            self.step.checks.push(is_absent(&resource, name));
+    /// The status of `object` does not show `input`, which another step sets to `value`.
+    pub fn lacks(&mut self, object: &Object<'a>, input: &Input, value: Option<&Value>) {
+        let Some((name, shape)) = shown(object.kind, input) else { return };
+        let resource = format!("{}.status.resource", self.variable(object.reference()));
+        let absent = is_absent(&resource, name);
+        // A document's server may keep keys of its own in a map, and the controller leaves those.
+        if object.kind.conventions.are_inferred() && matches!(shape, Shape::Map(_)) {
+            let field = select(&resource, name);
+            for key in value.and_then(Value::as_object).into_iter().flat_map(|map| map.keys()) {
+                self.step.checks.push(format!("{absent} || !({} in {field})", json!(key)));
+            }
+        } else {
+            self.step.checks.push(absent);
         }
     }
 

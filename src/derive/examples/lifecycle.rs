@@ -76,7 +76,7 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
             (_, value) if kind.is_reset_by_null(input) && input.shape.object().is_none() => {
                 reset.extend(value.map(|value| (input, value)));
             }
-            (OnRemove::Empty | OnRemove::Null, _) => cleared.push(input),
+            (OnRemove::Empty | OnRemove::Null, value) => cleared.push((input, value)),
             (OnRemove::Keep | OnRemove::Set(_), None) => {}
         }
     }
@@ -85,7 +85,7 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     step.dependencies = family.members();
     step.resources.push(original.clone());
     step.settles(&original);
-    cleared.iter().for_each(|input| step.lacks(&original, input));
+    cleared.iter().for_each(|(input, value)| step.lacks(&original, input, value.as_ref()));
 
     let step = script.step("Every mutable field is changed, and the status follows.");
     step.settles(&updated);
@@ -95,7 +95,7 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     step.kubectl("replace -f 00-resources.yaml");
     step.settles(&reverted);
     reset.iter().for_each(|(input, value)| step.has_lost(&original, input, value));
-    cleared.iter().for_each(|input| step.lacks(&original, input));
+    cleared.iter().for_each(|(input, value)| step.lacks(&original, input, value.as_ref()));
     Some(script.finish())
 }
 
