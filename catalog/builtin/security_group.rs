@@ -92,10 +92,11 @@ fn wanted(spec: &types::SecurityGroupResourceSpec) -> Vec<Json> {
 
 /// Neutron may spell an address another way. A rule with no direction stands for either, as in ORC.
 fn is_like(wanted: &Json, found: &Json) -> bool {
-    let mut wanted = wanted.clone();
-    if wanted["direction"].is_null() {
-        wanted["direction"] = found["direction"].clone();
+    if !wanted["direction"].is_null() {
+        return diff::value(wanted, found).is_keep();
     }
+    let mut wanted = wanted.clone();
+    wanted["direction"] = found["direction"].clone();
     diff::value(&wanted, found).is_keep()
 }
 
