@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::dependency::Dependency;
 use crate::error::{Error, Result};
 use crate::field::Fixed;
-use crate::kind::Kind;
+use crate::kind::{Kind, KindName};
 use crate::rest::{Change, Collection, Search};
 
 /// The `spec.resource` of the actuator's kind.
@@ -46,6 +46,9 @@ pub trait Actuator: Sized + Send + Sync + 'static {
 
     /// The conditions that the kind's own code keeps in [`Notes`](crate::Notes).
     const CONDITIONS: &'static [&'static str] = &[];
+
+    /// The kinds, beside Secrets and dependencies, whose objects a hook may ask to be woken by.
+    const WATCHES: &'static [KindName] = &[];
 
     /// The immutable fields that replies show.
     const FIXED: &'static [Fixed] = &[];

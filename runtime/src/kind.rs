@@ -70,6 +70,14 @@ impl KindName {
         plural: "secrets",
     };
 
+    /// Kubernetes' own ConfigMap.
+    pub const CONFIG_MAP: Self = Self {
+        group: "",
+        version: "v1",
+        kind: "ConfigMap",
+        plural: "configmaps",
+    };
+
     /// The `apiVersion` of the kind's objects.
     pub fn api_version(&self) -> String {
         match self.group {

@@ -40,6 +40,7 @@ mod reference;
 mod rest;
 #[cfg(test)]
 mod scenarios;
+mod shared;
 mod spelling;
 mod stated;
 #[cfg(any(test, feature = "testing"))]
@@ -61,7 +62,7 @@ pub use hooks::{Claim, Hooks, NoHooks};
 pub use kind::{Envelope, Kind, KindName};
 pub use manager::Manager;
 pub use neighbours::Peer;
-pub use notes::Notes;
+pub use notes::{Note, Notes};
 pub use object::{
     Condition, ConditionStatus, CredentialsRef, Import, ManagedOptions, ManagementPolicy, Object,
     ObjectSpec, ObjectStatus, OnDelete, PendingCreate, Unavailable,

@@ -1,8 +1,11 @@
 //! What a kind's own code keeps in an object's status.
 
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 
 use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::object::ConditionStatus;
@@ -11,6 +14,23 @@ use crate::object::ConditionStatus;
 /// of the status, and only if the kind declares it.
 #[derive(Debug, Default)]
 pub struct Notes(Mutex<Noted>);
+
+/// A field of [`Kind::NOTES`](crate::Kind::NOTES) that holds a `T`.
+#[derive(Debug)]
+pub struct Note<T> {
+    name: &'static str,
+    value: PhantomData<fn() -> T>,
+}
+
+impl<T> Note<T> {
+    /// The field `status.<name>`.
+    pub const fn new(name: &'static str) -> Self {
+        Self {
+            name,
+            value: PhantomData,
+        }
+    }
+}
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Noted {
@@ -26,6 +46,22 @@ impl Notes {
 
     pub(crate) fn noted(&self) -> Noted {
         self.0.lock().clone()
+    }
+
+    /// The value of `note`, if it has one of its type.
+    pub fn get<T: DeserializeOwned>(&self, note: Note<T>) -> Option<T> {
+        serde_json::from_value::<Option<T>>(self.field(note.name)).ok()?
+    }
+
+    /// Gives `note` a value.
+    pub fn set<T: Serialize>(&self, note: Note<T>, value: T) {
+        // The types that `orc.toml` can declare all have a JSON form.
+        self.set_field(note.name, serde_json::to_value(value).unwrap_or_default());
+    }
+
+    /// Takes `note` out of the status.
+    pub fn clear<T>(&self, note: Note<T>) {
+        self.set_field(note.name, Value::Null);
     }
 
     /// A field of [`Kind::NOTES`](crate::Kind::NOTES), or null.

@@ -30,6 +30,7 @@ use crate::cloud::{Provider, Scope};
 use crate::cluster::{Cluster, ClusterError, Feed, Key, Record, Update, Write};
 use crate::kind::KindName;
 use crate::metrics::Metrics;
+use crate::shared::Shared;
 use crate::stated::Stated;
 
 pub(crate) struct Engine {
@@ -63,6 +64,8 @@ pub(crate) struct Settings {
     pub adopt_by_name: bool,
     /// How long after a create was sent its resource may still appear.
     pub late_create_window: Duration,
+    /// What hooks and tasks share.
+    pub shared: Shared,
 }
 
 /// Something to do about one object. No two tasks ever do the same work at once.

@@ -204,6 +204,7 @@ impl Flags {
             concurrency: self.concurrency.get().into(),
             adopt_by_name: self.adopt_by_name,
             late_create_window: self.late_create_window.unwrap_or(default_window),
+            shared: Default::default(),
         }
     }
 }

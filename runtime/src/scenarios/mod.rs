@@ -55,6 +55,7 @@ impl World {
             concurrency: 4,
             adopt_by_name: false,
             late_create_window: Duration::from_secs(LATE_WINDOW),
+            shared: Default::default(),
         };
         adjust(&mut settings);
         let (cluster, cloud) = (FakeCluster::new(), Arc::default());
