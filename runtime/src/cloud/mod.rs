@@ -33,6 +33,7 @@ pub use self::sensitive::Sensitive;
 #[cfg(feature = "download")]
 pub(crate) use self::transport::root_cause;
 pub use self::upload::Upload;
+use crate::kind::KindName;
 
 /// Parts from which to build a [`Provider`].
 pub mod provider {
@@ -51,6 +52,15 @@ pub trait Provider: Send + Sync + 'static {
     ///
     /// Providers cache their sessions, so this is cheap enough to call on every pass.
     async fn connect(&self, credentials: &Credentials) -> Result<Arc<dyn Session>, CloudError>;
+
+    /// The session for objects of `kind`. Most providers have the same one for every kind.
+    async fn connect_for(
+        &self,
+        _kind: KindName,
+        credentials: &Credentials,
+    ) -> Result<Arc<dyn Session>, CloudError> {
+        self.connect(credentials).await
+    }
 }
 
 /// One set of credentials, logged in to one cloud.

@@ -77,7 +77,7 @@ async fn log_in(pass: Pass<'_>, desired: &Desired) -> Result<Arc<dyn Session>> {
         data: (*engine.secret(&secret).await?).clone(),
         cloud_name: reference.cloud_name.clone(),
     };
-    Ok(engine.provider.connect(&credentials).await?)
+    Ok(engine.provider.connect_for(kind, &credentials).await?)
 }
 
 /// The credentials of the object that lends them, if the kind has none of its own. That object
