@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::status::Status;
 use super::{Pass, pace, readiness, scope};
 use crate::actuator::Availability;
-use crate::adapter::Remote;
+use crate::adapter::{Controller, Remote};
 use crate::cloud::{CloudError, ErrorClass};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::rest::{Api, Search};
+use crate::rest::Search;
 
 /// Some APIs accept a create before they can show its resource.
 const READ_LAG: Duration = Duration::from_secs(15);
@@ -44,16 +44,36 @@ pub(super) async fn read(
     if cause.is_gone() {
         return Ok(None);
     }
-    if cx.collection.calls().list.is_none() {
-        return Err(error);
-    }
-    match cx.api().lacks(id).await {
-        Ok(true) => Ok(None),
-        Ok(false) => Err(error),
-        Err(listing) if has_lost_a_parent(pass, cx, &listing).await => Ok(None),
-        Err(listing) => Err(listing
+    let listing = match lacks(pass.controller, cx, id).await {
+        Ok(true) => return Ok(None),
+        Ok(false) => return Err(error),
+        Err(_) if cx.collection.calls().list.is_none() => return Err(error),
+        Err(listing) => listing,
+    };
+    match listing.cloud() {
+        Some(listing) if has_lost_a_parent(pass, cx, listing).await => Ok(None),
+        Some(listing) => Err(listing
+            .clone()
             .context(format!("{cause}; listing to see whether it still exists"))
             .into()),
+        None => Err(listing),
+    }
+}
+
+/// Whether the kind's whole list lacks `id`, be it the API's or one that other code has put in its place.
+async fn lacks(controller: &Controller, cx: &Context, id: &str) -> Result<bool> {
+    let listed = controller.driver.list(cx, &Search::seeking(id)).await?;
+    Ok(listed.iter().all(|remote| remote.id() != id))
+}
+
+/// Whether the resource `id` of the kind `parent` certainly does not exist.
+async fn lacks_parent(parent: &Controller, cx: &Context, id: &str) -> bool {
+    let mut cx = cx.for_a_dry_run();
+    (cx.kind, cx.collection) = (parent.kind, parent.collection);
+    match lacks(parent, &cx, id).await {
+        Ok(lacks) => lacks,
+        Err(_) if cx.collection.calls().list.is_none() => cx.api().lacks(id).await.unwrap_or(false),
+        Err(error) => error.cloud().is_some_and(|it| cx.api().misses_a_parent(it)),
     }
 }
 
@@ -68,11 +88,10 @@ pub(super) async fn has_lost_a_parent(pass: Pass<'_>, cx: &Context, listing: &Cl
     }
     for dependency in pass.controller.dependencies {
         let id = dependency.parent.and_then(|name| cx.parents.get(name));
-        if let (Some(id), Some(parent)) = (id, pass.engine.controller(dependency.kind)) {
-            let parents = Api::new(&*cx.session, &parent.collection, &cx.parents);
-            if parents.lacks(id).await.unwrap_or(false) {
-                return true;
-            }
+        if let (Some(id), Some(parent)) = (id, pass.engine.controller(dependency.kind))
+            && lacks_parent(parent, cx, id).await
+        {
+            return true;
         }
     }
     false

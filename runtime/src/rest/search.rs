@@ -19,7 +19,12 @@ use crate::spelling;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 #[must_use]
-pub struct Search(Vec<Criterion>);
+pub struct Search {
+    criteria: Vec<Criterion>,
+    /// The one ID that the caller will look for in the result.
+    #[serde(skip)]
+    sought: Option<String>,
+}
 
 /// How a list of tags selects resources.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -58,6 +63,20 @@ impl Search {
         Self::default()
     }
 
+    /// Asks for the whole list, to see whether it has the resource `id`. Code that replaces a
+    /// kind's list sees a search that matches everything.
+    pub(crate) fn seeking(id: &str) -> Self {
+        Self {
+            criteria: Vec::new(),
+            sought: Some(id.to_owned()),
+        }
+    }
+
+    /// The ID of [`Self::seeking`].
+    pub(super) fn sought(&self) -> Option<&str> {
+        self.sought.as_deref()
+    }
+
     /// Filters on `field`, with the query parameter of the same name.
     pub fn query(self, field: &str, value: impl Serialize) -> Self {
         self.query_as(field, field, value)
@@ -92,17 +111,65 @@ impl Search {
 
     /// Whether there is no criterion, so that everything matches.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.criteria.is_empty()
     }
 
     /// The number of criteria.
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.criteria.len()
     }
 
     /// Whether `resource`, as the API gives it, meets every criterion.
     pub fn matches(&self, resource: &Value) -> bool {
-        self.0.iter().all(|criterion| criterion.matches(resource))
+        self.criteria
+            .iter()
+            .all(|criterion| criterion.matches(resource))
+    }
+
+    /// [`Self::matches`] for a resource of any type that serialises as the API gives it.
+    ///
+    /// ```
+    /// #[derive(serde::Serialize)]
+    /// struct Shelf { name: &'static str }
+    ///
+    /// let search = orc_runtime::Search::new().query("name", "top");
+    /// assert!(search.accepts(&Shelf { name: "top" })?);
+    /// assert!(!search.accepts(&Shelf { name: "low" })?);
+    /// assert_eq!(search.text("name"), Some("top"));
+    /// assert_eq!(search.fields().count(), 1);
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `resource` cannot be serialised. Leaving it out instead could pass for proof that it has gone.
+    pub fn accepts(&self, resource: &impl Serialize) -> serde_json::Result<bool> {
+        serde_json::to_value(resource).map(|resource| self.matches(&resource))
+    }
+
+    /// Each field that has a criterion, with the value that is asked of it.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.criteria
+            .iter()
+            .filter_map(|criterion| match criterion {
+                Criterion::Field { field, value, .. } => Some((field.as_str(), value)),
+                Criterion::Tags { .. } => None,
+            })
+    }
+
+    /// Each criterion on the field `tags`.
+    pub fn tag_lists(&self) -> impl Iterator<Item = (TagMatch, &[String])> {
+        self.criteria
+            .iter()
+            .filter_map(|criterion| match criterion {
+                Criterion::Tags { tags, mode, .. } => Some((*mode, tags.as_slice())),
+                Criterion::Field { .. } => None,
+            })
+    }
+
+    /// The text that is asked of `field`, if there is such a criterion.
+    pub fn text(&self, field: &str) -> Option<&str> {
+        self.wanted_in(field)?.as_str()
     }
 
     /// Checks `field` as well, unless it has a criterion already or the search is empty.
@@ -115,7 +182,7 @@ impl Search {
 
     /// Drops every criterion but those on `name`.
     pub(crate) fn only(mut self, name: &str) -> Self {
-        self.0
+        self.criteria
             .retain(|it| matches!(it, Criterion::Field { field, .. } if field == name));
         self
     }
@@ -126,20 +193,21 @@ impl Search {
 
     /// The value that a criterion asks of `field`.
     pub(crate) fn wanted_in(&self, name: &str) -> Option<&Value> {
-        self.0.iter().find_map(|criterion| match criterion {
-            Criterion::Field { field, value, .. } if field == name => Some(value),
-            _ => None,
-        })
+        let found = self.fields().find(|(field, _)| *field == name);
+        found.map(|(_, value)| value)
     }
 
     /// The query parameters that narrow the list.
-    pub(super) fn parameters(&self) -> Vec<(String, String)> {
-        self.0.iter().filter_map(Criterion::parameter).collect()
+    pub fn parameters(&self) -> Vec<(String, String)> {
+        self.criteria
+            .iter()
+            .filter_map(Criterion::parameter)
+            .collect()
     }
 
     fn field(mut self, parameter: Option<&str>, field: &str, value: Value) -> Self {
         if !value.is_null() {
-            self.0.push(Criterion::Field {
+            self.criteria.push(Criterion::Field {
                 field: field.to_owned(),
                 value,
                 parameter: parameter.map(str::to_owned),
@@ -153,7 +221,7 @@ impl Search {
             let mut tags = tags.to_vec();
             tags.sort();
             let parameter = parameter.map(str::to_owned);
-            self.0.push(Criterion::Tags {
+            self.criteria.push(Criterion::Tags {
                 tags,
                 mode,
                 parameter,

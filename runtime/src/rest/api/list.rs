@@ -22,6 +22,9 @@ impl Api<'_> {
     }
 
     pub(super) async fn search_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
+        if let Some(id) = search.sought().filter(|_| search.is_empty()) {
+            return self.list_candidates(id).await;
+        }
         if self.collection.calls().list.is_none() {
             return self.search_by_read(search).await;
         }
@@ -37,6 +40,19 @@ impl Api<'_> {
             }
         }
         Ok(found)
+    }
+
+    /// The listed resources that may be the one with `id`. A kind's own code is spared the work
+    /// on all others. It may have joined the API's ID with more, so a part of `id` is enough.
+    async fn list_candidates(&self, id: &str) -> Result<Vec<Value>, CloudError> {
+        let mut candidates = Vec::new();
+        // No filter: a server may answer one that it does not know with an empty list.
+        for resource in self.list_values(&Search::new()).await? {
+            if id.contains(&self.id_of(&resource)?) {
+                candidates.push(resource);
+            }
+        }
+        Ok(candidates)
     }
 
     pub(super) async fn list_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
