@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::inputs::{self, Known};
 use crate::output::Files;
 use crate::problem::{Place, Problem, Problems};
-use crate::stages::config::{Config, Reading, Source};
+use crate::stages::config::{Config, Outline, Reading, Source};
 use crate::stages::model::Notice;
 use crate::stages::{self, Generated};
 use crate::text;
@@ -62,7 +62,7 @@ impl Generator {
     }
 
     fn generate(&self, config: &Config) -> Result<Generated, Problems> {
-        let catalog = Known::of(&self.dir, &self.orc_toml, config.openapi.as_ref(), None)?;
+        let catalog = Known::of(&self.dir, &Outline::of(&self.orc_toml), None)?;
         stages::generate(&catalog, config, &inputs::templates(&self.dir, config)?)
     }
 }

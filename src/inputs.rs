@@ -8,8 +8,8 @@ use std::path::Path;
 use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::api::openapi::{self, MAX_BYTES};
-use crate::stages::catalog::Catalog;
-use crate::stages::config::{Config, OpenApi};
+use crate::stages::catalog::{Catalog, Service};
+use crate::stages::config::{Config, OpenApi, Outline};
 use crate::stages::render::engine::Templates;
 use crate::text;
 
@@ -45,9 +45,9 @@ impl Document {
         Ok(Self { name, text })
     }
 
-    fn catalog(&self, settings: &OpenApi, config: &str) -> Result<Known, Problem> {
+    fn catalog(&self, settings: &OpenApi, outline: &Outline) -> Result<Known, Problem> {
         let catalog = Catalog::inferred(openapi::read(&self.name, &self.text)?, settings)?;
-        if catalog.entries().next().is_none() && !states_operations(config) {
+        if catalog.entries().next().is_none() && !outline.has_undescribed_kinds() {
             let help = "a resource needs a GET and a POST on its collection, and a GET and a DELETE on its items; for any other, state `operations` in orc.toml";
             return Err(Problem::new(format!(
                 "{} describes no resource that can be managed",
@@ -60,19 +60,13 @@ impl Document {
 }
 
 impl Known {
-    /// The catalog of the crate in `out`, whose `orc.toml` has the text `config`. A `given` document
-    /// stands in for the crate's own.
-    pub fn of(
-        out: &Path,
-        config: &str,
-        settings: Option<&OpenApi>,
-        given: Option<&Document>,
-    ) -> Result<Self, Problem> {
-        match (given, settings) {
-            (Some(document), _) => {
-                document.catalog(settings.unwrap_or(&OpenApi::default()), config)
+    /// The catalog of the crate in `out`. A `given` document stands in for the crate's own.
+    pub fn of(out: &Path, outline: &Outline, given: Option<&Document>) -> Result<Self, Problem> {
+        match (given, &outline.openapi, outline.client_crate()) {
+            (Some(document), settings, _) => {
+                document.catalog(settings.as_ref().unwrap_or(&OpenApi::default()), outline)
             }
-            (None, Some(settings)) => {
+            (None, Some(settings), _) => {
                 let lost = |problem: Problem| {
                     problem
                         .help("restore it, or give it again with `scaffold --openapi FILE`")
@@ -80,10 +74,38 @@ impl Known {
                 };
                 Document::read(&paths::in_crate(out, &settings.document))
                     .map_err(lost)?
-                    .catalog(settings, config)
+                    .catalog(settings, outline)
             }
-            (None, None) => Ok(Self(None)),
+            (None, None, Some(client)) => {
+                Ok(Self(Some(Catalog::of_client_crates(client, outline.package.api.as_deref())?)))
+            }
+            (None, None, None) => Self::openstack(outline),
         }
+    }
+
+    /// The built-in catalog, with the further services that the crate names.
+    fn openstack(outline: &Outline) -> Result<Self, Problem> {
+        let builtin = Catalog::builtin();
+        let mut further: Vec<Service> = Vec::new();
+        for (name, settings) in &outline.services {
+            let at = |problem: Problem| problem.at(["services", name]);
+            if let Some(service) = builtin.service(name) {
+                let message = format!("the service `{}` is built in", service.name);
+                let help = format!("choose another name, and set `types = {:?}`", service.types);
+                return Err(at(Problem::new(message).help(help)));
+            }
+            further.push(Service::further(name, settings).map_err(at)?);
+        }
+        for (kind, origin) in outline.kinds.iter().filter(|(_, origin)| origin.custom) {
+            let is_new = |name: &&String| {
+                builtin.services().iter().chain(&further).all(|service| !service.is_named(name))
+            };
+            if let Some(name) = origin.client.as_ref().filter(is_new) {
+                let service = Service::further(name, &Default::default());
+                further.push(service.map_err(|problem| problem.at(["kinds", kind, "client"]))?);
+            }
+        }
+        Ok(Self((!further.is_empty()).then(|| builtin.with(further))))
     }
 }
 
@@ -93,13 +115,6 @@ impl Deref for Known {
     fn deref(&self) -> &Catalog {
         self.0.as_ref().unwrap_or_else(|| Catalog::builtin())
     }
-}
-
-/// Whether a kind of this `orc.toml` may need no description. Its other mistakes do not matter yet.
-fn states_operations(config: &str) -> bool {
-    let config: toml::Table = config.parse().unwrap_or_default();
-    let kinds = config.get("kinds").and_then(toml::Value::as_table);
-    kinds.is_some_and(|kinds| kinds.values().any(|kind| kind.get("operations").is_some()))
 }
 
 /// The templates of the crate in `out`.

@@ -130,6 +130,12 @@ pub fn is_path(path: &str) -> bool {
     })
 }
 
+/// Whether `segment` of a path is an API's version: `v1`, `v2.0`.
+pub fn is_version(segment: &str) -> bool {
+    let numbers = segment.strip_prefix('v').map(|rest| rest.splitn(2, '.'));
+    numbers.is_some_and(|mut numbers| numbers.all(|number| number.parse::<u8>().is_ok()))
+}
+
 /// `vipSubnetID`: a field of a CRD.
 pub fn field(name: &str) -> String {
     let words = words(name);

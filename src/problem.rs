@@ -56,7 +56,7 @@ impl Problem {
         self
     }
 
-    /// Offers the `known` names nearest to `given`, or all of them when they are few.
+    /// Offers the `known` names that are near to `given`, or else all of them when they are few.
     #[must_use]
     pub fn suggest<S: AsRef<str>>(self, given: &str, known: impl IntoIterator<Item = S>) -> Self {
         const FEW: usize = 16;
@@ -71,14 +71,21 @@ impl Problem {
         let near: Vec<_> = near.map(|(_, name)| name).collect();
         if !near.is_empty() {
             self.help(format!("did you mean {}?", quoted(near, "or")))
-        } else if known.is_empty() {
-            self
-        } else if known.len() <= FEW {
+        } else if (1..=FEW).contains(&known.len()) {
             self.help(format!("choose from {}", quoted(&known, "or")))
         } else {
-            let nearest = scored.iter().take(NEAREST).map(|(_, name)| name);
-            self.help(format!("the nearest are {}", quoted(nearest, "and")))
+            self
         }
+    }
+
+    /// Adds `more` to what would be accepted.
+    #[must_use]
+    pub(crate) fn further(mut self, more: &str) -> Self {
+        let help = match self.help.take() {
+            Some(help) => format!("{help}\n{more}"),
+            None => more.to_owned(),
+        };
+        self.help(help)
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use syn::{Item, Visibility};
+use syn::{Expr, Item, Visibility};
 
 /// A file of Rust. One that does not parse has nothing in it; rendering it reports the error.
 pub struct RustSource<'a> {
@@ -30,6 +30,18 @@ impl<'a> RustSource<'a> {
         let named = items.into_iter().flatten().filter_map(name);
         let public = named.filter(|(visibility, _)| matches!(visibility, Visibility::Public(_)));
         public.map(|(_, name)| name.to_string()).collect()
+    }
+
+    /// How many items the constant `name` has, if it is written `&[...]`.
+    pub fn length(&self, name: &str) -> usize {
+        let items = syn::parse2::<syn::File>(self.tokens.clone()).map(|file| file.items);
+        let length = |item| {
+            let Item::Const(item) = item else { return None };
+            let Expr::Reference(borrowed) = *item.expr else { return None };
+            let Expr::Array(array) = *borrowed.expr else { return None };
+            (item.ident == name).then(|| array.elems.len())
+        };
+        items.into_iter().flatten().find_map(length).unwrap_or(0)
     }
 
     /// The fields and methods that it reaches with a dot.

@@ -2,6 +2,8 @@
 //! them, or else the resources of a user's own document.
 
 mod facts;
+mod further;
+mod habits;
 mod inferred;
 mod provider;
 #[cfg(test)]
@@ -15,6 +17,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use habits::Habits;
 pub use inferred::Assumption;
 pub use provider::{Conventions, Endpoint, Login, Provider};
 pub use verified::Proof;
@@ -153,8 +156,7 @@ impl Catalog {
 
     /// The service that `spelling` names, in any case and with any separators.
     pub fn service(&self, spelling: &str) -> Option<&Service> {
-        let spelling = naming::folded(spelling);
-        self.services.iter().find(|service| service.names().any(|n| naming::folded(n) == spelling))
+        self.services.iter().find(|service| service.is_named(spelling))
     }
 
     /// Whether a user's document describes the service `client`.
@@ -220,6 +222,12 @@ impl Service {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let others = self.aliases.iter().chain(&self.types);
         [&self.name, &self.project].into_iter().chain(others).map(String::as_str)
+    }
+
+    /// Whether `spelling` is one of those, in any case and with any separators.
+    pub fn is_named(&self, spelling: &str) -> bool {
+        let spelling = naming::folded(spelling);
+        self.names().any(|name| naming::folded(name) == spelling)
     }
 
     /// The paths of the collections that its description has.

@@ -4,6 +4,10 @@
 
 use serde::Serialize;
 
+use crate::problem::Problem;
+
+const MAX_NAME: usize = 32;
+
 /// What a crate's controllers call, and how they log in to it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Provider {
@@ -30,6 +34,8 @@ pub enum Login {
         /// Where requests go.
         endpoint: Endpoint,
     },
+    /// As the user's own code sees fit, with a client crate.
+    Client,
 }
 
 /// How to call an API whose URL is in the Secret.
@@ -54,6 +60,32 @@ pub enum Conventions {
 }
 
 impl Provider {
+    /// The API that a setting calls `name`.
+    pub(super) fn named(name: &str, login: Login) -> Result<Self, Problem> {
+        if Self::is_name(name) {
+            return Ok(Self::called(name.trim(), login));
+        }
+        let help = format!(
+            "use up to {MAX_NAME} letters, digits, spaces, dots and dashes, starting with a letter"
+        );
+        Err(Problem::new(format!("`{}` cannot name the API", name.escape_debug())).help(help))
+    }
+
+    /// The name goes into comments, manifests and shell commands, so it is kept to plain words.
+    pub(super) fn is_name(name: &str) -> bool {
+        name.len() <= MAX_NAME
+            && name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || " .-".contains(c))
+    }
+
+    /// The API with a name of such plain words.
+    pub(super) fn called(name: &str, login: Login) -> Self {
+        let words = name[..name.len().min(MAX_NAME)].split([' ', '.', '-']);
+        let slug =
+            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase();
+        Self { secret: format!("{slug}-credentials"), name: name.to_owned(), slug, login }
+    }
+
     pub(super) fn openstack() -> Self {
         Self {
             name: "OpenStack".to_owned(),

@@ -100,6 +100,12 @@ pub struct Scaffold {
     /// The resource's path or last path segment, if the kind's name does not give it away
     #[arg(long)]
     pub resource: Option<String>,
+    /// Nothing describes the resource: --client and --resource say where it is
+    #[arg(long, conflicts_with_all = ["preset", "client_crate"])]
+    pub custom: bool,
+    /// Make the calls yourself, through this Rust crate. Needs --group
+    #[arg(long, value_name = "NAME[@VERSION]", conflicts_with_all = ["client", "resource", "preset", "openapi"])]
+    pub client_crate: Option<String>,
     /// References that every object must give: Kind or Kind=wire_field, repeated or with commas
     #[arg(long, value_name = "KINDS", num_args = 1.., alias = "required-create-dependency")]
     pub required_dependency: Vec<String>,

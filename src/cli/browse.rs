@@ -14,7 +14,7 @@ use crate::inputs::{Document, Known};
 use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Proof;
-use crate::stages::config::Source;
+use crate::stages::config::{Outline, Source};
 use crate::stages::derive::explain::{self, Explanation, FieldRow};
 use crate::stages::model::{self, Candidate};
 use crate::writer::{Access, CONFIG, Folder};
@@ -32,10 +32,11 @@ struct Listed<'a> {
 pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     let document = args.openapi.as_deref().map(Document::read).transpose()?;
     let here = Path::new(".");
-    let text = config_text(here)?;
-    let config = text.and_then(|text| Source { name: CONFIG, text: &text }.read().config);
-    let own = config.and_then(|config| config.openapi).filter(|_| args.client.is_none());
-    let catalog = Known::of(here, "", own.as_ref(), document.as_ref())?;
+    let mut outline = Outline::of(&config_text(here)?.unwrap_or_default());
+    if args.client.is_some() || outline.client_crate().is_some() {
+        (outline.openapi, outline.kinds) = Default::default();
+    }
+    let catalog = Known::of(here, &outline, document.as_ref())?;
     let unknown = |client: &str| {
         let known = catalog.services().iter().map(|service| &service.name);
         Problem::new(format!("unknown client `{client}`")).suggest(client, known).at(["--client"])
@@ -91,12 +92,8 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     let document = args.openapi.as_deref().map(Document::read).transpose()?;
     // An OpenStack crate's settings say nothing of a document's kinds.
     let config = config.filter(|config| document.is_none() || config.openapi.is_some());
-    let catalog = Known::of(
-        out,
-        text.as_deref().unwrap_or_default(),
-        config.as_ref().and_then(|config| config.openapi.as_ref()),
-        document.as_ref(),
-    )?;
+    let outline = text.as_deref().filter(|_| config.is_some()).map(Outline::of);
+    let catalog = Known::of(out, &outline.unwrap_or_default(), document.as_ref())?;
     let listed = config.as_ref().and_then(|config| {
         config.kinds.get_key_value(listed_as(&catalog, config, &args.kind, args.client.as_deref())?)
     });

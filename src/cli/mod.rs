@@ -2,6 +2,7 @@
 
 mod args;
 mod browse;
+mod custom;
 mod diagnostics;
 mod export;
 mod go;

@@ -9,7 +9,7 @@ use crate::inputs::{self, Document, Known};
 use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Catalog;
-use crate::stages::config::{Config, Editor, OpenApi, Source};
+use crate::stages::config::{Config, Editor, Outline, Source};
 use crate::stages::render::engine::Templates;
 use crate::stages::{Generated, generate};
 use crate::writer::{Access, CONFIG, Folder, Options, Plan};
@@ -90,14 +90,7 @@ impl<'a> Run<'a> {
 
     /// What the crate's kinds are chosen from, going by `orc.toml` as it stands now.
     pub fn catalog(&mut self) -> Result<Known, Problems> {
-        #[derive(serde::Deserialize)]
-        struct Part {
-            openapi: Option<OpenApi>,
-        }
-        // What is wrong with the table is reported with the rest of the file.
-        let text = self.editor.to_string();
-        let openapi = toml::from_str::<Part>(&text).ok().and_then(|part| part.openapi);
-        let known = Known::of(self.out, &text, openapi.as_ref(), self.document);
+        let known = Known::of(self.out, &Outline::of(&self.editor.to_string()), self.document);
         known.map_err(|problem| {
             let earlier = std::mem::take(&mut self.problems);
             self.locate([earlier, vec![problem]].concat())

@@ -8,7 +8,7 @@ use super::notices::notices;
 use super::regenerate::listed_as;
 use super::run::{Mode, Run};
 use super::summary::Summary;
-use super::{Status, prompt, settings};
+use super::{Status, custom, prompt, settings};
 use crate::inputs::Document;
 use crate::naming;
 use crate::paths;
@@ -43,6 +43,8 @@ pub fn scaffold(
         let mut run = Run::start(&out, &args.writing, args.writing.mode())?;
         let is_about_a_kind = args.client.is_some()
             || args.resource.is_some()
+            || args.custom
+            || args.client_crate.is_some()
             || dependencies(&args).next().is_some();
         if args.kind.is_none()
             && (is_about_a_kind || (args.preset.is_none() && run.before.is_none()))
@@ -57,12 +59,20 @@ pub fn scaffold(
         }
         let (whole, own): (Vec<_>, Vec<_>) = args.set.iter().partition(|it| settings::is_whole(it));
         whole.into_iter().for_each(|assignment| settings::apply(&mut run, None, assignment));
+        let custom = custom::add_kind(&mut run, &args)?;
         let catalog = run.catalog()?;
         let mut asked = args
             .preset
             .as_ref()
             .map_or_else(Vec::new, |preset| add_preset(&mut run, &catalog, preset));
-        let kind = args.kind.as_ref().map(|kind| add_kind(&mut run, &catalog, kind, &args));
+        let kind =
+            custom.or_else(|| Some(add_kind(&mut run, &catalog, args.kind.as_ref()?, &args)));
+        if let Some(kind) = &kind {
+            add_dependencies(&mut run, kind, &args);
+            for (key, period) in args.go.polling() {
+                run.editor.set(&["kinds", kind, "polling"], key, period);
+            }
+        }
         own.into_iter()
             .for_each(|assignment| settings::apply(&mut run, kind.as_deref(), assignment));
         asked.extend(kind);
@@ -91,7 +101,7 @@ pub fn default_out(args: &Scaffold) -> PathBuf {
         );
         identity
             .ok()
-            .filter(|_| args.openapi.is_none())
+            .filter(|_| args.openapi.is_none() && !args.custom && args.client_crate.is_none())
             .map_or_else(|| kind.clone(), |identity| identity.kind)
     };
     let subject =
@@ -279,10 +289,6 @@ fn add_kind(run: &mut Run, catalog: &Catalog, typed: &str, args: &Scaffold) -> S
         if let Some(given) = given {
             run.flags.insert(&["kinds", &kind, key], format!("--{key} {given}"));
         }
-    }
-    add_dependencies(run, &kind, args);
-    for (key, period) in args.go.polling() {
-        run.editor.set(&["kinds", &kind, "polling"], key, period);
     }
     kind
 }

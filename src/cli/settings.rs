@@ -7,7 +7,7 @@ use crate::problem::Problem;
 use crate::stages::config::KindSettings;
 
 /// The tables at the top of `orc.toml`.
-const TABLES: [&str; 4] = ["crate", "openapi", "kinds", "external"];
+const TABLES: [&str; 5] = ["crate", "openapi", "services", "kinds", "external"];
 
 /// Whether the key starts at the top of the file, and not in the kind's table.
 pub fn is_whole(assignment: &str) -> bool {

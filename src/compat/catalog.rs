@@ -77,7 +77,7 @@ impl View for Provider {
     fn of(provider: &real::Provider) -> Self {
         let real::Provider { name, slug, secret, login } = provider.clone();
         let plain = match login {
-            Login::Keystone => None,
+            Login::Keystone | Login::Client => None,
             Login::Key { header, endpoint: Endpoint { base_path, headers, query } } => {
                 Some(Plain { base_path, key_header: header, headers, query })
             }

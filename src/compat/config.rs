@@ -7,11 +7,11 @@ use serde_json::{Number, Value};
 use super::View;
 use crate::problem::{Place, Problem};
 use crate::stages::api::Verb;
-use crate::stages::config as real;
+use crate::stages::config::{self as real, Shown};
 pub use crate::stages::config::{
-    ApiFields, Column, DependencySpec, Editor, ErrorClass, ErrorRule, External, FieldType,
-    FilterMode, Form, ItemCall, ItemVerb, Items, Layout, Need, Normalize, Note, OnChange, OnRemove,
-    Paging, Part, Period, Polling, Rule, States, Tags, TestObject, TestSettings, VERSION,
+    ApiFields, DependencySpec, Editor, ErrorClass, ErrorRule, External, FieldType, FilterMode,
+    Form, ItemCall, ItemVerb, Items, Layout, Need, Normalize, Note, OnChange, OnRemove, Paging,
+    Part, Period, Polling, Rule, States, Tags, TestObject, TestSettings, VERSION,
 };
 
 /// The view of a table in which every setting is optional.
@@ -103,11 +103,45 @@ view! {
         states: States,
         polling: Polling,
         errors: Vec<ErrorRule>,
-        columns: Option<Vec<Column>>,
+        columns: Option<Vec<Column>> as view,
         test: TestSettings,
         fields: IndexMap<String, FieldSettings> as view,
     }
     ..Default::default()
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Column {
+    pub name: String,
+    pub field: String,
+}
+
+impl View for Column {
+    type Real = real::Column;
+
+    fn of(column: &real::Column) -> Self {
+        let (name, field) = View::of(column);
+        Self { name, field }
+    }
+
+    fn real(&self) -> real::Column {
+        (self.name.clone(), self.field.clone()).real()
+    }
+}
+
+/// A heading and a wire name. No setting of 0.1 gives a column of another sort.
+impl View for (String, String) {
+    type Real = real::Column;
+
+    fn of(column: &real::Column) -> Self {
+        let (Shown::Field(field) | Shown::Note(field) | Shown::Condition(field)) = &column.shows;
+        (column.name.clone(), field.clone())
+    }
+
+    fn real(&self) -> real::Column {
+        real::Column { name: self.0.clone(), shows: Shown::Field(self.1.clone()) }
+    }
 }
 
 optional_settings! {

@@ -7,7 +7,9 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{ApiSettings, FieldSettings, FieldType, OperationsSettings};
+use super::{
+    ApiSettings, ClientCrate, Column, Condition, FieldSettings, Note, OperationsSettings, Watched,
+};
 
 /// A `[kinds.<Kind>]` table.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -17,6 +19,10 @@ pub struct KindSettings {
     pub client: Option<String>,
     /// The resource's path or last path segment, when the kind's name does not give it away.
     pub resource: Option<String>,
+    /// Whether nothing describes the resource, so that these settings do.
+    pub custom: bool,
+    /// The Rust crate through which the user's own code makes the calls.
+    pub client_crate: Option<ClientCrate>,
     /// The CRD's plural.
     pub plural: Option<String>,
     /// What the resource is, as a sentence.
@@ -37,6 +43,10 @@ pub struct KindSettings {
     pub layout: Option<Layout>,
     /// Fields directly under `status` that the kind's own code keeps.
     pub notes: Option<IndexMap<String, Note>>,
+    /// Conditions that the kind's own code keeps, by type.
+    pub conditions: IndexMap<String, Condition>,
+    /// The kinds whose objects its hooks may read and be woken by.
+    pub watches: Vec<Watched>,
     /// Fields that, with the name, tell a resource from its lookalikes.
     pub adoption_key: Option<Vec<String>>,
     /// Further CEL rules on `spec.resource`.
@@ -90,17 +100,6 @@ pub enum Layout {
     NoId,
     /// The fields are directly under `spec`, and a reference lends the credentials.
     Bare,
-}
-
-/// A field directly under `status`.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Note {
-    /// Its type.
-    #[serde(rename = "type")]
-    pub ty: FieldType,
-    /// What it means.
-    pub doc: String,
 }
 
 /// The states of a resource. Any state that is not listed means "not usable yet".
@@ -161,16 +160,6 @@ pub enum ErrorClass {
     Terminal,
 }
 
-/// A column of `kubectl get`.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Column {
-    /// Its heading.
-    pub name: String,
-    /// The reply's field that it shows.
-    pub field: String,
-}
-
 settings! {
     /// What the generated tests must know about a kind.
     TestSettings {
@@ -195,6 +184,12 @@ impl KindSettings {
             .chain(&self.optional_dependencies)
             .chain(&self.import_dependencies)
     }
+
+    /// Whether they describe the resource by themselves.
+    pub fn is_custom(&self) -> bool {
+        self.custom || self.client_crate.is_some()
+    }
+
     /// These settings, with `base` filling what they leave open.
     #[must_use]
     pub fn over(self, base: &Self) -> Self {
@@ -208,6 +203,8 @@ impl KindSettings {
         Self {
             client: self.client.or(base.client),
             resource: self.resource.or(base.resource),
+            custom: self.custom,
+            client_crate: self.client_crate,
             plural: self.plural.or(base.plural),
             doc: self.doc.or(base.doc),
             // The model binds each layer's dependencies by itself.
@@ -218,7 +215,12 @@ impl KindSettings {
             exactly_one_of: self.exactly_one_of.or(base.exactly_one_of),
             name_field: self.name_field.or(base.name_field),
             layout: self.layout.or(base.layout),
-            notes: self.notes.or(base.notes),
+            notes: [base.notes, self.notes]
+                .into_iter()
+                .flatten()
+                .reduce(|all, more| all.into_iter().chain(more).collect()),
+            conditions: base.conditions.into_iter().chain(self.conditions).collect(),
+            watches: [base.watches, self.watches].concat(),
             adoption_key: self.adoption_key.or(base.adoption_key),
             rules: [base.rules, self.rules].concat(),
             api: self.api.over(&base.api),

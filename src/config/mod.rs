@@ -21,11 +21,14 @@ macro_rules! settings {
 }
 
 mod api;
+mod client_crate;
 mod edit;
 mod field;
 mod items;
 mod kind;
 mod operations;
+mod outline;
+mod own_status;
 mod place;
 mod read;
 
@@ -33,16 +36,19 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub use api::{ApiFields, ApiSettings, Children, Paging, Pattern, Tags};
+pub use client_crate::ClientCrate;
 pub use edit::{Editor, Need};
 pub use field::{
     FieldSettings, FieldType, FilterMode, Form, Normalize, OnChange, OnRemove, Part, TestObject,
 };
 pub use items::{ItemCall, ItemVerb, Items};
 pub use kind::{
-    Column, DependencySpec, ErrorClass, ErrorRule, KindSettings, Layout, Note, Period, Polling,
-    Rule, States, TestSettings,
+    DependencySpec, ErrorClass, ErrorRule, KindSettings, Layout, Period, Polling, Rule, States,
+    TestSettings,
 };
 pub use operations::{Job, Method, OperationSettings, OperationsSettings, Role, Stated};
+pub use outline::Outline;
+pub use own_status::{Column, Condition, Note, Shown, Watched};
 pub use place::{Holder, Place};
 pub use read::{Reading, Source};
 
@@ -60,6 +66,9 @@ pub struct Config {
     pub package: CrateSettings,
     /// The API that the kinds belong to, unless that is OpenStack.
     pub openapi: Option<OpenApi>,
+    /// Services of Keystone's catalog that the built-in one lacks.
+    #[serde(default)]
+    pub services: IndexMap<String, ServiceSettings>,
     /// The kinds that were asked for. Those that they need are added by the model.
     #[serde(default)]
     pub kinds: IndexMap<String, KindSettings>,
@@ -76,6 +85,8 @@ pub struct CrateSettings {
     pub name: String,
     /// The API group of the crate's kinds.
     pub group: Option<String>,
+    /// What messages call the API behind client crates.
+    pub api: Option<String>,
     /// Whether to generate the referenced kinds that Go ORC could serve, too.
     #[serde(default)]
     pub with_dependencies: bool,
@@ -108,6 +119,18 @@ pub struct OpenApi {
     pub query: IndexMap<String, String>,
 }
 
+/// A `[services.<name>]` table.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ServiceSettings {
+    /// The types under which Keystone's catalog may list it, if not its name.
+    pub types: Option<Vec<String>>,
+    /// The path segment of its major version. Empty if its paths have none.
+    pub version: Option<String>,
+    /// Its OpenAPI description, relative to the crate.
+    pub document: Option<String>,
+}
+
 /// Where another manager serves a kind.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -122,6 +145,7 @@ impl Default for Config {
             version: VERSION,
             package: CrateSettings::default(),
             openapi: None,
+            services: IndexMap::new(),
             kinds: IndexMap::new(),
             external: IndexMap::new(),
         }

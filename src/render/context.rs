@@ -6,16 +6,16 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::own_status::OwnStatus;
 use super::provider::Provider;
 use super::rust::Fragments;
 use super::test_context::Tests;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Conventions;
-use crate::stages::config::{ErrorRule, Layout};
+use crate::stages::config::{ClientCrate, ErrorRule, Layout, Watched};
 use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
-use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Collection, Dependency, Operations, States};
 use crate::stages::model::{self, API_VERSION, Builtin, Target};
 use crate::{naming, parallel};
@@ -41,6 +41,7 @@ struct Package<'a> {
     helm: bool,
     external: &'a [Target],
     owned: BTreeSet<&'a Target>,
+    watches: BTreeSet<Watched>,
     writes_secrets: bool,
     downloads: bool,
     admin_tests: bool,
@@ -57,6 +58,8 @@ struct Kind<'a> {
     prose: String,
     client: &'a str,
     conventions: Conventions,
+    custom: bool,
+    client_crate: Option<&'a ClientCrate>,
     doc: &'a str,
     collection: &'a Collection,
     operations: Operations,
@@ -74,7 +77,9 @@ struct Kind<'a> {
     ready_seconds: u64,
     delete_seconds: u64,
     errors: &'a [ErrorRule],
-    columns: Vec<Column<'a>>,
+    #[serde(flatten)]
+    own_status: OwnStatus<'a>,
+    watches: &'a BTreeSet<Watched>,
     rules: Vec<String>,
     ignorable: BTreeSet<String>,
     schema: Parts<crd::Node>,
@@ -102,14 +107,6 @@ struct Referred<'a> {
 }
 
 #[derive(Debug, Serialize)]
-struct Column<'a> {
-    name: &'a str,
-    #[serde(rename = "type")]
-    ty: &'static str,
-    path: String,
-}
-
-#[derive(Debug, Serialize)]
 struct Parts<T> {
     spec: T,
     filter: T,
@@ -134,6 +131,7 @@ impl<'a> Root<'a> {
             helm: model.helm,
             external: &model.external,
             owned: model.kinds.iter().flat_map(|kind| &kind.owned).collect(),
+            watches: model.kinds.iter().flat_map(|kind| &kind.watches).copied().collect(),
             writes_secrets: model
                 .kinds
                 .iter()
@@ -172,6 +170,8 @@ impl<'a> Kind<'a> {
             prose: naming::prose(name),
             client: &kind.collection.client,
             conventions: kind.conventions,
+            custom: kind.custom,
+            client_crate: kind.client_crate.as_ref(),
             doc: &kind.doc,
             collection: &kind.collection,
             operations: kind.collection.operations(),
@@ -196,11 +196,8 @@ impl<'a> Kind<'a> {
             ready_seconds: kind.ready_period.as_secs(),
             delete_seconds: kind.delete_period.as_secs(),
             errors: &kind.errors,
-            columns: kind
-                .columns
-                .iter()
-                .filter_map(|(name, wire)| Column::new(kind, name, wire))
-                .collect(),
+            own_status: OwnStatus::new(kind),
+            watches: &kind.watches,
             rules: crd::one_of_message(kind)
                 .into_iter()
                 .chain(crd::exactly_one_of_messages(kind))
@@ -223,18 +220,5 @@ impl<'a> Kind<'a> {
             cases: examples.cases(kind),
             drift: examples.probe(kind),
         })
-    }
-}
-
-impl<'a> Column<'a> {
-    fn new(kind: &model::Kind, name: &'a str, wire: &str) -> Option<Self> {
-        let (path, output) = kind.status_path(wire)?;
-        let ty = match output.shape {
-            Shape::Integer(_) => "integer",
-            Shape::Number(_) => "number",
-            Shape::Boolean => "boolean",
-            _ => "string",
-        };
-        Some(Self { name, ty, path: format!(".status.resource{path}") })
     }
 }

@@ -2,6 +2,7 @@
 
 mod context;
 pub mod engine;
+mod own_status;
 mod provider;
 mod rust;
 mod test_context;

@@ -23,7 +23,7 @@ struct Plain<'a> {
 impl<'a> Provider<'a> {
     pub fn new(provider: &'a catalog::Provider) -> Self {
         let plain = match &provider.login {
-            Login::Keystone => None,
+            Login::Keystone | Login::Client => None,
             Login::Key { header, endpoint } => Some(Plain {
                 base_path: &endpoint.base_path,
                 key_header: header.as_deref(),

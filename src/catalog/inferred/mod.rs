@@ -19,8 +19,6 @@ use crate::problem::Problem;
 use crate::stages::api::{Api, Resource};
 use crate::stages::config::{KindSettings, OpenApi};
 
-const MAX_NAME: usize = 32;
-
 /// One resource, while its settings are worked out.
 struct Draft<'a> {
     resource: &'a mut Resource,
@@ -78,40 +76,18 @@ impl Catalog {
     }
 }
 
-/// The name goes into comments, manifests and shell commands, so it is kept to plain words.
 fn provider(api: &Api, settings: &OpenApi, login: Login) -> Result<Provider, Problem> {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || " .-".contains(c);
-    let is_name = |name: &str| {
-        name.len() <= MAX_NAME
-            && name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(is_plain)
-    };
-    let name = match &settings.name {
-        Some(name) if is_name(name) => name.trim().to_owned(),
-        Some(name) => {
-            let help = format!(
-                "use up to {MAX_NAME} letters, digits, spaces, dots and dashes, starting with a letter"
-            );
-            return Err(Problem::new(format!("`{}` cannot name the API", name.escape_debug()))
-                .help(help)
-                .at(["openapi", "name"]));
-        }
-        None => {
-            let words = api.title.split_whitespace().filter(|word| !["API", "REST"].contains(word));
-            let beginnings =
-                words.take_while(|word| is_name(word)).scan(String::new(), |name, word| {
-                    *name = format!("{name} {word}").trim_start().to_owned();
-                    Some(name.clone())
-                });
-            beginnings
-                .take_while(|name| is_name(name))
-                .last()
-                .unwrap_or_else(|| "Remote".to_owned())
-        }
-    };
-    let words = name.split([' ', '.', '-']).filter(|word| !word.is_empty());
-    let slug = words.collect::<Vec<_>>().join("-").to_lowercase();
-    Ok(Provider { secret: format!("{slug}-credentials"), name, slug, login })
+    if let Some(name) = &settings.name {
+        return Provider::named(name, login).map_err(|problem| problem.at(["openapi", "name"]));
+    }
+    let words = api.title.split_whitespace().filter(|word| !["API", "REST"].contains(word));
+    let beginnings =
+        words.take_while(|word| Provider::is_name(word)).scan(String::new(), |name, word| {
+            *name = format!("{name} {word}").trim_start().to_owned();
+            Some(name.clone())
+        });
+    let name = beginnings.take_while(|name| Provider::is_name(name)).last();
+    Ok(Provider::called(name.as_deref().unwrap_or("Remote"), login))
 }
 
 fn endpoint(api: &Api, settings: &OpenApi) -> Result<Endpoint, Problem> {

@@ -44,12 +44,16 @@ view! {
         ready_period: Duration,
         delete_period: Duration,
         errors: Vec<ErrorRule>,
-        columns: Vec<(String, String)>,
+        columns: Vec<(String, String)> as view,
         uuid_ids: bool,
         test: TestNeeds,
     }
     and {
         conventions: catalog::conventions(&provider),
+        custom: false,
+        client_crate: None,
+        conditions: IndexMap::new(),
+        watches: Default::default(),
     }
     then with_quirks
 }

@@ -164,7 +164,7 @@ impl Draft<'_> {
 
     pub fn create_credentials(&mut self, provider: &Provider, name: &str) {
         let source = match provider.login {
-            Login::Key { .. } => "--from-file=${E2E_KUTTL_CREDENTIALS}",
+            Login::Key { .. } | Login::Client => "--from-file=${E2E_KUTTL_CREDENTIALS}",
             Login::Keystone => {
                 "--from-file=clouds.yaml=${E2E_KUTTL_OSCLOUDS} ${E2E_KUTTL_CACERT_OPT}"
             }

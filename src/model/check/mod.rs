@@ -5,6 +5,7 @@ mod clashes;
 mod field;
 mod irregular;
 mod operations;
+mod own_status;
 mod quirks;
 mod validity;
 pub mod whole_crate;
@@ -21,6 +22,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     let mut checker = Checker { subject, directory, kind, problems: Vec::new() };
     checker.settings(subject.user);
     checker.validity(subject.user);
+    checker.own_status(subject.user);
     checker.irregular(subject.user);
     checker.operations(subject.user);
     checker.quirks(&subject.user.api);
@@ -52,7 +54,15 @@ impl Checker<'_> {
                 let problem = self
                     .subject
                     .problem(&["fields", path], format!("{} has no field `{path}`", kind.name()));
-                self.problems.push(problem.suggest(path, &known));
+                self.problems.push(match (settings.is_custom(), &field.ty) {
+                    (true, None) => {
+                        problem.suggest(path, &known).further("a `type` declares a new one")
+                    }
+                    (true, Some(_)) => problem.help(
+                        "declare the field that holds it as an `object`, or a `list of object`",
+                    ),
+                    (false, _) => problem.suggest(path, &known),
+                });
             }
         }
         let tags = kind.tags_step().map(|input| &input.wire);
@@ -67,10 +77,6 @@ impl Checker<'_> {
             for wire in listed.iter().flatten() {
                 self.among(&[keys, &[wire]].concat(), wire, &writable, "a create takes");
             }
-        }
-        let shown: Vec<_> = known.iter().filter(|path| kind.status_path(path).is_some()).collect();
-        for (index, column) in settings.columns.iter().flatten().enumerate() {
-            self.among(&["columns", &index.to_string()], &column.field, &shown, "the status shows");
         }
         self.states(settings);
         self.paths(settings);
@@ -136,8 +142,9 @@ impl Checker<'_> {
         }
         for parent in &collection.parents {
             let is_value = |input: &Input| {
-                let is_meant =
-                    self.subject.is_inferred() || self.subject.field(parent).refers_to.is_some();
+                let is_meant = self.subject.is_inferred()
+                    || self.kind.custom
+                    || self.subject.field(parent).refers_to.is_some();
                 is_meant
                     && input.name.group.is_none()
                     && matches!(input.shape, Shape::String(_))

@@ -11,9 +11,6 @@ use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Source};
 use crate::stages::model::lower::types;
 
-/// The columns that every CRD has.
-const COLUMNS: [&str; 4] = ["name", "id", "available", "message"];
-
 impl Checker<'_> {
     pub(super) fn validity(&mut self, settings: &KindSettings) {
         for (index, rule) in settings.rules.iter().enumerate() {
@@ -34,19 +31,6 @@ impl Checker<'_> {
                 let message = format!("{} is no HTTP error status", rule.status);
                 self.report(&["errors", &index.to_string()], message, "give one from 400 to 599");
             }
-        }
-        let mut headings = Vec::from(COLUMNS.map(str::to_owned));
-        for (index, column) in settings.columns.iter().flatten().enumerate() {
-            let heading = column.name.trim().to_lowercase();
-            if heading.is_empty() || headings.contains(&heading) {
-                let message = format!("`{}` cannot head a column", column.name);
-                self.report(
-                    &["columns", &index.to_string()],
-                    message,
-                    "give each column a name of its own",
-                );
-            }
-            headings.push(heading);
         }
         let api = &settings.api;
         for (key, path) in

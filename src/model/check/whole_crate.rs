@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::naming;
 use crate::problem::{Problem, quoted};
 use crate::stages::config::Config;
+use crate::stages::model::DEFAULT_GROUP;
 use crate::stages::model::kind::{Kind, Target};
 
 /// Leaves room for the longest ending that names of Kubernetes objects get.
@@ -43,16 +44,7 @@ pub fn settings(config: &Config) -> Vec<Problem> {
     }
     problems
         .extend(config.package.group.as_deref().and_then(group).map(|p| p.at(["crate", "group"])));
-    if config.openapi.is_some()
-        && config.package.group.as_ref().is_none_or(|it| it == crate::stages::model::DEFAULT_GROUP)
-    {
-        let help = "pass `--group` with a domain name of your own, like `cloud.example.com`";
-        problems.push(
-            Problem::new("an API other than OpenStack needs an API group of its own")
-                .help(help)
-                .at(["openapi"]),
-        );
-    }
+    problems.extend(api(config));
     for (kind, external) in &config.external {
         problems
             .extend(group(&external.group).map(|problem| problem.at(["external", kind, "group"])));
@@ -63,6 +55,51 @@ pub fn settings(config: &Config) -> Vec<Problem> {
                 .help("a crate needs at least one; `scaffold --kind` adds it")
                 .at(["kinds"]),
         );
+    }
+    problems
+}
+
+/// Problems with settings that suit only some APIs.
+fn api(config: &Config) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let clients =
+        || config.kinds.iter().filter_map(|(kind, it)| Some((kind, it.client_crate.as_ref()?)));
+    let other_api = match (&config.openapi, clients().next()) {
+        (Some(_), _) => Some(vec!["openapi"]),
+        (None, Some((kind, _))) => Some(vec!["kinds", kind, "client-crate"]),
+        (None, None) => None,
+    };
+    if let Some(keys) = other_api {
+        if config.package.group.as_ref().is_none_or(|group| group == DEFAULT_GROUP) {
+            let problem = Problem::new("an API other than OpenStack needs an API group of its own");
+            let help = "pass `--group` with a domain name of your own, like `cloud.example.com`";
+            problems.push(problem.help(help).at(keys));
+        }
+        if !config.services.is_empty() {
+            let problem = Problem::new("only a crate for OpenStack has further services");
+            problems.push(problem.at(["services"]));
+        }
+    }
+    if config.package.api.is_some() && clients().next().is_none() {
+        let problem = Problem::new("`api` has no effect").help("no kind has a `client-crate`");
+        problems.push(problem.at(["crate", "api"]));
+    }
+    let mut versions = BTreeMap::new();
+    for (kind, client) in clients() {
+        let name = client.name.replace('_', "-");
+        let (first, version) = *versions.entry(name.clone()).or_insert((kind, &client.version));
+        let problem = if *version != client.version {
+            Problem::new(format!(
+                "{first} and {kind} ask for different versions of {}",
+                client.name
+            ))
+            .help(format!("give both the same, such as `{}@{version}`", client.name))
+        } else if name == config.package.name || TAKEN_NAMES.contains(&name.as_str()) {
+            Problem::new(format!("the generated crate has another use for the name `{name}`"))
+        } else {
+            continue;
+        };
+        problems.push(problem.at(["kinds", kind, "client-crate"]));
     }
     problems
 }

@@ -9,6 +9,7 @@ mod output;
 mod reference;
 pub mod shape;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -24,7 +25,9 @@ pub use self::reference::{Dependency, Reference, Target};
 use self::shape::{Name, Shape};
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
-use crate::stages::config::{ErrorRule, Layout, Note, OnRemove, Rule};
+use crate::stages::config::{
+    ClientCrate, Column, Condition, ErrorRule, Layout, Note, OnRemove, Rule, Watched,
+};
 
 /// One kind, ready to be rendered.
 #[derive(Debug, Clone)]
@@ -35,6 +38,10 @@ pub struct Kind {
     pub provider: Provider,
     /// What describes its resource.
     pub conventions: Conventions,
+    /// Whether nothing but its settings does.
+    pub custom: bool,
+    /// The Rust crate through which the user's own code makes its calls.
+    pub client_crate: Option<ClientCrate>,
     /// What the resource is.
     pub doc: String,
     /// How the API is called.
@@ -49,6 +56,10 @@ pub struct Kind {
     pub layout: Layout,
     /// The fields directly under `status` that its own code keeps.
     pub notes: IndexMap<String, Note>,
+    /// The conditions that its hooks keep.
+    pub conditions: IndexMap<String, Condition>,
+    /// The kinds whose objects its hooks may read and be woken by.
+    pub watches: BTreeSet<Watched>,
     /// The Rust that only this kind needs.
     pub builtin: Builtin,
     /// The kinds of the objects that its own code makes.
@@ -79,8 +90,8 @@ pub struct Kind {
     pub delete_period: Duration,
     /// What errors mean.
     pub errors: Vec<ErrorRule>,
-    /// Further columns of `kubectl get`: heading and wire name.
-    pub columns: Vec<(String, String)>,
+    /// Further columns of `kubectl get`.
+    pub columns: Vec<Column>,
     /// Whether its IDs are UUIDs, with or without dashes.
     pub uuid_ids: bool,
     /// What tests must know.

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::custom;
 use crate::naming;
 use crate::problem::{Problem, quoted};
-use crate::stages::catalog::{Catalog, Entry, Service};
+use crate::stages::catalog::{Catalog, Entry, Login, Service};
 use crate::stages::config::KindSettings;
 
 /// A kind and the resource that it stands for, in canonical spelling.
@@ -69,6 +70,12 @@ pub fn identify_listed(
     kind: &str,
     settings: &KindSettings,
 ) -> Result<Identity, Vec<Problem>> {
+    if settings.is_custom() {
+        return custom::identify(catalog, kind, settings).map_err(|problem| vec![problem]);
+    }
+    if catalog.provider.login == Login::Client {
+        return Err(vec![custom::mixed(catalog, kind)]);
+    }
     let (client, resource) = (settings.client.as_deref(), settings.resource.as_deref());
     let stated =
         settings.operations.resource().filter(|path| resource.is_none_or(|it| it == *path));
@@ -94,14 +101,14 @@ pub fn identify_listed(
     }
 }
 
-fn unknown_client(catalog: &Catalog, kind: &str, client: &str) -> Problem {
+pub(super) fn unknown_client(catalog: &Catalog, kind: &str, client: &str) -> Problem {
     let services = catalog.services().iter();
     let names = services.flat_map(|s| [s.name.clone(), s.project.to_lowercase()]);
     let problem = Problem::new(format!("unknown client `{client}`"));
     problem.suggest(client, names).at(["kinds", kind, "client"])
 }
 
-fn check_name(kind: &str) -> Result<(), Problem> {
+pub(super) fn check_name(kind: &str) -> Result<(), Problem> {
     let Some(fault) = naming::fault_of_kind(kind) else {
         return Ok(());
     };
@@ -226,6 +233,6 @@ fn ambiguous(name: &str, found: &[(&Service, &str)]) -> Problem {
         .help(format!("choose one with {}", quoted(choices, "or")))
 }
 
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }

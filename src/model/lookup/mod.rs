@@ -1,4 +1,5 @@
 //! From the names that people write to the resources that they mean.
 
+mod custom;
 pub mod directory;
 pub mod identity;

@@ -6,6 +6,7 @@ pub mod docs;
 mod filters;
 mod names;
 mod operations;
+mod proof;
 mod references;
 pub(super) mod slots;
 mod spec;
@@ -25,7 +26,6 @@ use super::{Report, check};
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Type;
-use crate::stages::catalog::{Entry, Proof};
 
 const READY_PERIOD: Duration = Duration::from_secs(15);
 const DELETE_PERIOD: Duration = Duration::from_secs(1);
@@ -73,19 +73,24 @@ pub(super) fn lower(
         .filter(|wire| inputs.iter().any(|i| i.wire == **wire));
     let id = subject.resource.response.get(&collection.id_field);
     let uuid_ids = id.is_some_and(|id| id.limits.format.as_deref() == Some("uuid"));
+    let builtin = builtin::decide(subject, report);
     let kind = Kind {
         target: directory.target(subject.identity, true),
         provider: subject.provider.clone(),
         conventions: subject.service.conventions,
+        custom: settings.is_custom(),
+        client_crate: settings.client_crate.clone(),
         doc: docs::kind(subject),
         collection,
         withheld,
         name_field: subject.name_field().to_owned(),
         layout: settings.layout.unwrap_or_default(),
         notes: settings.notes.clone().unwrap_or_default(),
-        builtin: builtin::decide(subject, report),
+        conditions: settings.conditions.clone(),
+        watches: settings.watches.iter().copied().collect(),
+        proof: proof::decide(subject, &builtin),
+        builtin,
         owned,
-        proof: subject.entry.map_or(Proof::Untested, Entry::proof),
         exactly_one_of: settings.exactly_one_of.clone().unwrap_or_default(),
         echoes: status::echoes(subject, directory, &inputs),
         dependencies: dependencies(subject, directory, &bindings, &inputs, &filters),
@@ -96,12 +101,7 @@ pub(super) fn lower(
         ready_period: settings.polling.ready.map_or(READY_PERIOD, |period| period.0),
         delete_period: settings.polling.delete.map_or(DELETE_PERIOD, |period| period.0),
         errors: settings.errors.clone(),
-        columns: settings
-            .columns
-            .iter()
-            .flatten()
-            .map(|c| (c.name.clone(), c.field.clone()))
-            .collect(),
+        columns: settings.columns.clone().unwrap_or_default(),
         uuid_ids,
         test: TestNeeds {
             admin: settings.test.admin == Some(true),

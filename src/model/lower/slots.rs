@@ -123,7 +123,7 @@ impl Finder<'_> {
         let is_id = match subject.field(path).refers_to.as_deref() {
             Some(kind) => !kind.is_empty(),
             // Any other ID is no more than a value.
-            None if subject.is_inferred() => {
+            None if subject.is_inferred() || subject.settings.is_custom() => {
                 target.is_some() && subject.resource.id_field.as_deref() != Some(path)
             }
             None => subject.is_parent(path) || stem(name).1,

@@ -70,7 +70,8 @@ pub fn lookup<'a>(fields: &'a Fields, path: &str) -> Option<&'a Schema> {
     FieldPath::new(path).find(fields, |fields, name| fields.get(name), Schema::fields)
 }
 
-fn calls(resource: &mut Resource, api: &ApiSettings) {
+/// Corrects the paths, methods and envelopes.
+pub fn calls(resource: &mut Resource, api: &ApiSettings) {
     fn set(slot: &mut Option<String>, given: Option<&String>) {
         if let Some(text) = given {
             *slot = Some(text.clone()).filter(|text| !text.is_empty());
@@ -242,7 +243,7 @@ fn fields_mut(resource: &mut Resource, part: Part) -> Option<&mut Fields> {
 }
 
 /// The fields among which a dotted path ends, and its last name.
-fn holder<'a, 'p>(
+pub fn holder<'a, 'p>(
     resource: &'a mut Resource,
     part: Part,
     path: &'p str,

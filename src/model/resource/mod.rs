@@ -1,6 +1,7 @@
 //! A resource with all its settings applied: what the rest of the model reads.
 
 pub mod corrections;
+mod custom;
 mod field_lists;
 mod operations;
 
@@ -61,8 +62,14 @@ impl<'a> Subject<'a> {
     ) -> Result<Self, Problem> {
         let unknown = || Problem::new(format!("unknown client `{}`", identity.client));
         let service = catalog.service(&identity.client).ok_or_else(unknown)?;
-        let entry = service.entry(&identity.resource);
-        let known = service.resource(&identity.resource);
+        let mut defaults = service.defaults.clone().over(&catalog.defaults);
+        let (entry, known) = if user.is_custom() {
+            let (resource, implied) = custom::resource(service, &identity.resource, user);
+            defaults = custom::defaults(implied.over(&defaults), user);
+            (None, Some(resource))
+        } else {
+            (service.entry(&identity.resource), service.resource(&identity.resource))
+        };
         let stands_alone = known.is_none() && entry.is_none();
         let mut resource = known.unwrap_or_else(|| Resource {
             path: identity.resource.clone(),
@@ -71,7 +78,6 @@ impl<'a> Subject<'a> {
         });
 
         // Defaults go on before the kind's own corrections, and again for the fields that they add.
-        let defaults = service.defaults.clone().over(&catalog.defaults);
         corrections::apply(&mut resource, &defaults, Reach::Many);
         let mut settings = defaults.clone();
         let mut idle_corrections = Vec::new();

@@ -5,6 +5,7 @@ mod convert;
 mod crd_types;
 mod declare;
 mod literal;
+mod own_status;
 mod print;
 mod search;
 mod steps;
@@ -23,6 +24,10 @@ use crate::stages::model::Kind;
 pub struct Fragments {
     /// The items of `types.rs`.
     types: Items,
+    /// The constants for its notes.
+    notes: Items,
+    /// The constants for its conditions.
+    conditions: Items,
     /// The items of `wire.rs`.
     wire: Items,
     /// The fields of a create's body.
@@ -76,6 +81,8 @@ impl Fragments {
         let reply_field = |wire: &str| kind.output(wire).map(|output| output.wire_rust.clone());
         Ok(Self {
             types: Items::new(crd_types::items(kind))?,
+            notes: Items::new(own_status::notes(kind))?,
+            conditions: Items::new(own_status::conditions(kind))?,
             wire: Items::new(wire_types::items(kind))?,
             status: Body::new(convert::status(kind), Vec::new())?,
             lookalikes: Body::new(Vec::new(), search::lookalikes(kind))?,
