@@ -9,7 +9,7 @@ use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::api::openapi::{self, MAX_BYTES};
 use crate::stages::catalog::{Catalog, Service};
-use crate::stages::config::{Config, OpenApi, Outline};
+use crate::stages::config::{Config, OpenApi, Outline, ServiceSettings};
 use crate::stages::render::engine::Templates;
 use crate::text;
 
@@ -18,73 +18,97 @@ pub struct Document {
     /// What messages call it.
     pub name: String,
     pub text: String,
+    /// Its key under `[services]`, unless it describes the whole of a crate's API.
+    pub service: Option<String>,
 }
 
 /// A catalog, wherever it came from.
 pub struct Known(Option<Catalog>);
 
+/// The text of a file that the user names. Nothing if it has more than `limit` bytes.
+pub fn read_text(path: &Path, limit: usize) -> Result<Option<String>, Problem> {
+    let name = path.display().to_string();
+    let failed = |why: &str| Problem::new(format!("cannot read `{name}`: {why}"));
+    if name.starts_with("http://") || name.starts_with("https://") {
+        return Err(failed("it is a URL").help("download the document, and give the file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| failed(&error.to_string()))?;
+    if bytes.len() > limit {
+        return Ok(None);
+    }
+    let (text, _) = text::decode(bytes).ok_or_else(|| failed("it is not UTF-8 text"))?;
+    Ok(Some(text))
+}
+
 impl Document {
     /// Reads no more of the file than the limit allows.
     pub fn read(path: &Path) -> Result<Self, Problem> {
         let name = path.display().to_string();
-        let failed = |why: String| Problem::new(format!("cannot read `{name}`: {why}"));
-        if name.starts_with("http://") || name.starts_with("https://") {
-            return Err(
-                failed("it is a URL".to_owned()).help("download the document, and give the file")
-            );
-        }
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| failed(error.to_string()))?;
-        if bytes.len() > MAX_BYTES {
-            return Err(openapi::too_large(&name));
-        }
-        let (text, _) =
-            text::decode(bytes).ok_or_else(|| failed("it is not UTF-8 text".to_owned()))?;
-        Ok(Self { name, text })
+        let text = read_text(path, MAX_BYTES)?.ok_or_else(|| openapi::too_large(&name))?;
+        Ok(Self { name, text, service: None })
+    }
+
+    /// The one at `path` in the crate.
+    fn kept(out: &Path, path: &str) -> Result<Self, Problem> {
+        Self::read(&paths::in_crate(out, path)).map_err(|problem| {
+            problem.help("restore it, or give it again with `scaffold --openapi FILE`")
+        })
     }
 
     fn catalog(&self, settings: &OpenApi, outline: &Outline) -> Result<Known, Problem> {
         let catalog = Catalog::inferred(openapi::read(&self.name, &self.text)?, settings)?;
-        if catalog.entries().next().is_none() && !outline.has_undescribed_kinds() {
-            let help = "a resource needs a GET and a POST on its collection, and a GET and a DELETE on its items; for any other, state `operations` in orc.toml";
-            return Err(Problem::new(format!(
-                "{} describes no resource that can be managed",
-                self.name
-            ))
-            .help(help));
-        }
+        self.check_use(catalog.entries().count(), outline)?;
         Ok(Known(Some(catalog)))
+    }
+
+    fn describe(
+        &self,
+        service: Service,
+        settings: &ServiceSettings,
+        outline: &Outline,
+    ) -> Result<Service, Problem> {
+        let api = openapi::read(&self.name, &self.text)?;
+        let service = service.described(api, settings.version.is_some());
+        self.check_use(service.entries.len(), outline)?;
+        Ok(service)
+    }
+
+    fn check_use(&self, kinds: usize, outline: &Outline) -> Result<(), Problem> {
+        if kinds > 0 || outline.has_undescribed_kinds() {
+            return Ok(());
+        }
+        let help = "a resource needs a GET and a POST on its collection, and a GET and a DELETE on its items; for any other, state `operations` in orc.toml";
+        Err(Problem::new(format!("{} describes no resource that can be managed", self.name))
+            .help(help))
     }
 }
 
 impl Known {
     /// The catalog of the crate in `out`. A `given` document stands in for the crate's own.
     pub fn of(out: &Path, outline: &Outline, given: Option<&Document>) -> Result<Self, Problem> {
-        match (given, &outline.openapi, outline.client_crate()) {
+        match (
+            given.filter(|document| document.service.is_none()),
+            &outline.openapi,
+            outline.client_crate(),
+        ) {
             (Some(document), settings, _) => {
                 document.catalog(settings.as_ref().unwrap_or(&OpenApi::default()), outline)
             }
-            (None, Some(settings), _) => {
-                let lost = |problem: Problem| {
-                    problem
-                        .help("restore it, or give it again with `scaffold --openapi FILE`")
-                        .at(["openapi", "document"])
-                };
-                Document::read(&paths::in_crate(out, &settings.document))
-                    .map_err(lost)?
-                    .catalog(settings, outline)
-            }
+            (None, Some(settings), _) => Document::kept(out, &settings.document)
+                .map_err(|problem| problem.at(["openapi", "document"]))?
+                .catalog(settings, outline),
             (None, None, Some(client)) => {
                 Ok(Self(Some(Catalog::of_client_crates(client, outline.package.api.as_deref())?)))
             }
-            (None, None, None) => Self::openstack(outline),
+            (None, None, None) => Self::openstack(out, outline, given),
         }
     }
 
     /// The built-in catalog, with the further services that the crate names.
-    fn openstack(outline: &Outline) -> Result<Self, Problem> {
+    fn openstack(out: &Path, outline: &Outline, given: Option<&Document>) -> Result<Self, Problem> {
         let builtin = Catalog::builtin();
         let mut further: Vec<Service> = Vec::new();
         for (name, settings) in &outline.services {
@@ -94,7 +118,15 @@ impl Known {
                 let help = format!("choose another name, and set `types = {:?}`", service.types);
                 return Err(at(Problem::new(message).help(help)));
             }
-            further.push(Service::further(name, settings).map_err(at)?);
+            let service = Service::further(name, settings).map_err(at)?;
+            let given = given.filter(|document| document.service.as_ref() == Some(name));
+            further.push(match (given, &settings.document) {
+                (Some(document), _) => document.describe(service, settings, outline)?,
+                (None, Some(path)) => Document::kept(out, path)
+                    .map_err(|problem| problem.at(["services", name, "document"]))?
+                    .describe(service, settings, outline)?,
+                (None, None) => service,
+            });
         }
         for (kind, origin) in outline.kinds.iter().filter(|(_, origin)| origin.custom) {
             let is_new = |name: &&String| {

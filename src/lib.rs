@@ -28,6 +28,7 @@
 
 pub mod cli;
 mod compat;
+mod example;
 mod field_path;
 mod generator;
 mod inputs;

@@ -65,10 +65,10 @@ impl Problem {
         let mut known: Vec<_> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
         known.sort();
         known.dedup();
-        let mut scored: Vec<_> = known.iter().map(|name| (likeness(&given, name), name)).collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let near = scored.iter().take(NEAREST).filter(|(score, _)| *score >= 0.6);
-        let near: Vec<_> = near.map(|(_, name)| name).collect();
+        let mut near: Vec<_> =
+            known.iter().filter_map(|name| Some((distance(&given, name)?, name))).collect();
+        near.sort();
+        let near: Vec<_> = near.iter().take(NEAREST).map(|(_, name)| name).collect();
         if !near.is_empty() {
             self.help(format!("did you mean {}?", quoted(near, "or")))
         } else if (1..=FEW).contains(&known.len()) {
@@ -89,12 +89,16 @@ impl Problem {
     }
 }
 
-/// From 0 to 1: how likely it is that someone who typed `given` meant `name`.
-fn likeness(given: &str, name: &str) -> f64 {
+/// The slips of a key between `given` and `name`, if someone who typed the one may have meant the
+/// other: there are few of them, or `given` is a part of `name`.
+fn distance(given: &str, name: &str) -> Option<usize> {
     let name = name.to_lowercase();
-    let spelling = strsim::normalized_damerau_levenshtein(given, &name);
-    let contained = given.len() >= 3 && (name.contains(given) || given.contains(&name));
-    if contained { spelling.max(0.6) } else { spelling }
+    let most = (given.len().max(name.len()) / 4).max(1);
+    let is_part = given.len() >= 3 && name.contains(given);
+    if !is_part && given.len().abs_diff(name.len()) > most {
+        return None;
+    }
+    Some(strsim::damerau_levenshtein(given, &name)).filter(|slips| is_part || *slips <= most)
 }
 
 /// Joins names for a message: `` `a`, `b` or `c` ``.

@@ -67,7 +67,7 @@ impl Service {
         self.version.split('.').next() == version.split('.').next()
     }
 
-    fn empty(name: &str) -> Self {
+    pub(super) fn empty(name: &str) -> Self {
         Self {
             name: name.to_owned(),
             project: name.to_owned(),

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::naming;
-use crate::stages::config::ApiSettings;
+use crate::stages::config::{ApiSettings, FieldSettings};
 
 /// A table of `catalog/services.toml`.
 #[derive(Debug, Default, Deserialize)]
@@ -20,6 +20,10 @@ pub struct Habits {
     pub version: Option<String>,
     /// What gophercloud calls it, where that is none of its other names.
     pub sdk: Vec<String>,
+    /// The segment that its collections' paths start with, below the version.
+    pub prefix: Option<String>,
+    /// Settings for fields of these names.
+    pub fields: IndexMap<String, FieldSettings>,
     /// How its calls differ from Neutron's.
     pub api: ApiSettings,
     /// The query parameters that its listings take.

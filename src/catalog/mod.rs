@@ -6,6 +6,7 @@ mod further;
 mod habits;
 mod inferred;
 mod provider;
+pub mod sdk;
 #[cfg(test)]
 mod tests;
 mod verified;
@@ -190,6 +191,17 @@ impl Service {
         let path = path.trim_start_matches('/');
         let below = path.strip_prefix(&self.version).and_then(|it| it.strip_prefix('/'));
         below.unwrap_or(path).to_owned()
+    }
+
+    /// A path from the versioned root, as descriptions write it.
+    pub fn absolute(&self, path: &str) -> String {
+        // Manila's description leaves its version out.
+        let first = self.entries.first().map(|entry| entry.resource.trim_start_matches('/'));
+        if self.version.is_empty() || first.is_some_and(|path| !path.starts_with(&self.version)) {
+            format!("/{path}")
+        } else {
+            format!("/{}/{path}", self.version)
+        }
     }
 
     fn load(name: &str) -> Self {

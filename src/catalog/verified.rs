@@ -13,7 +13,7 @@ pub enum Proof {
     Verified,
     /// It compiles, and an API server accepts its CRD.
     Compiled,
-    /// The catalog has no entry for it.
+    /// The catalog has no entry for it, or its settings change the entry's calls.
     Untested,
 }
 
@@ -37,6 +37,15 @@ impl Proof {
         match RECORD.kinds.get(kind) {
             Some(Outcome { verified: true }) => Self::Verified,
             _ => Self::Compiled,
+        }
+    }
+
+    /// It, for the column `TESTED`.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Compiled => "compiled",
+            Self::Untested => "no",
         }
     }
 

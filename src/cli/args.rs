@@ -24,6 +24,9 @@ Examples:
   orc-scaffold scaffold --kind Listener --out my-controller
   orc-scaffold scaffold --preset octavia --with-dependencies
   orc-scaffold scaffold --kind Team --openapi swagger.json --group gitea.example.com
+  orc-scaffold scaffold --custom --kind FirewallRule --client network \\
+      --resource fwaas/firewall_rules --example rule.json
+  orc-scaffold scaffold --kind Role --client-crate tokio-postgres@0.7 --group postgres.example.com
 
 On a terminal, leave out --kind to be asked. The flags of ORC's Go scaffolder work too:
   orc-scaffold -interactive=false -kind=LoadBalancer -gophercloud-client=NewLoadBalancerV2";
@@ -103,6 +106,9 @@ pub struct Scaffold {
     /// Nothing describes the resource: --client and --resource say where it is
     #[arg(long, conflicts_with_all = ["preset", "client_crate"])]
     pub custom: bool,
+    /// A JSON request or reply to take a custom kind's fields from. Repeatable
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "preset")]
+    pub example: Vec<PathBuf>,
     /// Make the calls yourself, through this Rust crate. Needs --group
     #[arg(long, value_name = "NAME[@VERSION]", conflicts_with_all = ["client", "resource", "preset", "openapi"])]
     pub client_crate: Option<String>,
@@ -121,8 +127,8 @@ pub struct Scaffold {
     /// Generate a set of kinds: orc, all, or a service's, such as octavia
     #[arg(long)]
     pub preset: Option<String>,
-    /// Take the kinds from this OpenAPI or Swagger document, and not from OpenStack. Needs --group
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "client")]
+    /// Take the kinds from this OpenAPI or Swagger document, and not from OpenStack. Needs --group, or --client for a further service of OpenStack
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub openapi: Option<PathBuf>,
     /// Put a setting into orc.toml: one of the kind's, like api.id-field=slug, or a whole key, like openapi.name=Shop
     #[arg(long, value_name = "KEY=VALUE")]

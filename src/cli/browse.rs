@@ -59,7 +59,7 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
         .collect();
     kinds.sort_by_key(|listed| (listed.client, listed.kind));
     let row = |listed: &Listed| {
-        let proof = if listed.proof == Proof::Verified { "verified" } else { "compiled" };
+        let proof = listed.proof.word();
         [listed.kind, listed.client, if listed.orc { "yes" } else { "" }, proof, listed.resource]
             .map(str::to_owned)
     };
@@ -107,12 +107,16 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     }
     let explanation = model::identify_listed(&catalog, kind, &asked)
         .and_then(|identity| {
-            explain::explain(&catalog, &identity, settings).map_err(|problems| problems.0)
+            explain::explain_in(&catalog, config.as_ref(), &identity, settings)
+                .map_err(|problems| problems.0)
         })
         .map_err(|problems| flags.locate(problems, source))?;
     match format {
         Format::Json => terminal::print_json(&explanation)?,
-        Format::Text => terminal::print_lines(&describe(&explanation))?,
+        Format::Text if asked.is_custom() => {
+            terminal::print_lines(&describe(&explanation, "NOT IN ORC.TOML"))?
+        }
+        Format::Text => terminal::print_lines(&describe(&explanation, "NOT IN THE DOCUMENT"))?,
     }
     Ok(Status::Done)
 }
@@ -125,7 +129,8 @@ fn config_text(dir: &Path) -> Result<Option<String>, Problem> {
     Ok(Folder::open(dir, Access::Read, || {})?.config()?.map(|input| input.text))
 }
 
-fn describe(explanation: &Explanation) -> Vec<String> {
+/// `heading` is that of its assumptions.
+fn describe(explanation: &Explanation, heading: &str) -> Vec<String> {
     let Explanation { identity, doc, spec, filter, status, dependencies, .. } = explanation;
     let name = |field: &FieldRow| {
         format!("{}{}", field.name, if field.required { " (required)" } else { "" })
@@ -154,7 +159,7 @@ fn describe(explanation: &Explanation) -> Vec<String> {
         plain("STATUS", status),
         states(explanation),
         table(["DEPENDENCY", "FILLS", "CAN BE"], dependencies.iter().map(dependency)),
-        table(["NOT IN THE DOCUMENT"], explanation.assumptions.iter().map(|text| [text.clone()])),
+        table([heading], explanation.assumptions.iter().map(|text| [text.clone()])),
     ];
     let filled = tables.into_iter().filter(|lines| lines.len() > 1);
     let proof = format!("This kind is {}.", explanation.proof.describe());

@@ -2,21 +2,24 @@
 
 use super::args::Scaffold;
 use super::run::Run;
+use crate::example::{self, Example, Learnt};
 use crate::naming;
-use crate::problem::Problems;
+use crate::problem::Problem;
 use crate::stages::catalog::{Catalog, Habits};
-use crate::stages::config::Outline;
+use crate::stages::config::{Outline, Source};
+use crate::stages::model::{self, Level, Notice};
+use crate::writer::CONFIG;
 
 /// Adds or updates the kind if it is such a one, and then gives its name.
 ///
 /// The catalog follows from these settings, so they go in before it is made.
-pub fn add_kind(run: &mut Run, args: &Scaffold) -> Result<Option<String>, Problems> {
-    let Some(typed) = &args.kind else { return Ok(None) };
+pub fn add_kind(run: &mut Run, args: &Scaffold) -> Option<String> {
+    let typed = args.kind.as_ref()?;
     let mut listed = run.before.iter().flat_map(|config| &config.kinds);
     let listed = listed.find(|(key, _)| naming::folded(key) == naming::folded(typed));
     let was_custom = listed.is_some_and(|(_, settings)| settings.is_custom());
     if !(was_custom || args.custom || args.client_crate.is_some()) {
-        return Ok(None);
+        return None;
     }
     let kind = match listed {
         Some((key, _)) => key.clone(),
@@ -44,7 +47,47 @@ pub fn add_kind(run: &mut Run, args: &Scaffold) -> Result<Option<String>, Proble
     if let Some((client, path)) = args.client.as_deref().zip(args.resource.as_deref()) {
         add_service(run, client.trim(), path);
     }
-    Ok(Some(kind))
+    if let Some(envelope) = args.go.envelope() {
+        run.editor.set(&["kinds", &kind, "api"], "envelope", envelope);
+    }
+    Some(kind)
+}
+
+/// Declares the fields that `examples` have, and returns what there is to say about that.
+pub fn learn(run: &mut Run, catalog: &Catalog, kind: &str, examples: &[Example]) -> Vec<Notice> {
+    let text = run.editor.to_string();
+    // Whatever keeps the settings from being read, or the kind from being found, is reported later.
+    let config = Source { name: CONFIG, text: &text }.read().config;
+    let Some(settings) = config.as_ref().and_then(|config| config.kinds.get(kind)) else {
+        return Vec::new();
+    };
+    let Ok(identity) = model::identify_listed(catalog, kind, settings) else { return Vec::new() };
+    if !settings.is_custom() {
+        let message = format!("{kind} has a description, so it takes no fields from examples");
+        let help = "add `--custom` to set the description aside, or add a field to it with `add`";
+        run.problems.push(Problem::new(message).help(help).at(["--example"]));
+        return Vec::new();
+    }
+    let learnt = model::assumed(catalog, &identity, settings)
+        .and_then(|assumed| example::learn(examples, &assumed, settings));
+    match learnt {
+        Ok(Learnt { settings, notes }) => {
+            for (keys, value) in settings {
+                let keys: Vec<_> =
+                    ["kinds", kind].into_iter().chain(keys.iter().map(String::as_str)).collect();
+                if let Some((last, tables)) = keys.split_last() {
+                    run.editor.set(tables, last, value);
+                }
+                run.flags.insert(&keys, "--example");
+            }
+            let note = |text| Notice { level: Level::Note, kind: Some(kind.to_owned()), text };
+            notes.into_iter().map(note).collect()
+        }
+        Err(problem) => {
+            run.problems.push(problem);
+            Vec::new()
+        }
+    }
 }
 
 /// Records a service that nothing knows, with the version that `path` starts with.

@@ -22,7 +22,9 @@ const INTERRUPTED: i32 = 130;
 /// Whether there is someone to ask, who has not said not to.
 pub fn is_welcome(args: &Scaffold) -> bool {
     let is_refused = args.non_interactive || args.go.interactive == Some(false);
-    !is_refused && io::stdin().is_terminal() && io::stderr().is_terminal()
+    // There is no list to choose such a kind from.
+    let is_custom = args.custom || args.client_crate.is_some();
+    !is_refused && !is_custom && io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
 /// Asks for the kind, its dependencies and the folder, and prints the command that needs no asking.
@@ -63,7 +65,7 @@ pub fn ask(catalog: &Catalog, args: &mut Scaffold, typed: &[OsString]) -> Result
     }
 
     let is_new = !paths::is_crate(args.writing.out.as_deref().unwrap_or(Path::new(".")));
-    if args.openapi.is_some() && args.group.is_none() && is_new {
+    if args.openapi.is_some() && args.client.is_none() && args.group.is_none() && is_new {
         let theme = ColorfulTheme::default();
         let question = Input::with_theme(&theme).with_prompt("API group, like cloud.example.com");
         let group: String = answer(question.interact_text().map(Some))?;

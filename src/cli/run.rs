@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::args::Writing;
 use super::diagnostics::FromFlags;
-use super::terminal;
+use super::{document, terminal};
 use crate::inputs::{self, Document, Known};
 use crate::paths;
 use crate::problem::{Problem, Problems};
@@ -142,16 +142,19 @@ impl<'a> Run<'a> {
         // Printing adds a line end that the file may lack, which is no reason to write it.
         let is_unchanged =
             self.source().is_some_and(|source| source.text.trim_end() == text.trim_end());
-        let is_copied =
-            |document: &&Document| !paths::is_inside(self.out, Path::new(&document.name));
-        let document = self.document.filter(is_copied).map(|document| document.text.as_str());
+        let copy = self.document.and_then(|document| document::copy(self.out, document));
+        let document = self.document.filter(|_| copy.is_some()).map(|it| it.text.as_str());
         let options = Options {
             config: (!is_unchanged).then_some(&text),
             document,
             force: self.force,
             restore,
         };
-        let plan = self.folder.plan(&generated.files, options)?;
+        let plan = self.folder.plan_with_document_at(
+            &copy.unwrap_or_default(),
+            &generated.files,
+            options,
+        )?;
         if self.mode == Mode::Write {
             self.folder.apply(&plan)?;
         }

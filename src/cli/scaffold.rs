@@ -8,23 +8,22 @@ use super::notices::notices;
 use super::regenerate::listed_as;
 use super::run::{Mode, Run};
 use super::summary::Summary;
-use super::{Status, custom, prompt, settings};
-use crate::inputs::Document;
+use super::{Status, custom, document, go, prompt, settings};
+use crate::example::Example;
 use crate::naming;
 use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Catalog;
 use crate::stages::config::{DependencySpec, Need};
 use crate::stages::model::{self, Identity};
-use crate::writer::{DOCUMENT, LOCK};
 
 pub fn scaffold(
     mut args: Scaffold,
     typed: &[OsString],
     format: Format,
 ) -> Result<Status, Problems> {
-    args.go.name_client(&mut args.client);
-    let document = args.openapi.as_deref().map(Document::read).transpose()?;
+    go::name_client(&mut args)?;
+    let document = document::read(&mut args)?;
     if args.kind.is_none()
         && args.preset.is_none()
         && args.set.is_empty()
@@ -32,18 +31,23 @@ pub fn scaffold(
     {
         let here = args.writing.out.clone().unwrap_or_else(|| ".".into());
         let mut run = Run::start(&here, &args.writing, Mode::DryRun)?;
-        run.document = document.as_ref();
+        if let Some(document) = &document {
+            document::record(&mut run, document)?;
+        }
         let catalog = run.catalog()?;
         drop(run);
         prompt::ask(&catalog, &mut args, typed)?;
     }
-    args.go.name_resource(args.kind.as_deref(), args.client.as_deref(), &mut args.resource);
+    go::name_resource(&mut args)?;
+    let examples = args.example.iter().map(|path| Example::read(path));
+    let examples = examples.collect::<Result<Vec<_>, _>>()?;
     let out = args.writing.out.clone().unwrap_or_else(|| default_out(&args));
     loop {
         let mut run = Run::start(&out, &args.writing, args.writing.mode())?;
-        let is_about_a_kind = args.client.is_some()
+        let is_about_a_kind = (args.client.is_some() && document.is_none())
             || args.resource.is_some()
             || args.custom
+            || !args.example.is_empty()
             || args.client_crate.is_some()
             || dependencies(&args).next().is_some();
         if args.kind.is_none()
@@ -55,16 +59,15 @@ pub fn scaffold(
         }
         set_up_crate(&mut run, &args);
         if let Some(document) = &document {
-            record(&mut run, document)?;
+            document::record(&mut run, document)?;
         }
         let (whole, own): (Vec<_>, Vec<_>) = args.set.iter().partition(|it| settings::is_whole(it));
         whole.into_iter().for_each(|assignment| settings::apply(&mut run, None, assignment));
-        let custom = custom::add_kind(&mut run, &args)?;
+        let custom = custom::add_kind(&mut run, &args);
         let catalog = run.catalog()?;
-        let mut asked = args
-            .preset
-            .as_ref()
-            .map_or_else(Vec::new, |preset| add_preset(&mut run, &catalog, preset));
+        let mut asked = args.preset.as_ref().map_or_else(Vec::new, |preset| {
+            add_preset(&mut run, &catalog, preset, args.client.as_deref())
+        });
         let kind =
             custom.or_else(|| Some(add_kind(&mut run, &catalog, args.kind.as_ref()?, &args)));
         if let Some(kind) = &kind {
@@ -75,13 +78,19 @@ pub fn scaffold(
         }
         own.into_iter()
             .for_each(|assignment| settings::apply(&mut run, kind.as_deref(), assignment));
+        let learnt = match &kind {
+            Some(kind) if !examples.is_empty() => {
+                custom::learn(&mut run, &catalog, kind, &examples)
+            }
+            _ => Vec::new(),
+        };
         asked.extend(kind);
         let generated = run.generate(&catalog)?;
         if !run.claim()? {
             continue;
         }
         return run.finish(&generated, &[], |plan| {
-            let notices = notices(&run, &generated.model, plan, &asked);
+            let notices = [learnt, notices(&run, &generated.model, plan, &asked)].concat();
             Summary::new(&run, &generated, plan, &notices).show(format)
         });
     }
@@ -164,31 +173,6 @@ fn set_up_crate(run: &mut Run, args: &Scaffold) {
     }
 }
 
-/// Makes `document` the crate's. One from outside the crate is copied into it.
-fn record<'a>(run: &mut Run<'a>, document: &'a Document) -> Result<(), Problem> {
-    if run.before.as_ref().is_some_and(|config| config.openapi.is_none())
-        && run.out.join(LOCK).exists()
-    {
-        let message = format!(
-            "the crate in `{}` is for OpenStack, and a crate calls one API",
-            run.out.display()
-        );
-        return Err(Problem::new(message)
-            .help("choose another folder with `--out`")
-            .at(["--openapi"]));
-    }
-    let given = Path::new(&document.name);
-    let path = if paths::is_inside(run.out, given) {
-        paths::from_crate(run.out, given)
-    } else {
-        DOCUMENT.to_owned()
-    };
-    run.editor.set(&["openapi"], "document", path);
-    run.flags.insert(&["openapi"], format!("--openapi {}", document.name));
-    run.document = Some(document);
-    Ok(())
-}
-
 /// A name that suits both cargo and Kubernetes, whatever the folder is called.
 fn name_after(out: &Path) -> String {
     let real = paths::real(out);
@@ -203,22 +187,27 @@ fn name_after(out: &Path) -> String {
     }
 }
 
-/// Gives the names of the preset's kinds.
-fn add_preset(run: &mut Run, catalog: &Catalog, preset: &str) -> Vec<String> {
+/// Gives the names of the preset's kinds. With a `client`, only that service's count.
+fn add_preset(run: &mut Run, catalog: &Catalog, preset: &str, client: Option<&str>) -> Vec<String> {
     let flag = format!("--preset {preset}");
-    let entries = catalog.preset(preset).unwrap_or_else(|problem| {
+    let mut entries = catalog.preset(preset).unwrap_or_else(|problem| {
         run.problems.push(problem.at([&flag]));
         Vec::new()
     });
+    if let Some(service) = client.and_then(|client| catalog.service(client)) {
+        entries.retain(|entry| entry.client == service.name);
+    }
     for entry in &entries {
         if run
             .before
             .as_ref()
             .is_none_or(|config| listed_as(catalog, config, &entry.kind, None).is_none())
         {
-            match catalog.is_inferred(&entry.client) {
-                true => run.editor.set(&["kinds", &entry.kind], "resource", &entry.resource),
-                false => run.editor.set(&["kinds", &entry.kind], "client", &entry.client),
+            if catalog.services().len() > 1 {
+                run.editor.set(&["kinds", &entry.kind], "client", &entry.client);
+            }
+            if catalog.is_inferred(&entry.client) {
+                run.editor.set(&["kinds", &entry.kind], "resource", &entry.resource);
             }
             run.flags.insert(&["kinds", &entry.kind], &flag);
             let is_there = |spec: &&DependencySpec| {
@@ -272,7 +261,7 @@ fn add_kind(run: &mut Run, catalog: &Catalog, typed: &str, args: &Scaffold) -> S
     let client = identity
         .as_ref()
         .map(|identity| identity.client.as_str())
-        .filter(|_| !is_inferred && (is_new || args.client.is_some()));
+        .filter(|_| catalog.services().len() > 1 && (is_new || args.client.is_some()));
     let resource = match &identity {
         Some(identity) if is_inferred => Some(identity.resource.as_str()),
         Some(identity) if implied(identity) && known.resource.is_none() => None,

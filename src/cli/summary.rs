@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Status;
 use super::args::Format;
 use super::diagnostics;
+use super::managed::{self, Managed};
 use super::run::{Mode, Run};
 use super::terminal::{self, BAD, BOLD, GOOD, NOTE, WARNING, count, shell_word};
 use crate::problem::Problem;
@@ -15,14 +16,18 @@ use crate::stages::Generated;
 use crate::stages::model::{Level, Notice};
 use crate::writer::{Action, Plan, State, Step};
 
-/// The most files, kinds or notes that a summary of finished work lists.
+/// The most files or kinds that a summary of finished work lists.
 const FEW: usize = 12;
+
+/// The most notes that it lists. What is assumed of one custom kind fits.
+const FEW_NOTES: usize = 24;
 
 pub struct Summary<'a> {
     out: &'a Path,
     mode: Mode,
     is_new: bool,
     kinds: Vec<&'a str>,
+    resources: Vec<Managed<'a>>,
     plan: &'a Plan<'a>,
     notices: &'a [Notice],
 }
@@ -33,6 +38,7 @@ struct Json<'a> {
     written: bool,
     out: String,
     kinds: &'a [&'a str],
+    resources: &'a [Managed<'a>],
     files: Vec<JsonFile<'a>>,
     notices: &'a [Notice],
     problems: Vec<diagnostics::Json<'a>>,
@@ -59,6 +65,7 @@ impl<'a> Summary<'a> {
             mode: run.mode,
             is_new: run.before.is_none(),
             kinds: generated.model.kinds.iter().map(|kind| kind.name()).collect(),
+            resources: generated.model.kinds.iter().map(Managed::new).collect(),
             plan,
             notices,
         }
@@ -96,6 +103,7 @@ impl<'a> Summary<'a> {
             written: self.mode == Mode::Write && self.plan.has_changes(),
             out: self.out.display().to_string(),
             kinds: &self.kinds,
+            resources: &self.resources,
             files: self
                 .notable()
                 .map(|step| JsonFile {
@@ -114,7 +122,14 @@ impl<'a> Summary<'a> {
         let diffs = if self.mode == Mode::Check { self.diffs() } else { Vec::new() };
         let refusal = |problem| diagnostics::report(problem, annotate_snippets::Level::WARNING);
         let refusals = self.plan.refusals().iter().map(refusal).collect();
-        let parts = [diffs, self.files(), self.notices(), refusals, self.verdict()];
+        let parts = [
+            diffs,
+            managed::table(&self.resources),
+            self.files(),
+            self.notices(),
+            refusals,
+            self.verdict(),
+        ];
         let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         parts.join(&String::new())
     }
@@ -191,11 +206,11 @@ impl<'a> Summary<'a> {
         };
         let (warnings, notes): (Vec<&Notice>, Vec<_>) =
             self.notices.iter().partition(|notice| notice.level == Level::Warning);
-        let mut lines: Vec<_> = notes.iter().copied().take(FEW).map(line).collect();
-        if notes.len() > FEW {
+        let mut lines: Vec<_> = notes.iter().copied().take(FEW_NOTES).map(line).collect();
+        if notes.len() > FEW_NOTES {
             lines.push(format!(
                 "{NOTE}note{NOTE:#}: {} more; `--format json` lists all",
-                notes.len() - FEW
+                notes.len() - FEW_NOTES
             ));
         }
         lines.extend(warnings.into_iter().map(line));

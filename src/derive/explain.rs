@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::field_path::FieldPath;
 use crate::problem::Problems;
 use crate::stages::catalog::{Catalog, Proof};
-use crate::stages::config::{Form, KindSettings};
+use crate::stages::config::{Config, Form, KindSettings};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{FilterTest, Input, Kind, Output, States};
 use crate::stages::model::lower::docs;
@@ -62,7 +62,18 @@ pub fn explain(
     identity: &Identity,
     settings: Option<&KindSettings>,
 ) -> Result<Explanation, Problems> {
-    let Preview { kind, candidates, assumptions } = model::preview(catalog, identity, settings)?;
+    explain_in(catalog, None, identity, settings)
+}
+
+/// Like [`explain`], for a kind that may refer to the others of the crate that `config` describes.
+pub fn explain_in(
+    catalog: &Catalog,
+    config: Option<&Config>,
+    identity: &Identity,
+    settings: Option<&KindSettings>,
+) -> Result<Explanation, Problems> {
+    let Preview { kind, candidates, assumptions } =
+        model::preview_in(catalog, config.unwrap_or(&Config::default()), identity, settings)?;
     let [spec, filter, status] = rows(&kind);
     Ok(Explanation {
         identity: identity.clone(),

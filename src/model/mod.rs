@@ -4,6 +4,7 @@
 //! [`lookup`] finds a kind's resource, [`resource`] applies the settings to it, [`lower`] makes a
 //! [`Kind`] of that, and [`check`] says what is wrong with the settings.
 
+mod assumed;
 mod check;
 pub mod kind;
 mod lookup;
@@ -17,9 +18,10 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use self::assumed::{Assumed, assumed};
 pub use self::kind::{Builtin, Kind, Target};
 pub use self::lookup::identity::{Identity, identify, identify_listed};
-pub use self::preview::{Candidate, Preview, preview};
+pub use self::preview::{Candidate, Preview, preview, preview_in};
 pub use self::report::{Level, Notice};
 
 use self::check::whole_crate;
@@ -85,6 +87,7 @@ pub fn build(catalog: &Catalog, config: &Config) -> Result<Crate, Problems> {
     let mut reached = Reached::default();
     reached.serve(&requested, &directory, &mut report);
     reached.borrow(&directory, &mut report);
+    report.problems.extend(reached.namesakes(&directory));
     let (kinds, borrowed) = reached.place(&directory);
 
     let served: BTreeSet<_> = kinds.iter().map(Kind::name).collect();

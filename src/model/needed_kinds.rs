@@ -9,6 +9,7 @@ use super::lower::{self, Lowered};
 use super::resource::Subject;
 use super::{Identity, Kind, Report, Requested};
 use crate::parallel;
+use crate::problem::Problem;
 use crate::stages::config::KindSettings;
 
 /// The kinds that the requested ones lead to.
@@ -58,6 +59,34 @@ impl Reached {
             self.borrowed.extend(found);
         }
         report.problems.extend(quiet.problems);
+    }
+
+    /// References that would end at another resource, since two kinds have one name.
+    pub fn namesakes(&self, directory: &Directory<'_>) -> Vec<Problem> {
+        let mut problems = BTreeMap::new();
+        for (referrer, lowered) in self.served.values().chain(self.borrowed.values()) {
+            let is_built_in = !lowered.kind.custom && !lowered.kind.conventions.are_inferred();
+            for (target, _) in needs(referrer, lowered, directory) {
+                let name = &target.kind;
+                let Some((taken, ours)) = self.served.get(name).or(self.borrowed.get(name)) else {
+                    continue;
+                };
+                let is_further = ours.kind.custom || ours.kind.conventions.are_inferred();
+                let listed = directory.catalog.entries().find(|entry| entry.kind == *name);
+                let meant =
+                    listed.filter(|_| is_built_in && is_further).map_or(target.clone(), Into::into);
+                if !meant.same_resource(taken) {
+                    let message = format!(
+                        "{} refers to the {name} at `{}` in {}, but this crate's {name} is `{}` in {}",
+                        referrer.kind, meant.resource, meant.client, taken.resource, taken.client
+                    );
+                    let problem =
+                        Problem::new(message).help("give one of the two kinds another name");
+                    problems.entry(name.clone()).or_insert(problem.at(["kinds", name]));
+                }
+            }
+        }
+        problems.into_values().collect()
     }
 
     /// Puts every kind and reference in the group where it is served.

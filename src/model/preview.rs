@@ -1,4 +1,4 @@
-//! Decides one kind by itself, outside any crate.
+//! Decides one kind by itself, without generating a crate.
 
 use serde::Serialize;
 
@@ -45,17 +45,29 @@ pub fn preview(
     identity: &Identity,
     settings: Option<&KindSettings>,
 ) -> Result<Preview, Problems> {
+    preview_in(catalog, &Config::default(), identity, settings)
+}
+
+/// Like [`preview`], beside the other kinds of the crate that `config` describes.
+pub fn preview_in(
+    catalog: &Catalog,
+    config: &Config,
+    identity: &Identity,
+    settings: Option<&KindSettings>,
+) -> Result<Preview, Problems> {
     let defaults = KindSettings::default();
     let settings = settings.unwrap_or(&defaults);
-    let config = Config::default();
-    let requested = [Requested { key: &identity.kind, identity: identity.clone(), settings }];
+    let mut requested = super::requested(catalog, config, &mut Report::default());
+    requested.retain(|other| other.identity.kind != identity.kind);
+    requested.insert(0, Requested { key: &identity.kind, identity: identity.clone(), settings });
     let mut report = Report::default();
     let subject = Subject::new(catalog, identity, settings)?;
     let lower::Lowered { kind, bindings } =
-        lower::lower(&subject, &Directory::new(catalog, &config, &requested), &mut report);
+        lower::lower(&subject, &Directory::new(catalog, config, &requested), &mut report);
     // What a document leaves open is best seen beside the fields.
     let mut assumptions: Vec<_> =
         subject.assumptions().filter(|it| !it.is_open).map(Assumption::describe).collect();
+    assumptions.extend(lower::custom::assumptions(&subject));
     if subject.is_inferred() {
         let open =
             |problem: Problem| format!("{}; {}", problem.message, problem.help.unwrap_or_default());

@@ -107,6 +107,16 @@ impl Folder {
     ///
     /// A file cannot be read, `orc.lock` is damaged, or a path to restore names no deleted file.
     pub fn plan<'a>(&self, files: &'a Files, options: Options<'a>) -> Result<Plan<'a>, Problems> {
+        self.plan_with_document_at(DOCUMENT, files, options)
+    }
+
+    /// Like [`Folder::plan`], for a crate that keeps the given document at `document_path`.
+    pub(crate) fn plan_with_document_at<'a>(
+        &self,
+        document_path: &str,
+        files: &'a Files,
+        options: Options<'a>,
+    ) -> Result<Plan<'a>, Problems> {
         let lock_file = self.read(LOCK)?.into_input()?;
         let name = self.path(LOCK).display().to_string();
         let parsed = lock_file.as_ref().map(|input| Lock::parse(&name, &input.text)).transpose()?;
@@ -160,7 +170,7 @@ impl Folder {
         self.follow_moves(&mut steps, files, &old, &mut new);
 
         let mut inputs = Vec::new();
-        for (path, text) in [(DOCUMENT, options.document), (CONFIG, options.config)] {
+        for (path, text) in [(document_path, options.document), (CONFIG, options.config)] {
             if let Some(text) = text {
                 inputs.push(Step::replace(path, self.read(path)?, text.into()));
             }

@@ -28,6 +28,8 @@ pub(super) enum Topic {
     Query(String),
     Header(String),
     Echo(String),
+    /// A header or a parameter that no setting can give.
+    Unsendable,
 }
 
 impl Assumption {
@@ -47,6 +49,7 @@ impl Assumption {
             Topic::ListQuery(name) => format!("api.list-query.{name}"),
             Topic::Query(name) => format!("openapi.query.{name}"),
             Topic::Header(name) => format!("openapi.headers.{name}"),
+            Topic::Unsendable => "custom".to_owned(),
             Topic::Echo(field) => format!("fields.{field}.echo"),
         }
     }
@@ -79,7 +82,7 @@ impl Assumption {
                 api.list_query.as_ref().is_some_and(|it| it.contains_key(name))
             }
             // These are not raised once the crate has them.
-            Topic::Query(_) | Topic::Header(_) => false,
+            Topic::Query(_) | Topic::Header(_) | Topic::Unsendable => false,
             Topic::Echo(field) => settings
                 .fields
                 .get(field)

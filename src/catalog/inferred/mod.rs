@@ -35,25 +35,78 @@ impl Catalog {
     /// # Errors
     ///
     /// `settings` gives the API a name that cannot be used.
-    pub fn inferred(mut api: Api, settings: &OpenApi) -> Result<Self, Problem> {
+    pub fn inferred(api: Api, settings: &OpenApi) -> Result<Self, Problem> {
         let endpoint = endpoint(&api, settings)?;
         let key_header = settings.key_header.clone().or_else(|| api.key_header.clone());
         let login = Login::Key { header: key_header.clone(), endpoint: endpoint.clone() };
         let provider = provider(&api, settings, login)?;
-        api.resources.retain(|resource| {
+        let service = Service {
+            project: provider.name.clone(),
+            types: Vec::new(),
+            ..Service::empty(&provider.slug)
+        };
+        let service = service.with_kinds(api.resources, &endpoint, key_header.as_ref());
+        Ok(Self { provider, defaults: KindSettings::default(), services: [service].into() })
+    }
+}
+
+impl Service {
+    /// This service of Keystone's catalog, with the kinds that `api` describes.
+    ///
+    /// Unless `is_versioned`, the version is the one that the document's paths have.
+    pub fn described(mut self, mut api: Api, is_versioned: bool) -> Self {
+        let base = api.base_path.trim_end_matches('/').to_owned();
+        for resource in &mut api.resources {
+            let paths = [&mut resource.path, &mut resource.item_path];
+            for path in paths.into_iter().chain(&mut resource.list_path) {
+                *path = from_the_version(&format!("{base}{path}")).unwrap_or_else(|| path.clone());
+            }
+        }
+        let first = |resource: &Resource| resource.path.split('/').nth(1).map(str::to_owned);
+        let versions = api.resources.iter().filter_map(first).filter(|it| naming::is_version(it));
+        if let Some(latest) = versions.max().filter(|_| !is_versioned) {
+            self.version = latest;
+        }
+        let is_ours =
+            |it: String| !naming::is_version(&it) || it == self.version || self.version.is_empty();
+        api.resources.retain(|resource| first(resource).is_some_and(is_ours));
+        // The login sends these.
+        let headers =
+            ["X-Auth-Token", "OpenStack-API-Version"].map(|it| (it.to_owned(), String::new()));
+        let endpoint =
+            Endpoint { base_path: String::new(), headers: headers.into(), query: Vec::new() };
+        let mut service = self.with_kinds(api.resources, &endpoint, None);
+        let assumptions =
+            service.entries.iter_mut().flat_map(|it| it.assumptions.iter_mut().flatten());
+        for assumption in
+            assumptions.filter(|it| matches!(it.topic, Topic::Header(_) | Topic::Query(_)))
+        {
+            assumption.topic = Topic::Unsendable;
+            assumption.text += ", which is not sent to a service of Keystone's catalog";
+        }
+        service
+    }
+
+    fn with_kinds(
+        self,
+        mut resources: Vec<Resource>,
+        endpoint: &Endpoint,
+        key_header: Option<&String>,
+    ) -> Self {
+        resources.retain(|resource| {
             [&resource.path, &resource.item_path].into_iter().all(|path| naming::is_path(path))
         });
-        let names = kinds::names(&api.resources);
-        let paths: Vec<_> = api.resources.iter().map(|resource| resource.path.clone()).collect();
-        let entries = api.resources.iter_mut().zip(names).map(|(resource, (kind, alias))| {
+        let names = kinds::names(&resources);
+        let paths: Vec<_> = resources.iter().map(|resource| resource.path.clone()).collect();
+        let entries = resources.iter_mut().zip(names).map(|(resource, (kind, alias))| {
             let path = resource.path.clone();
-            let mut draft = Draft::infer(resource, &endpoint, key_header.as_ref());
+            let mut draft = Draft::infer(resource, endpoint, key_header);
             draft.children(&paths);
             let Draft { settings, assumptions, .. } = draft;
             Entry {
                 kind,
                 alias,
-                client: provider.slug.clone(),
+                client: self.name.clone(),
                 resource: path,
                 orc: false,
                 settings,
@@ -61,19 +114,19 @@ impl Catalog {
                 assumptions: Some(assumptions),
             }
         });
-        let service = Service {
-            name: provider.slug.clone(),
-            project: provider.name.clone(),
-            aliases: Vec::new(),
-            types: Vec::new(),
-            version: String::new(),
+        Self {
             conventions: Conventions::Inferred,
-            defaults: KindSettings::default(),
             entries: entries.collect(),
-            facts: super::Facts::Read(api.resources),
-        };
-        Ok(Self { provider, defaults: KindSettings::default(), services: [service].into() })
+            facts: super::Facts::Read(resources),
+            ..self
+        }
     }
+}
+
+/// `path` from its version on. What comes before that is the endpoint's, which Keystone knows.
+fn from_the_version(path: &str) -> Option<String> {
+    let rest: Vec<_> = path.split('/').skip_while(|segment| !naming::is_version(segment)).collect();
+    (!rest.is_empty()).then(|| format!("/{}", rest.join("/")))
 }
 
 fn provider(api: &Api, settings: &OpenApi, login: Login) -> Result<Provider, Problem> {

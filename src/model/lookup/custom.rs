@@ -94,8 +94,5 @@ fn whole_path(service: &Service, given: &str) -> Result<String, Problem> {
             "give the collection's, and call a parent's ID like `{pool_id}`",
         );
     }
-    Ok(match service.version.as_str() {
-        "" => format!("/{path}"),
-        version => format!("/{version}/{path}"),
-    })
+    Ok(service.absolute(&path))
 }

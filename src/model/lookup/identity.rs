@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::custom;
 use crate::naming;
 use crate::problem::{Problem, quoted};
-use crate::stages::catalog::{Catalog, Entry, Login, Service};
+use crate::stages::catalog::{Catalog, Entry, Habits, Login, Service};
 use crate::stages::config::KindSettings;
 
 /// A kind and the resource that it stands for, in canonical spelling.
@@ -43,24 +43,21 @@ pub fn identify(
     client: Option<&str>,
     resource: Option<&str>,
 ) -> Result<Identity, Vec<Problem>> {
-    let mut problems = Vec::new();
-    let mut services: Vec<_> = catalog.services().iter().collect();
-    if let Some(client) = client {
-        match catalog.service(client) {
-            Some(service) => services = vec![service],
-            None => problems.push(unknown_client(catalog, kind, client)),
-        }
-    }
+    let service = client.map(|client| (client, catalog.service(client)));
+    let services = match service {
+        Some((_, Some(service))) => vec![service],
+        _ => catalog.services().iter().collect(),
+    };
     let found = check_name(kind).and_then(|()| match resource {
-        Some(resource) => by_resource(kind, resource, &services),
+        Some(resource) => by_resource(catalog, kind, resource, &services),
         None => by_name(catalog, kind, &services),
     });
-    match found {
-        Ok(identity) if problems.is_empty() => return Ok(identity),
-        Ok(_) => {}
-        Err(problem) => problems.insert(0, problem),
-    }
-    Err(problems)
+    let Some((client, None)) = service else {
+        return found.map_err(|problem| vec![problem]);
+    };
+    // In a service that is known to lack kinds, no name is a mistake of its own.
+    let also = found.err().filter(|_| Habits::find(client).is_none());
+    Err(also.into_iter().chain([unknown_client(catalog, kind, client)]).collect())
 }
 
 /// Like [`identify`], for a kind that has these settings. Where they state the path of a read or a
@@ -104,17 +101,41 @@ pub fn identify_listed(
 pub(super) fn unknown_client(catalog: &Catalog, kind: &str, client: &str) -> Problem {
     let services = catalog.services().iter();
     let names = services.flat_map(|s| [s.name.clone(), s.project.to_lowercase()]);
-    let problem = Problem::new(format!("unknown client `{client}`"));
-    problem.suggest(client, names).at(["kinds", kind, "client"])
+    let problem = match Habits::find(client).and_then(|(_, habits)| habits.project.as_ref()) {
+        Some(project) => Problem::new(format!("the catalog has no kinds of {project}")),
+        None => Problem::new(format!("unknown client `{client}`")).suggest(client, names),
+    };
+    problem.further(other_ways(catalog)).at(["kinds", kind, "client"])
+}
+
+/// What to do about a name that is right, though the catalog lacks it.
+fn other_ways(catalog: &Catalog) -> &'static str {
+    match catalog.provider.login {
+        Login::Keystone => {
+            "for a resource that the catalog lacks, use one of:\n  \
+            --custom --client SERVICE --resource PATH [--example FILE]\n  \
+            --client SERVICE --openapi FILE\n  \
+            --client-crate NAME --group GROUP"
+        }
+        Login::Key { .. } | Login::Client => {
+            "for a resource that the document lacks, use `--custom --resource PATH`"
+        }
+    }
 }
 
 pub(super) fn check_name(kind: &str) -> Result<(), Problem> {
     let Some(fault) = naming::fault_of_kind(kind) else {
         return Ok(());
     };
-    Err(Problem::new(format!("`{}` {fault}", kind.escape_debug()))
-        .help("a kind is a name of letters and digits that starts with a letter, like `MyThing`")
-        .at(["kinds", kind]))
+    let longer = format!("Cloud{}", naming::canonical_kind(kind));
+    let help = match kind.starts_with(char::is_alphabetic)
+        && naming::fault_of_kind(&longer).is_none()
+    {
+        true => format!("put a word before it, as in `{longer}`"),
+        false => "a kind is a name of letters and digits that starts with a letter, like `MyThing`"
+            .to_owned(),
+    };
+    Err(Problem::new(format!("`{}` {fault}", kind.escape_debug())).help(help).at(["kinds", kind]))
 }
 
 fn by_name<'a>(
@@ -148,12 +169,18 @@ fn by_name<'a>(
         [(service, path)] => Ok(named(kind, service, path)),
         [] => Err(Problem::new(format!("unknown kind `{kind}`"))
             .suggest(kind, entries().map(|entry| &entry.kind))
+            .further(other_ways(catalog))
             .at(["kinds", kind])),
         several => Err(ambiguous(kind, several).at(["kinds", kind])),
     }
 }
 
-fn by_resource(kind: &str, resource: &str, services: &[&Service]) -> Result<Identity, Problem> {
+fn by_resource(
+    catalog: &Catalog,
+    kind: &str,
+    resource: &str,
+    services: &[&Service],
+) -> Result<Identity, Problem> {
     let found = matching(resource, services);
     let is_named = |(service, path): &&(&Service, &str)| {
         service.entry(path).is_some_and(|entry| entry.is_locally_named(kind))
@@ -168,6 +195,7 @@ fn by_resource(kind: &str, resource: &str, services: &[&Service]) -> Result<Iden
                 "`{resource}` is no resource that can be listed, created, read and deleted"
             ))
             .suggest(resource, known)
+            .further(other_ways(catalog))
         }
         None => ambiguous(resource, &found),
     };

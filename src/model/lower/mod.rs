@@ -2,6 +2,7 @@
 
 mod builtin;
 mod collection;
+pub(super) mod custom;
 pub mod docs;
 mod filters;
 mod names;
@@ -114,6 +115,7 @@ pub(super) fn lower(
         outputs,
         filters,
     };
+    custom::mention_assumptions(subject, directory, &kind, report);
     mention_hard_values(subject, &kind.inputs, "", report);
     operations::mention_limits(subject, &kind, report);
     report.problems.extend(check::kind(subject, directory, &kind));

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::names::{self, Holds, Names};
 use super::references::Bindings;
-use super::{docs, types, updates};
+use super::{docs, slots, types, updates};
 use crate::field_path::FieldPath;
 use crate::naming::{self, Scope};
 use crate::stages::api::{Fields, Schema, Type};
@@ -143,6 +143,9 @@ impl Builder<'_> {
             bound.any(|(at, binding)| binding.required && FieldPath::new(at).is_within(&path));
         let is_number = binding.is_some() && *schema.leaf() == Type::Integer;
         let example = example(schema, &shape).filter(|_| source == Source::Literal);
+        // An ID that is made up would be no resource's.
+        let is_raw_id =
+            self.subject.settings.custom && source == Source::Literal && slots::stem(wire).1;
         Some(Input {
             wire: wire.to_owned(),
             wire_rust,
@@ -161,7 +164,9 @@ impl Builder<'_> {
             update: None,
             echo: None,
             normalize: settings.normalize,
-            test_values: settings.test_values.clone().or(example.map(|value| vec![value])),
+            test_values: (settings.test_values.clone())
+                .or(example.map(|value| vec![value]))
+                .or(is_raw_id.then(Vec::new)),
             test_admin: settings.test_admin == Some(true),
         })
     }

@@ -59,10 +59,14 @@ pub fn has_tags_endpoint(subject: &Subject<'_>) -> bool {
 
 /// The catalog says which of its lists are ordered, and its maps hold only what they are given. A
 /// document's lists are ordered unless it calls them sets, and its server may add keys to a map.
+/// The order of a custom kind's lists may matter too, as that of a firewall's rules does.
 fn is_exact(subject: &Subject<'_>, input: &Input, route: &Route) -> bool {
     let is_set = subject.writable.get(&input.wire).is_some_and(Schema::is_set);
     match &input.shape {
         Shape::Map(_) => !subject.is_inferred(),
+        Shape::List(_) if subject.settings.custom => {
+            input.wire != TAGS && matches!(route, Route::Body(_))
+        }
         Shape::List(list) => {
             subject.is_inferred() && !list.set && !is_set && matches!(route, Route::Body(_))
         }

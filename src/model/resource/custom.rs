@@ -19,8 +19,8 @@ const EVERY_CALL: [Part; 3] = [Part::Create, Part::Update, Part::Response];
 /// The resource at `path`, and the settings that go under the user's.
 pub fn resource(service: &Service, path: &str, user: &KindSettings) -> (Resource, KindSettings) {
     let habits = service.habits();
-    let api = habits.map(|habits| habits.api.clone()).unwrap_or_default();
-    let mut implied = KindSettings { api, ..KindSettings::default() };
+    let (api, fields) = habits.map(|it| (it.api.clone(), it.fields.clone())).unwrap_or_default();
+    let mut implied = KindSettings { api, fields, ..KindSettings::default() };
     let mut resource = blank(path, &user.api.clone().over(&implied.api));
 
     for name in [user.name_field.as_deref().unwrap_or(NAME), "description"] {
@@ -145,7 +145,7 @@ fn refer(
 
 /// Whether a field's name says that it holds the ID of a `kind`, as `vip_subnet_id` and `subnets`
 /// do for Subnet, and `policy_id` does for FirewallPolicy.
-fn is_named_after(path: &str, kind: &str) -> bool {
+pub fn is_named_after(path: &str, kind: &str) -> bool {
     let (mut words, has_suffix) = slots::stem(FieldPath::new(path).last());
     let last = words.pop().map(|word| naming::singular(&word));
     words.extend(last);

@@ -1,7 +1,7 @@
 //! A resource with all its settings applied: what the rest of the model reads.
 
 pub mod corrections;
-mod custom;
+pub mod custom;
 mod field_lists;
 mod operations;
 
@@ -178,13 +178,9 @@ impl<'a> Subject<'a> {
     pub fn is_secret(&self, path: &str, schema: &Schema) -> bool {
         let settings = self.field(path);
         settings.secret.or(settings.output_key.as_ref().map(|_| true)).unwrap_or_else(|| {
-            let words = naming::words(path);
-            let named_so = words.last().is_some_and(|word| SECRET_WORDS.contains(&word.as_str()))
-                || SECRET_ENDINGS
-                    .iter()
-                    .any(|ending| words.last_chunk::<2>().is_some_and(|last| last == ending));
             schema.ty == Type::String
-                && (named_so || schema.limits.format.as_deref() == Some("password"))
+                && (is_named_like_a_secret(path)
+                    || schema.limits.format.as_deref() == Some("password"))
         })
     }
 
@@ -216,6 +212,15 @@ impl<'a> Subject<'a> {
             || self.is_secret(&path.outer, schema);
         (!hidden).then_some(path)
     }
+}
+
+/// Whether a field of this name is taken for a secret, unless a setting says otherwise.
+pub fn is_named_like_a_secret(name: &str) -> bool {
+    let words = naming::words(name);
+    words.last().is_some_and(|word| SECRET_WORDS.contains(&word.as_str()))
+        || SECRET_ENDINGS
+            .iter()
+            .any(|ending| words.last_chunk::<2>().is_some_and(|last| last == ending))
 }
 
 /// The field that names a Secret for the resource's own secrets, if it has any.

@@ -1,0 +1,72 @@
+//! `scaffold --openapi`: makes a document the crate's, or that of one of its services.
+
+use std::path::Path;
+
+use toml_edit::Array;
+
+use super::args::Scaffold;
+use super::run::Run;
+use crate::inputs::Document;
+use crate::naming;
+use crate::paths;
+use crate::problem::Problem;
+use crate::stages::catalog::{Catalog, Habits};
+use crate::writer::{DOCUMENT, LOCK};
+
+/// What follows the name of a built-in service, in that of a document which adds to it.
+const EXTENSION: &str = "-extension";
+
+/// Reads the document, if one is given. `--client` then names its service as `orc.toml` will.
+pub fn read(args: &mut Scaffold) -> Result<Option<Document>, Problem> {
+    let Some(path) = &args.openapi else { return Ok(None) };
+    args.client = args.client.as_deref().map(str::trim).map(|client| {
+        match (Catalog::builtin().service(client), Habits::find(client)) {
+            (Some(service), _) => format!("{}{EXTENSION}", service.name),
+            (None, Some((name, _))) => name.to_owned(),
+            (None, None) => client.to_owned(),
+        }
+    });
+    Ok(Some(Document { service: args.client.clone(), ..Document::read(path)? }))
+}
+
+/// Names `document` in `orc.toml`. One from outside the crate is copied into it.
+pub fn record<'a>(run: &mut Run<'a>, document: &'a Document) -> Result<(), Problem> {
+    let is_for_openstack = run.before.as_ref().map(|config| config.openapi.is_none());
+    let (table, conflict, help) = match &document.service {
+        Some(service) => (
+            vec!["services", service],
+            (is_for_openstack == Some(false)).then_some("a document's API"),
+            "leave out `--client`",
+        ),
+        None => (
+            vec!["openapi"],
+            (is_for_openstack == Some(true)).then_some("OpenStack or a client crate"),
+            "name the document's service in Keystone's catalog with `--client`",
+        ),
+    };
+    if let Some(api) = conflict.filter(|_| run.out.join(LOCK).exists()) {
+        let message =
+            format!("the crate in `{}` is for {api}, and a crate calls one API", run.out.display());
+        let help = format!("{help}, or choose another folder with `--out`");
+        return Err(Problem::new(message).help(help).at(["--openapi"]));
+    }
+    let given = Path::new(&document.name);
+    let path = copy(run.out, document).unwrap_or_else(|| paths::from_crate(run.out, given));
+    run.editor.set(&table, "document", path);
+    let extended = document.service.as_deref().and_then(|name| name.strip_suffix(EXTENSION));
+    if let Some(service) = extended.and_then(|name| Catalog::builtin().service(name)) {
+        run.editor.set(&table, "types", Array::from_iter(&service.types));
+        run.editor.set(&table, "version", &service.version);
+    }
+    run.flags.insert(&table, format!("--openapi {}", document.name));
+    run.document = Some(document);
+    Ok(())
+}
+
+/// Where the crate in `out` keeps its copy of `document`, if it needs one.
+pub fn copy(out: &Path, document: &Document) -> Option<String> {
+    (!paths::is_inside(out, Path::new(&document.name))).then(|| match &document.service {
+        Some(service) => format!("{DOCUMENT}-{}", naming::kebab(service)),
+        None => DOCUMENT.to_owned(),
+    })
+}
