@@ -49,6 +49,7 @@ pub fn declare(
     let knows_requests = requests > 0 || user.fields.values().any(|field| field.ty.is_some());
     let mut declarer = Declarer { assumed, user, declared: Vec::new(), untyped: Vec::new() };
     let (mut odd, mut kept, mut always) = (Vec::new(), Vec::new(), Array::new());
+    let mut unsent = Vec::new();
     for (&name, field) in &seen {
         let is_the_servers = field.sent.is_empty()
             && (knows_requests
@@ -72,6 +73,9 @@ pub fn declare(
                 true if has_replies && !assumed.is_secret(name) => &["create"],
                 _ => &[],
             };
+            if parts == ["response"] && knows_requests {
+                unsent.push(name);
+            }
             let has_values = declarer.top_level(name, field, parts);
             if has_values && requests > 0 && field.sent.len() == requests {
                 always.push(name);
@@ -107,6 +111,10 @@ pub fn declare(
     note(
         quoted(untyped, "and"),
         "assumed: {} can hold text, since no example has a value there; `type` changes that",
+    );
+    note(
+        quoted(unsent, "and"),
+        "assumed: only the status has {}, since no request does; taking `add` out changes that",
     );
     note(quoted(odd, "and"), "{} cannot be declared, and is left out");
     note(quoted(kept, "and"), "orc.toml has {} already, which stays as it is");

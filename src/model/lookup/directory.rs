@@ -60,6 +60,11 @@ impl<'a> Directory<'a> {
         self.own().any(|own| own == identity)
     }
 
+    /// Whether it is one that nothing describes.
+    pub fn is_custom(&self, identity: &Identity) -> bool {
+        self.requested.iter().any(|own| own.identity == *identity && own.settings.is_custom())
+    }
+
     /// Whether the crate must serve a kind that one of its kinds refers to.
     pub fn is_generated(&self, identity: &Identity, wanted: bool) -> bool {
         if self.is_requested(identity) {

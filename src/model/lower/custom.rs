@@ -1,8 +1,10 @@
 //! Says what is taken for granted about a kind that nothing describes.
 
+use super::slots;
 use crate::naming;
 use crate::problem::quoted;
 use crate::stages::api::Verb;
+use crate::stages::model::kind::Source;
 use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::resource::Subject;
 use crate::stages::model::{Kind, Level, Notice, Report};
@@ -22,6 +24,18 @@ pub fn mention_assumptions(
         report.note(kind.name(), text);
     }
     assumptions(subject).into_iter().for_each(|text| report.note(kind.name(), text));
+    for input in kind.inputs.iter().filter(|it| kind.custom && it.source == Source::Literal) {
+        let (words, is_id) = slots::stem(&input.wire);
+        if let Some(target) =
+            directory.resolve(&words.concat(), &subject.identity.client).filter(|_| is_id)
+        {
+            let text = format!(
+                "`{}` takes an ID as it is; `--optional-dependency {}` makes it a reference",
+                input.wire, target.kind
+            );
+            report.note(kind.name(), text);
+        }
+    }
     if let Some(text) = doubt(subject, directory).filter(|_| subject.user.custom) {
         let kind = Some(kind.name().to_owned());
         report.notices.push(Notice { level: Level::Warning, kind, text });

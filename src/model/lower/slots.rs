@@ -55,7 +55,24 @@ pub fn target(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> O
         return namesake(subject, directory, path);
     }
     let mut endings = (0..words.len()).filter(|_| named_so).map(|skip| words[skip..].concat());
-    endings.find_map(|ending| directory.resolve(&ending, client))
+    let named = endings.find_map(|ending| directory.resolve(&ending, client));
+    named.filter(|target| is_evident(subject, directory, target))
+}
+
+/// Whether a field's name is enough to show that it holds the ID of a `target`. That takes a
+/// dependency, or one description for both kinds. So adding a kind renames no field of another.
+fn is_evident(subject: &Subject<'_>, directory: &Directory<'_>, target: &Identity) -> bool {
+    let client = &subject.identity.client;
+    let is_it =
+        |spec: &DependencySpec| directory.resolve(&spec.kind, client).as_ref() == Some(target);
+    let is_one_description =
+        match (subject.is_inferred(), directory.catalog.is_inferred(&target.client)) {
+            (true, true) => target.client == *client,
+            (ours, theirs) => ours == theirs,
+        };
+    !subject.settings.is_custom()
+        && ((is_one_description && !directory.is_custom(target))
+            || subject.user.dependencies().any(is_it))
 }
 
 /// The kind that a dependency binds to this very field.
@@ -82,7 +99,7 @@ fn namesake(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> Opt
     let target = directory.resolve(&name, client)?;
     let is_it =
         |spec: &DependencySpec| directory.resolve(&spec.kind, client).as_ref() == Some(&target);
-    (is_echoed || unbound.any(is_it)).then_some(target)
+    ((is_echoed && is_evident(subject, directory, &target)) || unbound.any(is_it)).then_some(target)
 }
 
 /// The words of a field's name without those that say "ID": `vip_subnet_id` gives `vip subnet`.
