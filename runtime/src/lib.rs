@@ -8,6 +8,7 @@
 mod actuator;
 mod adapter;
 mod additions;
+pub mod client;
 mod cloud;
 mod cluster;
 mod context;

@@ -18,6 +18,8 @@ pub struct Conventions {
     over_quota: &'static [&'static str],
     truncation_flag: Option<&'static str>,
     pub(crate) hides_fields: bool,
+    /// The session sends no requests, and [hands over](super::Handover) a client instead.
+    pub(crate) has_client: bool,
 }
 
 impl Conventions {
@@ -34,6 +36,7 @@ impl Conventions {
         over_quota: &[],
         truncation_flag: None,
         hides_fields: false,
+        has_client: false,
     };
 
     /// A 409 whose body has one of these texts, in any case, is retried like any lack of room.
@@ -53,6 +56,11 @@ impl Conventions {
     /// a field is then sent only when the spec changes it.
     pub const fn hiding_fields(mut self) -> Self {
         self.hides_fields = true;
+        self
+    }
+
+    pub(crate) const fn with_client(mut self) -> Self {
+        self.has_client = true;
         self
     }
 

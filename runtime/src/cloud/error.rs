@@ -25,6 +25,10 @@ struct Details {
     retry_after: Option<Duration>,
     /// The job that will carry the request out.
     job: Option<String>,
+    /// The resource that was asked for is known not to exist.
+    gone: bool,
+    /// A client has said that trying again is of no use.
+    is_final: bool,
 }
 
 #[derive(Clone)]
@@ -33,7 +37,6 @@ struct Reply {
     body: String,
     /// The body is in the API's own error format, so it is not a proxy's or a web server's.
     from_service: bool,
-    gone: bool,
 }
 
 /// Whether a failed request may still have changed something.
@@ -115,7 +118,6 @@ impl CloudError {
             status,
             body,
             from_service,
-            gone: false,
         });
         error
     }
@@ -127,8 +129,14 @@ impl CloudError {
             status: 404,
             body: String::new(),
             from_service: true,
-            gone: true,
         });
+        error.gone()
+    }
+
+    /// A call that a server has turned down with no HTTP reply, for good if `is_final`.
+    pub(crate) fn refused(message: String, is_final: bool) -> Self {
+        let mut error = Self::new(Outcome::Refused, message);
+        error.0.is_final = is_final;
         error
     }
 
@@ -147,6 +155,8 @@ impl CloudError {
             reply: None,
             retry_after: None,
             job: None,
+            gone: false,
+            is_final: false,
         }))
     }
 
@@ -181,7 +191,7 @@ impl CloudError {
     /// This is false for the 404 of a wrong path, a proxy, an HTML page or a missing parent, and
     /// for an ID as short as `2`. [`Api::lacks`](crate::Api::lacks) settles those.
     pub fn is_gone(&self) -> bool {
-        self.0.reply.as_ref().is_some_and(|reply| reply.gone)
+        self.0.gone
     }
 
     /// Says what was being done. The text goes in front of the message.
@@ -215,19 +225,19 @@ impl CloudError {
     /// Records that the request was about the resource `id`, which decides [`Self::is_gone`].
     #[must_use]
     pub fn about(mut self, id: &str) -> Self {
-        let gone = self.says_missing(id);
-        if let Some(reply) = &mut self.0.reply {
-            reply.gone = gone;
-        }
+        self.0.gone = self.says_missing(id);
         self
     }
 
     /// Records that the reply proves the resource gone, though it does not name it.
     pub(crate) fn gone(mut self) -> Self {
-        if let Some(reply) = &mut self.0.reply {
-            reply.gone = true;
-        }
+        self.0.gone = true;
         self
+    }
+
+    /// Whether it was [refused](Self::refused) for good.
+    pub(crate) fn is_final(&self) -> bool {
+        self.0.is_final
     }
 
     /// The job of [`Self::accepted_as_job`].

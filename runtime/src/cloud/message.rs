@@ -1,6 +1,8 @@
 //! Requests and replies, as they cross the seam.
 
+use std::any::Any;
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use http::HeaderMap;
@@ -30,6 +32,19 @@ pub struct Request {
     pub microversion: Option<&'static str>,
     /// An older one that would do as well.
     pub(crate) floor: Option<Floor>,
+    /// Set if all that is asked for is the session's client.
+    pub(crate) handover: Option<Handover>,
+}
+
+/// Where a session puts its [client](crate::client). It travels in a request, so that whatever
+/// wraps the session can hold a client's calls back as it does any others.
+#[derive(Clone, Default)]
+pub(crate) struct Handover(pub Arc<OnceLock<Arc<dyn Any + Send + Sync>>>);
+
+impl PartialEq for Handover {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl Request {
@@ -44,6 +59,7 @@ impl Request {
             content_type: "application/json",
             microversion: None,
             floor: None,
+            handover: None,
         }
     }
 

@@ -12,7 +12,7 @@ pub(crate) mod lockout;
 mod message;
 mod options;
 pub(crate) mod proxy;
-mod rate_limit;
+pub(crate) mod rate_limit;
 mod sensitive;
 pub(crate) mod tls;
 mod transport;
@@ -27,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::conventions::Conventions;
 pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
+pub(crate) use self::message::Handover;
 pub use self::message::{Method, Request, Response};
 pub use self::options::{CallRecord, ClientOptions, Observer};
 pub use self::sensitive::Sensitive;

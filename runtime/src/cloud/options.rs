@@ -29,6 +29,9 @@ pub struct ClientOptions {
 pub type Observer = Arc<dyn Fn(&CallRecord) + Send + Sync>;
 
 /// One finished HTTP exchange. Every field has few values, so each can be a metric's label.
+///
+/// A call of a [client crate](crate::client) has the call's name as its method. Its status is 0 for
+/// a success, 1 for a failure, and `None` if the outcome is unknown.
 #[derive(Debug, Clone)]
 pub struct CallRecord {
     /// The [name](super::Service::name) of the service, or `login`.

@@ -12,7 +12,7 @@ const BURST: Duration = Duration::from_secs(1);
 const MAX_INTERVAL: Duration = Duration::from_secs(3600);
 
 /// Serves callers in the order in which they arrive.
-pub(super) struct RateLimit {
+pub(crate) struct RateLimit {
     interval: Duration,
     /// When the requests admitted so far would be through, at the steady rate.
     booked_until: Mutex<Instant>,
@@ -20,7 +20,7 @@ pub(super) struct RateLimit {
 
 impl RateLimit {
     /// A rate that is not above zero means no limit.
-    pub(super) fn per_second(rate: f64) -> Self {
+    pub(crate) fn per_second(rate: f64) -> Self {
         let interval = Duration::try_from_secs_f64(rate.recip()).unwrap_or_default();
         Self {
             interval: interval.min(MAX_INTERVAL),
@@ -29,7 +29,7 @@ impl RateLimit {
     }
 
     /// Returns when one more request may go.
-    pub(super) async fn admit(&self) {
+    pub(crate) async fn admit(&self) {
         let wait = {
             let now = Instant::now();
             let mut booked_until = self.booked_until.lock();
@@ -42,7 +42,7 @@ impl RateLimit {
     }
 
     /// Whether a new limit would behave the same.
-    pub(super) fn is_idle(&self) -> bool {
+    pub(crate) fn is_idle(&self) -> bool {
         *self.booked_until.lock() <= Instant::now()
     }
 }

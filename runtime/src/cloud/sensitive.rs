@@ -40,7 +40,7 @@ impl Sensitive {
     }
 
     /// Hides this secret wherever `text` has it, whether as it is or escaped for JSON.
-    pub(super) fn hide_in(&self, text: &str) -> String {
+    pub(crate) fn hide_in(&self, text: &str) -> String {
         let secret = self.expose();
         if secret.is_empty() {
             return text.to_owned();

@@ -36,7 +36,8 @@ pub(super) async fn read(
         Ok(remote) => return Ok(Some(remote)),
         Err(error) => error,
     };
-    let hidden = |cause: &&CloudError| matches!(cause.status(), Some(403 | 404 | 410));
+    let hidden =
+        |cause: &&CloudError| cause.is_gone() || matches!(cause.status(), Some(403 | 404 | 410));
     let Some(cause) = error.cloud().filter(hidden) else {
         return Err(error);
     };
@@ -166,6 +167,7 @@ fn default_class(cx: &Context, action: Action, error: &CloudError) -> ErrorClass
     match (action, error.status()) {
         (Action::Create | Action::Update, Some(409)) if !over_quota() => ErrorClass::Terminal,
         (_, Some(501)) => ErrorClass::Terminal,
+        _ if error.is_final() => ErrorClass::Terminal,
         _ => ErrorClass::Transient,
     }
 }

@@ -104,6 +104,21 @@ impl Collection {
         }
     }
 
+    /// The resources called `plural` that a [client crate](crate::client) reaches. Of the other
+    /// builders, only those that name fields apply.
+    ///
+    /// Unless it `allows_duplicates`, no create is sent while a lookalike exists.
+    pub const fn of_client(plural: &'static str, allows_duplicates: bool) -> Self {
+        let service = Service {
+            name: plural,
+            types: &[],
+            version: "",
+        };
+        let mut collection = Self::new(service, plural);
+        collection.shorthand.may_overwrite = !allows_duplicates;
+        collection
+    }
+
     /// The API's calls, in place of those that the other builders would give.
     pub const fn operations(mut self, operations: &'static Operations) -> Self {
         self.stated = Some(operations);

@@ -29,7 +29,6 @@ pub use self::collection::{Collection, UpdateFormat, Verb};
 pub use self::items::{ItemCall, Items};
 pub use self::job::Job;
 pub(crate) use self::job::Progress;
-#[cfg(any(test, feature = "openstack", feature = "testing"))]
 pub(crate) use self::lenient::decode;
 pub(crate) use self::microversions::Floor;
 #[cfg(feature = "openstack")]

@@ -38,6 +38,8 @@ pub struct Operations {
     pub(crate) list: Option<Operation>,
     pub(crate) update: Option<Operation>,
     pub(crate) delete: Option<Operation>,
+    /// Nothing is known of what a create does to a lookalike.
+    pub(super) may_overwrite: bool,
 }
 
 /// One call: its method and path, where its fields and its result sit, and when it is complete.
@@ -73,6 +75,7 @@ impl Operations {
             list: None,
             update: None,
             delete: None,
+            may_overwrite: false,
         }
     }
 
@@ -115,7 +118,7 @@ impl Operations {
     /// API has no list, and so finds resources by nothing else.
     pub(crate) fn create_overwrites(&self) -> bool {
         let is_addressed = |create: Operation| create.path.has_id() || self.singleton().is_some();
-        self.create.is_some_and(is_addressed) || self.list.is_none()
+        self.may_overwrite || self.create.is_some_and(is_addressed) || self.list.is_none()
     }
 
     /// The job that a create answers with, if it does.

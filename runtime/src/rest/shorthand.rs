@@ -19,6 +19,7 @@ pub(super) struct Shorthand {
     pub create_by_put: bool,
     pub create_in_list: bool,
     pub read_by_list: bool,
+    pub may_overwrite: bool,
 }
 
 impl Collection {
@@ -45,6 +46,7 @@ impl Shorthand {
         create_by_put: false,
         create_in_list: false,
         read_by_list: false,
+        may_overwrite: false,
     };
 
     /// The path of one item of the collection at `path`.
@@ -97,6 +99,7 @@ impl Shorthand {
                 Verb::Patch => "PATCH",
             })),
             delete: Some(on_item("DELETE")),
+            may_overwrite: self.may_overwrite,
         }
     }
 }
