@@ -34,5 +34,23 @@ fn the_other_go_flags_are_understood() {
     sandbox
         .run_untouched("-kind=Project -gophercloud-client=NewNothingV1")
         .exits(2)
-        .says("unknown client `NewNothingV1`");
+        .says("unknown client `nothing`");
+}
+
+#[test]
+fn a_module_that_the_catalog_lacks_gives_a_custom_kind() {
+    let sandbox = Sandbox::new();
+    let go = format!(
+        "-interactive=false -kind FirewallRule -gophercloud-client NewNetworkV2 -gophercloud-type Rule \
+         -gophercloud-module {SDK}/networking/v2/extensions/fwaas_v2/rules -runtime-path rt -out c"
+    );
+    let output =
+        sandbox.run(&go).exits(0).says("FirewallRule  network  /v2.0/fwaas/firewall_rules  no");
+    let page = sandbox.read("c/docs/firewallrule.md");
+    assert!(!output.stdout.contains("verified") && !page.contains("verified"), "{page}");
+    sandbox.run_untouched(&go).exits(0);
+    sandbox.run(&format!("{go} -openstack-json-object fw_rule")).exits(0);
+    assert!(
+        sandbox.read("c/src/kinds/firewall_rule/actuator.rs").contains(".envelope(\"fw_rule\")")
+    );
 }

@@ -2,6 +2,7 @@
 
 mod browse;
 mod check;
+mod custom;
 mod go;
 mod histories;
 mod input;
