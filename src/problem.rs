@@ -82,7 +82,8 @@ impl Problem {
     #[must_use]
     pub(crate) fn further(mut self, more: &str) -> Self {
         let help = match self.help.take() {
-            Some(help) => format!("{help}\n{more}"),
+            Some(help) if help.ends_with('?') => format!("{help} Or, {more}"),
+            Some(help) => format!("{help}; {more}"),
             None => more.to_owned(),
         };
         self.help(help)

@@ -55,9 +55,9 @@ impl Checker<'_> {
                     .subject
                     .problem(&["fields", path], format!("{} has no field `{path}`", kind.name()));
                 self.problems.push(match (settings.is_custom(), &field.ty) {
-                    (true, None) => {
-                        problem.suggest(path, &known).further("a `type` declares a new one")
-                    }
+                    (true, None) => problem
+                        .suggest(path, &known)
+                        .further("to declare a new one, give it a `type`"),
                     (true, Some(_)) => problem.help(
                         "declare the field that holds it as an `object`, or a `list of object`",
                     ),

@@ -112,13 +112,11 @@ pub(super) fn unknown_client(catalog: &Catalog, kind: &str, client: &str) -> Pro
 fn other_ways(catalog: &Catalog) -> &'static str {
     match catalog.provider.login {
         Login::Keystone => {
-            "for a resource that the catalog lacks, use one of:\n  \
-            --custom --client SERVICE --resource PATH [--example FILE]\n  \
-            --client SERVICE --openapi FILE\n  \
-            --client-crate NAME --group GROUP"
+            "if the catalog lacks it, use `--custom --client SERVICE --resource PATH`, \
+             `--client SERVICE --openapi FILE` or `--client-crate NAME`"
         }
         Login::Key { .. } | Login::Client => {
-            "for a resource that the document lacks, use `--custom --resource PATH`"
+            "if the document lacks it, use `--custom --resource PATH`"
         }
     }
 }
