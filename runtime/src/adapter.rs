@@ -13,11 +13,11 @@ use crate::cluster::{Record, SecretData};
 use crate::context::Context;
 use crate::dependency::Dependency;
 use crate::error::{Error, Result};
-use crate::hooks::{Claim, Hooks};
+use crate::hooks::{Claim, Fate, Hooks};
 use crate::kind::{Envelope, Kind, KindName};
 use crate::object::Untyped;
 use crate::rest::{Change, Collection, Search};
-use crate::updating;
+use crate::{status_resource, updating};
 
 /// The controller of one kind, for a [`Manager`](crate::Manager) to run.
 pub struct Controller {
@@ -25,6 +25,7 @@ pub struct Controller {
     pub(crate) envelope: Envelope,
     pub(crate) notes: &'static [&'static str],
     pub(crate) conditions: &'static [&'static str],
+    pub(crate) watches: &'static [KindName],
     pub(crate) collection: Collection,
     pub(crate) dependencies: &'static [Dependency],
     pub(crate) has_fixed_fields: bool,
@@ -43,10 +44,11 @@ impl Controller {
             envelope: A::Kind::ENVELOPE,
             notes: A::Kind::NOTES,
             conditions: A::CONDITIONS,
+            watches: A::WATCHES,
             collection: A::COLLECTION,
             dependencies: A::DEPENDENCIES,
             has_fixed_fields: !A::FIXED.is_empty(),
-            is_shared: A::SHARED,
+            is_shared: H::SHARED,
             polling: A::POLLING,
             errors: A::ERRORS,
             classify: H::classify,
@@ -70,10 +72,13 @@ impl Controller {
 pub(crate) trait Driver: Send + Sync {
     fn claim(&self, object: Untyped) -> Claim;
     fn id_in_status(&self, resource: &Value) -> Option<String>;
-    fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>>;
+    async fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>>;
     fn import(&self, cx: &Context, filter: &Value) -> Result<Search>;
     async fn get(&self, cx: &Context, id: &str) -> Result<Box<dyn Remote>>;
     async fn list(&self, cx: &Context, search: &Search) -> Result<Vec<Box<dyn Remote>>>;
+    /// Whether the hooks have a clean-up. It is not run.
+    fn cleans_up(&self, cx: &Context) -> bool;
+    async fn clean_up(&self, cx: &Context, fate: Fate) -> Result<()>;
 }
 
 /// A create request that has not been sent.
@@ -90,6 +95,7 @@ pub(crate) trait Remote: Send + Sync {
     fn availability(&self) -> Availability;
     fn status(&self) -> Result<Value>;
     fn secrets(&self) -> SecretData;
+    async fn observe(&self, cx: &Context) -> Result<()>;
     fn is_complete(&self, spec: &Value) -> bool;
     fn check_fixed(&self, cx: &Context, spec: &Value);
     /// The result of the update call, and then that of each step.
@@ -99,6 +105,7 @@ pub(crate) trait Remote: Send + Sync {
     fn pins_referrers(&self, cx: &Context, spec: &Value) -> bool;
     async fn unpin_referrers(&self, cx: &Context, spec: &Value) -> Result<()>;
     fn logins(&self) -> Option<Logins>;
+    async fn before_delete(&self, cx: &Context) -> Result<()>;
     async fn children(&self, cx: &Context, spec: &Value) -> Result<Vec<String>>;
     async fn delete(&self, cx: &Context) -> Result<()>;
 }
@@ -134,33 +141,42 @@ impl<A: Actuator, H: Hooks<A>> Driver for Typed<A, H, ()> {
         }
     }
 
-    fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>> {
-        let request = create_request::<A, H>(cx, &parse("spec.resource", spec)?)?;
+    async fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>> {
+        let request = create_request::<A, H>(cx, &parse("spec.resource", spec)?).await?;
         Ok(Box::new(Typed::<A, H, _>::new(request)))
     }
 
     fn import(&self, cx: &Context, filter: &Value) -> Result<Search> {
-        A::import(cx, &parse("spec.import.filter", filter)?)
+        H::import(cx, &parse("spec.import.filter", filter)?)
     }
 
     async fn get(&self, cx: &Context, id: &str) -> Result<Box<dyn Remote>> {
-        A::get(cx, id).await.map(erase::<A, H>)
+        H::get(cx, id).await.map(erase::<A, H>)
     }
 
     async fn list(&self, cx: &Context, search: &Search) -> Result<Vec<Box<dyn Remote>>> {
-        let listed = A::list(cx, search).await?;
+        let listed = H::list(cx, search).await?;
         Ok(listed.into_iter().map(erase::<A, H>).collect())
+    }
+
+    fn cleans_up(&self, cx: &Context) -> bool {
+        drop(H::clean_up(cx, Fate::Kept));
+        cx.reach.lacks_clean_up.get().is_none()
+    }
+
+    async fn clean_up(&self, cx: &Context, fate: Fate) -> Result<()> {
+        H::clean_up(cx, fate).await
     }
 }
 
 #[async_trait]
 impl<A: Actuator, H: Hooks<A>> Plan for Typed<A, H, A::Create> {
     fn lookalikes(&self) -> Search {
-        A::lookalikes(&self.0)
+        H::lookalikes(&self.0)
     }
 
     async fn send(&self, cx: &Context) -> Result<Box<dyn Remote>> {
-        A::create(cx, &self.0).await.map(erase::<A, H>)
+        H::create(cx, &self.0).await.map(erase::<A, H>)
     }
 }
 
@@ -175,7 +191,7 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
     }
 
     fn status(&self) -> Result<Value> {
-        status::<A>(self.0.clone())
+        status_resource::of::<A>(self.0.clone())
     }
 
     fn secrets(&self) -> SecretData {
@@ -185,8 +201,12 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
             .collect()
     }
 
+    async fn observe(&self, cx: &Context) -> Result<()> {
+        cx.aside(H::observe(cx, &self.0)).await
+    }
+
     fn is_complete(&self, spec: &Value) -> bool {
-        parse("spec.resource", spec).is_ok_and(|spec| A::is_complete(&spec, &self.0))
+        parse("spec.resource", spec).is_ok_and(|spec| H::is_complete(&spec, &self.0))
     }
 
     fn check_fixed(&self, cx: &Context, spec: &Value) {
@@ -207,27 +227,31 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
     }
 
     fn pins_referrers(&self, cx: &Context, spec: &Value) -> bool {
-        parse("spec.resource", spec).is_ok_and(|spec| A::pins_referrers(cx, &spec, &self.0))
+        parse("spec.resource", spec).is_ok_and(|spec| H::pins_referrers(cx, &spec, &self.0))
     }
 
     async fn unpin_referrers(&self, cx: &Context, spec: &Value) -> Result<()> {
-        A::unpin_referrers(cx, &parse("spec.resource", spec)?, &self.0).await
+        H::unpin_referrers(cx, &parse("spec.resource", spec)?, &self.0).await
     }
 
     fn logins(&self) -> Option<Logins> {
-        A::logins(&self.0)
+        H::logins(&self.0)
+    }
+
+    async fn before_delete(&self, cx: &Context) -> Result<()> {
+        H::before_delete(cx, &self.0).await
     }
 
     async fn children(&self, cx: &Context, spec: &Value) -> Result<Vec<String>> {
         // A spec that cannot be read must not keep its object from going.
         match parse("spec.resource", spec) {
-            Ok(spec) => A::children(cx, &spec, &self.0).await,
+            Ok(spec) => H::children(cx, &spec, &self.0).await,
             Err(_) => Ok(Vec::new()),
         }
     }
 
     async fn delete(&self, cx: &Context) -> Result<()> {
-        A::delete(cx, &self.0).await
+        H::delete(cx, &self.0).await
     }
 }
 
@@ -236,60 +260,20 @@ fn parse<T: DeserializeOwned>(field: &str, value: &Value) -> Result<T> {
 }
 
 /// The create request, as the hooks leave it.
-pub(crate) fn create_request<A: Actuator, H: Hooks<A>>(
+pub(crate) async fn create_request<A: Actuator, H: Hooks<A>>(
     cx: &Context,
     spec: &Spec<A>,
 ) -> Result<A::Create> {
     let mut request = A::create_request(cx, spec)?;
     H::before_create(cx, spec, &mut request)?;
+    let before = serde_json::to_value(&request).unwrap_or_default();
+    H::prepare_create(cx, spec, &mut request).await?;
+    let after = serde_json::to_value(&request).unwrap_or_default();
+    cx.fields.note_prepared(A::FIXED, &before, &after);
     Ok(request)
 }
 
 /// The resource's state, as the hooks judge it.
 pub(crate) fn availability<A: Actuator, H: Hooks<A>>(remote: &A::Remote) -> Availability {
     H::availability(remote, A::availability(remote))
-}
-
-/// The value of `status.resource`.
-pub(crate) fn status<A: Actuator>(remote: A::Remote) -> Result<Value> {
-    let mut status = serde_json::to_value(A::status(remote))
-        .map_err(|error| Error::transient(format!("writing status.resource: {error}")))?;
-    // Replies are read so that an empty text is no text. One that is here is a default.
-    if let Some(fields) = status.as_object_mut() {
-        fields.retain(|_, field| field.is_string() || prune(field));
-    }
-    Ok(status)
-}
-
-/// Removes nulls and empty strings, lists and objects. Returns whether `value` itself should stay.
-fn prune(value: &mut Value) -> bool {
-    match value {
-        Value::Null => false,
-        Value::Bool(_) | Value::Number(_) => true,
-        Value::String(text) => !text.is_empty(),
-        Value::Array(items) => {
-            items.retain_mut(prune);
-            !items.is_empty()
-        }
-        Value::Object(fields) => {
-            fields.retain(|_, field| prune(field));
-            !fields.is_empty()
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    #[test]
-    fn pruning_keeps_false_and_zero_and_drops_what_is_empty() {
-        let mut status = json!({
-            "off": false, "count": 0, "name": "", "none": null, "tags": [],
-            "nested": {"inner": {"text": ""}}, "items": [{"id": "a", "note": null}, {}],
-        });
-        super::prune(&mut status);
-        let expected = json!({"off": false, "count": 0, "items": [{"id": "a"}]});
-        assert_eq!(status, expected);
-    }
 }

@@ -16,6 +16,7 @@ use crate::field::Tracker;
 use crate::kind::KindName;
 use crate::neighbours::Neighbours;
 use crate::notes::Notes;
+use crate::reach::Reach;
 use crate::reference::{References, Referent};
 use crate::rest::{Api, Collection, LastReply};
 
@@ -23,7 +24,7 @@ use crate::rest::{Api, Collection, LastReply};
 pub struct Context {
     pub(crate) kind: KindName,
     pub(crate) metadata: ObjectMeta,
-    pub(crate) notes: Notes,
+    pub(crate) notes: Arc<Notes>,
     /// The Secret whose value the cloud has, by the path of its reference.
     pub(crate) applied: BTreeMap<&'static str, Applied>,
     pub(crate) fields: Arc<Tracker>,
@@ -37,6 +38,7 @@ pub struct Context {
     /// While an update is being sent: its body as it would be with all that the spec has stated.
     pub(crate) stated_body: Mutex<Value>,
     pub(crate) kube: Option<kube::Client>,
+    pub(crate) reach: Reach,
 }
 
 /// A Secret whose value has been sent to the cloud.
@@ -178,7 +180,7 @@ impl Context {
         Self {
             kind: self.kind,
             metadata: self.metadata.clone(),
-            notes: Notes::new(self.notes.noted()),
+            notes: Arc::new(Notes::new(self.notes.noted())),
             applied: BTreeMap::new(),
             fields: Arc::default(),
             neighbours: self.neighbours.clone(),
@@ -190,7 +192,16 @@ impl Context {
             last_reply: LastReply::default(),
             stated_body: Mutex::default(),
             kube: self.kube.clone(),
+            reach: self.reach.clone(),
         }
+    }
+
+    /// Runs a hook, which may read other resources, without losing the last reply about this one.
+    pub(crate) async fn aside<T>(&self, hook: impl Future<Output = T>) -> T {
+        let reply = self.last_reply.lock().clone();
+        let result = hook.await;
+        *self.last_reply.lock() = reply;
+        result
     }
 
     fn secret_bytes(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Vec<u8>> {
@@ -220,7 +231,7 @@ impl Context {
             .chain(fields);
         Self {
             kind,
-            notes: Notes::default(),
+            notes: Arc::default(),
             applied: BTreeMap::new(),
             fields: Arc::default(),
             neighbours: None,
@@ -239,6 +250,7 @@ impl Context {
             last_reply: LastReply::default(),
             stated_body: Mutex::default(),
             kube: None,
+            reach: Reach::default(),
         }
     }
 }

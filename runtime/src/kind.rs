@@ -78,6 +78,11 @@ impl KindName {
         plural: "configmaps",
     };
 
+    /// Whether its objects hold data. Only their metadata is watched, and the data is read on demand.
+    pub(crate) fn holds_data(self) -> bool {
+        self == Self::SECRET || self == Self::CONFIG_MAP
+    }
+
     /// The `apiVersion` of the kind's objects.
     pub fn api_version(&self) -> String {
         match self.group {

@@ -37,6 +37,7 @@ mod pass;
 #[cfg(feature = "plain")]
 pub mod plain;
 mod queue;
+mod reach;
 mod reference;
 mod rest;
 #[cfg(test)]
@@ -44,9 +45,11 @@ mod scenarios;
 mod shared;
 mod spelling;
 mod stated;
+mod status_resource;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod updating;
+mod watching;
 
 pub use actuator::{Actuator, Availability, Filter, Logins, Polling, Spec, Status};
 pub use adapter::Controller;
@@ -59,7 +62,7 @@ pub use context::Context;
 pub use dependency::Dependency;
 pub use error::{Error, Result};
 pub use field::{Field, Fixed};
-pub use hooks::{Claim, Hooks, NoHooks};
+pub use hooks::{Claim, Fate, Hooks, NoHooks};
 pub use kind::{Envelope, Kind, KindName};
 pub use manager::Manager;
 pub use neighbours::Peer;
@@ -73,3 +76,6 @@ pub use rest::{
     TagMatch, UpdateFormat, Verb,
 };
 pub use serde_json::{Value as Json, json};
+pub use watching::Watched;
+// So that hooks need no dependency of their own, and have the versions that the runtime has.
+pub use {http, jiff, k8s_openapi, kube, serde, serde_json, tokio, tracing};

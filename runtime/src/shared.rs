@@ -21,6 +21,13 @@ impl Shared {
         let value = self.0.lock().get(&TypeId::of::<T>())?.clone();
         value.downcast().ok()
     }
+
+    pub fn get_or_default<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let mut values = self.0.lock();
+        let value = values.entry(TypeId::of::<T>());
+        let value = value.or_insert_with(|| Arc::new(T::default())).clone();
+        value.downcast().expect("a value is kept under its type")
+    }
 }
 
 impl fmt::Debug for Shared {

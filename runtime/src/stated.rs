@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::watching::Seen;
+
 /// The most IDs that are kept of what hooks have made.
 const MOST_MADE: usize = 256;
 
@@ -40,6 +42,12 @@ pub(crate) struct Stated {
     /// Unlike a hash, it tells nothing of the value.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub secret_versions: BTreeMap<String, u64>,
+    /// The immutable fields, as a create has them, in which `prepare_create` overruled the spec.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub prepared: BTreeSet<String>,
+    /// Only stored here. A pass keeps it apart, since an object has it before it has a resource.
+    #[serde(skip_serializing_if = "Seen::is_empty")]
+    pub watched: Seen,
 }
 
 /// How far a field's value has come.

@@ -20,7 +20,7 @@ pub(crate) async fn all<A: Actuator, H: Hooks<A>>(
     remote: &A::Remote,
 ) -> Vec<Result<Change>> {
     let mut results = vec![fields::<A, H>(cx, spec, remote).await];
-    let steps = A::steps(cx, spec, remote).await;
+    let steps = H::steps(cx, spec, remote).await;
     cx.fields.end_step(steps.iter().any(is_sent));
     results.extend(steps);
     cx.fields.begin_hook();
@@ -39,6 +39,8 @@ pub(crate) async fn fields<A: Actuator, H: Hooks<A>>(
     let send = async {
         let mut request = A::update_request(cx, spec, remote)?;
         H::before_update(cx, spec, remote, &mut request)?;
+        cx.aside(H::prepare_update(cx, spec, remote, &mut request))
+            .await?;
         // A request that cannot be serialised is sent, which reports the error.
         if let Ok(body) = serde_json::to_value(&request)
             && is_needless(cx, &body, &|| create_body::<A, H>(cx, spec, true))
@@ -50,7 +52,7 @@ pub(crate) async fn fields<A: Actuator, H: Hooks<A>>(
         if cx.session.conventions().hides_fields && cx.fields.has_differences() {
             *cx.stated_body.lock() = stated_body::<A>(cx, remote).unwrap_or_default();
         }
-        A::update(cx, remote, &request).await?;
+        H::update(cx, remote, &request).await?;
         Ok(Change::Sent)
     };
     let result = send.await;

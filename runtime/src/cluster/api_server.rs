@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use jiff::Timestamp;
 use k8s_openapi::ByteString;
-use k8s_openapi::api::core::v1::{ObjectReference, Secret};
+use k8s_openapi::api::core::v1::{ConfigMap, ObjectReference, Secret};
 use k8s_openapi::api::events::v1 as events;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
 use kube::api::{DeleteParams, GetParams, Patch, PatchParams, PostParams, Preconditions};
@@ -18,7 +18,8 @@ use tokio::sync::{Semaphore, mpsc};
 
 use super::watch::Watched;
 use super::{
-    Cluster, ClusterError, Event, Key, OwnedSecret, Record, SecretData, Severity, Write, record,
+    Cluster, ClusterError, Event, Key, OwnedSecret, Record, SecretData, Severity, Write,
+    config_map_data, record, secret_data,
 };
 use crate::kind::KindName;
 
@@ -102,10 +103,12 @@ impl Cluster for ApiServer {
 
     async fn secret(&self, key: &Key) -> Result<(u64, SecretData), ClusterError> {
         let request = collection(key).get(&key.name, &GetParams::default());
+        if key.kind == KindName::CONFIG_MAP {
+            let map: ConfigMap = self.call(request).await?;
+            return Ok((record::version(&map.metadata), config_map_data(map)));
+        }
         let secret: Secret = self.call(request).await?;
-        let data = secret.data.into_iter().flatten();
-        let data = data.map(|(name, bytes)| (name, bytes.0)).collect();
-        Ok((record::version(&secret.metadata), data))
+        Ok((record::version(&secret.metadata), secret_data(secret)))
     }
 
     async fn put_secret(&self, key: &Key, secret: OwnedSecret) -> Result<(), ClusterError> {

@@ -1,10 +1,10 @@
 //! The seam between the reconciler and Kubernetes.
 
 mod api_server;
+mod data;
 mod record;
 mod watch;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,13 +15,11 @@ use kube::core::ObjectMeta;
 use serde_json::Value;
 
 pub(crate) use self::api_server::ApiServer;
+pub(crate) use self::data::{SecretData, config_map_data, secret_data};
 pub(crate) use self::record::Record;
 pub(crate) use self::watch::{Feed, Update, watch};
 use crate::error::{Error, Problem};
 use crate::kind::KindName;
-
-/// The data of a Secret.
-pub(crate) type SecretData = BTreeMap<String, Vec<u8>>;
 
 /// Everything that the reconciler asks of the API server, apart from watches.
 #[async_trait]
@@ -34,7 +32,7 @@ pub(crate) trait Cluster: Send + Sync {
 
     async fn get(&self, key: &Key) -> Result<Record, ClusterError>;
 
-    /// A Secret's data, and the resourceVersion that it had.
+    /// The data of a Secret or a ConfigMap, and the resourceVersion that it had.
     async fn secret(&self, key: &Key) -> Result<(u64, SecretData), ClusterError>;
 
     /// Creates a Secret, or sets the parts of it that `secret` has.

@@ -92,7 +92,7 @@ fn is_unknown_kind(error: &Error) -> bool {
 type Events = BoxStream<'static, watcher::Result<Event<Record>>>;
 
 fn open(client: &Client, feed: &Feed) -> Events {
-    if feed.kind == KindName::SECRET {
+    if feed.kind.holds_data() {
         open_as::<true>(client.clone(), feed)
     } else {
         open_as::<false>(client.clone(), feed)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Work;
 use super::entry::{Entry, Stake};
 use super::resolver::{Offer, changed_sources, replaced_sources};
+use super::watchers::Watchers;
 use crate::actuator::Logins;
 use crate::cluster::{Feed, Key, Record};
 use crate::dependency::Source;
@@ -18,6 +19,7 @@ pub(crate) struct Cache {
     entries: HashMap<Key, Entry>,
     /// For each object, existing or not, those that name it, and whether they guard it.
     referrers: HashMap<Key, BTreeMap<Key, bool>>,
+    pub(super) watchers: Watchers,
     stakes: BTreeSet<(Stake, Key)>,
     feeds: HashMap<Feed, FeedState>,
     /// The objects whose deletion waits for those that have these logins.
@@ -173,6 +175,7 @@ impl Cache {
         if old.zip(new).is_none_or(|(old, new)| needs_pass(old, new)) {
             work.push(Work::Reconcile(key.clone()));
         }
+        work.extend(self.wake_watchers(key, old, new));
         match effect_on_referrers(key, old, new) {
             Effect::None => {}
             Effect::MayProceed => work.extend(self.unsettled_referrers(key)),
@@ -232,6 +235,7 @@ impl Cache {
     }
 
     fn index(&mut self, key: &Key, entry: &Entry) {
+        self.watchers.add(key, &entry.readings);
         for link in &entry.links {
             let referrers = self.referrers.entry(link.target.clone()).or_default();
             *referrers.entry(key.clone()).or_default() |= link.guarded;
@@ -242,6 +246,7 @@ impl Cache {
     }
 
     fn unindex(&mut self, key: &Key, entry: &Entry) {
+        self.watchers.remove(key, &entry.readings);
         for link in &entry.links {
             if let Some(referrers) = self.referrers.get_mut(&link.target) {
                 referrers.remove(key);

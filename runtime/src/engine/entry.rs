@@ -6,12 +6,14 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::resolver::{Offer, Wanted};
+use super::watchers::Reading;
 use crate::actuator::Logins;
 use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
 use crate::object::{Condition, PendingCreate};
 use crate::reference::Reference;
 use crate::stated::Stated;
+use crate::watching::Seen;
 
 pub(super) struct Entry {
     pub record: Arc<Record>,
@@ -23,6 +25,8 @@ pub(super) struct Entry {
     pub settled: bool,
     /// The objects that the spec names. Empty unless this manager serves the kind.
     pub links: Vec<Reference>,
+    /// The objects that its hooks have read.
+    pub readings: Vec<Reading>,
     /// The objects to read again once this one has settled or gone.
     pub affected: Vec<Key>,
     /// Another object's work has changed the resource since it was last read.
@@ -52,6 +56,13 @@ struct Glance {
     pending_create: Option<PendingCreate>,
     scope: Value,
     login: Value,
+    stated: Option<StatedGlance>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StatedGlance {
+    watched: Seen,
 }
 
 #[derive(Default, Deserialize)]
@@ -89,6 +100,7 @@ impl Entry {
             withdrawn: None,
             settled,
             links: Vec::new(),
+            readings: Vec::new(),
             affected: Vec::new(),
             outdated: false,
             stake: None,
@@ -120,7 +132,10 @@ impl Entry {
                 status.scope["project"].as_str(),
             ))
         };
+        let read = status.stated.iter().flat_map(|it| it.watched.objects());
+        let readings = read.map(|(kind, name, version)| (key.sibling(kind, name), version));
         Self {
+            readings: readings.collect(),
             links: Reference::all(key, controller.dependencies, &spec),
             affected: affected.collect(),
             stake: stake.filter(|_| is_managed),

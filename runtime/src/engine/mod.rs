@@ -10,6 +10,7 @@ mod neighbours;
 mod resolver;
 mod secrets;
 mod teardown;
+mod watchers;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock, Weak};
@@ -145,13 +146,15 @@ impl Engine {
         self.controllers.get(&kind)
     }
 
-    /// The kinds to watch: those that are served and those that they refer to, each once.
+    /// The kinds to watch: those that are served, and those that they or their hooks refer to.
     pub fn kinds(&self) -> BTreeSet<KindName> {
         let controllers = self.controllers.values();
         let dependencies = controllers.flat_map(|controller| controller.dependencies);
         let referenced = dependencies.map(|dependency| dependency.kind);
         let served = self.controllers.keys().copied();
-        served.chain(referenced).chain([KindName::SECRET]).collect()
+        let watched = self.controllers.values().flat_map(|it| it.watches).copied();
+        let all = served.chain(referenced).chain(watched);
+        all.chain([KindName::SECRET]).collect()
     }
 
     pub fn cache(&self) -> RwLockReadGuard<'_, Cache> {
@@ -323,7 +326,7 @@ impl Engine {
     }
 
     fn set(&self, cache: &mut Cache, key: &Key, entry: Option<Entry>) -> Vec<Work> {
-        if key.kind == KindName::SECRET && entry.is_none() {
+        if key.kind.holds_data() && entry.is_none() {
             self.secrets.forget(key);
         }
         cache.set(key, entry)

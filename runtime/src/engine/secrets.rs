@@ -1,4 +1,4 @@
-//! The data of the Secrets that are in use. Only their metadata is watched.
+//! The data of the Secrets and ConfigMaps that are in use. Only their metadata is watched.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;

@@ -22,7 +22,7 @@ const FORGIVING: Likeness = Likeness {
 #[must_use]
 pub struct Fixed {
     path: &'static str,
-    sent_as: &'static str,
+    pub(super) sent_as: &'static str,
     shown_at: &'static str,
 }
 
@@ -79,7 +79,10 @@ pub(crate) fn check_fixed(
 ) {
     let reply = cx.last_reply.lock().clone();
     let differing = |field: &Fixed| Some((*field, field.difference(request, &reply)?));
-    let differing: Vec<_> = fields.iter().filter_map(differing).collect();
+    let fields = fields
+        .iter()
+        .filter(|it| !cx.fields.was_prepared(it.sent_as));
+    let differing: Vec<_> = fields.filter_map(differing).collect();
     if differing.is_empty() {
         return;
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use super::Fixed;
 use super::tally::State;
 use crate::additions::MoreOptions;
 use crate::dependency::Dependency;
@@ -31,6 +32,8 @@ pub(crate) struct Tracker {
     pub(super) stated: Option<Stated>,
     pub(super) state: Mutex<State>,
     pub(super) finds_all_changed: bool,
+    /// The keys of the immutable fields that `prepare_create` has changed in this pass.
+    prepared: Mutex<BTreeSet<String>>,
 }
 
 impl Tracker {
@@ -47,6 +50,7 @@ impl Tracker {
             stated,
             state: Mutex::default(),
             finds_all_changed: false,
+            prepared: Mutex::default(),
         }
     }
 
@@ -145,6 +149,24 @@ impl Tracker {
             self.stated.as_ref()?.resource().get(key)?.clone(),
         );
         Some(spec.into())
+    }
+
+    /// Notes which of `fields` differ in a create's body `before` and `after` `prepare_create`.
+    /// That hook is never run just to compare, so this is the only record of them.
+    pub fn note_prepared(&self, fields: &[Fixed], before: &Value, after: &Value) {
+        let keys = fields.iter().map(|field| field.sent_as);
+        let changed = keys.filter(|key| before[key] != after[key]);
+        *self.prepared.lock() = changed.map(str::to_owned).collect();
+    }
+
+    pub fn prepared(&self) -> BTreeSet<String> {
+        self.prepared.lock().clone()
+    }
+
+    /// Whether `prepare_create` had changed `key` when the resource was made.
+    pub(super) fn was_prepared(&self, key: &str) -> bool {
+        let stated = self.stated.as_ref();
+        stated.is_some_and(|stated| stated.prepared.contains(key))
     }
 
     /// The IDs of what the hook's step has made in earlier passes.

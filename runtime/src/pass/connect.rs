@@ -12,8 +12,8 @@ use crate::context::Context;
 use crate::engine::{Turn, not_ready};
 use crate::error::{Error, Problem, Result};
 use crate::kind::KindName;
-use crate::notes::Notes;
 use crate::object::CredentialsRef;
+use crate::reach::Reach;
 use crate::reference::References;
 
 /// A place among the passes of one kind that may talk to one cloud.
@@ -32,21 +32,34 @@ pub(super) async fn connect<'a>(
     let session = log_in(pass, desired).await?;
 
     let cloud = (kind, session.key().to_owned());
+    // One that this pass holds already may be the only one.
+    *turn = None;
     *turn = Some(engine.clouds.acquire(cloud).await);
     let latest = engine.cache().record(pass.key);
     let edited = latest.is_none_or(|latest| latest.metadata.generation != pass.generation());
     if edited || engine.is_stopped() {
         return Err(Problem::Stale.into());
     }
+    Ok(context(pass, desired, status, session))
+}
+
+/// The context in which the object's code calls `session`.
+pub(super) fn context(
+    pass: Pass<'_>,
+    desired: &Desired,
+    status: &mut Status,
+    session: Arc<dyn Session>,
+) -> Context {
+    let engine = pass.engine;
     let fixed_ids = references::fixed_ids(pass, desired);
     if status.core.id.is_some() {
         status.recall_parents(&fixed_ids);
     }
-    Ok(Context {
-        kind,
+    Context {
+        kind: pass.key.kind,
         fixed_ids,
         metadata: pass.object.metadata.clone(),
-        notes: Notes::new(status.notes.clone()),
+        notes: pass.traces.notes.clone(),
         applied: Default::default(),
         fields: status.tracker(pass.controller, desired),
         neighbours: engine.neighbours_of(pass.key),
@@ -57,7 +70,14 @@ pub(super) async fn connect<'a>(
         last_reply: Default::default(),
         stated_body: Default::default(),
         kube: engine.cluster.client(),
-    })
+        reach: Reach {
+            spec: Arc::new(desired.json["resource"].clone()),
+            resource_id: status.core.id.clone(),
+            shared: engine.settings.shared.clone(),
+            watches: pass.traces.watches.clone(),
+            ..Reach::default()
+        },
+    }
 }
 
 async fn log_in(pass: Pass<'_>, desired: &Desired) -> Result<Arc<dyn Session>> {

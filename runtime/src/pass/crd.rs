@@ -22,11 +22,16 @@ pub(super) async fn require(
     if has(pass, field, sample).await? {
         return Ok(());
     }
-    Err(Error::transient(format!(
+    Err(lacks(pass, field, feature))
+}
+
+/// What to report if it does not have `field`.
+pub(super) fn lacks(pass: Pass<'_>, field: &str, feature: &str) -> Error {
+    Error::transient(format!(
         "{feature} needs status.{field}, which the installed CRD {} lacks. Apply the CRD that was \
          generated with this manager",
         pass.key.kind.crd()
-    )))
+    ))
 }
 
 /// Whether it has `status.stated` and `status.login`. It is asked once for the kind.

@@ -6,12 +6,13 @@
 
 use std::mem;
 
+use super::gate::{Gate, Writes};
 use super::ledger::Ledger;
 use super::recover::{self, LastCreate};
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::status::Status;
-use super::{Desired, Pass, adopt, job, output, rivals, secrets, share, singleton};
+use super::{Desired, Pass, adopt, job, output, rivals, secrets, share, singleton, traces};
 use crate::adapter::{Plan, Remote};
 use crate::cloud::{CloudError, Outcome};
 use crate::context::Context;
@@ -75,6 +76,7 @@ pub(super) async fn create<'a>(
         .into_iter()
         .for_each(|key| stated.claim(key));
     stated.secret_versions = secret_versions;
+    stated.prepared = cx.fields.prepared();
     ledger.draft.added.stated = Some(stated);
     store_pending(pass, cx, pending.clone(), ledger, last).await?;
     send(pass, cx, desired, &*plan, &pending, &mut ledger.draft, last).await
@@ -105,7 +107,7 @@ pub(super) fn met_a_stranger() -> Error {
 
 async fn plan(pass: Pass<'_>, cx: &mut Context, desired: &Desired) -> Result<Box<dyn Plan>> {
     references::resolve(pass, cx, desired, Purpose::Create).await?;
-    pass.controller.driver.plan(cx, desired.resource()?)
+    pass.controller.driver.plan(cx, desired.resource()?).await
 }
 
 /// Only a current copy of the object can store `pending`, so a stale pass gets no further.
@@ -117,6 +119,8 @@ async fn store_pending(
     last: &mut LastCreate,
 ) -> Result<()> {
     ledger.draft.open_create(cx, pending);
+    // What cannot be written is reported when the pass ends.
+    let _ = traces::take_notes(pass, &mut ledger.draft);
     let before = mem::replace(last, LastCreate::Void);
     if let Err(error) = ledger.store_if_current(pass).await.map_err(Error::from) {
         if matches!(error.0, Problem::Stale) {
@@ -131,7 +135,7 @@ async fn store_pending(
 /// Sends the create that the stored `pending` announces.
 async fn send(
     pass: Pass<'_>,
-    cx: &Context,
+    cx: &mut Context,
     desired: &Desired,
     plan: &dyn Plan,
     pending: &PendingCreate,
@@ -139,7 +143,11 @@ async fn send(
     last: &mut LastCreate,
 ) -> Result<Box<dyn Remote>> {
     *last = LastCreate::Unknown;
-    match plan.send(cx).await {
+    let gate = Gate::put_on(cx);
+    gate.open();
+    let sent = plan.send(cx).await;
+    let writes = gate.take_off(cx);
+    match sent {
         Ok(remote) if pending.known_ids.contains(&remote.id()) => {
             *last = LastCreate::Void;
             status.drop_create();
@@ -154,31 +162,34 @@ async fn send(
         }
         Err(error) => Err(match error.cloud().and_then(CloudError::job) {
             Some(id) => job::started(pass, id, status, last),
-            None => failed(pass, cx, error, pending, status, last),
+            None => failed(pass, cx, error, writes, pending, status, last),
         }),
     }
 }
 
-/// Closes the create if `error` shows that it has made nothing. Returns what to report.
+/// Closes the create if `error` and its `writes` show that it has made nothing. Returns what to report.
 fn failed(
     pass: Pass<'_>,
     cx: &Context,
     error: Error,
+    writes: Writes,
     pending: &PendingCreate,
     status: &mut Status,
     last: &mut LastCreate,
 ) -> Error {
     let code = error.cloud().and_then(CloudError::status);
     let outcome = error.cloud().map_or(Outcome::Unknown, CloudError::outcome);
-    if outcome == Outcome::Unknown {
-        // Other 5xx replies come from gateways that have merely given up on the service.
-        if matches!(code, Some(500 | 503)) {
-            *last = LastCreate::Over;
+    // Code that makes several calls may fail in one after the one that made the resource.
+    match writes.max(Writes::after(outcome, code)) {
+        Writes::None => {
+            *last = LastCreate::Void;
+            status.drop_create();
         }
-        keep_window_open(pass, status);
-    } else {
-        *last = LastCreate::Void;
-        status.drop_create();
+        Writes::Over => {
+            *last = LastCreate::Over;
+            keep_window_open(pass, status);
+        }
+        Writes::Open => keep_window_open(pass, status),
     }
     match remote::classify(pass, cx, Action::Create, error) {
         Error(Problem::Invalid(message)) if code == Some(409) && !pending.known_ids.is_empty() => {

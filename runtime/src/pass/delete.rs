@@ -11,7 +11,8 @@ use super::readiness::{self, not_deleted};
 use super::remote::{self, Action};
 use super::status::Status;
 use super::{
-    Desired, Ending, Findings, Memory, Next, Pass, create, obstacles, recover, share, update,
+    Desired, Ending, Findings, Memory, Next, Pass, create, obstacles, parting, recover, share,
+    update,
 };
 use crate::actuator::Availability;
 use crate::adapter::Remote;
@@ -19,6 +20,7 @@ use crate::cloud::{CloudError, Outcome};
 use crate::cluster::Severity;
 use crate::context::Context;
 use crate::error::{Error, Poll, Result};
+use crate::hooks::Fate;
 use crate::object::OnDelete;
 use crate::rest::Change;
 use crate::stated::Stated;
@@ -44,15 +46,19 @@ pub(super) async fn delete<'a>(
         return wait_for_finalizers(pass, desired, &ours, status, findings, turn).await;
     }
 
-    let may_exist = status.core.id.is_some()
-        || status.core.pending_create.is_some()
-        || pass.engine.settings.adopt_by_name;
+    let is_bound = status.core.id.is_some() || status.core.pending_create.is_some();
+    let may_exist = is_bound || pass.engine.settings.adopt_by_name;
+    let mut fate = if is_bound { Fate::Kept } else { Fate::Gone };
     if may_exist && takes_its_resource(pass, desired, status) {
         let mut cx = connect::connect(pass, desired, status, turn).await?;
         if let Some(remote) = find_leftover(pass, &mut cx, desired, status, memory).await? {
             delete_resource(pass, cx, desired, &*remote, status, findings, memory).await?;
         }
+        fate = Fate::Gone;
+        status.clear_observed();
+        findings.available = Some(false);
     }
+    parting::clean_up(pass, desired, status, turn, fate).await?;
     ledger.remove_finalizer(pass).await?;
     Ok(Ending::Released)
 }
@@ -127,6 +133,7 @@ async fn find_leftover(
     };
     if let Some(remote) = &found {
         status.bind(cx, remote.id());
+        cx.reach.resource_id = Some(remote.id());
         memory.pace.progressed();
     }
     Ok(found)
@@ -158,6 +165,7 @@ async fn delete_resource(
 
     let id = remote.id();
     obstacles::check_logins(pass, remote).await?;
+    remote.before_delete(&cx).await?;
     obstacles::check_children(pass, &cx, desired, remote).await?;
     if let Err(error) = remote.delete(&cx).await
         && !error.cloud().is_some_and(CloudError::is_gone)

@@ -7,7 +7,9 @@ use super::ledger::Ledger;
 use super::recover::LastCreate;
 use super::status::Status;
 use super::{Desired, Ending, Findings, Memory, Next, Pace, Pass};
-use super::{create, import, output, pace, readiness, references, remote, report, secrets, update};
+use super::{
+    create, import, output, pace, parting, readiness, references, remote, report, secrets, update,
+};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::additions::OnMissing;
@@ -15,6 +17,7 @@ use crate::cluster::Severity;
 use crate::context::Context;
 use crate::duration;
 use crate::error::{Error, Poll, Problem, Result};
+use crate::hooks::Fate;
 use crate::object::{Condition, ConditionStatus};
 use crate::rest::Change;
 use crate::stated::{Progress, Stated};
@@ -41,19 +44,24 @@ pub(super) async fn live<'a>(
     }
 
     if import::is_edited(desired, &ledger.draft) {
-        ledger.draft.clear_observed();
-        ledger.draft.unbind();
+        parting::part(pass, desired, &mut ledger.draft, turn, Fate::Kept).await?;
     }
     let mut cx = connect::connect(pass, desired, &mut ledger.draft, turn).await?;
     ledger.add_finalizer(pass).await?;
     let remote = if let Some(id) = &ledger.draft.core.id {
         let remote = remote::read_ours(pass, &cx, &ledger.draft, id).await?;
-        remote.ok_or_else(|| vanished(pass, desired, &mut ledger.draft, &mut memory.create))?
+        let Some(remote) = remote else {
+            findings.available = Some(false);
+            let (status, last) = (&mut ledger.draft, &mut memory.create);
+            return Err(vanished(pass, desired, status, last, turn).await);
+        };
+        remote
     } else {
         obtain(pass, &mut cx, desired, ledger, memory).await?
     };
 
     let state = findings.add(readiness::observe(pass, &cx, &*remote, &mut ledger.draft));
+    findings.problems.extend(remote.observe(&cx).await.err());
     if desired.is_managed() {
         // A pass that has made the resource has written the Secret too.
         if !ledger.is_creating() {
@@ -100,9 +108,11 @@ async fn obtain<'a>(
     };
     let (status, id) = (&mut ledger.draft, remote.id());
     status.bind(cx, id.clone());
+    cx.reach.resource_id = Some(id.clone());
     // A resource that no create of ours has made has been sent nothing.
     let unsent = || Stated::of(&desired.json, pass.generation(), Some(Progress::Edited));
-    status.added.stated.get_or_insert_with(unsent);
+    let stated = status.added.stated.get_or_insert_with(unsent);
+    stated.prepared.extend(cx.fields.prepared());
     memory.pace.progressed();
     memory.repeats = Default::default();
 
@@ -138,6 +148,10 @@ fn rest(pass: Pass<'_>, desired: &Desired, stored: &Status, period: Duration) ->
     if stored.core.id.is_some() && secrets::are_due(pass, desired, stored) {
         return None;
     }
+    let version = |kind, name: &str| pass.engine.secret_version(&pass.key.sibling(kind, name));
+    if stored.watched.is_outdated(&pass.object.metadata, version) {
+        return None;
+    }
     if period.is_zero() || progressing.reason != report::SUCCESS {
         return Some(Next::WhenWoken);
     }
@@ -163,11 +177,12 @@ fn retry_protecting(error: &Error, pace: &mut Pace) -> Next {
 }
 
 /// Forgets a resource that someone else has deleted. Returns what to report.
-fn vanished(
-    pass: Pass<'_>,
+async fn vanished<'a>(
+    pass: Pass<'a>,
     desired: &Desired,
     status: &mut Status,
     last: &mut LastCreate,
+    turn: &mut Option<CloudTurn<'a>>,
 ) -> Error {
     let cloud = pass.cloud();
     status.clear_observed();
@@ -179,7 +194,10 @@ fn vanished(
         let remedy = "To make it again, set managedOptions.onMissing to recreate";
         return Problem::Unrecoverable(format!("{message}. {remedy}")).into();
     }
-    let id = status.unbind().unwrap_or_default();
+    let id = match parting::part(pass, desired, status, turn, Fate::Gone).await {
+        Ok(id) => id.unwrap_or_default(),
+        Err(error) => return error,
+    };
     *last = LastCreate::Unknown;
     let note = format!("{cloud} resource {id} no longer exists");
     pass.publish(Severity::Warning, "DeletedExternally", note);

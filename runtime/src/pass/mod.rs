@@ -27,6 +27,7 @@ mod live;
 mod obstacles;
 mod output;
 mod pace;
+mod parting;
 mod readiness;
 mod recover;
 mod references;
@@ -38,6 +39,7 @@ mod secrets;
 mod share;
 mod singleton;
 mod status;
+mod traces;
 mod update;
 
 use std::time::Duration;
@@ -53,6 +55,7 @@ pub(crate) use self::pace::{Next, Pace};
 use self::readiness::Observed;
 use self::recover::LastCreate;
 use self::status::Status;
+use self::traces::Traces;
 use crate::actuator::Availability;
 use crate::adapter::Controller;
 use crate::additions::MoreOptions;
@@ -62,6 +65,7 @@ use crate::error::{Error, Result};
 use crate::field::Repeats;
 use crate::hooks::Claim;
 use crate::metrics::Metrics;
+use crate::notes::Edit;
 use crate::object::{ManagementPolicy, ObjectSpec, ObjectStatus, Untyped};
 
 /// The `--controller-name` that serves objects with no annotation.
@@ -76,9 +80,11 @@ pub(crate) struct Memory {
     create: LastCreate,
     delete_accepted: Option<Instant>,
     repeats: Repeats,
+    /// What hooks have noted, if the status could not be written.
+    unstored_notes: Vec<Edit>,
 }
 
-/// What a pass is about. None of it changes while the pass runs.
+/// What a pass is about. Only the traces change while the pass runs.
 #[derive(Clone, Copy)]
 struct Pass<'a> {
     engine: &'a Engine,
@@ -86,6 +92,7 @@ struct Pass<'a> {
     key: &'a Key,
     /// The object as the pass found it.
     object: &'a Record,
+    traces: &'a Traces,
 }
 
 /// What a pass has found out, from which its conditions are made.
@@ -137,11 +144,14 @@ pub(crate) async fn reconcile(
     }
     memory.follow(&record);
 
+    let unstored = std::mem::take(&mut memory.unstored_notes);
+    let traces = Traces::new(engine, controller, key, &stored, unstored);
     let pass = Pass {
         engine,
         controller,
         key,
         object: &record,
+        traces: &traces,
     };
     // Held until the status is written.
     let mut turn = None;
@@ -151,7 +161,7 @@ pub(crate) async fn reconcile(
     let started = Instant::now();
     let acting = act(pass, &mut ledger, &mut findings, memory, &mut turn);
     let ending = Metrics::attribute(key.kind, acting).await;
-    let (result, next) = report::finish(pass, ending, ledger, findings, &mut memory.pace).await;
+    let (result, next) = report::finish(pass, ending, ledger, findings, memory).await;
     let metrics = &engine.metrics;
     metrics.record_pass(key.kind, result, started.elapsed());
     tracing::debug!(result, ?next, "pass ended");

@@ -5,14 +5,13 @@ use std::time::Duration;
 
 use super::ledger::Ledger;
 use super::status::Status;
-use super::{Ending, Findings, Next, Pace, Pass, pace};
+use super::{Ending, Findings, Memory, Next, Pace, Pass, pace, traces};
 use crate::cluster::{ClusterError, Severity};
 use crate::error::{Error, Poll, Problem, Result};
+use crate::notes::LONGEST_MESSAGE;
 use crate::object::{Condition, ConditionStatus};
 
 pub(super) const SUCCESS: &str = "Success";
-/// The API server's limit on a condition's message, in bytes.
-const LONGEST_MESSAGE: usize = 32768;
 /// How often a status write is repeated because only the object's spec or metadata had changed.
 const WRITE_ATTEMPTS: usize = 4;
 
@@ -67,8 +66,9 @@ pub(super) async fn finish(
     ending: Result<Ending>,
     mut ledger: Ledger<'_>,
     mut findings: Findings,
-    pace: &mut Pace,
+    memory: &mut Memory,
 ) -> (&'static str, Next) {
+    let pace = &mut memory.pace;
     let period = match ending {
         Ok(Ending::Skip(next)) => return ("skipped", next),
         Ok(Ending::Released) => return (Verdict::Clean.label(), Next::WhenWoken),
@@ -78,6 +78,8 @@ pub(super) async fn finish(
             Duration::ZERO
         }
     };
+    traces::take_all(pass, &mut ledger.draft, &mut findings).await;
+    memory.unstored_notes = pass.traces.notes.edits();
     let stale = |error: &Error| matches!(error.0, Problem::Stale);
     if findings.problems.iter().any(stale) {
         return ("stale", pace.again());
@@ -87,6 +89,7 @@ pub(super) async fn finish(
     conclude(pass, &mut ledger, &findings);
     match store(pass, &mut ledger, &mut findings).await {
         Ok(()) => {
+            memory.unstored_notes.clear();
             announce(pass, &before, &ledger, &findings);
             let verdict = verdict(&ledger, &findings.problems);
             let next = next(pass, verdict, &findings.problems, period, pace);

@@ -1,6 +1,7 @@
 //! The part of an object's status that is ours to write, and the changes that steps make to it.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -11,11 +12,12 @@ use crate::additions::StatusAdditions;
 use crate::cluster::Record;
 use crate::context::Context;
 use crate::dependency::Dependency;
-use crate::error::{Error, Result};
 use crate::field::Tracker;
 use crate::kind::Envelope;
 use crate::notes::Noted;
 use crate::object::{Condition, ObjectStatus, PendingCreate};
+use crate::stated::Stated;
+use crate::watching::Seen;
 
 /// A status in memory. Changing it writes nothing: that is up to the ledger.
 #[derive(Clone)]
@@ -26,6 +28,8 @@ pub(super) struct Status {
     pub added: StatusAdditions,
     /// What the kind's own code keeps.
     pub notes: Noted,
+    /// What its hooks have read. It is written inside `added.stated`.
+    pub watched: Seen,
 }
 
 impl Status {
@@ -44,7 +48,14 @@ impl Status {
         let mut added: StatusAdditions = record.status()?;
         // A job is of no account without the create that started it.
         added.job.take_if(|_| core.pending_create.is_none());
-        Ok(Self { core, added, notes })
+        let watched = added.stated.as_mut().map(|it| mem::take(&mut it.watched));
+        added.stated.take_if(|it| *it == Stated::default());
+        Ok(Self {
+            core,
+            added,
+            notes,
+            watched: watched.unwrap_or_default(),
+        })
     }
 
     /// The status as it is written.
@@ -54,6 +65,9 @@ impl Status {
             fields.extend(self.notes.fields.clone());
             if let Value::Object(added) = json!(self.added) {
                 fields.extend(added);
+            }
+            if !self.watched.is_empty() {
+                fields.entry("stated").or_insert(Value::Null)["watched"] = json!(self.watched);
             }
             if envelope == Envelope::NoId {
                 fields.remove("id");
@@ -67,6 +81,7 @@ impl Status {
         self.core == other.core
             && self.added == other.added
             && self.notes.fields == other.notes.fields
+            && self.watched == other.watched
     }
 
     /// Notes a create that is about to be sent, and where to.
@@ -127,22 +142,6 @@ impl Status {
             controller.dependencies,
             Some(stated.unwrap_or_default()),
         ))
-    }
-
-    /// Takes in what the kind's own code has noted. What the kind does not declare is an error.
-    pub fn take_notes(&mut self, controller: &Controller, mut notes: Noted) -> Result<()> {
-        let is_strange = |name: &String, _: &mut Value| !controller.notes.contains(&name.as_str());
-        let strange = notes.fields.extract_if(.., is_strange);
-        let strange: Vec<_> = strange.map(|(name, _)| format!("status.{name}")).collect();
-        self.notes = notes;
-        if strange.is_empty() {
-            return Ok(());
-        }
-        Err(Error::transient(format!(
-            "a hook has set {}, which is not among the notes of {} in orc.toml",
-            strange.join(" and "),
-            controller.kind.kind
-        )))
     }
 
     /// The resourceVersion that the Secret named at `path` had when its value was sent.

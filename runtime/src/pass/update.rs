@@ -120,9 +120,6 @@ impl Run {
         let outcome = cx.fields.outcome(is_whole);
         (status.added.stated, *repeats) = (outcome.stated, outcome.repeats);
         findings.problems.extend(outcome.mismatches);
-        findings
-            .problems
-            .extend(status.take_notes(pass.controller, cx.notes.noted()).err());
         if let Some(Ok(change)) = results.first() {
             status.note_versions(self.secret_versions);
             if *change == Change::Sent {

@@ -107,6 +107,11 @@ impl FakeCluster {
         state.commit(key, object);
     }
 
+    /// Deletes an object that has no spec.
+    pub fn delete_now(&self, key: &Key) {
+        self.set_metadata(key, "deletionTimestamp", json!(self.now()));
+    }
+
     pub fn object(&self, key: &Key) -> Option<Value> {
         self.state.lock().objects.get(key).cloned()
     }
@@ -214,8 +219,10 @@ impl Cluster for FakeCluster {
     async fn secret(&self, key: &Key) -> Result<(u64, SecretData), ClusterError> {
         let secret = self.current(key).await?;
         self.state.lock().secret_reads += 1;
-        let project = secret["data"]["project"].as_str().unwrap();
-        let data = [("project".to_owned(), project.into())].into();
+        let data = secret["data"].as_object().unwrap().iter();
+        let data = data
+            .map(|(key, text)| (key.clone(), text.as_str().unwrap().into()))
+            .collect();
         Ok((record(&secret).version(), data))
     }
 

@@ -65,6 +65,9 @@ impl Hooks<Widget> for WidgetHooks {
     }
 
     async fn step(cx: &Context, _: &Fields, remote: &Value) -> Result<Change> {
+        if remote["colour"] == "configured" {
+            cx.watch_config_map("paint").await?;
+        }
         if remote["colour"] == "noted" {
             cx.notes().set_field("coats", 2);
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::booths::{Booth, BoothHooks};
 use super::crates::{CRATE, Crate};
 use super::hooks::WidgetHooks;
 use super::overwriting::Slot;
@@ -55,6 +56,7 @@ pub fn controllers() -> Vec<Controller> {
         Controller::new::<Thing<true>, NoHooks>(),
         Controller::new::<Slot, NoHooks>(),
         Controller::new::<Crate, NoHooks>(),
+        Controller::new::<Booth, BoothHooks>(),
     ]
 }
 

@@ -1,6 +1,8 @@
 //! The whole reconciler against a stand-in cluster and cloud, on a paused clock.
 
+mod booths;
 mod chaos;
+mod cleaning;
 mod crates;
 mod creating;
 mod deleting;
@@ -8,14 +10,17 @@ mod fake_cloud;
 mod fake_cluster;
 mod honesty;
 mod hooks;
+mod integrating;
 mod kinds;
 mod leaving;
 mod lifecycle;
 mod overwriting;
 mod references;
+mod rigged;
 mod secrets;
 mod stating;
 mod values;
+mod waking;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,12 +1,16 @@
 //! Tests of a kind that need neither a cluster nor a cloud.
 //!
-//! Everything here panics with a description of what went wrong, as an assertion does.
+//! Whatever returns no `Result` panics with a description of what went wrong, as an assertion does.
 
+mod attempts;
+mod cluster;
 mod crd;
 mod immutable;
 mod manifest;
 mod recorder;
 mod rig;
+mod scene;
+mod script;
 mod sent;
 mod walker;
 

@@ -1,4 +1,4 @@
-//! A cloud that agrees to everything and notes what it was asked.
+//! A cloud that agrees to all that a test has not scripted, and notes what it was asked.
 
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use async_trait::async_trait;
 use serde_json::Value;
 
+use super::script::{Answer, Script};
 use super::sent::Sent;
 use crate::cloud::{CloudError, Method, Request, Response, Scope, Service, Session};
 use crate::rest::{Operation, Operations};
@@ -52,23 +53,39 @@ pub(super) const JOB: &str = "job-id";
 
 /// The requests so far, in order.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Log(Arc<Mutex<Vec<Request>>>);
+pub(super) struct Log {
+    /// The kind's own service.
+    own: Option<Service>,
+    requests: Arc<Mutex<Vec<(Service, Request)>>>,
+}
 
 /// Answers each of a collection's operations in the shape that the operation expects.
 pub(super) struct Recorder {
     pub operations: Operations,
     /// What a list gives, whatever its query. Any other call gives the first of them.
     pub resources: Vec<Value>,
+    pub script: parking_lot::Mutex<Script>,
     pub log: Log,
 }
 
 impl Log {
+    pub(super) fn new(own: Service) -> Self {
+        Self {
+            own: Some(own),
+            requests: Arc::default(),
+        }
+    }
+
     pub(super) fn sent(&self) -> Vec<Sent> {
-        self.with(|requests| requests.iter().map(Sent::from).collect())
+        let sent = |(service, request): &(Service, Request)| match self.is_own(service) {
+            true => Sent::from(request),
+            false => Sent::from(request).service(service.name),
+        };
+        self.with(|requests| requests.iter().map(sent).collect())
     }
 
     pub(super) fn calls(&self) -> Vec<Call> {
-        let call = |request: &Request| Call {
+        let call = |(_, request): &(Service, Request)| Call {
             method: request.method.to_string(),
             path: request.path.clone(),
             body: request.body.clone(),
@@ -82,8 +99,12 @@ impl Log {
         calls
     }
 
-    fn with<T>(&self, work: impl FnOnce(&mut Vec<Request>) -> T) -> T {
-        work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    fn is_own(&self, service: &Service) -> bool {
+        self.own.is_some_and(|own| own.name == service.name)
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut Vec<(Service, Request)>) -> T) -> T {
+        work(&mut self.requests.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -133,9 +154,24 @@ impl Session for Recorder {
         "recorder"
     }
 
-    async fn send(&self, _service: &Service, request: Request) -> Result<Response, CloudError> {
-        let reply = self.reply(&request);
-        self.log.with(|requests| requests.push(request));
-        Ok(Response::new(200, reply.to_string()))
+    async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
+        let call = format!("{} {}", request.method, request.path);
+        let scripted = self
+            .script
+            .lock()
+            .answer(request.method.as_str(), &request.path);
+        let answer = scripted.unwrap_or_else(|| match self.log.is_own(service) {
+            true => Answer::Reply(self.reply(&request)),
+            false => Answer::Reply(Value::Null),
+        });
+        self.log.with(|requests| requests.push((*service, request)));
+        let error = match answer {
+            Answer::Reply(body) => return Ok(Response::new(200, body.to_string())),
+            Answer::Refusal(status, message) => {
+                CloudError::from_response(&Response::new(status, message.clone()), Some(message))
+            }
+            Answer::Lost => CloudError::unknown_outcome("timed out"),
+        };
+        Err(error.context(call))
     }
 }

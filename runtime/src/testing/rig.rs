@@ -2,23 +2,22 @@
 
 use std::fmt::Display;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value, json};
 
 use super::manifest::parse_whole;
-use super::recorder::{Call, JOB, Log, Recorder};
+use super::recorder::{Call, JOB, Log};
+use super::scene::{Scene, Trace};
 use super::sent::Sent;
 use crate::actuator::{Actuator, Availability, Spec};
-use crate::adapter;
 use crate::cloud::CloudError;
 use crate::context::Context;
-use crate::field::Tracker;
 use crate::hooks::{Hooks, NoHooks};
 use crate::kind::Kind;
 use crate::rest::{self, Progress, Search};
 use crate::stated::Stated;
-use crate::updating;
+use crate::{adapter, status_resource, updating};
 
 /// Runs the actuator `A` and the hooks `H` against a cloud that records its calls.
 ///
@@ -29,9 +28,11 @@ use crate::updating;
 ///
 /// # Panics
 ///
-/// Every method panics if its input does not parse, or if the actuator or a hook fails.
+/// Every method panics if its input does not parse. Unless its name starts with `try_`, it also
+/// panics if the actuator or a hook fails.
 pub struct Rig<A, H = NoHooks> {
-    last: Mutex<Log>,
+    scene: Mutex<Scene>,
+    last: Mutex<Trace>,
     types: PhantomData<fn(A, H)>,
 }
 
@@ -39,6 +40,7 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
     /// Each call of a rig starts with a new cloud.
     pub fn new() -> Self {
         Self {
+            scene: Mutex::default(),
             last: Mutex::default(),
             types: PhantomData,
         }
@@ -46,10 +48,7 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
 
     /// Every request of the rig's last call, with its query and headers.
     pub fn sent(&self) -> Vec<Sent> {
-        self.last
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .sent()
+        self.log().sent()
     }
 
     /// Those of [`Self::sent`] that are no reads.
@@ -59,20 +58,20 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
 
     /// The writes that create `spec`, in a cloud that answers with the resource `reply`.
     pub async fn create(&self, spec: Value, reply: Value) -> Vec<Call> {
-        let (cx, cloud) = self.cloud(vec![reply]);
-        let request = Self::create_request(&cx, &spec);
-        let created = A::create(&cx, &request).await;
+        let cx = self.context_for(&spec, vec![reply]);
+        let request = Self::create_request(&cx, &spec).await;
+        let created = H::create(&cx, &request).await;
         let job = created.as_ref().err().and_then(|error| error.cloud());
         if job.and_then(CloudError::job).is_none() {
             Self::expect("create", created);
         }
-        cloud.writes()
+        self.log().writes()
     }
 
     /// What the job `job-id` of a create says, if a poll gives `job`: nothing while it runs, then
     /// the ID that it shows or why it has failed.
     pub async fn poll(&self, job: Value) -> Option<Result<Option<String>, String>> {
-        let (cx, _) = self.cloud(vec![job]);
+        let cx = self.context(vec![job]);
         match Self::expect("polling the job", cx.api().progress(JOB).await) {
             Progress::Ended { resource, failure } => Some(failure.map_or(Ok(resource), Err)),
             Progress::Running(_) | Progress::Forgotten => None,
@@ -81,15 +80,16 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
 
     /// The IDs of the `listed` resources that could be the result of creating `spec`.
     pub async fn lookalikes(&self, spec: Value, listed: Vec<Value>) -> Vec<String> {
-        let (cx, _) = self.cloud(listed);
-        let search = A::lookalikes(&Self::create_request(&cx, &spec));
+        let cx = self.context_for(&spec, listed);
+        let search = H::lookalikes(&Self::create_request(&cx, &spec).await);
         Self::list(&cx, &search).await
     }
 
     /// The writes that bring the resource `remote` to `spec`. A field that `spec` lacks counts as
     /// removed from it.
     pub async fn update(&self, spec: Value, remote: Value) -> Vec<Call> {
-        self.update_with(spec, None, remote).await
+        Self::expect("update", self.update_with(spec, None, remote).await);
+        self.log().writes()
     }
 
     /// The writes that follow when the spec of a settled object changes from `before` to `spec`. A
@@ -97,12 +97,13 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
     pub async fn edit(&self, before: Value, spec: Value, remote: Value) -> Vec<Call> {
         let mut stated = Stated::of(&json!({ "resource": before }), Some(1), None);
         stated.take_in(&spec, Some(2));
-        self.update_with(spec, Some(stated), remote).await
+        Self::expect("update", self.update_with(spec, Some(stated), remote).await);
+        self.log().writes()
     }
 
     /// What is reported of the immutable fields in which the resource `remote` differs from `spec`.
     pub fn mismatches(&self, spec: Value, remote: Value) -> Vec<String> {
-        let (cx, _) = self.cloud(Vec::new());
+        let cx = self.context_for(&spec, Vec::new());
         *cx.last_reply.lock() = remote;
         updating::check_fixed::<A, H>(&cx, &Self::spec(&spec));
         let mismatches = cx.fields.outcome(true).mismatches;
@@ -111,23 +112,24 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
 
     /// The calls that delete the resource `remote`.
     pub async fn delete(&self, remote: Value) -> Vec<Call> {
-        let (cx, cloud) = self.cloud(vec![remote.clone()]);
-        Self::expect("delete", A::delete(&cx, &Self::remote(remote)).await);
-        cloud.calls()
+        let (cx, remote) = self.context_with(&Value::Null, remote);
+        Self::expect("before_delete", H::before_delete(&cx, &remote).await);
+        Self::expect("delete", H::delete(&cx, &remote).await);
+        self.log().calls()
     }
 
     /// The calls that import `id` from a cloud that answers with `reply`, and the ID found.
     pub async fn import_id(&self, id: &str, reply: Value) -> (Vec<Call>, String) {
-        let (cx, cloud) = self.cloud(vec![reply]);
-        let remote = Self::expect("get", A::get(&cx, id).await);
-        (cloud.calls(), A::id(&remote))
+        let cx = self.context(vec![reply]);
+        let remote = Self::expect("get", H::get(&cx, id).await);
+        (self.log().calls(), A::id(&remote))
     }
 
     /// The IDs of the `listed` resources that match `filter`. The cloud ignores the query.
     pub async fn import(&self, filter: Value, listed: Vec<Value>) -> Vec<String> {
-        let (cx, _) = self.cloud(listed);
+        let cx = self.context(listed);
         let filter = Self::expect("reading the filter", parse_whole(&filter));
-        Self::list(&cx, &Self::expect("import", A::import(&cx, &filter))).await
+        Self::list(&cx, &Self::expect("import", H::import(&cx, &filter))).await
     }
 
     /// What the state of the resource `remote` allows.
@@ -145,57 +147,44 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
 
     /// The `status.resource` for the resource `remote`.
     pub fn status(&self, remote: Value) -> Value {
-        Self::expect("status", adapter::status::<A>(Self::remote(remote)))
+        Self::expect("status", status_resource::of::<A>(Self::remote(remote)))
     }
 
-    async fn update_with(&self, spec: Value, stated: Option<Stated>, remote: Value) -> Vec<Call> {
-        let (mut cx, cloud) = self.cloud(vec![remote.clone()]);
-        let typed = Self::spec(&spec);
-        cx.fields = Arc::new(Tracker::new(
-            spec,
-            Default::default(),
-            A::DEPENDENCIES,
-            stated,
-        ));
-        for result in updating::all::<A, H>(&cx, &typed, &Self::remote(remote)).await {
-            Self::expect("update", result);
-        }
-        cloud.writes()
-    }
-
-    fn cloud(&self, resources: Vec<Value>) -> (Context, Log) {
-        let log = Log::default();
-        *self.last.lock().unwrap_or_else(PoisonError::into_inner) = log.clone();
-        let cloud = Arc::new(Recorder {
-            operations: A::COLLECTION.calls(),
-            resources,
-            log: log.clone(),
-        });
-        let cx = Context::canned(A::Kind::NAME, cloud, A::COLLECTION, A::DEPENDENCIES);
-        (cx, log)
-    }
-
-    fn create_request(cx: &Context, spec: &Value) -> A::Create {
-        let request = adapter::create_request::<A, H>(cx, &Self::spec(spec));
+    async fn create_request(cx: &Context, spec: &Value) -> A::Create {
+        let request = adapter::create_request::<A, H>(cx, &Self::spec(spec)).await;
         Self::expect("building the create request", request)
     }
 
+    fn log(&self) -> Log {
+        self.trace().log.clone()
+    }
+
+    pub(super) fn scene(&self) -> MutexGuard<'_, Scene> {
+        self.scene.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn trace(&self) -> MutexGuard<'_, Trace> {
+        self.last.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     async fn list(cx: &Context, search: &Search) -> Vec<String> {
-        Self::expect("list", A::list(cx, search).await)
+        Self::expect("list", H::list(cx, search).await)
             .iter()
             .map(A::id)
             .collect()
     }
 
-    fn spec(spec: &Value) -> Spec<A> {
+    /// The typed form of a `spec.resource`.
+    pub fn spec(spec: &Value) -> Spec<A> {
         Self::expect("reading the spec", parse_whole(spec))
     }
 
-    fn remote(remote: Value) -> A::Remote {
+    /// The typed form of a resource.
+    pub fn remote(remote: Value) -> A::Remote {
         Self::expect("reading the resource", rest::decode(remote))
     }
 
-    fn expect<T>(step: &str, result: Result<T, impl Display>) -> T {
+    pub(super) fn expect<T>(step: &str, result: Result<T, impl Display>) -> T {
         result.unwrap_or_else(|error| panic!("{}: {step} failed: {error}", A::Kind::NAME.kind))
     }
 }

@@ -22,6 +22,8 @@ const JSON: &str = "application/json";
 #[derive(Clone, PartialEq, Eq)]
 #[must_use]
 pub struct Sent {
+    /// `None` is the kind's own.
+    service: Option<String>,
     method: String,
     path: String,
     query: BTreeSet<(String, String)>,
@@ -34,6 +36,7 @@ impl Sent {
     /// A request to `path`, below the service's versioned root, with nothing else.
     pub fn new(method: &str, path: &str) -> Self {
         Self {
+            service: None,
             method: method.to_owned(),
             path: path.to_owned(),
             query: BTreeSet::new(),
@@ -41,6 +44,12 @@ impl Sent {
             microversion: None,
             body: None,
         }
+    }
+
+    /// The name of the service that it goes to, if that is not the kind's own.
+    pub fn service(mut self, name: &str) -> Self {
+        self.service = Some(name.to_owned());
+        self
     }
 
     /// Adds a query parameter, not encoded.
@@ -75,6 +84,7 @@ impl Sent {
 impl From<&Request> for Sent {
     fn from(request: &Request) -> Self {
         Self {
+            service: None,
             method: request.method.to_string(),
             path: request.path.clone(),
             query: request.query.iter().cloned().collect(),
@@ -90,6 +100,9 @@ impl fmt::Debug for Sent {
         write!(f, "{} {}", self.method, self.path)?;
         for (index, (name, value)) in self.query.iter().enumerate() {
             write!(f, "{}{name}={value}", if index == 0 { '?' } else { '&' })?;
+        }
+        if let Some(service) = &self.service {
+            write!(f, " of {service}")?;
         }
         if let Some(version) = &self.microversion {
             write!(f, " at microversion {version}")?;

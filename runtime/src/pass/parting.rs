@@ -1,0 +1,76 @@
+//! Runs the hooks' clean-up when an object and its resource part.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::connect::{self, CloudTurn};
+use super::status::Status;
+use super::{Desired, Pass};
+use crate::cloud::{CloudError, Request, Response, Scope, Service, Session};
+use crate::context::Context;
+use crate::error::{Error, Problem, Result};
+use crate::hooks::Fate;
+
+/// Stands for a login that has failed.
+struct NoLogin {
+    scope: Scope,
+    cause: String,
+}
+
+/// Detaching is the way out for an object whose credentials no longer work. So there is no login
+/// unless the kind has the hook, and the hook runs even if that login fails.
+pub(super) async fn clean_up<'a>(
+    pass: Pass<'a>,
+    desired: &Desired,
+    status: &mut Status,
+    turn: &mut Option<CloudTurn<'a>>,
+    fate: Fate,
+) -> Result<()> {
+    let driver = &pass.controller.driver;
+    let probe = without_login(pass, desired, status, "there is no login".to_owned());
+    if !driver.cleans_up(&probe) {
+        return Ok(());
+    }
+    let cx = match connect::connect(pass, desired, status, turn).await {
+        Ok(cx) => cx,
+        Err(stale @ Error(Problem::Stale)) => return Err(stale),
+        Err(error) => without_login(pass, desired, status, error.to_string()),
+    };
+    driver.clean_up(&cx, fate).await
+}
+
+/// Cleans up for an object that stays, and has it forget its resource and its notes. Returns the
+/// resource's ID.
+pub(super) async fn part<'a>(
+    pass: Pass<'a>,
+    desired: &Desired,
+    status: &mut Status,
+    turn: &mut Option<CloudTurn<'a>>,
+    fate: Fate,
+) -> Result<Option<String>> {
+    status.clear_observed();
+    clean_up(pass, desired, status, turn, fate).await?;
+    pass.traces.notes.reset();
+    Ok(status.unbind())
+}
+
+fn without_login(pass: Pass<'_>, desired: &Desired, status: &mut Status, cause: String) -> Context {
+    let scope = status.core.scope.clone().unwrap_or_default();
+    connect::context(pass, desired, status, Arc::new(NoLogin { scope, cause }))
+}
+
+#[async_trait]
+impl Session for NoLogin {
+    fn scope(&self) -> Scope {
+        self.scope.clone()
+    }
+
+    fn key(&self) -> &str {
+        ""
+    }
+
+    async fn send(&self, _: &Service, _: Request) -> Result<Response, CloudError> {
+        Err(CloudError::not_sent(&self.cause))
+    }
+}
