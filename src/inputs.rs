@@ -71,7 +71,17 @@ impl Document {
         outline: &Outline,
     ) -> Result<Service, Problem> {
         let api = openapi::read(&self.name, &self.text)?;
+        let first = api.resources.first().map(|it| format!("{}{}", api.base_path, it.path));
         let service = service.described(api, settings.version.is_some());
+        if let Some(path) = first.filter(|_| service.entries.is_empty()) {
+            let message = format!(
+                "the paths of {}, such as `{path}`, are not in the version {} of {}",
+                self.name, service.version, service.name
+            );
+            return Err(
+                Problem::new(message).help("name the document's own service, or set its `version`")
+            );
+        }
         self.check_use(service.entries.len(), outline)?;
         Ok(service)
     }

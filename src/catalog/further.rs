@@ -62,6 +62,13 @@ impl Service {
         Habits::all().get(&self.name).filter(|_| !self.types.is_empty())
     }
 
+    /// What its habits make of a custom kind whose collection is at `path`.
+    pub fn usual_settings(&self, path: &str) -> KindSettings {
+        let Some(habits) = self.habits() else { return KindSettings::default() };
+        let own = habits.resources.get(&self.relative(path)).cloned().unwrap_or_default();
+        own.over(&KindSettings { api: habits.api.clone(), ..KindSettings::default() })
+    }
+
     /// Whether `version` is a spelling of its major version, as `v2` is of `v2.1`.
     pub fn has_major_version(&self, version: &str) -> bool {
         self.version.split('.').next() == version.split('.').next()

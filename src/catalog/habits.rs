@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::naming;
-use crate::stages::config::{ApiSettings, FieldSettings};
+use crate::stages::config::{ApiSettings, KindSettings};
 
 /// A table of `catalog/services.toml`.
 #[derive(Debug, Default, Deserialize)]
@@ -22,10 +22,14 @@ pub struct Habits {
     pub sdk: Vec<String>,
     /// The segment that its collections' paths start with, below the version.
     pub prefix: Option<String>,
-    /// Settings for fields of these names.
-    pub fields: IndexMap<String, FieldSettings>,
     /// How its calls differ from Neutron's.
     pub api: ApiSettings,
+    /// Further settings for single collections, by their paths below the version.
+    pub resources: IndexMap<String, KindSettings>,
+    /// Why each of these paths is no plain collection.
+    pub irregular: IndexMap<String, String>,
+    /// Why no custom kind of it can work without `operations`, and could do harm.
+    pub refusal: Option<String>,
     /// The query parameters that its listings take.
     pub filters: Vec<String>,
     /// The collections of gophercloud's packages, where their names do not give those away.

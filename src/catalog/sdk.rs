@@ -89,13 +89,30 @@ impl<'a> Package<'a> {
         }
         let first = &own[0];
         let is_main = own.len() == 1 || first.rsplit('/').next().map(noun) == Some(noun(last));
-        if is_main && wanted.type_name.is_none_or(|name| self.is_about(first, name)) {
+        let agrees = match wanted.type_name {
+            Some(name) => self.is_about(first, name),
+            None => !self.names_another(first, wanted.kind),
+        };
+        if is_main && agrees {
             return Ok(first.clone());
         }
-        let choices = family.iter().map(|path| format!("--resource {path}"));
-        Err(Problem::new(format!("it is not clear which resource of `{last}` is `{name}`")).help(
-            format!("choose with {}; add `--custom` for any other path", quoted(choices, "or")),
-        ))
+        let known = family.iter().map(|path| kind_at(path).unwrap_or(path));
+        Err(Problem::new(format!("it is not clear which resource of `{last}` is `{name}`")).help(format!(
+            "the module is known to have {}. Name the one that you mean in `-gophercloud-type`, or give the path of any other in `--resource`",
+            quoted(known, "and")
+        )))
+    }
+
+    /// Whether the name of a `kind` ends in something that the collection at `path` is not, and is
+    /// more than a name of the user's own: `FlavorAccess` or `Subport`, but not `Tenant`.
+    fn names_another(&self, path: &str, kind: &str) -> bool {
+        let Some(end) = naming::words(kind).pop().filter(|end| !self.is_about(path, end)) else {
+            return false;
+        };
+        let mut ends =
+            Catalog::builtin().entries().filter_map(|entry| naming::words(&entry.kind).pop());
+        self.words.last().is_some_and(|last| folded(kind).contains(&noun(last)))
+            || ends.any(|known| end.ends_with(&known))
     }
 
     /// The collections that the package is for: at least one.

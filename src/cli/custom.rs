@@ -2,11 +2,12 @@
 
 use super::args::Scaffold;
 use super::run::Run;
+use super::settings;
 use crate::example::{self, Example, Learnt};
 use crate::naming;
 use crate::problem::Problem;
 use crate::stages::catalog::{Catalog, Habits};
-use crate::stages::config::{Outline, Source};
+use crate::stages::config::{KindSettings, Outline, Source};
 use crate::stages::model::{self, Level, Notice};
 use crate::writer::CONFIG;
 
@@ -53,6 +54,25 @@ pub fn add_kind(run: &mut Run, args: &Scaffold) -> Option<String> {
     Some(kind)
 }
 
+/// Stored objects hold the IDs of one collection, which mean nothing in another.
+pub fn check_move(run: &mut Run, catalog: &Catalog, kind: &str, args: &Scaffold) {
+    let Some(old) = run.before.as_ref().and_then(|config| config.kinds.get(kind)) else { return };
+    let new = settings::with_flags(Some(old), &args.client, &args.resource);
+    let new = KindSettings { custom: new.custom || args.custom, ..new };
+    let [Ok(old), Ok(new)] = [old, &new].map(|it| model::identify_listed(catalog, kind, it)) else {
+        return;
+    };
+    if !old.same_resource(&new) && !args.writing.force {
+        let message = format!(
+            "{kind} manages `{}` in {}, and stored objects would lose their resources at `{}` in {}",
+            old.resource, old.client, new.resource, new.client
+        );
+        run.problems.push(
+            Problem::new(message).help("pass `--force` if none are stored").at(["--resource"]),
+        );
+    }
+}
+
 /// Declares the fields that `examples` have, and returns what there is to say about that.
 pub fn learn(run: &mut Run, catalog: &Catalog, kind: &str, examples: &[Example]) -> Vec<Notice> {
     let text = run.editor.to_string();
@@ -84,7 +104,7 @@ pub fn learn(run: &mut Run, catalog: &Catalog, kind: &str, examples: &[Example])
             notes.into_iter().map(note).collect()
         }
         Err(problem) => {
-            run.problems.push(problem);
+            run.problems.push(problem.at(["--example"]));
             Vec::new()
         }
     }

@@ -37,6 +37,7 @@ pub fn remove(args: &Remove, format: Format) -> Result<Status, Problems> {
         .and_then(|config| listed_as(&catalog, config, &args.kind, None))
         .map(str::to_owned);
     if let Some(kind) = &listed {
+        check_referrers(&run, kind)?;
         run.editor.remove_kind(kind);
     }
     let generated = run.generate(&catalog)?;
@@ -74,6 +75,20 @@ pub fn remove(args: &Remove, format: Format) -> Result<Status, Problems> {
     });
     // Without this, a refusal to change the kind would make no sense.
     finished.map_err(|found| Problems(stays.map(Problem::new).into_iter().chain(found.0).collect()))
+}
+
+/// A kind of the catalog comes back for those that refer to it. A custom one cannot.
+fn check_referrers(run: &Run, kind: &str) -> Result<(), Problem> {
+    let kinds = || run.before.iter().flat_map(|config| &config.kinds);
+    let is_custom = kinds().any(|(key, settings)| key == kind && settings.is_custom());
+    let referrer = kinds().find(|(key, settings)| {
+        *key != kind && settings.dependencies().any(|spec| folded(&spec.kind) == folded(kind))
+    });
+    match referrer.filter(|_| is_custom) {
+        Some((referrer, _)) => Err(Problem::new(format!("{referrer} refers to {kind}"))
+            .help(format!("remove {referrer} first, or take that dependency out of orc.toml"))),
+        None => Ok(()),
+    }
 }
 
 /// The key under which `config` has the kind that someone means by `spelling`.

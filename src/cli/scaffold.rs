@@ -40,7 +40,7 @@ pub fn scaffold(
     }
     go::name_resource(&mut args)?;
     let examples = args.example.iter().map(|path| Example::read(path));
-    let examples = examples.collect::<Result<Vec<_>, _>>()?;
+    let examples = examples.collect::<Result<Vec<_>, _>>().map_err(|it| it.at(["--example"]))?;
     let out = args.writing.out.clone().unwrap_or_else(|| default_out(&args));
     loop {
         let mut run = Run::start(&out, &args.writing, args.writing.mode())?;
@@ -65,6 +65,9 @@ pub fn scaffold(
         whole.into_iter().for_each(|assignment| settings::apply(&mut run, None, assignment));
         let custom = custom::add_kind(&mut run, &args);
         let catalog = run.catalog()?;
+        if let Some(kind) = &custom {
+            custom::check_move(&mut run, &catalog, kind, &args);
+        }
         let mut asked = args.preset.as_ref().map_or_else(Vec::new, |preset| {
             add_preset(&mut run, &catalog, preset, args.client.as_deref())
         });

@@ -156,19 +156,32 @@ impl<'a> Bodies<'a> {
         let first = |is_it: fn(&Body<'_>) -> bool| self.0.iter().find(|body| is_it(body));
         let (request, reply) =
             (first(|it| !it.is_reply()), first(|it| it.is_reply() && !it.is_listing));
-        let was_bare = assumed.settings().api.bare_requests == Some(true);
+        let (expected, was_bare) = (
+            assumed.resource().envelope.as_deref(),
+            assumed.settings().api.bare_requests == Some(true),
+        );
         let telling = reply.or(request.filter(|request| request.key.is_some() || !was_bare));
-        if let Some(body) = telling.filter(|_| api.envelope.is_none()) {
+        // `openstack … show -f json` prints a resource without its envelope.
+        let is_unwrapped = assumed.is_known_to_wrap() && self.0.iter().all(|it| it.key.is_none());
+        if let Some(body) = telling.filter(|_| api.envelope.is_none() && !is_unwrapped) {
             learnt.set(&["api", "envelope"], body.key.unwrap_or_default());
+            if body.key != expected {
+                let found =
+                    body.key.map_or_else(|| "no envelope".to_owned(), |key| format!("`{key}`"));
+                let expected = expected.map_or_else(|| "none".to_owned(), |key| format!("`{key}`"));
+                learnt.notes.push(format!("`{}` has {found} around its resource, where {expected} was expected; requests follow the example", body.name));
+            }
         }
-        if let Some(request) = request.filter(|_| api.bare_requests.is_none()) {
+        if let Some(request) = request.filter(|_| api.bare_requests.is_none() && !is_unwrapped) {
             let is_bare =
                 request.key.is_none() && reply.map_or(was_bare, |reply| reply.key.is_some());
             if is_bare != was_bare {
                 learnt.set(&["api", "bare-requests"], is_bare);
             }
         }
-        if let Some(listing) = first(|it| it.is_listing).filter(|_| api.list_key.is_none()) {
+        if let Some(listing) =
+            first(|it| it.is_listing).filter(|_| api.list_key.is_none() && !is_unwrapped)
+        {
             learnt.set(&["api", "list-key"], listing.key.unwrap_or_default());
         }
     }

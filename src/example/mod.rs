@@ -5,6 +5,8 @@
 mod body;
 mod fields;
 mod observed;
+mod remarks;
+mod test_values;
 #[cfg(test)]
 mod tests;
 

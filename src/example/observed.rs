@@ -92,6 +92,11 @@ impl Observed {
         }
     }
 
+    /// Whether it has room for the values of `other`, whatever those turn out to be.
+    pub fn admits(&self, other: &Self) -> bool {
+        self.clone().and(other.clone()) == *self
+    }
+
     /// Whether its name is a guess.
     pub fn is_unknown(&self) -> bool {
         match self {

@@ -54,7 +54,11 @@ test.always = ["size", "seed"]
 `a` is read as a request
 `b` is read as a reply
 `c` is read as a listing
-assumed: only the status has `phase`, since no request does; taking `add` out changes that
+`b` has `gadget` around its resource, where `thing` was expected; requests follow the example
+assumed: only the status has `phase`; taking `add` out changes that
+assumed: removing `size` from a spec sends nothing; `on-remove` changes that
+the examples' values of `size` and `seed` are now in orc.toml, the tests and the samples
+assumed: every test has to set `size` and `seed`; `test.always` changes that
 "#;
     assert_eq!(said, expected);
 }
@@ -68,7 +72,6 @@ fn a_reply_alone_gives_a_spec_without_the_servers_own_fields() {
         &[reply],
         &[
             r#"api.id-field = "uuid""#,
-            r#"api.envelope = """#,
             r#"status = { type = "string", add = ["response"] }"#,
             r#"updated_at = { type = "string", add = ["response"] }"#,
             r#"mode = { type = "string", test-values = ["a"] }"#,
@@ -77,7 +80,8 @@ fn a_reply_alone_gives_a_spec_without_the_servers_own_fields() {
             "assumed: a spec can set every field",
         ],
     );
-    assert!(!said.contains("tenant_id"), "{said}");
+    // Neutron wraps what `openstack … show -f json` prints bare.
+    assert!(!said.contains("tenant_id") && !said.contains("envelope"), "{said}");
 }
 
 #[test]
@@ -112,7 +116,7 @@ fn objects_get_fields_unless_their_keys_are_free() {
             r#"metadata = { type = "object", test-values = [{ a = "b" }] }"#,
             r#"sizes = { type = "object", "#,
             r#"mixed = { type = "list of any", "#,
-            "`a.b` cannot be declared",
+            "no field can have the name of `a.b`",
         ],
     );
 }
@@ -121,8 +125,22 @@ fn objects_get_fields_unless_their_keys_are_free() {
 fn secrets_and_ids_are_not_kept() {
     let request = r#"a={"thing": {"password": "hush1", "auth": {"user": "u", "api_key": "hush2"},
         "extra": {"db_password": "hush3"}, "url": "amqp://u:hush4@host", "peer_id": "hush5",
+        "adminPass": "hush6", "user_data": "hush7", "tokens": ["hush8"], "password_hash": "hush9",
+        "env": [{"name": "DB_PASSWORD", "value": "hush10"}], "note": "password=hush11",
+        "link": "https://host/?token=hush12", "headers": {"Authorization": "hush13"},
+        "pem": "-----BEGIN PRIVATE KEY----- hush", "handle": "hushA9fK2mQ7xL0pR4vT", "auth_type": "md5",
         "peers": ["8722e0e0-9cc9-4490-9660-8c9a5732fbb0"]}}"#;
-    let said = check("", &[request], &["fields.password", "fields.auth.api_key", "fields.peers"]);
+    let said = check(
+        "",
+        &[request],
+        &[
+            "fields.password",
+            "fields.auth.api_key",
+            "fields.peers",
+            r#"adminPass = { type = "string", secret = true }"#,
+            r#"["md5"]"#,
+        ],
+    );
     assert!(!said.contains("hush") && !said.contains("8722"), "{said}");
 }
 
@@ -132,7 +150,7 @@ fn what_the_user_has_written_stays() {
     let said = check(
         settings,
         &[r#"a={"thing": {"id": 1, "size": 1, "mode": "a"}}"#],
-        &["orc.toml has `size` already", r#"fields.mode.type = "string""#],
+        &["what orc.toml says of `size` stays", r#"fields.mode.type = "string""#],
     );
     assert!(!said.contains("envelope") && !said.contains("fields.size"), "{said}");
 }
@@ -156,4 +174,16 @@ fn what_is_no_example_is_refused() {
     let wide: serde_json::Map<_, _> = (0..501).map(|n| (format!("f{n}"), 1.into())).collect();
     let example = format!("a={}", Value::from(wide));
     assert_eq!(learnt("", &[&example]), "the examples have more than 500 fields");
+}
+
+#[test]
+fn a_field_gets_its_own_name_and_values_whatever_it_is_like() {
+    check(
+        "",
+        &[r#"a={"id": 1, "type": "a", "@type": "b", "tags": "c,d"}"#],
+        &[
+            r#"@type = { type = "string", rename = "type2""#,
+            r#"tags = { type = "string", test-values = ["c,d"] }"#,
+        ],
+    );
 }

@@ -36,6 +36,23 @@ impl Assumed<'_> {
         self.0.field(path)
     }
 
+    /// The field that falls back to the object's name.
+    pub fn name_field(&self) -> &str {
+        self.0.name_field()
+    }
+
+    /// Whether its service puts an envelope around every resource.
+    pub fn is_known_to_wrap(&self) -> bool {
+        self.0.service.habits().is_some() && self.resource().envelope.is_some()
+    }
+
+    /// Whether what is known of its service already drops or declares the field at `path`.
+    pub fn is_settled(&self, path: &str) -> bool {
+        let known = self.0.service.usual_settings(&self.0.identity.resource);
+        self.field(path).drop == Some(true)
+            || known.fields.get(path).is_some_and(|it| it.ty.is_some())
+    }
+
     /// Whether a text at `path` would be a secret.
     pub fn is_secret(&self, path: &str) -> bool {
         self.field(path).secret.unwrap_or_else(|| resource::is_named_like_a_secret(path))

@@ -47,6 +47,8 @@ fn a_path_is_taken_as_people_write_it() {
     scaffold("network", "things?x=1").exits(2).says("is no valid path");
     scaffold("a\"b", "things").exits(2).says("is no service's type");
     scaffold("netwrok", "things").exits(0).says("close to `network`");
+    scaffold("swift", "containers").exits(2).says("Swift has no collections");
+    scaffold("nova", "os-quota-sets").exits(0).says("this cannot work as it stands");
     scaffold("network", "ports").exits(0).says("this path is the known kind Port");
 }
 
@@ -64,6 +66,15 @@ fn references_go_both_ways_and_a_new_kind_renames_nothing() {
     assert_eq!(crds(["firewallrules", "networksegments"]), before);
     let policies = sandbox.read("c/config/crd/firewallpolicies.yaml");
     assert!(policies.contains("ruleRefs:") && policies.contains("networkSegmentRef:"));
+
+    sandbox
+        .run_untouched("remove FirewallRule --out c")
+        .exits(2)
+        .says("FirewallPolicy refers to FirewallRule");
+    sandbox
+        .run_untouched("scaffold --kind FirewallRule --resource bgp-peers --out c")
+        .exits(2)
+        .says("stored objects would lose their resources");
 
     let add = r#"--set fields.firewall_policy_id.add=["create","response"]"#;
     sandbox
@@ -243,4 +254,25 @@ watches = ["ConfigMap"]
         .says("`id` cannot name a note")
         .says("`Available` cannot name a condition")
         .says("`notes` has no `scan`");
+}
+
+#[test]
+fn every_collection_that_the_list_of_services_names_gives_a_crate() {
+    let services: toml::Table = include_str!("../../catalog/services.toml").parse().unwrap();
+    let mut config = "version = 1\ncrate = { name = 'c', runtime-path = '../rt' }\n".to_owned();
+    let mut count = 0;
+    for (client, habits) in services.iter().filter(|(_, it)| it.get("refusal").is_none()) {
+        let listed =
+            ["resources", "irregular"].into_iter().filter_map(|key| habits.get(key)?.as_table());
+        for path in listed.flat_map(|table| table.keys()).map(String::as_str).chain(["things"]) {
+            count += 1;
+            config += &format!(
+                "kinds.Kind{count} = {{ custom = true, client = '{client}', resource = '{path}' }}\n"
+            );
+        }
+    }
+    assert!(count > 30);
+    let rendered = orc_scaffold::Generator::new(&config).render();
+    let files = rendered.unwrap_or_else(|problems| panic!("{problems}")).files;
+    assert_eq!(files.keys().filter(|path| path.ends_with("/actuator.rs")).count(), count);
 }

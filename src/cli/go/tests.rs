@@ -156,7 +156,14 @@ fn a_package_whose_path_only_ends_alike_is_a_custom_kind() {
             ("policies", "Policy", "custom network policies"),
         ],
     );
-    check("NewBareMetalV1", "baremetal/v1", &[("ports", "Port", "custom baremetal ports")]);
+    check(
+        "NewBareMetalV1",
+        "baremetal/v1",
+        &[
+            ("ports", "Port", "custom baremetal ports"),
+            ("portgroups", "PortGroup", "custom baremetal portgroups"),
+        ],
+    );
     check(
         "NewContainerV1",
         "container/v1",
@@ -201,6 +208,17 @@ fn names_that_disagree_are_refused() {
             "it is not clear which resource of `volumetypes` is `EncryptionType`",
         )],
     );
+    // ORC takes the kind for the type, unless it is given another.
+    for (constructor, root, package, kind) in [
+        ("NewComputeV2", "compute/v2", "flavors", "FlavorAccess"),
+        ("NewNetworkV2", "networking/v2/extensions", "trunks", "Subport"),
+        ("NewIdentityV3", "identity/v3", "applicationcredentials", "AccessRule"),
+        ("NewBlockStorageV3", "blockstorage/v3", "volumetypes", "VolumeTypeEncryption"),
+        ("NewSharedFileSystemV2", "sharedfilesystems/v2", "shares", "ShareAccessRight"),
+    ] {
+        let refusal = format!("it is not clear which resource of `{package}` is `{kind}`");
+        check(constructor, root, &[(package, kind, &refusal)]);
+    }
     check(
         "NewComputeV2",
         "networking/v2",

@@ -32,6 +32,11 @@ pub fn identify(
                 .at(["kinds", kind])
         }),
     }?;
+    let refusal = service.habits().and_then(|habits| habits.refusal.as_ref());
+    if let Some(why) = refusal.filter(|_| settings.operations.is_empty()) {
+        let help = "state its `operations` in orc.toml, or use `--client-crate`";
+        return Err(Problem::new(why).help(help).at(at("client")));
+    }
     let resource = match &settings.resource {
         Some(_) if has_client_crates => return Err(no_effect("resource").at(at("resource"))),
         None if has_client_crates => naming::plural(&naming::kebab(kind)),

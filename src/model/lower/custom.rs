@@ -1,13 +1,13 @@
 //! Says what is taken for granted about a kind that nothing describes.
 
-use super::slots;
+use super::{slots, updates};
 use crate::naming;
 use crate::problem::quoted;
 use crate::stages::api::Verb;
 use crate::stages::model::kind::Source;
 use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::resource::Subject;
-use crate::stages::model::{Kind, Level, Notice, Report};
+use crate::stages::model::{Kind, Level, Notice, Report, TAGS};
 
 /// Notes each assumption that no setting has replaced.
 pub fn mention_assumptions(
@@ -26,7 +26,13 @@ pub fn mention_assumptions(
     assumptions(subject).into_iter().for_each(|text| report.note(kind.name(), text));
     for input in kind.inputs.iter().filter(|it| kind.custom && it.source == Source::Literal) {
         let (words, is_id) = slots::stem(&input.wire);
-        if let Some(target) =
+        if subject.is_parent(&input.wire) {
+            let text = format!(
+                "`{0}` in its path takes an ID as it is; `--required-dependency <Kind>={0}` makes it a reference",
+                input.wire
+            );
+            report.note(kind.name(), text);
+        } else if let Some(target) =
             directory.resolve(&words.concat(), &subject.identity.client).filter(|_| is_id)
         {
             let text = format!(
@@ -98,6 +104,22 @@ pub fn assumptions(subject: &Subject<'_>) -> Vec<String> {
             update,
             "`api.update` and `api.update-verb` change",
         ),
+        (
+            has_calls && api.microversion.is_none() && resource.microversion.is_some(),
+            format!(
+                "it is called at the microversion {}",
+                resource.microversion.as_deref().unwrap_or_default()
+            ),
+            "`api.microversion` changes",
+        ),
+        (
+            has_calls
+                && api.tags.is_none()
+                && updates::has_tags_endpoint(subject)
+                && resource.response.contains_key(TAGS),
+            "its tags are written by a call of their own".to_owned(),
+            "`api.tags` changes",
+        ),
         (api.id_field.is_none(), format!("its `{id}` identifies it"), "`api.id-field` changes"),
         (!fields.is_empty(), format!("it has {fields}"), "`--example` or `fields` changes"),
         (!has_states, "it is available once it exists".to_owned(), "`states` changes"),
@@ -108,11 +130,19 @@ pub fn assumptions(subject: &Subject<'_>) -> Vec<String> {
     .collect()
 }
 
-/// A sign that `custom` is a mistake.
+/// A sign that the kind is a mistake.
 fn doubt(subject: &Subject<'_>, directory: &Directory<'_>) -> Option<String> {
     let service = subject.service;
     if let Some(entry) = service.entry(&subject.identity.resource) {
         return Some(format!("without `custom`, this path is the known kind {}", entry.kind));
+    }
+    let irregular = service
+        .habits()
+        .and_then(|it| it.irregular.get(&subject.relative(&subject.identity.resource)));
+    if let Some(why) = irregular.filter(|_| subject.user.operations.is_empty()) {
+        return Some(format!(
+            "this cannot work as it stands: {why}. State its `operations`, or replace its calls in hooks"
+        ));
     }
     let is_unknown = service.habits().is_none() && service.types == [service.name.as_str()];
     let others = directory.catalog.services().iter().filter(|it| it.name != service.name);

@@ -6,10 +6,11 @@ use crate::naming;
 use crate::stages::api::{Operation, Resource, Schema, Type, Verb};
 use crate::stages::catalog::Service;
 use crate::stages::config::{
-    ApiSettings, DependencySpec, FieldSettings, KindSettings, OnRemove, Part,
+    ApiSettings, DependencySpec, FieldSettings, FieldType, KindSettings, Part,
 };
-use crate::stages::model::lower::slots;
-use crate::stages::model::{NAME, TAGS};
+use crate::stages::model::NAME;
+use crate::stages::model::kind::Input;
+use crate::stages::model::lower::{slots, types};
 
 const ID: &str = "id";
 
@@ -19,18 +20,18 @@ const EVERY_CALL: [Part; 3] = [Part::Create, Part::Update, Part::Response];
 /// The resource at `path`, and the settings that go under the user's.
 pub fn resource(service: &Service, path: &str, user: &KindSettings) -> (Resource, KindSettings) {
     let habits = service.habits();
-    let (api, fields) = habits.map(|it| (it.api.clone(), it.fields.clone())).unwrap_or_default();
-    let mut implied = KindSettings { api, fields, ..KindSettings::default() };
-    let mut resource = blank(path, &user.api.clone().over(&implied.api));
+    let mut implied = service.usual_settings(path);
+    let stated = user.clone().over(&implied);
+    let mut resource = blank(path, &stated.api);
 
-    for name in [user.name_field.as_deref().unwrap_or(NAME), "description"] {
-        if !name.is_empty() && user.fields.get(name).is_none_or(|it| it.ty.is_none()) {
+    for name in [stated.name_field.as_deref().unwrap_or(NAME), "description"] {
+        if !name.is_empty() && stated.fields.get(name).is_none_or(|it| it.ty.is_none()) {
             declare(&mut resource, name, &Type::String, &EVERY_CALL);
         }
     }
     // A field goes in before those inside it.
     let mut typed: Vec<_> =
-        user.fields.iter().filter_map(|(at, it)| Some((at, it, &it.ty.as_ref()?.0))).collect();
+        stated.fields.iter().filter_map(|(at, it)| Some((at, it, &it.ty.as_ref()?.0))).collect();
     typed.sort_by_key(|(path, ..)| FieldPath::new(path).segments().count());
     for (path, field, ty) in typed {
         declare(&mut resource, path, ty, field.add.as_deref().unwrap_or(&EVERY_CALL));
@@ -62,11 +63,16 @@ pub fn defaults(mut defaults: KindSettings, user: &KindSettings) -> KindSettings
     for (path, field) in &mut defaults.fields {
         (field.wire_name, field.ty, field.add, field.remove) = (None, None, None, None);
         let declared = user.fields.get(path).and_then(|it| it.ty.as_ref());
-        let keeps_its_type = declared.is_none_or(|ty| ty.0 == Type::String || path == TAGS);
         if declared.is_some() {
             field.drop = None;
         }
-        if !keeps_its_type && field.on_remove == Some(OnRemove::Empty) {
+        let value = field.test_values.iter().flatten().next();
+        let is_unlike = |ty: &FieldType| {
+            value.is_some_and(|value| {
+                !types::admits(&types::plain::<Input>(&ty.0.clone().into()), value)
+            })
+        };
+        if declared.is_some_and(is_unlike) {
             (field.on_remove, field.test_values) = (None, None);
         }
     }
@@ -128,7 +134,9 @@ fn refer(
         }
     };
     if paths.is_empty() {
-        paths.push(format!("{}_id", naming::snake(&spec.kind)));
+        let usual = format!("{}_id", naming::snake(&spec.kind));
+        let is_its_own = resource.id_field.as_ref() == Some(&usual);
+        paths.push(if is_its_own { format!("parent_{usual}") } else { usual });
     }
     for path in paths {
         if !parents.contains(&path) && corrections::find(resource, &path).is_none() {
