@@ -259,12 +259,16 @@ fn resolve(root: &Url, request: &Request) -> Result<Url, CloudError> {
 }
 
 fn redirect(from: &Url, method: &Method, response: &Response) -> Option<Url> {
+    let target = from.join(response.header("location")?).ok()?;
+    // Some services send every call on an item to a longer path that ends in the same ID.
+    let is_same_item = from.path().rsplit('/').next() == target.path().rsplit('/').next()
+        && !from.path().ends_with('/');
     let keeps_method = match response.status {
         307 | 308 => true,
+        301 | 302 if method != Method::POST && is_same_item => true,
         301..=303 => method == Method::GET,
         _ => false,
     };
-    let target = from.join(response.header("location")?).ok()?;
     (keeps_method && target.origin() == from.origin()).then_some(target)
 }
 

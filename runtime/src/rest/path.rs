@@ -30,6 +30,7 @@ pub(super) fn fill(
         let value = value.ok_or_else(|| {
             CloudError::not_sent(format!("no ID is known for {{{name}}} in {template}"))
         })?;
+        let value = in_url(value, before).unwrap_or(value);
         // Some servers decode `%2F` before they resolve dots, so escaping alone is not enough.
         if value
             .split(['/', '\\'])
@@ -42,4 +43,12 @@ pub(super) fn fill(
         rest = after;
     }
     Ok(path + rest)
+}
+
+/// The end of an ID that is the URL of an item in `collection`, as in `https://host/v1/secrets/7`.
+/// Its host is never used: requests go to the service's endpoint.
+fn in_url<'a>(id: &'a str, collection: &str) -> Option<&'a str> {
+    let (rest, end) = id.split_once("://")?.1.rsplit_once('/')?;
+    let noun = collection.trim_end_matches('/').rsplit('/').next()?;
+    (rest.rsplit_once('/')?.1 == noun).then_some(end)
 }

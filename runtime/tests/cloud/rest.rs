@@ -308,3 +308,20 @@ async fn an_error_rule_sees_the_whole_body() {
     assert!(matches(409, "OverQuota") && matches(409, ""));
     assert!(!matches(403, "OverQuota") && !matches(409, "InUse"));
 }
+
+#[tokio::test]
+async fn an_id_may_be_the_url_of_its_item() {
+    let cloud = Cloud::start(ok).await;
+    let api = cloud.api(&ITEMS);
+    api.delete("https://public.example/v2/items/7")
+        .await
+        .unwrap();
+    for id in [
+        "https://public.example/v2/others/7",
+        "https://public.example/v2/items/..",
+        "https://items/7",
+    ] {
+        assert_fails(api.delete(id).await, "is not a valid ID");
+    }
+    assert_eq!(cloud.service.lines(), ["DELETE /v2/items/7"]);
+}

@@ -145,6 +145,20 @@ async fn a_redirect_on_the_same_server_is_followed_if_it_keeps_the_method() {
 }
 
 #[tokio::test]
+async fn a_write_follows_a_redirect_to_the_same_item() {
+    let cloud = Cloud::start(|seen| match seen.target.as_str() {
+        "/v2/items/web/1" => ok(seen),
+        _ => Reply::new(302, "").header("location", "/v2/items/web/1"),
+    })
+    .await;
+    cloud.api(&ITEMS).delete("1").await.unwrap();
+    assert_eq!(
+        cloud.service.lines(),
+        ["DELETE /v2/items/1", "DELETE /v2/items/web/1"]
+    );
+}
+
+#[tokio::test]
 async fn the_observer_sees_every_exchange() {
     let calls = Arc::new(Mutex::new(Vec::new()));
     let log = calls.clone();

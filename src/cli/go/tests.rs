@@ -185,7 +185,7 @@ fn names_that_disagree_are_refused() {
         "NewNetworkV2",
         "networking/v2",
         &[
-            ("ports", "Router", "Router is `/v2.0/routers`, but the module is for `/v2.0/ports`"),
+            ("ports", "Router", "it is not clear which resource of `ports` is `Router`"),
             (
                 "extensions/fwaas_v2/rules",
                 "SecurityGroupRule",
