@@ -17,7 +17,8 @@ pub(crate) struct Likeness {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Text {
     Verbatim,
-    /// Those of a time or of JSON, and of an address under a key that names one.
+    /// Those of a time or of JSON, of an address under a key that names one, and the stars that
+    /// hide a secret.
     Usual,
     /// Those of an address anywhere.
     Addresses,
@@ -74,6 +75,7 @@ impl Likeness {
                 let expected =
                     |(key, value): (&String, &Value)| value.is_null() || desired.contains_key(key);
                 let present = |(key, value): (&String, &Value)| match actual.get(key) {
+                    Some(found) if spelling::is_masked(key, found) => self.text >= Text::Usual,
                     Some(found) => value == found || self.under(key).matches(value, found),
                     None => self.keys == Keys::Shown || is_empty(value),
                 };

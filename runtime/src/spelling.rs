@@ -36,6 +36,21 @@ const ADDRESS_WORDS: &[&str] = &[
     "vip",
 ];
 
+/// A key of a free-form object that has one of these in it may hold a secret.
+const SECRET_PARTS: &[&str] = &["community", "key", "pass", "secret", "token"];
+
+/// Whether a key called `name`, in any case convention, may hold a secret.
+pub(crate) fn names_a_secret(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name != "key" && SECRET_PARTS.iter().any(|part| name.contains(part))
+}
+
+/// Whether a reply has the stars of a hidden secret under the key `name`.
+pub(crate) fn is_masked(name: &str, value: &Value) -> bool {
+    let is_stars = |text: &str| text.len() >= 3 && text.bytes().all(|byte| byte == b'*');
+    value.as_str().is_some_and(is_stars) && names_a_secret(name)
+}
+
 /// Whether a field called `name`, in any case convention, may hold addresses.
 pub(crate) fn names_an_address(name: &str) -> bool {
     let mut spaced = String::new();

@@ -111,7 +111,9 @@ impl<'a> Package<'a> {
         };
         let mut ends =
             Catalog::builtin().entries().filter_map(|entry| naming::words(&entry.kind).pop());
-        self.words.last().is_some_and(|last| folded(kind).contains(&noun(last)))
+        let start = naming::words(kind).into_iter().next().filter(|start| *start != end);
+        start.is_some_and(|start| self.is_about(path, &start))
+            || self.words.last().is_some_and(|last| folded(kind).contains(&noun(last)))
             || ends.any(|known| end.ends_with(&known))
     }
 

@@ -183,7 +183,7 @@ impl Declarer<'_> {
             && self.user.client_crate.is_none()
             && self.assumed.resource().update.is_some()
             && !self.is_secret(name, &field.ty)
-            && !self.assumed.is_named_by_a_dependency(name)
+            && usual.refers_to.as_ref().is_none_or(String::is_empty)
         {
             self.remarks.add(Remark::StaysWhenRemoved, name);
         }

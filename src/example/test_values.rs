@@ -10,8 +10,11 @@ use crate::naming;
 /// The longest text that is copied. Choices, addresses and sizes are shorter.
 const MAX_LENGTH: usize = 48;
 
-/// A word that starts so may lead to a secret.
-const TELLING: [&str; 17] = [
+/// A word that has one of these in it may lead to a secret.
+const TELLING: [&str; 20] = [
+    "content",
+    "jwt",
+    "plaintext",
     "auth",
     "blob",
     "cert",
@@ -67,7 +70,7 @@ pub fn to_toml(value: &Value) -> Option<toml_edit::Value> {
 
 fn is_telling(name: &str) -> bool {
     let words = naming::words(name);
-    let tells = |word: &String| TELLING.iter().any(|it| word.starts_with(it) || word.ends_with(it));
+    let tells = |word: &String| word == "pin" || TELLING.iter().any(|it| word.contains(it));
     (words.iter().any(tells) || words.concat().contains("userdata"))
         && !words.last().is_some_and(|last| SORTS.contains(&last.as_str()))
 }
@@ -79,6 +82,7 @@ fn is_plain(text: &str) -> bool {
     (1..=MAX_LENGTH).contains(&text.len())
         && text.chars().all(|c| c.is_alphanumeric() || " .,:/_-+*".contains(c))
         && !text.split(|c: char| !c.is_alphanumeric()).any(is_random)
+        && !text.contains("://")
         && hex_digits < 32
         // As in `{"name": "DB_PASSWORD", "value": …}`, where all of the list is left out.
         && !is_telling(text)

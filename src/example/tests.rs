@@ -129,6 +129,7 @@ fn secrets_and_ids_are_not_kept() {
         "env": [{"name": "DB_PASSWORD", "value": "hush10"}], "note": "password=hush11",
         "link": "https://host/?token=hush12", "headers": {"Authorization": "hush13"},
         "pem": "-----BEGIN PRIVATE KEY----- hush", "handle": "hushA9fK2mQ7xL0pR4vT", "auth_type": "md5",
+        "adminpassword": "hush14", "jwt": "hush15", "webhook": "https://host/hush16",
         "peers": ["8722e0e0-9cc9-4490-9660-8c9a5732fbb0"]}}"#;
     let said = check(
         "",

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::cloud::Sensitive;
+use crate::spelling;
 
 /// The most characters of a value that a message shows.
 const SHOWN_LENGTH: usize = 300;
@@ -32,10 +33,45 @@ impl fmt::Display for Shown {
         if self.is_secret {
             return f.write_str("a secret");
         }
-        let text = self.value.to_string();
+        let text = without_secrets(&self.value).to_string();
         match text.char_indices().nth(SHOWN_LENGTH) {
             Some((end, _)) => write!(f, "{}...", &text[..end]),
             None => f.write_str(&text),
         }
+    }
+}
+
+/// A free-form object may have a password in it, though it comes from no Secret.
+fn without_secrets(value: &Value) -> Value {
+    let entry = |(key, value): (&String, &Value)| match value {
+        Value::String(_) if spelling::names_a_secret(key) => (key.clone(), "(hidden)".into()),
+        _ => (key.clone(), without_secrets(value)),
+    };
+    match value {
+        Value::Object(fields) => Value::Object(fields.iter().map(entry).collect()),
+        Value::Array(items) => items.iter().map(without_secrets).collect(),
+        _ => value.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::likeness::Likeness;
+
+    #[test]
+    fn a_password_in_a_free_form_object_is_not_shown_and_matches_its_stars() {
+        let sent = json!({"bmc": [{"host": "a", "ipmi_password": "hush"}]});
+        let shown = Shown::of(&sent).to_string();
+        assert_eq!(
+            shown,
+            r#"{"bmc":[{"host":"a","ipmi_password":"(hidden)"}]}"#
+        );
+
+        let reply = |host: &str| json!({"bmc": [{"host": host, "ipmi_password": "******"}]});
+        assert!(Likeness::EXACT.matches(&sent, &reply("a")));
+        assert!(!Likeness::EXACT.matches(&sent, &reply("******")));
     }
 }

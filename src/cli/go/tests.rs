@@ -214,6 +214,7 @@ fn names_that_disagree_are_refused() {
         ("NewNetworkV2", "networking/v2/extensions", "trunks", "Subport"),
         ("NewIdentityV3", "identity/v3", "applicationcredentials", "AccessRule"),
         ("NewBlockStorageV3", "blockstorage/v3", "volumetypes", "VolumeTypeEncryption"),
+        ("NewBlockStorageV3", "blockstorage/v3", "volumetypes", "VolumeEncryption"),
         ("NewSharedFileSystemV2", "sharedfilesystems/v2", "shares", "ShareAccessRight"),
     ] {
         let refusal = format!("it is not clear which resource of `{package}` is `{kind}`");

@@ -17,6 +17,8 @@ use super::resource::{Subject, corrections};
 use crate::problem::Problem;
 use crate::stages::config::{FieldSettings, KindSettings};
 
+const DECLARE: &str = "to declare a new one, give it a `type` under `fields`";
+
 /// Every problem with the settings that were written for this one kind.
 pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Vec<Problem> {
     let mut checker = Checker { subject, directory, kind, problems: Vec::new() };
@@ -55,9 +57,10 @@ impl Checker<'_> {
                     .subject
                     .problem(&["fields", path], format!("{} has no field `{path}`", kind.name()));
                 self.problems.push(match (settings.is_custom(), &field.ty) {
-                    (true, None) => problem
-                        .suggest(path, &known)
-                        .further("to declare a new one, give it a `type`"),
+                    (true, None) => problem.suggest(path, &known).further(DECLARE),
+                    (true, Some(_)) if field.add.as_ref().is_some_and(Vec::is_empty) => {
+                        problem.help("`add` lists no part that has it")
+                    }
                     (true, Some(_)) => problem.help(
                         "declare the field that holds it as an `object`, or a `list of object`",
                     ),
@@ -102,7 +105,10 @@ impl Checker<'_> {
     fn among(&mut self, keys: &[&str], wire: &String, known: &[&String], what: &str) {
         if !known.contains(&wire) {
             let problem = self.subject.problem(keys, format!("`{wire}` is no field that {what}"));
-            self.problems.push(problem.suggest(wire, known));
+            let problem = problem.suggest(wire, known);
+            let is_undeclared =
+                self.kind.custom && corrections::find(&self.subject.resource, wire).is_none();
+            self.problems.push(if is_undeclared { problem.further(DECLARE) } else { problem });
         }
     }
 

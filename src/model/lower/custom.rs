@@ -65,7 +65,8 @@ pub fn assumptions(subject: &Subject<'_>) -> Vec<String> {
     };
     let is_open = |name: &&str| {
         resource.response.contains_key(*name)
-            && user.fields.get(*name).is_none_or(|it| it.ty.is_none() && it.drop.is_none())
+            && !subject.is_dropped(name)
+            && user.fields.get(*name).is_none_or(|it| it.ty.is_none())
     };
     let usual: Vec<_> = [subject.name_field(), "description"].into_iter().filter(is_open).collect();
     let is_new_id = |name: &&String| {

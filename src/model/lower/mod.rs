@@ -115,11 +115,21 @@ pub(super) fn lower(
         outputs,
         filters,
     };
+    mention_other_name(subject, report);
     custom::mention_assumptions(subject, directory, &kind, report);
     mention_hard_values(subject, &kind.inputs, "", report);
     operations::mention_limits(subject, &kind, report);
     report.problems.extend(check::kind(subject, directory, &kind));
     Lowered { kind, bindings }
+}
+
+/// A name of the user's own must not hide which resource it stands for.
+fn mention_other_name(subject: &Subject<'_>, report: &mut Report) {
+    let entry = subject.entry.filter(|entry| entry.assumptions.is_none());
+    if let Some(entry) = entry.filter(|entry| entry.kind != subject.kind()) {
+        let text = format!("it is the catalog's {} under another name", entry.kind);
+        report.note(subject.kind(), text);
+    }
 }
 
 /// Nothing is taken for granted in silence.

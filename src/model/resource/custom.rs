@@ -34,7 +34,10 @@ pub fn resource(service: &Service, path: &str, user: &KindSettings) -> (Resource
         stated.fields.iter().filter_map(|(at, it)| Some((at, it, &it.ty.as_ref()?.0))).collect();
     typed.sort_by_key(|(path, ..)| FieldPath::new(path).segments().count());
     for (path, field, ty) in typed {
-        declare(&mut resource, path, ty, field.add.as_deref().unwrap_or(&EVERY_CALL));
+        // A client may choose an ID that is text, but servers do the numbering.
+        let is_numbered = *ty != Type::String && resource.id_field.as_ref() == Some(path);
+        let usual: &[Part] = if is_numbered { &[Part::Response] } else { &EVERY_CALL };
+        declare(&mut resource, path, ty, field.add.as_deref().unwrap_or(usual));
     }
     for spec in user.required_dependencies.iter().chain(&user.optional_dependencies) {
         refer(&mut resource, spec, &[Part::Create, Part::Response], user, &mut implied);
