@@ -64,7 +64,7 @@ pub use error::{Error, Result};
 pub use field::{Field, Fixed};
 pub use hooks::{Claim, Fate, Hooks, NoHooks};
 pub use kind::{Envelope, Kind, KindName};
-pub use manager::Manager;
+pub use manager::{Manager, extend};
 pub use neighbours::Peer;
 pub use notes::{Note, Notes};
 pub use object::{

@@ -1,13 +1,15 @@
 //! Prometheus metrics.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
+use parking_lot::{Mutex, RwLock};
 use prometheus_client::encoding::text;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
-use prometheus_client::registry::Registry;
+use prometheus_client::registry::{Metric, Registry};
 
 use crate::cloud::CallRecord;
 use crate::kind::KindName;
@@ -20,7 +22,9 @@ tokio::task_local! {
 type Labels<const N: usize> = [(&'static str, String); N];
 
 pub(crate) struct Metrics {
-    registry: Registry,
+    registry: RwLock<Registry>,
+    /// The names that tasks have registered.
+    own_names: Mutex<HashSet<String>>,
     passes: Family<Labels<2>, Counter>,
     pass_seconds: Family<Labels<1>, Histogram>,
     calls: Family<Labels<4>, Counter>,
@@ -28,43 +32,70 @@ pub(crate) struct Metrics {
     pub leader: Gauge,
 }
 
+/// A metric cannot have the name that it was given.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot name a metric {name:?}: {reason}")]
+pub struct MetricError {
+    name: String,
+    reason: &'static str,
+}
+
 impl Metrics {
     pub fn new() -> Self {
         let seconds: fn() -> Histogram = || Histogram::new(exponential_buckets(0.005, 2.0, 15));
         let mut metrics = Self {
-            registry: Registry::with_prefix("orc"),
+            registry: RwLock::default(),
+            own_names: Mutex::default(),
             passes: Family::default(),
             pass_seconds: Family::new_with_constructor(seconds),
             calls: Family::default(),
             call_seconds: Family::new_with_constructor(seconds),
             leader: Gauge::default(),
         };
-        metrics.registry.register(
+        let built_in = metrics.registry.get_mut().sub_registry_with_prefix("orc");
+        built_in.register(
             "reconciles",
             "Passes over an object, by result",
             metrics.passes.clone(),
         );
-        metrics.registry.register(
+        built_in.register(
             "reconcile_duration_seconds",
             "How long passes took",
             metrics.pass_seconds.clone(),
         );
-        metrics.registry.register(
+        built_in.register(
             "cloud_requests",
             "Requests to the cloud, by the reply's status",
             metrics.calls.clone(),
         );
-        metrics.registry.register(
+        built_in.register(
             "cloud_request_duration_seconds",
             "How long requests to the cloud took",
             metrics.call_seconds.clone(),
         );
-        metrics.registry.register(
+        built_in.register(
             "leader",
             "1 if this process reconciles, 0 if it stands by",
             metrics.leader.clone(),
         );
         metrics
+    }
+
+    /// Adds a task's metric. The registry takes any name, but a bad one spoils the whole page.
+    pub fn register(&self, name: &str, help: &str, metric: impl Metric) -> Result<(), MetricError> {
+        let fits = |it: char| it.is_ascii_alphanumeric() || it == '_';
+        let reason = if !name.chars().all(fits) || !name.starts_with(|it: char| !it.is_numeric()) {
+            "use letters, digits and `_`, and start with no digit"
+        } else if name.starts_with("orc_") {
+            "`orc_` is the prefix of the manager's own"
+        } else if !self.own_names.lock().insert(name.to_owned()) {
+            "another has that name"
+        } else {
+            self.registry.write().register(name, help, metric);
+            return Ok(());
+        };
+        let name = name.to_owned();
+        Err(MetricError { name, reason })
     }
 
     /// Runs `work`, and counts the cloud calls that it makes towards `kind`.
@@ -96,7 +127,7 @@ impl Metrics {
     pub fn encode(&self) -> String {
         let mut page = String::new();
         // Writing to a String cannot fail.
-        let _ = text::encode(&mut page, &self.registry);
+        let _ = text::encode(&mut page, &self.registry.read());
         page
     }
 }

@@ -66,12 +66,13 @@ generate() { # the arguments of `scaffold`
     { cat "$logs/scaffold.log"; die "could not generate the crate"; }
 }
 
-build_manager() {
+build_manager() { # [the binary's name]
+  local name=${1:-manager}
   say "build $crate"
-  slow env -C "$crate" cargo build --bin manager --message-format json-render-diagnostics >"$scratch/build.json" ||
+  slow env -C "$crate" cargo build --bin "$name" --message-format json-render-diagnostics >"$scratch/build.json" ||
     die "the manager does not build"
   # Crates that share a target folder overwrite each other's `manager`.
-  cp "$(sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' "$scratch/build.json")" "$scratch/manager"
+  cp "$(sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' "$scratch/build.json")" "$scratch/$name"
 }
 
 start_lab() {

@@ -12,14 +12,17 @@ use clap::error::ErrorKind;
 use clap::{ArgAction, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use tracing::level_filters::LevelFilter;
 
+use super::own_flags::OwnFlags;
 use crate::duration;
 use crate::engine::Settings;
 use crate::kind::KindName;
 use crate::pass::DEFAULT_CONTROLLER;
+use crate::shared::Shared;
 
 /// Runs the controllers.
 #[derive(Debug, Parser)]
 #[command(args_override_self = true)]
+#[group(skip)]
 pub(super) struct Flags {
     /// Serve only this namespace. Repeatable [default: all]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
@@ -83,7 +86,7 @@ pub(super) struct Flags {
     #[arg(long, value_name = "NAME")]
     leader_election_id: Option<String>,
 
-    /// How long passes under way may go on after SIGTERM
+    /// How long passes and tasks under way may go on after SIGTERM
     #[arg(long, value_name = "DURATION", default_value = "20s", value_parser = duration::parse)]
     pub shutdown_timeout: Duration,
 
@@ -143,18 +146,24 @@ pub(super) enum LogFormat {
 
 impl Flags {
     /// Parses and checks the command line of a manager that has controllers for `kinds`.
+    ///
+    /// The crate's `own` flags go into `shared`.
     pub fn read(
         name: &'static str,
         version: &'static str,
         kinds: &[KindName],
+        own: &OwnFlags,
+        shared: &Shared,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Self, clap::Error> {
-        let mut command = Self::command().name(name).version(version);
+        let mut command = own.declare(Self::command().name(name).version(version))?;
         let arguments = arguments
             .into_iter()
             .map(|it| with_two_dashes(&command, it.into()));
         let arguments = Vec::from_iter(arguments);
-        let flags = Self::from_arg_matches(&command.try_get_matches_from_mut(arguments)?)?;
+        let matches = command.try_get_matches_from_mut(arguments)?;
+        let flags = Self::from_arg_matches(&matches)?;
+        own.keep(&matches, shared)?;
 
         let known = |wanted: &&String| kinds.iter().any(|kind| names(wanted, *kind));
         if let Some(unknown) = flags.controllers.iter().find(|wanted| !known(wanted)) {
@@ -265,7 +274,16 @@ mod tests {
 
     fn read(line: &str) -> Result<Flags, String> {
         let arguments = ["manager"].into_iter().chain(line.split_whitespace());
-        Flags::read("my_crate", "1", &[KindName::SECRET], arguments).map_err(|e| e.to_string())
+        let (own, shared) = Default::default();
+        Flags::read(
+            "my_crate",
+            "1",
+            &[KindName::SECRET],
+            &own,
+            &shared,
+            arguments,
+        )
+        .map_err(|e| e.to_string())
     }
 
     #[test]

@@ -1,9 +1,12 @@
 //! The process: flags, logs, probes, leadership, and the watches that feed the engine.
 
 mod endpoints;
+pub mod extend;
 mod flags;
 mod kubernetes;
 mod leader;
+mod own_flags;
+mod tasks;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -22,12 +25,15 @@ use tracing_subscriber::{Layer, fmt};
 use self::endpoints::Endpoints;
 use self::flags::{Flags, LogFormat};
 use self::leader::Election;
+use self::own_flags::OwnFlags;
+use self::tasks::{Failure, Planned, Running, Task, TaskResult};
 use crate::adapter::Controller;
 use crate::cloud::{ClientOptions, Provider};
 use crate::cluster::{ApiServer, Feed, watch};
-use crate::engine::Engine;
+use crate::engine::{Engine, Settings};
 use crate::metrics::Metrics;
 use crate::queue::Queue;
+use crate::shared::Shared;
 
 /// Resyncing more often than this is hard on a cloud.
 const SHORT_RESYNC: Duration = Duration::from_secs(120);
@@ -37,6 +43,9 @@ pub struct Manager {
     name: &'static str,
     version: &'static str,
     provider: Box<dyn FnOnce(ClientOptions) -> Arc<dyn Provider>>,
+    own_flags: OwnFlags,
+    tasks: Vec<Planned>,
+    shared: Shared,
 }
 
 /// Why the manager cannot start or go on.
@@ -52,6 +61,8 @@ enum Fatal {
     Kubernetes(String),
     #[error("lost the leader election")]
     Deposed,
+    #[error(transparent)]
+    Task(#[from] Failure),
 }
 
 impl Manager {
@@ -67,7 +78,43 @@ impl Manager {
             name,
             version,
             provider: Box::new(|options| Arc::new(provider(options))),
+            own_flags: OwnFlags::default(),
+            tasks: Vec::new(),
+            shared: Shared::default(),
         }
+    }
+
+    /// Adds the flags of `F` to the command line, and [shares](Self::share) the `F` that is read.
+    ///
+    /// If one has the name of another flag, [`run`](Self::run) says so and exits with status 2.
+    #[must_use]
+    pub fn flags<F: clap::Args + Send + Sync + 'static>(mut self) -> Self {
+        self.own_flags.add::<F>();
+        self
+    }
+
+    /// Lets hooks and tasks reach `value` by its type. It replaces any other of that type.
+    #[must_use]
+    pub fn share<T: Send + Sync + 'static>(self, value: T) -> Self {
+        self.shared.insert(value);
+        self
+    }
+
+    /// Runs `run` beside the controllers, from the moment that this process leads.
+    ///
+    /// It should return soon after [`Task::stopping`], and may return earlier. If it fails or
+    /// panics, the manager stops with status 1. `name` is for the log.
+    #[must_use]
+    pub fn task<F>(
+        mut self,
+        name: &'static str,
+        run: impl FnOnce(Task) -> F + Send + 'static,
+    ) -> Self
+    where
+        F: Future<Output = TaskResult> + Send + 'static,
+    {
+        self.tasks.push(Planned::new(name, run));
+        self
     }
 
     /// Reads the command line, and runs `controllers` until the process is told to stop.
@@ -75,8 +122,16 @@ impl Manager {
     /// The status is 0 after a signal, 1 after a failure and 2 for a bad command line.
     pub fn run(self, mut controllers: Vec<Controller>) -> ExitCode {
         let kinds: Vec<_> = controllers.iter().map(Controller::kind).collect();
-        let flags = Flags::read(self.name, self.version, &kinds, std::env::args_os())
-            .unwrap_or_else(|error| error.exit());
+        let (own, arguments) = (&self.own_flags, std::env::args_os());
+        let flags = Flags::read(
+            self.name,
+            self.version,
+            &kinds,
+            own,
+            &self.shared,
+            arguments,
+        )
+        .unwrap_or_else(|error| error.exit());
         controllers.retain(|controller| flags.selects(controller.kind));
         start_logging(&flags);
 
@@ -124,36 +179,53 @@ impl Manager {
         }
         metrics.leader.set(1);
 
+        let task = Task {
+            client: client.clone(),
+            namespaces: flags.namespaces(),
+            metrics: metrics.clone(),
+            shared: self.shared.clone(),
+            stop: tokio::sync::watch::Sender::new(false),
+        };
+        let mut tasks = Running::start(self.tasks, task);
+        let settings = Settings {
+            shared: self.shared,
+            ..flags.settings()
+        };
         let cluster = Arc::new(ApiServer::new(client.clone(), &identity));
-        let engine = Engine::new(flags.settings(), controllers, cluster, provider, metrics);
+        let engine = Engine::new(settings, controllers, cluster, provider, metrics);
         let queue = Queue::new(engine.clone());
         let mut watches = JoinSet::new();
         let work = async {
+            let reconcile = async {
+                start_watches(&engine, &client, flags, &mut watches).await;
+                queue.start();
+                endpoints.set_ready(true);
+                tracing::info!("reconciling");
+                std::future::pending().await
+            };
             tokio::select! {
-                () = start_watches(&engine, &client, flags, &mut watches) => {
-                    queue.start();
-                    endpoints.set_ready(true);
-                    tracing::info!("reconciling");
-                    (&mut told_to_stop).await;
-                }
+                () = reconcile => {}
+                () = tasks.failure() => {}
                 () = &mut told_to_stop => {}
             }
             tracing::info!("stopping");
             endpoints.set_ready(false);
-            queue.stop(flags.shutdown_timeout).await;
+            let grace = flags.shutdown_timeout;
+            tokio::join!(queue.stop(grace), tasks.stop(grace)).1
         };
 
         let Some(mut election) = election else {
-            work.await;
-            return Ok(());
+            return Ok(work.await?);
         };
-        tokio::select! {
-            () = work => {}
-            // Ending the process is what stops the passes, and it must not wait for them.
+        let ended = tokio::select! {
+            ended = work => ended,
+            // Ending the process is what stops the passes and tasks, and it must not wait for them.
             () = election.hold() => return Err(Fatal::Deposed),
+        };
+        if !matches!(ended, Err(Failure::Stuck(_))) {
+            election.resign().await;
         }
-        election.resign().await;
-        Ok(())
+        Ok(ended?)
     }
 
     fn client_options(&self, flags: &Flags, metrics: Arc<Metrics>) -> Result<ClientOptions, Fatal> {

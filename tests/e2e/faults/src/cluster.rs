@@ -51,6 +51,12 @@ impl Cluster {
         }
     }
 
+    /// Managers will be the program that this environment variable names, and not `ORC_MANAGER`.
+    pub fn with_manager(mut self, variable: &str) -> Self {
+        self.lab.manager = lab::path(variable);
+        self
+    }
+
     /// Starts a manager, and waits until it is ready.
     ///
     /// Unless `flags` say otherwise, it has `--namespace`, `--log-level=debug` and
@@ -68,7 +74,8 @@ impl Cluster {
         manager
     }
 
-    pub(crate) async fn launch(&self, api_proxy: &Proxy, flags: &[&str]) -> Manager {
+    /// Like [`Cluster::manager`], but through the given proxy, and without waiting.
+    pub async fn launch(&self, api_proxy: &Proxy, flags: &[&str]) -> Manager {
         let mut flags = flags.to_vec();
         add_default(&mut flags, "--namespace", &self.kube.namespace);
         self.spawn(api_proxy, &flags).await
@@ -106,7 +113,8 @@ impl Cluster {
         (proxy, clouds)
     }
 
-    pub(crate) async fn new_api_proxy(&self) -> Proxy {
+    /// Another way to the API server, for [`Cluster::launch`].
+    pub async fn new_api_proxy(&self) -> Proxy {
         self.new_proxy(&self.lab.api_server).await
     }
 

@@ -71,7 +71,7 @@ pub(crate) fn cryptography() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
-fn path(variable: &str) -> PathBuf {
+pub(crate) fn path(variable: &str) -> PathBuf {
     let value = env::var_os(variable);
     value.unwrap_or_else(|| panic!("{variable} is not set: use tests/e2e/run --faults")).into()
 }

@@ -1,5 +1,6 @@
 //! The manager as its operator sees it.
 
+mod extending;
 mod leadership;
 mod logins;
 mod observing;
