@@ -42,6 +42,7 @@ struct Package<'a> {
     external: &'a [Target],
     owned: BTreeSet<&'a Target>,
     watches: BTreeSet<Watched>,
+    client_crates: BTreeSet<&'a ClientCrate>,
     writes_secrets: bool,
     downloads: bool,
     admin_tests: bool,
@@ -131,6 +132,7 @@ impl<'a> Root<'a> {
             helm: model.helm,
             external: &model.external,
             owned: model.kinds.iter().flat_map(|kind| &kind.owned).collect(),
+            client_crates: model.kinds.iter().flat_map(|kind| &kind.client_crate).collect(),
             watches: model.kinds.iter().flat_map(|kind| &kind.watches).copied().collect(),
             writes_secrets: model
                 .kinds

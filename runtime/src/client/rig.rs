@@ -33,6 +33,13 @@ fn requests(calls: Vec<Call>) -> Vec<Value> {
     calls.into_iter().filter_map(|call| call.body).collect()
 }
 
+/// For a rig that has been given objects, annotations or notes.
+impl<A, H> From<Rig<A, H>> for ClientRig<A, H> {
+    fn from(rig: Rig<A, H>) -> Self {
+        Self(rig)
+    }
+}
+
 impl<A, H> Deref for ClientRig<A, H> {
     type Target = Rig<A, H>;
 

@@ -25,8 +25,14 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
             )
         }),
     );
+    let has_client = kind.client_crate.is_some();
+    let (of_create, of_update, giver) = match has_client {
+        true => ("What `create` is given", "What `update` is given", "client"),
+        false => ("The body of a create", "The body of an update", "API"),
+    };
+    let of_create = doc(&format!("{of_create}."));
     items.push(quote! {
-        /// The body of a create.
+        #of_create
         #[derive(Debug, Clone, Serialize)]
         pub struct Create { #(#fields),* }
     });
@@ -37,9 +43,11 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
             _ => None,
         });
     let fields: Vec<_> = updated.collect();
-    items.extend((!fields.is_empty()).then(|| {
+    let of_update = doc(&format!("{of_update}: only what differs."));
+    // `client.rs` is written once, so it names the type whether or not a field is mutable yet.
+    items.extend((has_client || !fields.is_empty()).then(|| {
         quote! {
-            /// The body of an update: only what differs.
+            #of_update
             #[derive(Debug, Default, Serialize)]
             pub struct Update { #(#fields),* }
         }
@@ -49,10 +57,11 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
         let is_id = output.wire == kind.collection.id_field;
         reply_field(output, if is_id { Presence::Required } else { Presence::Tolerated })
     });
-    let doc = doc(&format!("The {} as the API returns it.", naming::prose(kind.name())));
+    let doc = doc(&format!("The {} as the {giver} returns it.", naming::prose(kind.name())));
+    let for_clients = has_client.then(|| quote!(Default, Serialize,));
     items.push(quote! {
         #doc
-        #[derive(Debug, Clone, Deserialize)]
+        #[derive(Debug, Clone, #for_clients Deserialize)]
         pub struct Remote { #(#fields),* }
     });
     let accessors: Vec<_> = kind.echoes.iter().filter_map(|echo| accessor(kind, echo)).collect();

@@ -62,7 +62,7 @@ pub struct Client {
 }
 
 impl Client {
-    async fn run<T>(
+    pub async fn run<T>(
         &self,
         name: &'static str,
         work: impl FnOnce(&mut Vec<(Remote, String)>) -> T,

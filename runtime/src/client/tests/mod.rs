@@ -8,6 +8,7 @@ mod connecting;
 )]
 #[path = "../../scenarios/fake_cluster.rs"]
 mod fake_cluster;
+mod hooks;
 mod kind;
 mod lifecycle;
 
@@ -23,7 +24,7 @@ use crate::cluster::Key;
 use crate::engine::{Engine, Settings};
 use crate::metrics::Metrics;
 use crate::queue::Queue;
-use crate::{CallRecord, ClientOptions, Controller, KindName, NoHooks};
+use crate::{CallRecord, ClientOptions, Controller, Hooks, KindName, NoHooks};
 
 const UP_TO_DATE: &str = "False Success: Bank resource is up to date";
 const LATE_WINDOW: u64 = 120;
@@ -42,6 +43,10 @@ impl World {
     }
 
     fn with(adjust: impl FnOnce(&mut Settings, &mut ClientOptions)) -> Self {
+        Self::hooked::<NoHooks>(adjust)
+    }
+
+    fn hooked<H: Hooks<Account>>(adjust: impl FnOnce(&mut Settings, &mut ClientOptions)) -> Self {
         SERVERS.take();
         let (cluster, metrics) = (FakeCluster::new(), Arc::new(Metrics::new()));
         let mut settings = Settings {
@@ -61,7 +66,7 @@ impl World {
         adjust(&mut settings, &mut options);
         let engine = Engine::new(
             settings,
-            vec![Controller::new::<Account, NoHooks>()],
+            vec![Controller::new::<Account, H>()],
             cluster.clone(),
             Arc::new(Clients::new("Bank", options).with::<Account, Client>()),
             metrics.clone(),
