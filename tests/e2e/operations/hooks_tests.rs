@@ -116,6 +116,16 @@ async fn a_network_is_shared_once() {
 }
 
 #[tokio::test]
+async fn a_network_that_has_lost_its_annotation_stops_being_shared() {
+    let rig = rig().note(notes::POLICY_ID, "policy-1".to_owned());
+    let rig = rig.condition(conditions::SHARED, ConditionStatus::True);
+    rig.update(json!({}), network()).await;
+    assert_eq!(rig.sent(), [Sent::new("DELETE", "rbac-policies/policy-1")]);
+    assert_eq!(rig.notes().get(notes::POLICY_ID), None);
+    assert_eq!(rig.notes().condition(conditions::SHARED), None);
+}
+
+#[tokio::test]
 async fn only_a_service_on_this_network_holds_its_delete_back() {
     let service = |name: &str, network: &str| {
         let metadata = json!({"name": name, "labels": {"example.com/network": network}});
