@@ -1,12 +1,13 @@
 //! Kubernetes objects in memory, and as much of an API server for them as a hook's test needs.
 
+use std::future::poll_fn;
 use std::net::Ipv4Addr;
+use std::pin::Pin;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use http::{Method, Request, Response, Uri};
-use http_body_util::BodyExt;
-use hyper::body::Incoming;
+use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
@@ -93,8 +94,12 @@ impl Objects {
         script: Arc<Mutex<Script>>,
         request: Request<Incoming>,
     ) -> Result<Response<String>, Box<dyn std::error::Error + Send + Sync>> {
-        let (head, body) = request.into_parts();
-        let body = serde_json::from_slice(&body.collect().await?.to_bytes()).unwrap_or_default();
+        let (head, mut body) = request.into_parts();
+        let mut bytes = Vec::new();
+        while let Some(frame) = poll_fn(|cx| Pin::new(&mut body).poll_frame(cx)).await {
+            bytes.extend(frame?.into_data().unwrap_or_default());
+        }
+        let body = serde_json::from_slice(&bytes).unwrap_or_default();
         let scripted = script.lock().answer(head.method.as_str(), head.uri.path());
         let result = match scripted {
             Some(Answer::Reply(body)) => Ok(body),
