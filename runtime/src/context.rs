@@ -118,7 +118,7 @@ impl Context {
     pub fn secret(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Sensitive> {
         let text = String::from_utf8(self.secret_bytes(dependency, name, key)?);
         let fault = |_| Error::transient(format!("key {key:?} of Secret/{name} is not UTF-8 text"));
-        text.map(Sensitive::new).map_err(fault)
+        Ok(self.reach.watches.secrets.add(text.map_err(fault)?))
     }
 
     /// Whatever is under `key` in the Secret `name`, in base64. What is base64 already stays as it is.

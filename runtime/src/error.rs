@@ -67,6 +67,20 @@ impl Error {
         Problem::Wait(message.into(), poll).into()
     }
 
+    /// This error, with `change` made to its message.
+    pub(crate) fn reworded(mut self, change: impl FnOnce(&str) -> String) -> Self {
+        match &mut self.0 {
+            Problem::Cloud(error) => error.reword(change),
+            Problem::Transient(message)
+            | Problem::Invalid(message)
+            | Problem::Unrecoverable(message)
+            | Problem::Failed(message)
+            | Problem::Wait(message, _) => *message = change(message),
+            Problem::Stale => {}
+        }
+        self
+    }
+
     /// The failed call behind this error, if there is one.
     pub fn cloud(&self) -> Option<&CloudError> {
         match &self.0 {

@@ -33,6 +33,7 @@ mod object;
 #[cfg(feature = "openstack")]
 pub mod openstack;
 mod owned;
+mod panics;
 mod pass;
 #[cfg(feature = "plain")]
 pub mod plain;

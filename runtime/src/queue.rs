@@ -1,7 +1,6 @@
 //! Runs work: one task for each object that has any, and none for an object at rest.
 
 use std::collections::HashMap;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,6 +16,7 @@ use crate::cluster::{ClusterError, Key};
 use crate::engine::{Engine, Limiter, Scheduler, Work};
 use crate::kind::KindName;
 use crate::object::CredentialsRef;
+use crate::panics;
 use crate::pass::{self, Memory, Next};
 
 pub(crate) struct Queue {
@@ -116,8 +116,7 @@ impl Queue {
         );
         // Boxed, so that a task that only waits stays small.
         let done = Box::pin(self.perform(work, memory).instrument(span));
-        let done = AssertUnwindSafe(done).catch_unwind().await;
-        done.unwrap_or_else(|_| {
+        panics::caught(done).await.unwrap_or_else(|_| {
             tracing::error!(object = %key, namespace = &*key.namespace, "a pass panicked");
             memory.pace.after_failure(None)
         })

@@ -45,6 +45,10 @@ pub(crate) struct Stated {
     /// The immutable fields, as a create has them, in which `prepare_create` overruled the spec.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub prepared: BTreeSet<String>,
+    /// The resource has been seen gone, and only the hooks' clean-up is left. Whatever has its ID
+    /// by now is someone else's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_gone: bool,
     /// Only stored here. A pass keeps it apart, since an object has it before it has a resource.
     #[serde(skip_serializing_if = "Seen::is_empty")]
     pub watched: Seen,

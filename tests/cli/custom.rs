@@ -208,6 +208,14 @@ fn a_client_crate_is_checked() {
         .run(&format!("{role} postgres@0.19"))
         .exits(0)
         .says("yours to write, in src/kinds/role/client.rs");
+    for setting in
+        ["api.envelope=role", "operations.delete=false", "errors=[{status=400,class='busy'}]"]
+    {
+        sandbox
+            .run_untouched(&format!("scaffold --kind Role --out c --set {setting}"))
+            .exits(2)
+            .says("with a client crate");
+    }
     let database = "scaffold --kind Database --required-dependency Role --out c";
     sandbox.run_untouched(database).exits(2).says("give every kind a `client-crate`");
     sandbox

@@ -17,7 +17,7 @@ use crate::rest::{Search, decode};
 
 /// Makes calls with the client of one object, within the manager's time and rate limits.
 ///
-/// In a test's rig there is no client. The rig then records the five calls, and answers them.
+/// A test's rig may have no client. It then records the five calls, and answers them.
 #[must_use]
 pub struct Caller<'a, C> {
     cx: &'a Context,
@@ -40,7 +40,7 @@ impl<C: Connect> Caller<'_, C> {
     where
         F: Future<Output = super::Result<T>>,
     {
-        let missing = || CloudError::not_sent(format!("{name}: there is no client in this test"));
+        let missing = || CloudError::not_sent(format!("{name}: this test needs `Rig::client`"));
         let connection = self.connection().await?.ok_or_else(missing)?;
         let call = call(connection.client.clone());
         Ok(connection.call(name, &[], call).await?)

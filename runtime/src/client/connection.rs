@@ -1,6 +1,5 @@
 //! One client, and what happens around each of its calls.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,6 +16,7 @@ use crate::cloud::{
     CallRecord, ClientOptions, CloudError, Conventions, Method, Request, Response, Scope,
     Sensitive, Service, Session,
 };
+use crate::panics;
 
 /// What all clients of a manager have in common.
 pub(super) struct Rules {
@@ -56,6 +56,8 @@ impl Rules {
     ) -> Result<T, Failed> {
         let (started, limit) = (Instant::now(), self.options.request_timeout);
         let late = |_| Err(Error::unknown(format!("no answer within {limit:?}")));
+        let panicked = |why| Err(Error::unknown(format!("the client panicked: {why}")));
+        let call = async { panics::caught(call).await.unwrap_or_else(panicked) };
         let result = timeout(limit, call).await.unwrap_or_else(late);
         let result = result.map_err(|error| Failed {
             failure: error.failure().unwrap_or_else(|| C::classify(&error)),
@@ -90,11 +92,7 @@ impl Rules {
 impl Failed {
     /// Its message, without any of `secrets`.
     fn hiding<'a>(&self, secrets: impl IntoIterator<Item = &'a Sensitive>) -> String {
-        let mut secrets = Vec::from_iter(secrets);
-        // One may be a part of another.
-        secrets.sort_by_key(|secret| Reverse(secret.expose().len()));
-        let hide = |text: String, secret: &Sensitive| secret.hide_in(&text);
-        secrets.into_iter().fold(self.message.clone(), hide)
+        Sensitive::hide_all_in(secrets, &self.message)
     }
 }
 
@@ -122,6 +120,24 @@ impl<C: Connect> Connection<C> {
                 rules: rules.clone(),
                 is_in_doubt: AtomicBool::new(false),
             }),
+        }
+    }
+
+    /// A client that a test has made.
+    #[cfg(any(test, feature = "testing"))]
+    pub fn given(name: &'static str, client: C) -> Self {
+        let (options, limits) = Default::default();
+        Self {
+            server: client.server(),
+            client: Arc::new(client),
+            hidden: Vec::new(),
+            limit: None,
+            rules: Arc::new(Rules {
+                name,
+                options,
+                limits,
+            }),
+            is_in_doubt: AtomicBool::new(false),
         }
     }
 

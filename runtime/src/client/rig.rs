@@ -1,9 +1,12 @@
 //! Shows a test what a client would be given.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::Calls;
+use super::connection::{ClientSession, Connection};
 use crate::actuator::Actuator;
 use crate::hooks::{Hooks, NoHooks};
 use crate::testing::{Call, Rig};
@@ -26,6 +29,15 @@ impl<A: Actuator, H: Hooks<A>> ClientRig<A, H> {
     /// The requests that the client's `update` gets, to bring the resource `remote` to `spec`.
     pub async fn update(&self, spec: Value, remote: Value) -> Vec<Value> {
         requests(self.0.update(spec, remote).await)
+    }
+}
+
+impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
+    /// Has the five calls, and those of hooks, go to `client`. The rig then records none of them.
+    #[must_use]
+    pub fn client<C: Calls<A>>(self, client: C) -> Self {
+        let connection = Connection::given(A::COLLECTION.service.name, client);
+        self.with_session(Arc::new(ClientSession(Arc::new(connection))))
     }
 }
 

@@ -222,6 +222,10 @@ impl CloudError {
         self
     }
 
+    pub(crate) fn reword(&mut self, change: impl FnOnce(&str) -> String) {
+        self.0.message = change(&self.0.message);
+    }
+
     /// Records that the request was about the resource `id`, which decides [`Self::is_gone`].
     #[must_use]
     pub fn about(mut self, id: &str) -> Self {

@@ -30,6 +30,7 @@ pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
 pub(crate) use self::message::Handover;
 pub use self::message::{Method, Request, Response};
 pub use self::options::{CallRecord, ClientOptions, Observer};
+pub(crate) use self::sensitive::HandedOut;
 pub use self::sensitive::Sensitive;
 #[cfg(feature = "download")]
 pub(crate) use self::transport::root_cause;

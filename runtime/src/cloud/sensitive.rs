@@ -1,13 +1,19 @@
 //! Strings that may go to the cloud and nowhere else.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::fmt;
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// What is shown in place of a secret.
 pub(crate) const HIDDEN: &str = "[hidden]";
+
+/// A shorter secret is part of other words and numbers by chance.
+const LEAST_UNLIKELY_LENGTH: usize = 4;
 
 thread_local! {
     /// The secrets serialised so far, while [`Sensitive::watch`] runs on this thread.
@@ -17,6 +23,10 @@ thread_local! {
 /// A secret string. Serialising gives the text; `Debug` hides it.
 #[derive(Clone)]
 pub struct Sensitive(SecretString);
+
+/// The secrets that one pass has handed to a kind's code. Clones hold the same ones.
+#[derive(Clone, Default)]
+pub(crate) struct HandedOut(Arc<Mutex<Vec<Sensitive>>>);
 
 impl Sensitive {
     /// Wraps `text`.
@@ -45,10 +55,44 @@ impl Sensitive {
         if secret.is_empty() {
             return text.to_owned();
         }
+        if secret.len() < LEAST_UNLIKELY_LENGTH && secret.chars().all(char::is_alphanumeric) {
+            let words = text.split_inclusive(|c: char| !c.is_alphanumeric());
+            let hidden = words.map(|word| match word.strip_prefix(secret) {
+                Some(end) if !end.starts_with(char::is_alphanumeric) => format!("{HIDDEN}{end}"),
+                _ => word.to_owned(),
+            });
+            return hidden.collect();
+        }
         let quoted = serde_json::Value::from(secret).to_string();
         let escaped = &quoted[1..quoted.len() - 1];
         let parts = text.split(escaped).map(|part| part.replace(secret, HIDDEN));
         parts.collect::<Vec<_>>().join(HIDDEN)
+    }
+
+    /// Hides each of `secrets`, though one may be a part of another.
+    pub(crate) fn hide_all_in<'a>(
+        secrets: impl IntoIterator<Item = &'a Self>,
+        text: &str,
+    ) -> String {
+        let mut secrets = Vec::from_iter(secrets);
+        secrets.sort_by_key(|secret| Reverse(secret.expose().len()));
+        let hide = |text: String, secret: &Self| secret.hide_in(&text);
+        secrets.into_iter().fold(text.to_owned(), hide)
+    }
+}
+
+impl HandedOut {
+    /// Remembers `text`, and wraps it.
+    pub fn add(&self, text: String) -> Sensitive {
+        let (secret, mut known) = (Sensitive::new(text), self.0.lock());
+        if !known.contains(&secret) {
+            known.push(secret.clone());
+        }
+        secret
+    }
+
+    pub fn hide_in(&self, text: &str) -> String {
+        Sensitive::hide_all_in(&*self.0.lock(), text)
     }
 }
 
@@ -80,5 +124,16 @@ impl Eq for Sensitive {}
 impl fmt::Debug for Sensitive {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(HIDDEN)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_secret_is_hidden_only_as_a_word() {
+        let hidden = Sensitive::new("no").hide_in("no: not a piano, tls=no");
+        assert_eq!(hidden, "[hidden]: not a piano, tls=[hidden]");
     }
 }

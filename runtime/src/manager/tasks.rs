@@ -61,6 +61,11 @@ impl Task {
         self.namespaces.iter().map(api).collect()
     }
 
+    /// The value that hooks get from [`Context::state`](crate::Context::state).
+    pub fn state<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        self.shared.get_or_default()
+    }
+
     /// The value of this type that [`Manager::share`](crate::Manager::share) was given, or that
     /// [`Manager::flags`](crate::Manager::flags) has read.
     pub fn shared<T: Send + Sync + 'static>(&self) -> crate::Result<Arc<T>> {

@@ -49,7 +49,9 @@ pub(super) async fn delete<'a>(
     let is_bound = status.core.id.is_some() || status.core.pending_create.is_some();
     let may_exist = is_bound || pass.engine.settings.adopt_by_name;
     let mut fate = if is_bound { Fate::Kept } else { Fate::Gone };
-    if may_exist && takes_its_resource(pass, desired, status) {
+    if status.is_gone() {
+        (fate, findings.available) = (Fate::Gone, Some(false));
+    } else if may_exist && takes_its_resource(pass, desired, status) {
         let mut cx = connect::connect(pass, desired, status, turn).await?;
         if let Some(remote) = find_leftover(pass, &mut cx, desired, status, memory).await? {
             delete_resource(pass, cx, desired, &*remote, status, findings, memory).await?;
@@ -86,7 +88,7 @@ async fn wait_for_finalizers<'a>(
         Error::waiting(message, Poll::Watch)
     });
     findings.problems.extend(waits);
-    if let Some(id) = status.core.id.clone() {
+    if let Some(id) = status.core.id.clone().filter(|_| !status.is_gone()) {
         let cx = connect::connect(pass, desired, status, turn).await?;
         if let Some(remote) = remote::read_ours(pass, &cx, status, &id).await? {
             let state = findings.add(readiness::observe(pass, &cx, &*remote, status));

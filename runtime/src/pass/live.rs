@@ -49,7 +49,10 @@ pub(super) async fn live<'a>(
     let mut cx = connect::connect(pass, desired, &mut ledger.draft, turn).await?;
     ledger.add_finalizer(pass).await?;
     let remote = if let Some(id) = &ledger.draft.core.id {
-        let remote = remote::read_ours(pass, &cx, &ledger.draft, id).await?;
+        let remote = match ledger.draft.is_gone() {
+            true => None,
+            false => remote::read_ours(pass, &cx, &ledger.draft, id).await?,
+        };
         let Some(remote) = remote else {
             findings.available = Some(false);
             let (status, last) = (&mut ledger.draft, &mut memory.create);

@@ -67,6 +67,7 @@ use crate::hooks::Claim;
 use crate::metrics::Metrics;
 use crate::notes::Edit;
 use crate::object::{ManagementPolicy, ObjectSpec, ObjectStatus, Untyped};
+use crate::panics;
 
 /// The `--controller-name` that serves objects with no annotation.
 pub(crate) const DEFAULT_CONTROLLER: &str = "default";
@@ -160,7 +161,9 @@ pub(crate) async fn reconcile(
 
     let started = Instant::now();
     let acting = act(pass, &mut ledger, &mut findings, memory, &mut turn);
-    let ending = Metrics::attribute(key.kind, acting).await;
+    let ending = panics::caught(Metrics::attribute(key.kind, acting)).await;
+    let panicked = |why| Err(Error::transient(format!("the controller panicked: {why}")));
+    let ending = ending.unwrap_or_else(panicked);
     let (result, next) = report::finish(pass, ending, ledger, findings, memory).await;
     let metrics = &engine.metrics;
     metrics.record_pass(key.kind, result, started.elapsed());
@@ -234,6 +237,7 @@ impl<'a> Pass<'a> {
     }
 
     fn publish(self, severity: Severity, reason: &'static str, note: String) {
+        let note = self.traces.watches.secrets.hide_in(&note);
         match severity {
             Severity::Normal => tracing::info!(reason, "{note}"),
             Severity::Warning => tracing::warn!(reason, "{note}"),

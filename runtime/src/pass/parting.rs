@@ -6,13 +6,13 @@ use async_trait::async_trait;
 
 use super::connect::{self, CloudTurn};
 use super::status::Status;
-use super::{Desired, Pass};
-use crate::cloud::{CloudError, Request, Response, Scope, Service, Session};
+use super::{Desired, Pass, scope};
+use crate::cloud::{CloudError, Conventions, Request, Response, Scope, Service, Session};
 use crate::context::Context;
 use crate::error::{Error, Problem, Result};
 use crate::hooks::Fate;
 
-/// Stands for a login that has failed.
+/// Stands for a login that has failed, or that leads elsewhere than the resource's did.
 struct NoLogin {
     scope: Scope,
     cause: String,
@@ -32,7 +32,16 @@ pub(super) async fn clean_up<'a>(
     if !driver.cleans_up(&probe) {
         return Ok(());
     }
-    let cx = match connect::connect(pass, desired, status, turn).await {
+    if fate == Fate::Gone && status.core.id.is_some() {
+        status.added.stated.get_or_insert_default().is_gone = true;
+    }
+    let cx = connect::connect(pass, desired, status, turn).await;
+    // With credentials that lead elsewhere, the hook would undo a stranger's things and leave ours.
+    let cx = cx.and_then(|cx| {
+        scope::check_id(pass, &cx, status)?;
+        scope::check_view(pass, &cx, status).map(|()| cx)
+    });
+    let cx = match cx {
         Ok(cx) => cx,
         Err(stale @ Error(Problem::Stale)) => return Err(stale),
         Err(error) => without_login(pass, desired, status, error.to_string()),
@@ -68,6 +77,11 @@ impl Session for NoLogin {
 
     fn key(&self) -> &str {
         ""
+    }
+
+    /// A client's calls have to give the cause too.
+    fn conventions(&self) -> Conventions {
+        Conventions::NONE.with_client()
     }
 
     async fn send(&self, _: &Service, _: Request) -> Result<Response, CloudError> {

@@ -79,6 +79,9 @@ pub(super) async fn finish(
         }
     };
     traces::take_all(pass, &mut ledger.draft, &mut findings).await;
+    let secrets = &pass.traces.watches.secrets;
+    let hidden = |problem: Error| problem.reworded(|message| secrets.hide_in(message));
+    findings.problems = findings.problems.into_iter().map(hidden).collect();
     memory.unstored_notes = pass.traces.notes.edits();
     let stale = |error: &Error| matches!(error.0, Problem::Stale);
     if findings.problems.iter().any(stale) {

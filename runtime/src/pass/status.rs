@@ -117,6 +117,11 @@ impl Status {
         self.core.id.take()
     }
 
+    /// Whether the resource that it names has been seen gone.
+    pub fn is_gone(&self) -> bool {
+        self.added.stated.as_ref().is_some_and(|it| it.is_gone)
+    }
+
     /// Forgets what was read of the resource.
     pub fn clear_observed(&mut self) {
         self.core.resource = None;

@@ -12,6 +12,7 @@ use super::cluster::Objects;
 use super::recorder::{Log, Recorder};
 use super::script::{Answer, Script};
 use crate::actuator::Actuator;
+use crate::cloud::Session;
 use crate::context::Context;
 use crate::hooks::Hooks;
 use crate::kind::Kind;
@@ -30,6 +31,8 @@ pub(super) struct Scene {
     shared: Shared,
     objects: Objects,
     has_cluster: bool,
+    /// What takes the place of the recording cloud.
+    session: Option<Arc<dyn Session>>,
 }
 
 /// What the last call has left.
@@ -158,6 +161,7 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
             script: scene.script.clone().into(),
             log: trace.log.clone(),
         });
+        let cloud = scene.session.clone().unwrap_or(cloud);
         let mut cx = Context::canned(A::Kind::NAME, cloud, A::COLLECTION, A::DEPENDENCIES);
         cx.metadata.labels.clone_from(&scene.labels);
         cx.metadata.annotations.clone_from(&scene.annotations);
@@ -171,6 +175,10 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
         }
         *self.trace() = trace;
         cx
+    }
+
+    pub(crate) fn with_session(self, session: Arc<dyn Session>) -> Self {
+        self.set(|scene| scene.session = Some(session))
     }
 
     fn holder(self, kind: &str, name: &str, data: Value) -> Self {

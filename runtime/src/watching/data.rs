@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::cloud::Sensitive;
+use crate::cloud::{HandedOut, Sensitive};
 use crate::cluster::SecretData;
 use crate::error::{Error, Poll, Result};
 use crate::kind::KindName;
@@ -21,12 +21,23 @@ pub struct Watched {
     kind: KindName,
     name: String,
     data: Option<Arc<SecretData>>,
+    secrets: HandedOut,
 }
 
 impl Watched {
-    pub(super) fn new(kind: KindName, name: &str, data: Option<Arc<SecretData>>) -> Self {
+    pub(super) fn new(
+        kind: KindName,
+        name: &str,
+        data: Option<Arc<SecretData>>,
+        secrets: HandedOut,
+    ) -> Self {
         let name = name.to_owned();
-        Self { kind, name, data }
+        Self {
+            kind,
+            name,
+            data,
+            secrets,
+        }
     }
 
     /// Whether there is such an object.
@@ -57,7 +68,8 @@ impl Watched {
 
     /// [`Self::require`] for text that must stay out of logs and messages.
     pub fn sensitive(&self, key: &str) -> Result<Sensitive> {
-        self.require::<String>(key).map(Sensitive::new)
+        self.require::<String>(key)
+            .map(|text| self.secrets.add(text))
     }
 
     /// The YAML or JSON document under `key`, or a wait until there is one.
@@ -111,7 +123,7 @@ mod tests {
 
     fn holding(kind: KindName, value: &[u8]) -> Watched {
         let data = [("k".to_owned(), value.to_vec())].into();
-        Watched::new(kind, "a", Some(Arc::new(data)))
+        Watched::new(kind, "a", Some(Arc::new(data)), HandedOut::default())
     }
 
     #[test]
@@ -121,7 +133,7 @@ mod tests {
         assert_eq!(map.get::<u8>("other").unwrap(), None);
         let wait = map.require::<u8>("other").unwrap_err().to_string();
         assert_eq!(wait, "Waiting for ConfigMap/a to have the key \"other\"");
-        let wait = Watched::new(KindName::SECRET, "a", None).sensitive("k");
+        let wait = Watched::new(KindName::SECRET, "a", None, HandedOut::default()).sensitive("k");
         let wait = wait.unwrap_err().to_string();
         assert_eq!(wait, "Waiting for Secret/a to be created");
 

@@ -17,6 +17,7 @@ use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
 pub use self::data::Watched;
+use crate::cloud::HandedOut;
 use crate::cluster::SecretData;
 use crate::error::{Error, Result};
 use crate::kind::KindName;
@@ -55,6 +56,8 @@ pub(crate) struct Watches {
     /// [`Actuator::WATCHES`](crate::Actuator::WATCHES).
     declared: &'static [KindName],
     seen: Mutex<Seen>,
+    /// What the pass's messages must not show.
+    pub secrets: HandedOut,
 }
 
 impl Watches {
@@ -63,6 +66,7 @@ impl Watches {
             shelf,
             declared,
             seen: Mutex::default(),
+            secrets: HandedOut::default(),
         }
     }
 
@@ -96,7 +100,8 @@ impl Watches {
         };
         let topic = Topic::Object(kind, name);
         self.note(topic, text(shelf.version(kind, name)));
-        Ok(Watched::new(kind, name, shelf.data(kind, name).await?))
+        let data = shelf.data(kind, name).await?;
+        Ok(Watched::new(kind, name, data, self.secrets.clone()))
     }
 
     /// The first reading counts, so that a change between two causes another pass.

@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod clashes;
+mod client_crate;
 mod field;
 mod irregular;
 mod operations;
@@ -24,6 +25,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     let mut checker = Checker { subject, directory, kind, problems: Vec::new() };
     checker.settings(subject.user);
     checker.validity(subject.user);
+    checker.client_crate(subject.user);
     checker.own_status(subject.user);
     checker.irregular(subject.user);
     checker.operations(subject.user);

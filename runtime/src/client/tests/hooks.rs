@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::client::Error;
-use crate::{Actuator, Change, CloudError, Context, Response, Result, Spec};
+use crate::client::{Connect, Secret};
+use crate::testing::Rig;
+use crate::{Actuator, Change, CloudError, Context, Fate, Response, Result, Spec};
 
 /// Audits each account with a call of its own.
 struct Auditing;
@@ -12,6 +14,38 @@ impl Hooks<Account> for Auditing {
         let audit = |client: Arc<Client>| async move { client.run("audit", |_| ()).await };
         cx.client::<Client>().call("audit", audit).await?;
         Ok(Change::None)
+    }
+}
+
+/// Closes the books of an account that has gone or is let go.
+struct Closing;
+
+impl Hooks<Account> for Closing {
+    async fn clean_up(cx: &Context, _: Fate) -> Result<()> {
+        let close = |client: Arc<Client>| async move { client.run("close", |_| ()).await };
+        cx.client::<Client>().call("close", close).await
+    }
+}
+
+/// Quotes a Secret's value in an error.
+struct Blabbing;
+
+impl Hooks<Account> for Blabbing {
+    async fn observe(cx: &Context, _: &Remote) -> Result<()> {
+        let key = cx.watch_secret("registry").await?.sensitive(KEY)?;
+        Err(crate::Error::transient(format!(
+            "{} is refused",
+            key.expose()
+        )))
+    }
+}
+
+/// Has a bug.
+struct Panicking;
+
+impl Hooks<Account> for Panicking {
+    async fn observe(_: &Context, _: &Remote) -> Result<()> {
+        panic!("no such ledger")
     }
 }
 
@@ -49,4 +83,79 @@ async fn the_kinds_own_list_settles_a_read_that_proves_nothing() {
     // The first list precedes the create, the second still has the account, and the third lacks it.
     assert_eq!((count("list"), count("delete")), (3, 1));
     assert!(!world.exists("ann"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_clean_up_leaves_another_server_alone() {
+    let world = World::hooked::<Closing>(|_, _| {});
+    let detached = json!({"resource": {}, "managedOptions": {"onDelete": "detach"}});
+    world.apply("ann", detached).await;
+    world.log_in("two", "good-token");
+    world.remove("ann").await;
+    world.assert_says("ann", "cannot tell whether");
+    assert_eq!(count("close"), 0);
+    world.log_in("one", "good-token");
+    wait(60).await;
+    assert_eq!((world.exists("ann"), count("close")), (false, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_id_is_not_looked_up_again_while_its_clean_up_fails() {
+    let world = World::hooked::<Closing>(|_, _| {});
+    world.manage("ann", json!({})).await;
+    for _ in 0..9 {
+        fail("close", Fault::Before(|| Error::try_again("not yet")));
+    }
+    world.remove("ann").await;
+    world.assert_says("ann", "close: not yet");
+    assert_eq!(world.status("ann")["stated"]["isGone"], true);
+    let reads = count("get");
+    wait(600).await;
+    assert_eq!(
+        (count("get"), count("delete"), count("close")),
+        (reads, 1, 10)
+    );
+    assert!(!world.exists("ann"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_secret_that_a_hook_has_read_stays_out_of_its_errors() {
+    let world = World::hooked::<Blabbing>(|_, _| {});
+    world.set_secret("registry", "hush-hush");
+    world.manage("ann", json!({})).await;
+    assert_eq!(
+        world.says("ann"),
+        "True TransientError: [hidden] is refused"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_panic_in_a_hook_is_reported() {
+    let world = World::hooked::<Panicking>(|_, _| {});
+    world.manage("ann", json!({})).await;
+    world.assert_says("ann", "the controller panicked: no such ledger");
+    assert!(world.status("ann")["id"].is_string());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_panic_in_a_client_is_a_failed_call() {
+    let world = World::new();
+    for _ in 0..4 {
+        fail("list", Fault::Before(|| panic!("no such column")));
+    }
+    world.manage("ann", json!({})).await;
+    world.assert_says("ann", "list: the client panicked: no such column");
+    wait(30).await;
+    assert_eq!(world.says("ann"), UP_TO_DATE);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rig_lets_a_hook_call_a_client_that_the_test_has_made() {
+    SERVERS.take();
+    let secret = Secret::new([(KEY, "bank://ann:good-token@one")]);
+    let rig = Rig::<Account, Closing>::new().client(Client::connect(&secret).await.unwrap());
+    Closing::clean_up(&rig.context(Vec::new()), Fate::Gone)
+        .await
+        .unwrap();
+    assert_eq!(count("close"), 1);
 }
