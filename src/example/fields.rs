@@ -12,7 +12,7 @@ use super::test_values::{self, to_toml};
 use crate::naming::{self, Scope};
 use crate::problem::Problem;
 use crate::stages::config::KindSettings;
-use crate::stages::model::Assumed;
+use crate::stages::model::{Assumed, TAGS};
 
 /// The most fields, nested ones included, that examples may have.
 const MAX_FIELDS: usize = 500;
@@ -128,6 +128,7 @@ impl Declarer<'_> {
             || self.assumed.is_named_by_a_dependency(name);
         let is_the_servers = self.knows_requests()
             || THE_SERVERS.contains(&name)
+            || (name == TAGS && field.ty.is_unknown())
             || THE_SERVERS_ENDINGS.iter().any(|ending| name.ends_with(ending))
             || (self.assumed.holds_ids(name) && field.ty.is_unknown());
         if field.sent.is_empty() && is_the_servers && !is_wanted {

@@ -65,7 +65,7 @@ assumed: every test has to set `size` and `seed`; `test.always` changes that
 
 #[test]
 fn a_reply_alone_gives_a_spec_without_the_servers_own_fields() {
-    let reply = r#"a={"uuid": "1", "status": "UP", "updated_at": "now", "mode": "a", "port": null,
+    let reply = r#"a={"uuid": "1", "status": "UP", "updated_at": "now", "mode": "a", "port": null, "tags": [],
         "tenant_id": "p", "project_id": "p"}"#;
     let said = check(
         "",
@@ -74,6 +74,7 @@ fn a_reply_alone_gives_a_spec_without_the_servers_own_fields() {
             r#"api.id-field = "uuid""#,
             r#"status = { type = "string", add = ["response"] }"#,
             r#"updated_at = { type = "string", add = ["response"] }"#,
+            r#"tags = { type = "list of string", add = ["response"] }"#,
             r#"mode = { type = "string", test-values = ["a"] }"#,
             r#"port = { type = "string", test-values = [] }"#,
             "assumed: `port` can hold text",
