@@ -128,7 +128,8 @@ impl Declarer<'_> {
             || self.assumed.is_named_by_a_dependency(name);
         let is_the_servers = self.knows_requests()
             || THE_SERVERS.contains(&name)
-            || (name == TAGS && field.ty.is_unknown())
+            // Neutron's extensions show tags that nothing can write.
+            || name == TAGS
             || THE_SERVERS_ENDINGS.iter().any(|ending| name.ends_with(ending))
             || (self.assumed.holds_ids(name) && field.ty.is_unknown());
         if field.sent.is_empty() && is_the_servers && !is_wanted {

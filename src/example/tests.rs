@@ -77,7 +77,7 @@ fn a_reply_alone_gives_a_spec_without_the_servers_own_fields() {
             r#"tags = { type = "list of string", add = ["response"] }"#,
             r#"mode = { type = "string", test-values = ["a"] }"#,
             r#"port = { type = "string", test-values = [] }"#,
-            "assumed: `port` can hold text",
+            "assumed: `port` and `tags` can hold text",
             "assumed: a spec can set every field",
         ],
     );
@@ -182,7 +182,7 @@ fn what_is_no_example_is_refused() {
 fn a_field_gets_its_own_name_and_values_whatever_it_is_like() {
     check(
         "",
-        &[r#"a={"id": 1, "type": "a", "@type": "b", "tags": "c,d"}"#],
+        &[r#"a={"type": "a", "@type": "b", "tags": "c,d"}"#],
         &[
             r#"@type = { type = "string", rename = "type2""#,
             r#"tags = { type = "string", test-values = ["c,d"] }"#,

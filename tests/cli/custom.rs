@@ -112,6 +112,8 @@ fn examples_become_settings_however_they_are_saved() {
     let sandbox = Sandbox::new();
     sandbox.write("big.json", " ".repeat((1 << 20) + 1));
     sandbox.write("rule.json", json);
+    sandbox.run(&format!("{RULE} --example rule.json --set fields.action.drop=true")).exits(0);
+    assert!(!sandbox.read("c/config/crd/firewallrules.yaml").contains("action:"));
     sandbox.run_untouched(&format!("{RULE} --example big.json")).exits(2).says("larger than 1 MiB");
     sandbox
         .run_untouched("scaffold --kind Port --example rule.json")

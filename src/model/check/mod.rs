@@ -54,6 +54,8 @@ impl Checker<'_> {
         for (path, field) in &settings.fields {
             if known.contains(path) || self.subject.is_parent(path) {
                 self.field(path, field);
+            } else if kind.custom && field.drop == Some(true) {
+                // It keeps an example's field from being declared.
             } else if !self.was_corrected_away(path, field) {
                 let problem = self
                     .subject

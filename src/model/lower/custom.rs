@@ -1,13 +1,13 @@
 //! Says what is taken for granted about a kind that nothing describes.
 
-use super::{slots, updates};
+use super::slots;
 use crate::naming;
 use crate::problem::quoted;
 use crate::stages::api::Verb;
 use crate::stages::model::kind::Source;
 use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::resource::Subject;
-use crate::stages::model::{Kind, Level, Notice, Report, TAGS};
+use crate::stages::model::{Kind, Level, Notice, Report};
 
 /// Notes each assumption that no setting has replaced.
 pub fn mention_assumptions(
@@ -112,14 +112,6 @@ pub fn assumptions(subject: &Subject<'_>) -> Vec<String> {
                 resource.microversion.as_deref().unwrap_or_default()
             ),
             "`api.microversion` changes",
-        ),
-        (
-            has_calls
-                && api.tags.is_none()
-                && updates::has_tags_endpoint(subject)
-                && resource.response.contains_key(TAGS),
-            "its tags are written by a call of their own".to_owned(),
-            "`api.tags` changes",
         ),
         (api.id_field.is_none(), format!("its `{id}` identifies it"), "`api.id-field` changes"),
         (!fields.is_empty(), format!("it has {fields}"), "`--example` or `fields` changes"),

@@ -8,9 +8,9 @@ use crate::stages::catalog::Service;
 use crate::stages::config::{
     ApiSettings, DependencySpec, FieldSettings, FieldType, KindSettings, Part,
 };
+use crate::stages::model::NAME;
 use crate::stages::model::kind::Input;
 use crate::stages::model::lower::{slots, types};
-use crate::stages::model::{NAME, TAGS};
 
 const ID: &str = "id";
 
@@ -52,8 +52,6 @@ pub fn resource(service: &Service, path: &str, user: &KindSettings) -> (Resource
             .filters
             .extend(resource.response.get(filter).map(|it| (filter.clone(), it.clone())));
     }
-    // Many extensions show tags that nothing can write.
-    implied.api.tags.take_if(|_| !resource.create.fields.contains_key(TAGS));
     if user.client_crate.is_some() {
         // The user's code is told of a field that was removed, and knows what undoes it.
         let updated = resource.update.iter_mut().flat_map(|update| update.fields.values_mut());

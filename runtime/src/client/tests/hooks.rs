@@ -4,7 +4,7 @@ use super::*;
 use crate::client::Error;
 use crate::client::{Connect, Secret};
 use crate::testing::Rig;
-use crate::{Actuator, Change, CloudError, Context, Fate, Response, Result, Spec};
+use crate::{Actuator, Change, CloudError, Context, Fate, Response, Result, Search, Spec};
 
 /// Audits each account with a call of its own.
 struct Auditing;
@@ -37,6 +37,19 @@ impl Hooks<Account> for Blabbing {
             "{} is refused",
             key.expose()
         )))
+    }
+}
+
+/// Replaces the search for a lost create, and the update steps.
+struct Replacing;
+
+impl Hooks<Account> for Replacing {
+    fn lookalikes(_: &<Account as Actuator>::Create) -> Search {
+        Search::new().check("name", "nobody")
+    }
+
+    async fn steps(_: &Context, _: &Spec<Account>, _: &Remote) -> Vec<Result<Change>> {
+        vec![Err(crate::Error::transient("these steps are ours"))]
     }
 }
 
@@ -158,4 +171,19 @@ async fn a_rig_lets_a_hook_call_a_client_that_the_test_has_made() {
         .await
         .unwrap();
     assert_eq!(count("close"), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_hook_replaces_the_search_and_the_steps() {
+    let world = World::hooked::<Replacing>(|_, _| {});
+    world.manage("ann", json!({})).await;
+    world.assert_says("ann", "these steps are ours");
+
+    fail("create", Fault::After(|| Error::unknown("lost")));
+    world.manage("bob", json!({})).await;
+    let status = world.status("bob");
+    assert!(
+        status["id"].is_null() && status["pendingCreate"].to_string().contains("nobody"),
+        "{status}"
+    );
 }
