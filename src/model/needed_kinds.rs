@@ -72,9 +72,9 @@ impl Reached {
                     continue;
                 };
                 let is_further = ours.kind.custom || ours.kind.conventions.are_inferred();
-                let listed = directory.catalog.entries().find(|entry| entry.kind == *name);
-                let meant =
-                    listed.filter(|_| is_built_in && is_further).map_or(target.clone(), Into::into);
+                let listed = || directory.catalog.entries().find(|entry| entry.kind == *name);
+                let listed = (is_built_in && is_further).then(listed).flatten();
+                let meant = listed.map_or(target.clone(), Into::into);
                 if !meant.same_resource(taken) {
                     let message = format!(
                         "{} refers to the {name} at `{}` in {}, but this crate's {name} is `{}` in {}",

@@ -42,7 +42,9 @@ pub fn mention_assumptions(
             report.note(kind.name(), text);
         }
     }
-    if let Some(text) = doubt(subject, directory).filter(|_| subject.user.custom) {
+    if subject.user.custom
+        && let Some(text) = doubt(subject, directory)
+    {
         let kind = Some(kind.name().to_owned());
         report.notices.push(Notice { level: Level::Warning, kind, text });
     }
