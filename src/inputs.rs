@@ -9,7 +9,7 @@ use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::api::openapi::{self, MAX_BYTES};
 use crate::stages::catalog::{Catalog, Service};
-use crate::stages::config::{Config, OpenApi, Outline, ServiceSettings};
+use crate::stages::config::{Config, Edition, OpenApi, Outline, ServiceSettings};
 use crate::stages::render::engine::Templates;
 use crate::text;
 
@@ -72,7 +72,7 @@ impl Document {
     ) -> Result<Service, Problem> {
         let api = openapi::read(&self.name, &self.text)?;
         let first = api.resources.first().map(|it| format!("{}{}", api.base_path, it.path));
-        let service = service.described(api, settings.version.is_some());
+        let service = service.described(api, settings);
         if let Some(path) = first.filter(|_| service.entries.is_empty()) {
             let message = format!(
                 "the paths of {}, such as `{path}`, are not in the version {} of {}",
@@ -105,7 +105,8 @@ impl Known {
             outline.client_crate(),
         ) {
             (Some(document), settings, _) => {
-                document.catalog(settings.as_ref().unwrap_or(&OpenApi::default()), outline)
+                let new = OpenApi { edition: Edition::LATEST, ..OpenApi::default() };
+                document.catalog(settings.as_ref().unwrap_or(&new), outline)
             }
             (None, Some(settings), _) => Document::kept(out, &settings.document)
                 .map_err(|problem| problem.at(["openapi", "document"]))?

@@ -26,7 +26,7 @@ pub use verified::Proof;
 use self::facts::Facts;
 use crate::problem::Problem;
 use crate::stages::api::Resource;
-use crate::stages::config::{DependencySpec, KindSettings};
+use crate::stages::config::{DependencySpec, Edition, KindSettings};
 use crate::{naming, parallel};
 
 static CORRECTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/corrections");
@@ -88,6 +88,8 @@ pub struct Entry {
     pub in_presets: PresetDependencies,
     /// What its settings take for granted, if they were inferred from a user's document.
     pub assumptions: Option<Vec<Assumption>>,
+    /// The conventions by which they were inferred.
+    pub edition: Edition,
 }
 
 /// Dependencies that a preset writes into `orc.toml`, as far as it or Go ORC has their kinds.
@@ -214,6 +216,7 @@ impl Service {
             orc: service.orc_kinds.contains(&kind),
             in_presets: presets.swap_remove(&kind).unwrap_or_default(),
             assumptions: None,
+            edition: Edition::First,
             kind,
             settings,
         });

@@ -11,6 +11,7 @@ use crate::naming;
 use crate::paths;
 use crate::problem::Problem;
 use crate::stages::catalog::{Catalog, Habits};
+use crate::stages::config::{Config, Edition};
 use crate::writer::{DOCUMENT, LOCK};
 
 /// What follows the name of a built-in service, in that of a document which adds to it.
@@ -53,6 +54,13 @@ pub fn record<'a>(run: &mut Run<'a>, document: &'a Document) -> Result<(), Probl
     let given = Path::new(&document.name);
     let path = copy(run.out, document).unwrap_or_else(|| paths::from_crate(run.out, given));
     run.editor.set(&table, "document", path);
+    let had_one = |config: &Config| match &document.service {
+        Some(service) => config.services.get(service).is_some_and(|it| it.document.is_some()),
+        None => config.openapi.is_some(),
+    };
+    if !run.before.as_ref().is_some_and(had_one) {
+        run.editor.set(&table, "edition", Edition::LATEST as i64);
+    }
     let extended = document.service.as_deref().and_then(|name| name.strip_suffix(EXTENSION));
     if let Some(service) = extended.and_then(|name| Catalog::builtin().service(name)) {
         run.editor.set(&table, "types", Array::from_iter(&service.types));

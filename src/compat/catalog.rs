@@ -44,6 +44,9 @@ view! {
         in_presets: PresetDependencies as view,
         assumptions: Option<Vec<Assumption>>,
     }
+    and {
+        edition: Default::default(),
+    }
 }
 
 view! {

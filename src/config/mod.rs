@@ -23,6 +23,7 @@ macro_rules! settings {
 mod api;
 mod client_crate;
 mod edit;
+mod edition;
 mod field;
 mod items;
 mod kind;
@@ -38,6 +39,7 @@ use serde::Deserialize;
 pub use api::{ApiFields, ApiSettings, Children, Paging, Pattern, Tags};
 pub use client_crate::ClientCrate;
 pub use edit::{Editor, Need};
+pub use edition::Edition;
 pub use field::{
     FieldSettings, FieldType, FilterMode, Form, Normalize, OnChange, OnRemove, Part, TestObject,
 };
@@ -105,6 +107,9 @@ pub struct CrateSettings {
 pub struct OpenApi {
     /// The API's description, relative to the crate.
     pub document: String,
+    /// The conventions that it is read by.
+    #[serde(default)]
+    pub edition: Edition,
     /// What messages call the API, if not the document's title.
     pub name: Option<String>,
     /// What all its paths start with, if the document is wrong about that.
@@ -129,6 +134,9 @@ pub struct ServiceSettings {
     pub version: Option<String>,
     /// Its OpenAPI description, relative to the crate.
     pub document: Option<String>,
+    /// The conventions that it is read by.
+    #[serde(default)]
+    pub edition: Edition,
 }
 
 /// Where another manager serves a kind.

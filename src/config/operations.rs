@@ -39,24 +39,24 @@ pub enum Stated {
     Present(Box<OperationSettings>),
 }
 
-/// One operation's table.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct OperationSettings {
-    /// Its method.
-    pub verb: Option<Method>,
-    /// Its path, with `{id}` and the parents' parameters.
-    pub path: Option<String>,
-    /// Query parameters that go with it.
-    pub query: Option<IndexMap<String, String>>,
-    /// Where the fields sit in the request.
-    pub request: Option<Place>,
-    /// Where the resource sits in the reply.
-    pub reply: Option<Place>,
-    /// Text that a read's 404 holds if the resource does not exist.
-    pub missing: Option<String>,
-    /// The job that a create answers with.
-    pub job: Option<Job>,
+settings! {
+    /// One operation's table.
+    OperationSettings {
+        /// Its method.
+        verb: Method,
+        /// Its path, with `{id}` and the parents' parameters.
+        path: String,
+        /// Query parameters that go with it.
+        query: IndexMap<String, String>,
+        /// Where the fields sit in the request.
+        request: Place,
+        /// Where the resource sits in the reply.
+        reply: Place,
+        /// Text that a read's 404 holds if the resource does not exist.
+        missing: String,
+        /// The job that a create answers with.
+        job: Job,
+    }
 }
 
 /// How to follow a job. Fields are dotted paths.
@@ -111,6 +111,17 @@ impl OperationsSettings {
         }
     }
 
+    /// States one operation.
+    pub fn set(&mut self, role: Role, stated: Stated) {
+        *match role {
+            Role::Create => &mut self.create,
+            Role::Read => &mut self.read,
+            Role::List => &mut self.list,
+            Role::Update => &mut self.update,
+            Role::Delete => &mut self.delete,
+        } = Some(stated);
+    }
+
     /// The table of one operation, if it has one.
     pub fn table(&self, role: Role) -> Option<&OperationSettings> {
         match self.get(role)? {
@@ -135,15 +146,21 @@ impl OperationsSettings {
         paths.max_by_key(|path| path.matches('{').count())
     }
 
-    /// These settings, with `base` filling the operations that they leave open.
+    /// These settings, with `base` filling what they leave open.
     #[must_use]
     pub fn over(self, base: Self) -> Self {
+        let both = |own: Option<Stated>, base| match (own, base) {
+            (Some(Stated::Present(own)), Some(Stated::Present(base))) => {
+                Some(Stated::Present(Box::new(own.over(&base))))
+            }
+            (own, base) => own.or(base),
+        };
         Self {
-            create: self.create.or(base.create),
-            read: self.read.or(base.read),
-            list: self.list.or(base.list),
-            update: self.update.or(base.update),
-            delete: self.delete.or(base.delete),
+            create: both(self.create, base.create),
+            read: both(self.read, base.read),
+            list: both(self.list, base.list),
+            update: both(self.update, base.update),
+            delete: both(self.delete, base.delete),
         }
     }
 

@@ -9,19 +9,19 @@ use super::{MAX_BYTES, MAX_DEPTH};
 use crate::problem::{Place, Problem};
 
 /// A parsed document of a version that we read.
-pub struct Document<'t> {
-    name: &'t str,
-    text: &'t str,
+pub struct Document {
+    name: String,
+    text: String,
     pub root: Value,
 }
 
-impl<'t> Document<'t> {
-    pub fn parse(name: &'t str, text: &'t str) -> Result<Self, Problem> {
+impl Document {
+    pub fn parse(name: &str, text: &str) -> Result<Self, Problem> {
         let text = text.trim_start_matches('\u{feff}');
-        let mut document = Self { name, text, root: Value::Null };
         if text.len() > MAX_BYTES {
             return Err(super::too_large(name));
         }
+        let mut document = Self { name: name.to_owned(), text: text.to_owned(), root: Value::Null };
         let is_json = text.trim_start().starts_with('{');
         document.root = if is_json { document.json()? } else { document.yaml()? };
         if depth(&document.root) > MAX_DEPTH {
@@ -32,7 +32,7 @@ impl<'t> Document<'t> {
     }
 
     fn json(&self) -> Result<Value, Problem> {
-        serde_json::from_str(self.text).map_err(|error| {
+        serde_json::from_str(&self.text).map_err(|error| {
             self.at_line(error.line(), Problem::new(format!("cannot read this JSON: {error}")))
         })
     }
@@ -50,7 +50,7 @@ impl<'t> Document<'t> {
                 enforce_alias_anchor_ratio: false,
             },
         };
-        serde_saphyr::from_str_with_options(self.text, options).map_err(|error| {
+        serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
             let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
             self.at_line(line.unwrap_or(1), Problem::new(format!("cannot read this YAML: {error}")))
         })
@@ -137,7 +137,7 @@ impl<'t> Document<'t> {
 
     /// The problem of a document that `exceeds` a limit.
     pub fn too_big(&self, exceeds: &str) -> Problem {
-        too_big(self.name, exceeds)
+        too_big(&self.name, exceeds)
     }
 
     fn bad_reference(&self, reference: &str, fault: &str) -> Problem {
@@ -157,7 +157,7 @@ impl<'t> Document<'t> {
     }
 
     fn at(&self, span: Range<usize>, problem: Problem) -> Problem {
-        let place = Place::Text { name: self.name.to_owned(), text: self.text.to_owned(), span };
+        let place = Place::Text { name: self.name.clone(), text: self.text.clone(), span };
         Problem { place, ..problem }
     }
 }

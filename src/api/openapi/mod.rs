@@ -17,6 +17,7 @@ mod union;
 
 use super::Api;
 use crate::problem::Problem;
+use crate::stages::config::Edition;
 use document::Document;
 use routes::Routes;
 use schema::Expander;
@@ -39,9 +40,9 @@ pub const MAX_EXPANSION: usize = 1_000_000;
 pub fn read(name: &str, text: &str) -> Result<Api, Problem> {
     let document = Document::parse(name, text)?;
     let routes = Routes::new(&document)?;
-    let mut expander = Expander::new(&document);
     let mut resources = Vec::new();
     for collection in routes.collections()? {
+        let mut expander = Expander::new(&document, Edition::First);
         resources.push(resource::describe(&collection, &mut expander)?);
     }
     resources.sort_by(|a, b| a.path.cmp(&b.path));

@@ -20,7 +20,7 @@ pub struct Routes<'d>(IndexMap<Shape<'d>, IndexMap<&'d str, Endpoint<'d>>>);
 #[derive(Clone, Copy)]
 pub struct Endpoint<'d> {
     pub path: &'d str,
-    document: &'d Document<'d>,
+    document: &'d Document,
     path_item: &'d Value,
     operation: &'d Value,
 }
@@ -56,7 +56,7 @@ pub struct Content<'d> {
 }
 
 impl<'d> Routes<'d> {
-    pub fn new(document: &'d Document<'d>) -> Result<Self, Problem> {
+    pub fn new(document: &'d Document) -> Result<Self, Problem> {
         let mut routes = IndexMap::<_, IndexMap<_, _>>::new();
         for (path, item) in
             entries(&document.root["paths"]).filter(|(path, _)| path.starts_with('/'))

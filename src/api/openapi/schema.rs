@@ -16,10 +16,13 @@ use super::union::{Alternative, Direction, union};
 use super::{MAX_DEPTH, MAX_EXPANSION};
 use crate::problem::Problem;
 use crate::stages::api::{Fields, Schema, Type};
+use crate::stages::config::Edition;
 
-/// Expands the schemas of one document, within one budget.
+/// Expands the schemas of one resource, within one budget.
 pub struct Expander<'d> {
-    document: &'d Document<'d>,
+    document: &'d Document,
+    #[expect(dead_code, reason = "both editions expand alike")]
+    edition: Edition,
     spent: usize,
     direction: Direction,
     /// The parts whose fields or items are being expanded. To meet one again is recursion.
@@ -28,9 +31,10 @@ pub struct Expander<'d> {
 }
 
 impl<'d> Expander<'d> {
-    pub fn new(document: &'d Document<'d>) -> Self {
+    pub fn new(document: &'d Document, edition: Edition) -> Self {
         Self {
             document,
+            edition,
             spent: 0,
             direction: Direction::Reply,
             enclosing: Vec::new(),

@@ -1,6 +1,6 @@
 //! What a document leaves open, and the setting that settles it.
 
-use crate::stages::config::KindSettings;
+use crate::stages::config::{KindSettings, Role};
 
 /// Something that a document does not say.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,6 +28,9 @@ pub(super) enum Topic {
     Query(String),
     Header(String),
     Echo(String),
+    /// Any other setting of a field or an operation, by its dotted key: `fields.url.secret`.
+    #[allow(dead_code, reason = "no convention raises it")]
+    Setting(String),
     /// A header or a parameter that no setting can give.
     Unsendable,
 }
@@ -49,6 +52,7 @@ impl Assumption {
             Topic::ListQuery(name) => format!("api.list-query.{name}"),
             Topic::Query(name) => format!("openapi.query.{name}"),
             Topic::Header(name) => format!("openapi.headers.{name}"),
+            Topic::Setting(key) => key.clone(),
             Topic::Unsendable => "custom".to_owned(),
             Topic::Echo(field) => format!("fields.{field}.echo"),
         }
@@ -81,6 +85,7 @@ impl Assumption {
             Topic::ListQuery(name) => {
                 api.list_query.as_ref().is_some_and(|it| it.contains_key(name))
             }
+            Topic::Setting(key) => is_given(settings, key),
             // These are not raised once the crate has them.
             Topic::Query(_) | Topic::Header(_) | Topic::Unsendable => false,
             Topic::Echo(field) => settings
@@ -89,4 +94,32 @@ impl Assumption {
                 .is_some_and(|it| it.echo.is_some() || it.drop == Some(true)),
         }
     }
+}
+
+/// Whether `settings` say anything of the field or the operation that the dotted `key` is about.
+fn is_given(settings: &KindSettings, key: &str) -> bool {
+    if let Some(rest) = key.strip_prefix("operations.") {
+        let is_about = |role: &Role| rest.split('.').next() == Some(role.key());
+        return Role::ALL
+            .into_iter()
+            .find(is_about)
+            .is_some_and(|it| settings.operations.get(it).is_some());
+    }
+    let Some((path, key)) = key.strip_prefix("fields.").and_then(|it| it.rsplit_once('.')) else {
+        return false;
+    };
+    settings.fields.get(path.trim_matches('"')).is_some_and(|field| {
+        field.drop == Some(true)
+            || match key {
+                "echo" => field.echo.is_some(),
+                "immutable" => field.immutable.is_some(),
+                "output-key" => field.output_key.is_some(),
+                "refers-to" => field.refers_to.is_some(),
+                "required" => field.required.is_some(),
+                "secret" => field.secret.is_some(),
+                "spec" => field.spec.is_some(),
+                "status" => field.status.is_some(),
+                _ => false,
+            }
+    })
 }

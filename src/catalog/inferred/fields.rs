@@ -1,9 +1,9 @@
-//! Works out what a resource's fields are for: its ID, its state, and where replies show an input.
+//! Works out what a resource's fields are for: its state, and where replies show an input.
 
 use super::{Draft, Topic};
 use crate::field_path::FieldPath;
 use crate::problem::quoted;
-use crate::stages::api::{Fields, Schema, Type, Verb};
+use crate::stages::api::{Fields, Schema, Type};
 use crate::stages::config::{FieldSettings, FilterMode, OnRemove, States};
 
 /// The fields by which an object stands for another resource, best first.
@@ -16,70 +16,8 @@ const DELETING: &[&str] = &["deleting", "terminating"];
 const GONE: &[&str] = &["deleted"];
 
 impl Draft<'_> {
-    fn field(&mut self, name: &str) -> &mut FieldSettings {
+    pub(super) fn field(&mut self, name: &str) -> &mut FieldSettings {
         self.settings.fields.entry(name.to_owned()).or_default()
-    }
-
-    pub(super) fn identity(&mut self) {
-        if self.resource.id_field.is_none()
-            && let Some(field) = self.likely_id()
-        {
-            self.assume(
-                Topic::IdField,
-                format!(
-                    "`{{{}}}` in its path is taken to be its `{field}`",
-                    self.resource.clues.id_parameter
-                ),
-            );
-            self.resource.id_field = Some(field);
-        }
-        let Some(id) = self.resource.id_field.clone() else { return };
-        let is_the_servers = ["id", "uuid", "uid"].contains(&id.as_str());
-        let create = &mut self.resource.create;
-        if create.verb == Verb::Put {
-            let field = create.fields.entry(id.clone()).or_insert_with(|| Type::String.into());
-            (field.required, field.read_only) = (true, false);
-        } else if is_the_servers && create.fields.get(&id).is_some_and(|field| !field.required) {
-            // One schema often serves both ways.
-            create.fields.shift_remove(&id);
-        }
-        let is_chosen = create
-            .fields
-            .get(&id)
-            .is_some_and(|field| field.ty == Type::String && !field.read_only);
-        if is_chosen && !create.fields.contains_key("name") {
-            self.assume(
-                Topic::NameField,
-                format!("`{id}` is taken to be its name, which defaults to the object's"),
-            );
-            self.settings.name_field = Some(id.clone());
-        }
-        if is_chosen {
-            self.settings.test.unique = Some(vec![id]);
-        }
-    }
-
-    /// A parameter that is called an ID takes the one field that is, too. Any other takes the one
-    /// text that a create requires, unless there is such a field that it could take as well.
-    fn likely_id(&self) -> Option<String> {
-        let resource = &self.resource;
-        let type_of = |name: &str| resource.response.get(name).map(|field| &field.ty);
-        let called_so =
-            HANDLES[..3].iter().copied().filter(|name| type_of(name).is_some_and(is_id_type));
-        let is_text = |name: &&str| type_of(name) == Some(&Type::String);
-        let candidates: Vec<_> = if crate::naming::snake(&resource.clues.id_parameter)
-            .ends_with("id")
-        {
-            let (same, others) = called_so
-                .partition::<Vec<_>, _>(|name| type_of(name) == Some(&resource.clues.id_type));
-            if same.is_empty() { others } else { same }
-        } else if resource.clues.id_type == Type::String && called_so.filter(is_text).count() == 0 {
-            let required = resource.create.fields.iter().filter(|(_, field)| field.required);
-            required.map(|(name, _)| name.as_str()).filter(is_text).collect()
-        } else {
-            Vec::new()
-        };
-        <[_; 1]>::try_from(candidates).ok().map(|[only]| only.to_owned())
     }
 
     /// A value that goes in as an ID may come back inside an object.
@@ -204,7 +142,7 @@ impl Draft<'_> {
     }
 }
 
-fn is_id_type(ty: &Type) -> bool {
+pub(super) fn is_id_type(ty: &Type) -> bool {
     matches!(ty, Type::String | Type::Integer)
 }
 

@@ -7,9 +7,11 @@ mod assumption;
 mod calls;
 mod children;
 mod fields;
+mod identity;
 mod kinds;
 mod kubernetes;
 mod paging;
+mod repeats;
 
 pub use self::assumption::Assumption;
 use self::assumption::Topic;
@@ -17,7 +19,7 @@ use super::{Catalog, Conventions, Endpoint, Entry, Login, Provider, Service};
 use crate::naming;
 use crate::problem::Problem;
 use crate::stages::api::{Api, Resource};
-use crate::stages::config::{KindSettings, OpenApi};
+use crate::stages::config::{Edition, KindSettings, OpenApi, ServiceSettings};
 
 /// One resource, while its settings are worked out.
 struct Draft<'a> {
@@ -25,6 +27,8 @@ struct Draft<'a> {
     endpoint: &'a Endpoint,
     /// The header that takes an API key.
     key_header: Option<&'a String>,
+    /// With the first, no field that release 0.1 gave the kind may change.
+    edition: Edition,
     settings: KindSettings,
     assumptions: Vec<Assumption>,
 }
@@ -45,7 +49,8 @@ impl Catalog {
             types: Vec::new(),
             ..Service::empty(&provider.slug)
         };
-        let service = service.with_kinds(api.resources, &endpoint, key_header.as_ref());
+        let service =
+            service.with_kinds(api.resources, &endpoint, key_header.as_ref(), settings.edition);
         Ok(Self { provider, defaults: KindSettings::default(), services: [service].into() })
     }
 }
@@ -53,8 +58,8 @@ impl Catalog {
 impl Service {
     /// This service of Keystone's catalog, with the kinds that `api` describes.
     ///
-    /// Unless `is_versioned`, the version is the one that the document's paths have.
-    pub fn described(mut self, mut api: Api, is_versioned: bool) -> Self {
+    /// Unless `settings` give a version, it is the one that the document's paths have.
+    pub fn described(mut self, mut api: Api, settings: &ServiceSettings) -> Self {
         let base = api.base_path.trim_end_matches('/').to_owned();
         for resource in &mut api.resources {
             let paths = [&mut resource.path, &mut resource.item_path];
@@ -64,7 +69,7 @@ impl Service {
         }
         let first = |resource: &Resource| resource.path.split('/').nth(1).map(str::to_owned);
         let versions = api.resources.iter().filter_map(first).filter(|it| naming::is_version(it));
-        if let Some(latest) = versions.max().filter(|_| !is_versioned) {
+        if let Some(latest) = versions.max().filter(|_| settings.version.is_none()) {
             self.version = latest;
         }
         let is_ours =
@@ -75,7 +80,7 @@ impl Service {
             ["X-Auth-Token", "OpenStack-API-Version"].map(|it| (it.to_owned(), String::new()));
         let endpoint =
             Endpoint { base_path: String::new(), headers: headers.into(), query: Vec::new() };
-        let mut service = self.with_kinds(api.resources, &endpoint, None);
+        let mut service = self.with_kinds(api.resources, &endpoint, None, settings.edition);
         let assumptions =
             service.entries.iter_mut().flat_map(|it| it.assumptions.iter_mut().flatten());
         for assumption in
@@ -92,6 +97,7 @@ impl Service {
         mut resources: Vec<Resource>,
         endpoint: &Endpoint,
         key_header: Option<&String>,
+        edition: Edition,
     ) -> Self {
         resources.retain(|resource| {
             [&resource.path, &resource.item_path].into_iter().all(|path| naming::is_path(path))
@@ -100,9 +106,9 @@ impl Service {
         let paths: Vec<_> = resources.iter().map(|resource| resource.path.clone()).collect();
         let entries = resources.iter_mut().zip(names).map(|(resource, (kind, alias))| {
             let path = resource.path.clone();
-            let mut draft = Draft::infer(resource, endpoint, key_header);
+            let mut draft = Draft::infer(resource, endpoint, key_header, edition);
             draft.children(&paths);
-            let Draft { settings, assumptions, .. } = draft;
+            let Draft { settings, assumptions, edition, .. } = draft;
             Entry {
                 kind,
                 alias,
@@ -112,6 +118,7 @@ impl Service {
                 settings,
                 in_presets: Default::default(),
                 assumptions: Some(assumptions),
+                edition,
             }
         });
         Self {
@@ -176,10 +183,12 @@ impl<'a> Draft<'a> {
         resource: &'a mut Resource,
         endpoint: &'a Endpoint,
         key_header: Option<&'a String>,
+        edition: Edition,
     ) -> Self {
         let settings =
             KindSettings { doc: resource.clues.description.clone(), ..KindSettings::default() };
-        let mut draft = Self { resource, endpoint, key_header, settings, assumptions: Vec::new() };
+        let mut draft =
+            Self { resource, endpoint, key_header, edition, settings, assumptions: Vec::new() };
         draft.bodies();
         draft.kubernetes();
         draft.identity();

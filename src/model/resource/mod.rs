@@ -16,7 +16,7 @@ use crate::naming;
 use crate::problem::Problem;
 use crate::stages::api::{Fields, Resource, Schema, Type};
 use crate::stages::catalog::{Assumption, Catalog, Entry, Provider, Service};
-use crate::stages::config::{FieldSettings, KindSettings, Part};
+use crate::stages::config::{Edition, FieldSettings, KindSettings, Part};
 
 /// Last words of the names of fields that are taken for secrets unless a setting says otherwise.
 const SECRET_WORDS: &[&str] = &["password", "passphrase", "psk", "secret", "token"];
@@ -125,6 +125,12 @@ impl<'a> Subject<'a> {
     /// Whether it comes from a user's document, whose names follow no known convention.
     pub fn is_inferred(&self) -> bool {
         self.service.conventions.are_inferred()
+    }
+
+    /// The conventions by which its settings were inferred. With the first, its fields are settled.
+    #[expect(dead_code, reason = "both editions are lowered alike")]
+    pub fn edition(&self) -> Edition {
+        self.entry.map_or(Edition::First, |entry| entry.edition)
     }
 
     /// What its inferred settings take for granted, as far as the user's leave that open.
