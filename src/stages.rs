@@ -18,6 +18,7 @@ pub mod render;
 
 use self::catalog::Catalog;
 use self::config::Config;
+use self::model::Fallbacks;
 use self::render::engine::Templates;
 use crate::output::Files;
 use crate::problem::Problems;
@@ -38,7 +39,16 @@ pub fn generate(
     config: &Config,
     templates: &Templates,
 ) -> Result<Generated, Problems> {
-    let model = model::build(catalog, config)?;
-    let files = render::render(&model, templates)?;
+    generate_with(catalog, config, templates, &mut Fallbacks::default())
+}
+
+/// Like [`generate`]. `fallbacks` says what the crate may do without, and learns what it does.
+pub fn generate_with(
+    catalog: &Catalog,
+    config: &Config,
+    templates: &Templates,
+    fallbacks: &mut Fallbacks,
+) -> Result<Generated, Problems> {
+    let (model, files) = fallbacks.build(catalog, config, |it| render::render(it, templates))?;
     Ok(Generated { model, files })
 }

@@ -10,8 +10,9 @@ use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Catalog;
 use crate::stages::config::{Config, Editor, Outline, Source};
+use crate::stages::model::Fallbacks;
 use crate::stages::render::engine::Templates;
-use crate::stages::{Generated, generate};
+use crate::stages::{Generated, generate_with};
 use crate::writer::{Access, CONFIG, Folder, Options, Plan};
 
 /// What is done with the plan.
@@ -99,6 +100,15 @@ impl<'a> Run<'a> {
 
     /// Renders the crate, or gives every problem that the run has met.
     pub fn generate(&mut self, catalog: &Catalog) -> Result<Generated, Problems> {
+        self.generate_with(catalog, &mut Fallbacks::default())
+    }
+
+    /// Like [`Run::generate`]. `fallbacks` says what the crate may do without, and learns what it does.
+    pub fn generate_with(
+        &mut self,
+        catalog: &Catalog,
+        fallbacks: &mut Fallbacks,
+    ) -> Result<Generated, Problems> {
         let mut problems = std::mem::take(&mut self.problems);
         let text = self.editor.to_string();
         let reading = Source { name: CONFIG, text: &text }.read();
@@ -111,7 +121,8 @@ impl<'a> Run<'a> {
                 problems.extend(found.0);
                 Templates::builtin()
             });
-            generate(catalog, &config, &templates).map_err(|found| problems.extend(found.0)).ok()
+            let generated = generate_with(catalog, &config, &templates, fallbacks);
+            generated.map_err(|found| problems.extend(found.0)).ok()
         });
         generated.filter(|_| problems.is_empty()).ok_or_else(|| self.locate(problems))
     }

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use super::args::{Format, Scaffold};
 use super::notices::notices;
+use super::preset::Preset;
 use super::regenerate::listed_as;
 use super::run::{Mode, Run};
 use super::summary::Summary;
-use super::{Status, custom, document, go, prompt, settings};
+use super::{Status, custom, document, go, preset, prompt, settings, skipped};
 use crate::example::Example;
 use crate::naming;
 use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Catalog;
 use crate::stages::config::{DependencySpec, Need};
-use crate::stages::model::{self, Identity};
+use crate::stages::model::{self, Fallbacks, Identity};
 
 pub fn scaffold(
     mut args: Scaffold,
@@ -68,9 +69,9 @@ pub fn scaffold(
         if let Some(kind) = &custom {
             custom::check_move(&mut run, &catalog, kind, &args);
         }
-        let mut asked = args.preset.as_ref().map_or_else(Vec::new, |preset| {
-            add_preset(&mut run, &catalog, preset, args.client.as_deref())
-        });
+        let add = |name| preset::add(&mut run, &catalog, name, args.client.as_deref());
+        let Preset { kinds: mut asked, mut offered } =
+            args.preset.as_deref().map(add).unwrap_or_default();
         let kind =
             custom.or_else(|| Some(add_kind(&mut run, &catalog, args.kind.as_ref()?, &args)));
         if let Some(kind) = &kind {
@@ -87,14 +88,18 @@ pub fn scaffold(
             }
             _ => Vec::new(),
         };
+        offered.retain(|it| Some(it) != kind.as_ref());
         asked.extend(kind);
-        let generated = run.generate(&catalog)?;
+        let mut fallbacks = Fallbacks::offering(offered);
+        let generated = run.generate_with(&catalog, &mut fallbacks)?;
+        preset::record(&mut run, &catalog, &fallbacks);
         if !run.claim()? {
             continue;
         }
         return run.finish(&generated, &[], |plan| {
             let notices = [learnt, notices(&run, &generated.model, plan, &asked)].concat();
-            Summary::new(&run, &generated, plan, &notices).show(format)
+            let left_out = skipped::left_out(&catalog, &fallbacks);
+            Summary::new(&run, &generated, plan, &notices).leaving_out(&left_out).show(format)
         });
     }
 }
@@ -188,48 +193,6 @@ fn name_after(out: &Path) -> String {
     } else {
         naming::kebab(&format!("controller-{name}"))
     }
-}
-
-/// Gives the names of the preset's kinds. With a `client`, only that service's count.
-fn add_preset(run: &mut Run, catalog: &Catalog, preset: &str, client: Option<&str>) -> Vec<String> {
-    let flag = format!("--preset {preset}");
-    let mut entries = catalog.preset(preset).unwrap_or_else(|problem| {
-        run.problems.push(problem.at([&flag]));
-        Vec::new()
-    });
-    if let Some(service) = client.and_then(|client| catalog.service(client)) {
-        entries.retain(|entry| entry.client == service.name);
-    }
-    for entry in &entries {
-        if run
-            .before
-            .as_ref()
-            .is_none_or(|config| listed_as(catalog, config, &entry.kind, None).is_none())
-        {
-            if catalog.services().len() > 1 {
-                run.editor.set(&["kinds", &entry.kind], "client", &entry.client);
-            }
-            if catalog.is_inferred(&entry.client) {
-                run.editor.set(&["kinds", &entry.kind], "resource", &entry.resource);
-            }
-            run.flags.insert(&["kinds", &entry.kind], &flag);
-            let is_there = |spec: &&DependencySpec| {
-                let mut at_hand =
-                    catalog.entries().filter(|it| it.orc).chain(entries.iter().copied());
-                at_hand.any(|it| it.kind == spec.kind)
-            };
-            let offered = &entry.in_presets;
-            for (need, specs) in
-                [(Need::Optional, &offered.optional), (Need::Import, &offered.import)]
-            {
-                specs
-                    .iter()
-                    .filter(is_there)
-                    .for_each(|spec| run.editor.add_dependency(&entry.kind, need, spec));
-            }
-        }
-    }
-    entries.into_iter().map(|entry| entry.kind.clone()).collect()
 }
 
 /// Adds a kind or updates it. Gives its name.

@@ -1,5 +1,6 @@
 //! Says what a run did, would do, or found.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use clap::builder::styling::Style;
@@ -10,6 +11,7 @@ use super::args::Format;
 use super::diagnostics;
 use super::managed::{self, Managed};
 use super::run::{Mode, Run};
+use super::skipped::{self, Skipped};
 use super::terminal::{self, BAD, BOLD, GOOD, NOTE, WARNING, count, shell_word};
 use crate::problem::Problem;
 use crate::stages::Generated;
@@ -22,6 +24,9 @@ const FEW: usize = 12;
 /// The most notes that it lists. What is assumed of one custom kind fits.
 const FEW_NOTES: usize = 24;
 
+/// The most kinds whose paths it lists. All of OpenStack's fit.
+const MANY_KINDS: usize = 100;
+
 pub struct Summary<'a> {
     out: &'a Path,
     mode: Mode,
@@ -30,6 +35,7 @@ pub struct Summary<'a> {
     resources: Vec<Managed<'a>>,
     plan: &'a Plan<'a>,
     notices: &'a [Notice],
+    left_out: &'a [Skipped],
 }
 
 #[derive(Serialize)]
@@ -41,6 +47,8 @@ struct Json<'a> {
     resources: &'a [Managed<'a>],
     files: Vec<JsonFile<'a>>,
     notices: &'a [Notice],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    skipped: &'a [Skipped],
     problems: Vec<diagnostics::Json<'a>>,
 }
 
@@ -68,7 +76,13 @@ impl<'a> Summary<'a> {
             resources: generated.model.kinds.iter().map(Managed::new).collect(),
             plan,
             notices,
+            left_out: &[],
         }
+    }
+
+    /// Adds the kinds that a preset had to do without.
+    pub fn leaving_out(self, left_out: &'a [Skipped]) -> Self {
+        Self { left_out, ..self }
     }
 
     /// Prints the summary, and gives the run's exit status.
@@ -114,6 +128,7 @@ impl<'a> Summary<'a> {
                 })
                 .collect(),
             notices: self.notices,
+            skipped: self.left_out,
             problems: self.plan.refusals().iter().map(Into::into).collect(),
         }
     }
@@ -124,9 +139,14 @@ impl<'a> Summary<'a> {
         let refusals = self.plan.refusals().iter().map(refusal).collect();
         let parts = [
             diffs,
-            managed::table(&self.resources),
+            if self.kinds.len() > MANY_KINDS {
+                Vec::new()
+            } else {
+                managed::table(&self.resources)
+            },
             self.files(),
             self.notices(),
+            skipped::lines("left out", self.left_out),
             refusals,
             self.verdict(),
         ];
@@ -206,14 +226,17 @@ impl<'a> Summary<'a> {
         };
         let (warnings, notes): (Vec<&Notice>, Vec<_>) =
             self.notices.iter().partition(|notice| notice.level == Level::Warning);
-        let mut lines: Vec<_> = notes.iter().copied().take(FEW_NOTES).map(line).collect();
-        if notes.len() > FEW_NOTES {
-            lines.push(format!(
-                "{NOTE}note{NOTE:#}: {} more; `--format json` lists all",
-                notes.len() - FEW_NOTES
-            ));
+        let (of_kinds, general): (Vec<_>, Vec<_>) =
+            warnings.into_iter().partition(|notice| notice.kind.is_some());
+        let mut lines = Vec::new();
+        for notices in [notes, of_kinds] {
+            lines.extend(notices.iter().copied().take(FEW_NOTES).map(line));
+            if let Some(next) = notices.get(FEW_NOTES) {
+                let text = format!("{} more; `--format json` lists all", notices.len() - FEW_NOTES);
+                lines.push(line(&Notice { level: next.level, kind: None, text }));
+            }
         }
-        lines.extend(warnings.into_iter().map(line));
+        lines.extend(general.into_iter().map(line));
         lines
     }
 
@@ -268,6 +291,11 @@ impl<'a> Summary<'a> {
                     .chain(commands.iter().map(|command| (*command).to_owned()));
                 (format!("{name} serves {kinds}. Files: {tally}."), next.collect())
             }
+        };
+        let left_out: BTreeSet<_> = self.left_out.iter().map(|it| &it.kind).collect();
+        let verdict = match left_out.len() {
+            0 => verdict,
+            number => format!("{verdict} Left out: {}.", count(number, "kind")),
         };
         let heading = (!next.is_empty()).then(|| "\nNext:".to_owned());
         let next = next.iter().map(|command| format!("  {command}"));

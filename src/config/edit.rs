@@ -80,6 +80,16 @@ impl Editor {
         }
     }
 
+    /// Like [`Editor::set`], with a comment after the value, unless its table is inline.
+    pub fn set_with_remark(&mut self, tables: &[&str], key: &str, value: Value, remark: &str) {
+        self.set(tables, key, value);
+        let table = tables.iter().try_fold(self.0.as_item_mut(), |item, key| item.get_mut(key));
+        let item = table.and_then(Item::as_table_mut).and_then(|table| table.get_mut(key));
+        if let Some(value) = item.and_then(Item::as_value_mut) {
+            value.decor_mut().set_suffix(format!(" # {remark}"));
+        }
+    }
+
     /// Adds a dependency to one of a kind's lists, unless it is there.
     pub fn add_dependency(&mut self, kind: &str, need: Need, dependency: &DependencySpec) {
         let Some(table) = self.table(&["kinds", kind]) else {

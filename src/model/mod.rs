@@ -6,7 +6,9 @@
 
 mod assumed;
 mod check;
+mod fallbacks;
 pub mod kind;
+mod links;
 mod lookup;
 pub mod lower;
 mod needed_kinds;
@@ -19,12 +21,14 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::assumed::{Assumed, assumed};
+pub use self::fallbacks::{Fallbacks, PlainValue, cause};
 pub use self::kind::{Builtin, Kind, Target};
 pub use self::lookup::identity::{Identity, identify, identify_listed};
 pub use self::preview::{Candidate, Preview, preview, preview_in};
 pub use self::report::{Level, Notice};
 
 use self::check::whole_crate;
+use self::fallbacks::Findings;
 use self::lookup::directory::Directory;
 use self::needed_kinds::Reached;
 use self::report::Report;
@@ -81,26 +85,39 @@ struct Requested<'a> {
 
 /// Decides everything about the crate that `config` describes.
 pub fn build(catalog: &Catalog, config: &Config) -> Result<Crate, Problems> {
+    Fallbacks::default().build(catalog, config, |_| Ok(())).map(|(model, ())| model)
+}
+
+/// The crate without what `fallbacks` knows of so far.
+fn attempt(
+    catalog: &Catalog,
+    config: &Config,
+    fallbacks: &Fallbacks,
+) -> (Result<Crate, Problems>, Findings) {
     let mut report = Report { problems: whole_crate::settings(config), notices: Vec::new() };
-    let requested = requested(catalog, config, &mut report);
+    let listed = config.kinds.iter().filter(|(key, _)| !fallbacks.is_left_out(key));
+    let requested = requested(catalog, listed, &mut report);
     let directory = Directory::new(catalog, config, &requested);
     let mut reached = Reached::default();
-    reached.serve(&requested, &directory, &mut report);
+    let findings = reached.serve(&requested, &directory, fallbacks, &mut report);
     reached.borrow(&directory, &mut report);
     report.problems.extend(reached.namesakes(&directory));
-    let (kinds, borrowed) = reached.place(&directory);
+    let (mut kinds, borrowed) = reached.place(&directory);
 
     let served: BTreeSet<_> = kinds.iter().map(Kind::name).collect();
     let targets = kinds.iter().flat_map(Kind::targets).cloned();
     let external: BTreeSet<_> =
         targets.filter(|target| !served.contains(target.name.as_str())).collect();
     report.problems.extend(whole_crate::external(config, &external));
+    // Of two kinds that clash the later is blamed, so the dispensable ones go last.
+    kinds.sort_by_key(|it| fallbacks.is_offered(it.name()) || findings.unasked.contains(it.name()));
     report.problems.extend(whole_crate::kinds(&kinds));
+    kinds.sort_by(|a, b| a.name().cmp(b.name()));
     if !report.problems.is_empty() {
-        return Err(report.into_problems(&requested));
+        return (Err(report.into_problems(&requested)), findings);
     }
     report.mention_other_managers(&kinds, &borrowed, &external);
-    Ok(Crate {
+    let model = Crate {
         name: config.package.name.clone(),
         provider: catalog.provider.clone(),
         group: config.package.group.clone().unwrap_or_else(|| DEFAULT_GROUP.to_owned()),
@@ -110,13 +127,18 @@ pub fn build(catalog: &Catalog, config: &Config) -> Result<Crate, Problems> {
         external: external.into_iter().collect(),
         borrowed,
         notices: report.notices,
-    })
+    };
+    (Ok(model), findings)
 }
 
-fn requested<'a>(catalog: &Catalog, config: &'a Config, report: &mut Report) -> Vec<Requested<'a>> {
+fn requested<'a>(
+    catalog: &Catalog,
+    listed: impl IntoIterator<Item = (&'a String, &'a KindSettings)>,
+    report: &mut Report,
+) -> Vec<Requested<'a>> {
     let mut keys = BTreeMap::new();
     let mut requested = Vec::new();
-    for (key, settings) in &config.kinds {
+    for (key, settings) in listed {
         match identify_listed(catalog, key, settings) {
             Ok(identity) => match keys.insert(identity.kind.clone(), key) {
                 None => requested.push(Requested { key, identity, settings }),

@@ -1,13 +1,15 @@
 //! Follows references from the kinds that were asked for to all that the crate needs.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
 use indexmap::IndexMap;
 
+use super::fallbacks::{Fallbacks, Findings};
 use super::lookup::directory::Directory;
 use super::lower::{self, Lowered};
 use super::resource::Subject;
-use super::{Identity, Kind, Report, Requested};
+use super::{Identity, Kind, Report, Requested, links};
 use crate::parallel;
 use crate::problem::Problem;
 use crate::stages::config::KindSettings;
@@ -20,29 +22,45 @@ pub(super) struct Reached {
 }
 
 impl Reached {
+    /// Decides the `requested` kinds, and those that the crate must serve for their sake.
     pub fn serve(
         &mut self,
         requested: &[Requested<'_>],
         directory: &Directory<'_>,
+        fallbacks: &Fallbacks,
         report: &mut Report,
-    ) {
-        let asked: Vec<_> = requested.iter().map(|it| (&it.identity, it.settings)).collect();
-        self.served.extend(lower_all(&asked, directory, report));
-        let mut next = 0;
-        while let Some((referrer, (identity, kind))) = self.served.get_index(next) {
-            let referrer = referrer.clone();
-            let mut needed = needs(identity, kind, directory);
-            needed.retain(|(target, wanted)| directory.is_generated(target, *wanted));
-            for (target, _) in needed {
-                if !self.served.contains_key(&target.kind) {
-                    let text = format!("generated too, since {referrer} refers to it");
-                    report.note(&target.kind, text);
-                    let unasked = [(&target, &KindSettings::default())];
-                    self.served.extend(lower_all(&unasked, directory, report));
+    ) -> Findings {
+        let (mut findings, defaults) = (Findings::default(), KindSettings::default());
+        let mut seen: BTreeSet<_> = requested.iter().map(|it| it.identity.kind.clone()).collect();
+        let mut wave: Vec<_> =
+            requested.iter().map(|it| (it.identity.clone(), it.settings, None)).collect();
+        while !wave.is_empty() {
+            let results = parallel::map(&wave, |(identity, settings, _)| {
+                lower_one(identity, &fallbacks.settings(&identity.kind, settings), directory)
+            });
+            for ((identity, settings, note), (lowered, own)) in
+                take(&mut wave).into_iter().zip(results)
+            {
+                let name = identity.kind.clone();
+                note.into_iter().for_each(|text| report.note(&name, text));
+                findings.blame(&name, &own);
+                report.problems.extend(own.problems);
+                report.notices.extend(own.notices);
+                let Some(lowered) = lowered else { continue };
+                findings.links.extend(links::of(&identity, &lowered.kind, settings, directory));
+                for (target, wanted) in needs(&identity, &lowered, directory) {
+                    if directory.is_generated(&target, wanted) && seen.insert(target.kind.clone()) {
+                        if directory.catalog.is_inferred(&target.client) {
+                            findings.unasked.insert(target.kind.clone());
+                        }
+                        let note = format!("generated too, since {name} refers to it");
+                        wave.push((target, &defaults, Some(note)));
+                    }
                 }
+                self.served.insert(name, (identity, lowered));
             }
-            next += 1;
         }
+        findings
     }
 
     /// Tests and samples need objects of the kinds that other managers serve.
@@ -50,15 +68,19 @@ impl Reached {
         let needs = |(identity, kind): &(Identity, Lowered)| needs(identity, kind, directory);
         let mut needed: Vec<_> = self.served.values().flat_map(needs).collect();
         let mut seen: BTreeSet<_> = self.served.keys().cloned().collect();
-        let (mut quiet, settings) = (Report::default(), KindSettings::default());
+        let settings = KindSettings::default();
         while !needed.is_empty() {
-            let new = needed.iter().filter(|(target, _)| seen.insert(target.kind.clone()));
-            let new: Vec<_> = new.map(|(target, _)| (target, &settings)).collect();
-            let found = lower_all(&new, directory, &mut quiet);
-            needed = found.iter().flat_map(|(_, kind)| needs(kind)).collect();
-            self.borrowed.extend(found);
+            let mut new: Vec<_> = take(&mut needed).into_iter().map(|(target, _)| target).collect();
+            new.retain(|target| seen.insert(target.kind.clone()));
+            let results = parallel::map(&new, |target| lower_one(target, &settings, directory));
+            for (target, (lowered, own)) in new.into_iter().zip(results) {
+                report.problems.extend(own.problems);
+                if let Some(found) = lowered.map(|lowered| (target, lowered)) {
+                    needed.extend(needs(&found));
+                    self.borrowed.insert(found.0.kind.clone(), found);
+                }
+            }
         }
-        report.problems.extend(quiet.problems);
     }
 
     /// References that would end at another resource, since two kinds have one name.
@@ -132,26 +154,14 @@ fn needs(
     bindings.map(|binding| (binding.target.clone(), binding.wanted)).chain(beside).collect()
 }
 
-/// Each of `kinds` that has a resource, under its name.
-fn lower_all(
-    kinds: &[(&Identity, &KindSettings)],
+/// The kind, if it has a resource, and what there is to say of it.
+fn lower_one(
+    identity: &Identity,
+    settings: &KindSettings,
     directory: &Directory<'_>,
-    report: &mut Report,
-) -> Vec<(String, (Identity, Lowered))> {
-    let results = parallel::map(kinds, |(identity, settings)| {
-        let mut own = Report::default();
-        let lowered = Subject::new(directory.catalog, identity, settings)
-            .map(|subject| lower::lower(&subject, directory, &mut own));
-        (lowered, own)
-    });
-    let mut found = Vec::new();
-    for (&(identity, _), (lowered, own)) in kinds.iter().zip(results) {
-        report.problems.extend(own.problems);
-        report.notices.extend(own.notices);
-        match lowered {
-            Ok(lowered) => found.push((identity.kind.clone(), (identity.clone(), lowered))),
-            Err(problem) => report.problems.push(problem),
-        }
-    }
-    found
+) -> (Option<Lowered>, Report) {
+    let mut own = Report::default();
+    let subject = Subject::new(directory.catalog, identity, settings);
+    let subject = subject.map_err(|problem| own.problems.push(problem)).ok();
+    (subject.map(|subject| lower::lower(&subject, directory, &mut own)), own)
 }

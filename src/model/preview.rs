@@ -57,7 +57,7 @@ pub fn preview_in(
 ) -> Result<Preview, Problems> {
     let defaults = KindSettings::default();
     let settings = settings.unwrap_or(&defaults);
-    let mut requested = super::requested(catalog, config, &mut Report::default());
+    let mut requested = super::requested(catalog, &config.kinds, &mut Report::default());
     requested.retain(|other| other.identity.kind != identity.kind);
     requested.insert(0, Requested { key: &identity.kind, identity: identity.clone(), settings });
     let mut report = Report::default();

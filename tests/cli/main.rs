@@ -3,6 +3,7 @@
 mod browse;
 mod check;
 mod custom;
+mod fallbacks;
 mod go;
 mod histories;
 mod input;

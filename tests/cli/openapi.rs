@@ -74,7 +74,7 @@ fn what_cannot_be_inferred_is_asked_for_by_its_setting() {
         "number: { type: integer }",
     );
     sandbox
-        .run_untouched(TOY)
+        .run_untouched(&format!("{TOY} --required-dependency Maker"))
         .exits(2)
         .says("`api.id-field` in [kinds.Maker]")
         .says("`api.paging` in [kinds.Maker]");
