@@ -32,6 +32,7 @@ mod example;
 mod field_path;
 mod generator;
 mod inputs;
+mod markdown;
 #[doc(hidden)]
 pub mod naming;
 pub mod output;

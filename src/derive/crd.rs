@@ -4,11 +4,12 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Number, Value};
 
-use crate::naming;
+use super::cel::{self, has};
 use crate::stages::api::Limits;
 use crate::stages::config::{Form, Layout};
 use crate::stages::model::kind::shape::{self, Name, Property, Shape};
 use crate::stages::model::kind::{FilterTest, Input, Kind, Output};
+use crate::stages::model::lower::limits::format;
 use crate::stages::model::lower::{docs, types};
 
 /// A node of a CRD's schema, with Kubernetes's own keywords.
@@ -79,21 +80,24 @@ struct Member {
 pub fn resource(kind: &Kind) -> Node {
     let frozen = is_frozen(kind);
     let mut presence = Vec::new();
+    let unchanged = cel::unchanged(kind.inputs.iter().filter(|input| input.update.is_none()));
     let members = kind.inputs.iter().map(|input| {
         let mut member = input_member(input);
         member.node.description =
             format!("{} {}", input.doc, docs::changes(input)).trim_end().to_owned();
         if let Some(message) = immutable_message(kind, input).filter(|_| !frozen) {
-            member.node.validations.push(Validation::new("self == oldSelf", &message));
-            // That rule is skipped when the field is added or removed.
-            if !input.required || input.name.group.is_some() {
-                let rule =
-                    format!("{} == {}", has("self", &input.name), has("oldSelf", &input.name));
-                presence.push(Validation {
-                    field_path: Some(format!(".{}", input.name)),
-                    ..Validation::new(&rule, &message)
-                });
-            }
+            let around = if cel::is_typed(input) {
+                member.node.validations.push(Validation::new(unchanged, &message));
+                // That rule is skipped when the field is added or removed.
+                (!input.required || input.name.group.is_some())
+                    .then(|| format!("{} == {}", has("self", input), has("oldSelf", input)))
+            } else {
+                Some(cel::unchanged_inside(input))
+            };
+            presence.extend(around.map(|rule| Validation {
+                field_path: Some(format!(".{}", input.name)),
+                ..Validation::new(&rule, &message)
+            }));
         }
         (&input.name, member)
     });
@@ -173,10 +177,10 @@ pub fn exactly_one_of_messages(kind: &Kind) -> impl Iterator<Item = String> {
 
 fn exactly_one_of(kind: &Kind) -> impl Iterator<Item = Validation> {
     kind.exactly_one_of.iter().map(|group| {
-        let names: Vec<_> = group.iter().filter_map(|wire| Some(&kind.input(wire)?.name)).collect();
+        let inputs: Vec<_> = group.iter().filter_map(|wire| kind.input(wire)).collect();
         let given: Vec<_> =
-            names.iter().map(|name| format!("({} ? 1 : 0)", has("self", name))).collect();
-        let listed: Vec<_> = names.iter().map(ToString::to_string).collect();
+            inputs.iter().map(|input| format!("({} ? 1 : 0)", has("self", input))).collect();
+        let listed: Vec<_> = inputs.iter().map(|input| input.name.to_string()).collect();
         let message = format!("exactly one of {} must be specified", listed.join(" or "));
         Validation::new(&format!("{} == 1", given.join(" + ")), &message)
     })
@@ -196,7 +200,7 @@ fn one_of(kind: &Kind) -> Option<Validation> {
     if inputs.iter().any(|input| input.required) {
         return None;
     }
-    let rule: Vec<_> = inputs.iter().map(|input| has("self", &input.name)).collect();
+    let rule: Vec<_> = inputs.iter().map(|input| has("self", input)).collect();
     let names: Vec<_> = inputs.iter().map(|input| input.name.to_string()).collect();
     let message = match names.split_last()? {
         (only, []) => format!("{only} must be specified"),
@@ -205,14 +209,6 @@ fn one_of(kind: &Kind) -> Option<Validation> {
         }
     };
     Some(Validation::new(&rule.join(" || "), &message))
-}
-
-fn has(root: &str, name: &Name) -> String {
-    let field = naming::cel(&name.json);
-    match name.group.as_deref().map(naming::cel) {
-        Some(group) => format!("(has({root}.{group}) && has({root}.{group}.{field}))"),
-        None => format!("has({root}.{field})"),
-    }
 }
 
 fn input_member(input: &Input) -> Member {
@@ -295,6 +291,7 @@ impl Node {
     fn limited(ty: &'static str, limits: &Limits) -> Self {
         let Limits { format, values, minimum, maximum, min_length, max_length, pattern, .. } =
             limits.clone();
+        let format = format.filter(|format| ty != "string" || format::is_checked(format));
         Self { format, values, minimum, maximum, min_length, max_length, pattern, ..Self::of(ty) }
     }
 

@@ -13,6 +13,7 @@ use super::test_context::Tests;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Conventions;
 use crate::stages::config::{ClientCrate, ErrorRule, Layout, Watched};
+use crate::stages::derive::aliases::{Aliases, Taken};
 use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
@@ -56,6 +57,8 @@ struct Kind<'a> {
     module_ident: String,
     slug: String,
     plural: &'a str,
+    #[serde(flatten)]
+    aliases: Aliases,
     prose: String,
     client: &'a str,
     conventions: Conventions,
@@ -117,8 +120,10 @@ struct Parts<T> {
 impl<'a> Root<'a> {
     pub fn new(model: &'a model::Crate) -> Result<Self, Problems> {
         let examples = Examples::new(model);
+        let taken = Taken::new(&model.kinds);
         let indices: Vec<_> = (0..model.kinds.len()).collect();
-        let kinds = parallel::map(&indices, |&index| Kind::new(&model.kinds[index], &examples));
+        let kinds =
+            parallel::map(&indices, |&index| Kind::new(&model.kinds[index], &examples, &taken));
         let kinds = kinds.into_iter().collect::<Result<Vec<_>, _>>()?;
         let package = Package {
             name: &model.name,
@@ -148,7 +153,11 @@ impl<'a> Root<'a> {
 }
 
 impl<'a> Kind<'a> {
-    fn new(kind: &'a model::Kind, examples: &Examples<'_>) -> Result<Self, Problem> {
+    fn new(
+        kind: &'a model::Kind,
+        examples: &Examples<'_>,
+        taken: &Taken<'_>,
+    ) -> Result<Self, Problem> {
         let name = kind.name();
         let unprintable = |error| {
             Problem::new(format!("the Rust for {name} does not parse: {error}")).at(["kinds", name])
@@ -169,6 +178,7 @@ impl<'a> Kind<'a> {
             module_ident: naming::rust_field(name),
             slug: kind.slug(),
             plural: &kind.target.plural,
+            aliases: taken.aliases(kind),
             prose: naming::prose(name),
             client: &kind.collection.client,
             conventions: kind.conventions,

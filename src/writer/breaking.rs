@@ -48,6 +48,7 @@ struct Schema {
     additional_properties: Option<Additional>,
     r#enum: Vec<Value>,
     default: Option<Value>,
+    format: Option<String>,
     pattern: Option<String>,
     minimum: Option<f64>,
     maximum: Option<f64>,
@@ -74,7 +75,9 @@ pub fn changes<S: AsRef<str>>(
         return Vec::new();
     }
     let problem = |(kind, new): (String, Spec)| {
-        let found = compare_crds(before.get(&kind)?, &new);
+        let by_name = || before.iter().find(|(_, old)| old.name() == new.name());
+        let (kind, old) = before.get_key_value(&kind).or_else(by_name)?;
+        let found = compare_crds(old, &new);
         let list = found.iter().flat_map(|change| ["\n- ", change]).collect::<String>();
         (!found.is_empty()).then(|| {
             Problem::new(format!("this would break stored {kind} objects:{list}"))
@@ -94,9 +97,14 @@ fn crds(texts: impl Iterator<Item = impl AsRef<str>>) -> BTreeMap<String, Spec> 
 
 fn compare_crds(old: &Spec, new: &Spec) -> Vec<String> {
     let mut found = Vec::new();
-    let name = |spec: &Spec| format!("{}.{}", spec.names.plural, spec.group);
-    if name(old) != name(new) {
-        found.push(format!("the CRD `{}` becomes `{}`", name(old), name(new)));
+    if old.name() != new.name() {
+        found.push(format!("the CRD `{}` becomes `{}`", old.name(), new.name()));
+    } else if old.names.kind != new.names.kind {
+        found.push(format!(
+            "the CRD `{}` is for {}, which the API server refuses until the old one is deleted",
+            new.name(),
+            new.names.kind
+        ));
     }
     for version in &old.versions {
         match new.versions.iter().find(|new| new.name == version.name) {
@@ -138,6 +146,12 @@ fn compare(path: &str, old: &Schema, new: &Schema, found: &mut Vec<String>) {
     }
 }
 
+impl Spec {
+    fn name(&self) -> String {
+        format!("{}.{}", self.names.plural, self.group)
+    }
+}
+
 impl Schema {
     fn is_tighter_than(&self, old: &Self) -> bool {
         let least = |schema: &Self| [schema.minimum, schema.min_length, schema.min_items];
@@ -150,6 +164,7 @@ impl Schema {
         };
         least(self).into_iter().zip(least(old)).any(raised)
             || most(self).into_iter().zip(most(old)).any(lowered)
+            || (self.format.as_ref().is_some_and(|it| it != "int64") && self.format != old.format)
             || (self.pattern.is_some() && self.pattern != old.pattern)
             || (!self.r#enum.is_empty() && old.r#enum.is_empty())
     }
@@ -200,6 +215,8 @@ mod tests {
             ("{maxLength: 9}", "{maxLength: 3}"),
             ("{}", "{minimum: 1}"),
             ("{}", "{pattern: a}"),
+            ("{}", "{format: ipv4}"),
+            ("{format: int64}", "{format: int32}"),
             ("{}", "{enum: [A]}"),
         ] {
             check(before, after, &["`spec` has tighter limits"]);
@@ -212,6 +229,13 @@ mod tests {
     fn adding_and_loosening_do_not() {
         check("{required: [a], enum: [A]}", "{properties: {b: {required: [c]}}}", &[]);
         check("{}", "{required: [a], properties: {a: {default: 1}}}", &[]);
+    }
+
+    #[test]
+    fn a_crd_cannot_change_its_kind() {
+        let renamed = crd("a.b", "{}").replace("Pool", "Pond");
+        let found = changes([crd("a.b", "{}")].iter(), [renamed].iter());
+        assert!(found[0].message.contains("the CRD `pools.a.b` is for Pond"));
     }
 
     #[test]

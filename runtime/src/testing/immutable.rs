@@ -31,9 +31,15 @@ pub fn assert_crd_refuses_changes<K: Kind>(crd_yaml: &str, changeable: &[&str]) 
 
 /// The fields at or below `path` that no rule holds fast.
 fn mutable_fields(schema: &Value, path: &str, changeable: &[&str]) -> Vec<String> {
-    let rules = schema["x-kubernetes-validations"].as_array();
-    let mut rules = rules.into_iter().flatten();
-    if rules.any(|rule| rule["rule"] == "self == oldSelf") || changeable.contains(&path) {
+    let rules = || {
+        schema["x-kubernetes-validations"]
+            .as_array()
+            .into_iter()
+            .flatten()
+    };
+    let holds_all =
+        |rule: &Value| rule["rule"] == "self == oldSelf" || rule["rule"] == "[self] == [oldSelf]";
+    if rules().any(holds_all) || changeable.contains(&path) {
         return Vec::new();
     }
     let Some(fields) = schema["properties"].as_object() else {
@@ -41,7 +47,18 @@ fn mutable_fields(schema: &Value, path: &str, changeable: &[&str]) -> Vec<String
     };
     let dot = if path.is_empty() { "" } else { "." };
     let below = |(name, field)| mutable_fields(field, &format!("{path}{dot}{name}"), changeable);
-    fields.iter().flat_map(below).collect()
+    // A field that has no type is held from the object around it.
+    let is_held = |field: &String| {
+        let comparison = format!("[dyn(self).{field}] == [dyn(oldSelf).{field}]");
+        rules()
+            .filter_map(|rule| rule["rule"].as_str())
+            .any(|rule| rule.replace("__", "").contains(&comparison))
+    };
+    fields
+        .iter()
+        .flat_map(below)
+        .filter(|field| !is_held(field))
+        .collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Valid values for a kind's fields.
 
+use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
 use crate::naming;
@@ -7,9 +8,8 @@ use crate::stages::api::Limits;
 use crate::stages::config::{Form, OnRemove};
 use crate::stages::model::kind::shape::{Name, Shape};
 use crate::stages::model::kind::{Input, Kind, Reference, Source};
-
-/// The most items that are made up for a list.
-const MOST_ITEMS: u64 = 3;
+use crate::stages::model::lower::limits::text::{self, hash, shortened};
+use crate::stages::model::lower::types;
 
 /// An object of a CRD: `spec.resource`, a filter or a status.
 pub type Values = Map<String, Value>;
@@ -45,23 +45,31 @@ impl Maker<'_> {
             input.required || kind.test.always.contains(&input.wire) || also(input)
         };
         let has_value = |input: &&Input| self.value(input, Round::First).is_some();
+        let needed =
+            |input: &Input, round| self.value(&Input { required: true, ..input.clone() }, round);
         let pick_from = |group: &[String]| {
-            let alternatives =
-                || group.iter().filter_map(|wire| kind.input(wire)).filter(has_value);
-            alternatives().find(chosen).or_else(|| alternatives().next()).map(|input| &input.wire)
+            let all = || group.iter().filter_map(|wire| kind.input(wire));
+            let is_given = |input: &&Input| input.required || input.default.is_some();
+            let easy = || all().filter(has_value);
+            let picked =
+                all().find(is_given).or_else(|| easy().find(chosen)).or_else(|| easy().next());
+            let hard = || all().find(|input| needed(input, Round::First).is_some());
+            picked.or_else(hard).map(|input| &input.wire)
         };
         let mut spec = Values::new();
         for input in &kind.inputs {
-            let wanted = match kind.exactly_one_of.iter().find(|group| group.contains(&input.wire))
-            {
-                Some(group) => pick_from(group) == Some(&input.wire),
-                None => chosen(&input) || pick_from(&kind.one_of) == Some(&input.wire),
-            };
+            let exclusive = kind.exactly_one_of.iter().find(|group| group.contains(&input.wire));
+            let is_picked = pick_from(exclusive.unwrap_or(&kind.one_of)) == Some(&input.wire);
             let value = match input.source {
+                _ if exclusive.is_some() && !is_picked => None,
                 Source::Name => Some(self.cloud_name(input, self.name))
-                    .filter(|name| name != self.name)
+                    .filter(|name| is_picked || input.default.is_some() || name != self.name)
                     .map(Value::from),
-                _ => self.value(input, round(input)).filter(|_| wanted),
+                _ if is_picked => {
+                    self.value(input, round(input)).or_else(|| needed(input, round(input)))
+                }
+                _ if chosen(&input) => self.value(input, round(input)),
+                _ => None,
             };
             if let Some(value) = value {
                 put(&mut spec, &input.name, value);
@@ -80,11 +88,19 @@ impl Maker<'_> {
             .and_then(|max| usize::try_from(max).ok());
         let room =
             room.map(|max| max.saturating_sub(template.len().saturating_sub("{name}".len())));
-        Maker { name: &shortened(name, room), ..*self }.filled(template)
+        let wish = Maker { name: &shortened(name, room), ..*self }.filled(template);
+        let unmet = input.limits().filter(|limits| !text::fits(limits, &wish));
+        let n = 1 + hash(name) as usize % 99;
+        unmet.and_then(|limits| text::made_up(limits, name, n)).unwrap_or(wish)
     }
 
     /// A value for `input`, unless tests must leave it out.
     pub fn value(&self, input: &Input, round: Round) -> Option<Value> {
+        self.nth(input, usize::from(round == Round::Second))
+    }
+
+    /// Like [`Maker::value`], for as many values as a list needs.
+    fn nth(&self, input: &Input, index: usize) -> Option<Value> {
         if input.test_values.as_ref().is_some_and(Vec::is_empty) && !input.required {
             return None;
         }
@@ -97,10 +113,10 @@ impl Maker<'_> {
                 Some(format!("{}-{}", self.name, naming::kebab(key)).into())
             }
             Source::Name | Source::Literal => {
-                let value = match pick(input.test_values.as_deref().unwrap_or_default(), round) {
-                    Some(value) => within_limits(self.filled_value(value), input),
-                    None => self.derived(input, &input.shape, round)?,
-                };
+                let given = pick(input.test_values.as_deref().unwrap_or_default(), index)
+                    .map(|value| within_limits(self.filled_value(value), input))
+                    .filter(|value| types::is_within_limits(&input.shape, value));
+                let value = given.or_else(|| self.derived(input, &input.shape, index))?;
                 Some(into_form(input.form, value))
             }
         }
@@ -118,43 +134,40 @@ impl Maker<'_> {
         )
     }
 
-    fn derived(&self, input: &Input, shape: &Shape<Input>, round: Round) -> Option<Value> {
-        let second = round == Round::Second;
+    fn derived(&self, input: &Input, shape: &Shape<Input>, index: usize) -> Option<Value> {
         match shape {
             Shape::String(limits) if limits.pattern.is_some() && !input.required => None,
-            Shape::String(limits) => Some(self.text(limits, second).into()),
+            Shape::String(limits) => {
+                text::made_up(limits, &format!("{}-{}", self.case, index + 1), index + 1)
+                    .map(Value::from)
+            }
             Shape::Enum(choices) => {
-                pick(&choices.variants, round).map(|(value, _)| value.as_str().into())
+                pick(&choices.variants, index).map(|(value, _)| value.as_str().into())
             }
             Shape::Integer(limits) | Shape::Number(limits) => {
-                Some(pick(&limits.values, round).cloned().unwrap_or_else(|| number(limits, second)))
+                Some(pick(&limits.values, index).cloned().unwrap_or_else(|| number(limits, index)))
             }
             Shape::Boolean => {
                 let on_remove = input.update.as_ref().map(|update| &update.on_remove);
                 let usually = on_remove == Some(&OnRemove::Set(true.into()))
                     || input.default == Some(true.into());
-                Some((usually == second).into())
+                Some((usually == (index % 2 == 1)).into())
             }
             Shape::List(list) => {
-                let rounds = if second {
-                    [Round::Second, Round::First]
-                } else {
-                    [Round::First, Round::Second]
-                };
-                let count = list.min_items.map_or(1, |least| least.clamp(1, MOST_ITEMS)) as usize;
-                rounds
-                    .into_iter()
-                    .cycle()
-                    .take(count)
-                    .map(|round| self.derived(input, &list.item, round))
-                    .collect()
+                let count = list.min_items.map_or(1, |least| least as usize);
+                let item = |index| self.derived(input, &list.item, index);
+                if !list.set {
+                    return (index..index + count).map(item).collect();
+                }
+                let distinct: IndexSet<_> = (index..index + 4 * count).map_while(item).collect();
+                (!distinct.is_empty()).then(|| distinct.into_iter().take(count).collect())
             }
             Shape::Map(value) if matches!(**value, Shape::Any) => input.required.then(|| json!({})),
-            Shape::Map(value) => Some(json!({ "example": self.derived(input, value, round)? })),
+            Shape::Map(value) => Some(json!({ "example": self.derived(input, value, index)? })),
             Shape::Object(object) => {
                 let mut values = Values::new();
                 for field in &object.fields {
-                    match self.value(field, round) {
+                    match self.nth(field, index) {
                         Some(value) => put(&mut values, &field.name, value),
                         None if field.required => return None,
                         None => {}
@@ -163,30 +176,6 @@ impl Maker<'_> {
                 (input.required || !values.is_empty()).then_some(values.into())
             }
             Shape::Any => input.required.then(|| "example".into()),
-        }
-    }
-
-    fn text(&self, limits: &Limits, second: bool) -> String {
-        let n = 1 + u8::from(second);
-        match limits.format.as_deref().unwrap_or_default() {
-            "byte" => ["b25l", "dHdv"][usize::from(second)].to_owned(),
-            "cidr" => format!("10.{n}.0.0/24"),
-            "date" => format!("209{n}-01-01"),
-            "date-time" => format!("209{n}-01-01T00:00:00Z"),
-            "duration" => format!("{n}m"),
-            "email" => format!("user{n}@example.com"),
-            "hostname" => format!("host{n}.example.com"),
-            "ipv4" => format!("192.0.2.{n}"),
-            "ipv6" => format!("2001:db8::{n}"),
-            "mac" => format!("fa:16:3e:00:00:0{n}"),
-            "uri" => format!("https://example.com/{n}"),
-            "uuid" => format!("00000000-0000-4000-8000-00000000000{n}"),
-            _ => {
-                let room = limits.max_length.and_then(|max| usize::try_from(max).ok());
-                let least = limits.min_length.and_then(|min| usize::try_from(min.min(1024)).ok());
-                let text = shortened(&format!("{}-{n}", self.case), room);
-                format!("{text:x<width$}", width = least.unwrap_or(0))
-            }
         }
     }
 
@@ -276,14 +265,14 @@ pub fn set_inputs<'a, 'v>(inputs: &'a [Input], spec: &'v Values) -> Vec<(&'a Inp
     found
 }
 
-fn pick<T>(values: &[T], round: Round) -> Option<&T> {
-    values.get(usize::from(round == Round::Second)).or(values.first())
+fn pick<T>(values: &[T], index: usize) -> Option<&T> {
+    values.get(index).or(values.first())
 }
 
-fn number(limits: &Limits, second: bool) -> Value {
+/// A small whole number, or else the greatest.
+fn number(limits: &Limits, index: usize) -> Value {
     let least = limits.minimum.as_ref().and_then(serde_json::Number::as_f64);
-    let whole =
-        least.map_or(1, |least| (least.ceil() as i64).max(1)).saturating_add(i64::from(second));
+    let whole = least.map_or(1, |least| (least.ceil() as i64).max(1)) + index as i64;
     let is_lower =
         |most: &&serde_json::Number| most.as_f64().is_some_and(|most| most < whole as f64);
     limits.maximum.as_ref().filter(is_lower).map_or(whole.into(), |most| most.clone().into())
@@ -299,18 +288,4 @@ fn within_limits(value: Value, input: &Input) -> Value {
         Value::Array(items) => items.into_iter().map(|item| within_limits(item, input)).collect(),
         other => other,
     }
-}
-
-/// `text` in at most `room` bytes. Texts that differ still differ, bar a rare chance.
-fn shortened(text: &str, room: Option<usize>) -> String {
-    const DIGITS: usize = 6;
-    let Some(room) = room.filter(|room| text.len() > *room) else {
-        return text.to_owned();
-    };
-    let digits = format!("{:06x}", hash(text) & 0x00ff_ffff);
-    text.chars().take(room.saturating_sub(DIGITS)).chain(digits.chars().rev()).take(room).collect()
-}
-
-fn hash(text: &str) -> u32 {
-    text.bytes().fold(0, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
 }

@@ -87,13 +87,15 @@ impl Checker<'_> {
         }
         self.states(settings);
         self.paths(settings);
-        if let Some(plural) =
-            settings.plural.as_ref().filter(|plural| !whole_crate::is_label(plural))
+        if let Some(plural) = settings
+            .plural
+            .as_ref()
+            .filter(|it| !whole_crate::is_label(it) || *it == "kustomization")
         {
             self.report(
                 &["plural"],
                 format!("`{plural}` is no valid plural"),
-                "use lower-case letters and digits",
+                "use lower-case letters and digits, but not `kustomization`, which names another file",
             );
         }
     }

@@ -3,12 +3,14 @@
 use serde_json::Value;
 
 use super::Checker;
+use crate::naming;
 use crate::problem::quoted;
 use crate::stages::api::Verb;
-use crate::stages::config::{FieldSettings, KindSettings, OnRemove};
+use crate::stages::config::{FieldSettings, Form, KindSettings, OnRemove};
 use crate::stages::model::TAGS;
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Source};
+use crate::stages::model::lower::limits::pattern;
 use crate::stages::model::lower::types;
 
 impl Checker<'_> {
@@ -25,6 +27,7 @@ impl Checker<'_> {
                     "write `{ rule = \"self.a < self.b\", message = \"a must be below b\" }`",
                 );
             }
+            self.rule(index, &rule.rule);
         }
         for (index, rule) in settings.errors.iter().enumerate() {
             if !(400..600).contains(&rule.status) {
@@ -36,9 +39,10 @@ impl Checker<'_> {
         for (key, path) in
             [("path", &api.path), ("item-path", &api.item_path), ("list-path", &api.list_path)]
         {
-            if let Some(path) = path.as_ref().filter(|path| {
-                (key != "list-path" && path.is_empty()) || !crate::naming::is_path(path)
-            }) {
+            if let Some(path) = path
+                .as_ref()
+                .filter(|path| (key != "list-path" && path.is_empty()) || !naming::is_path(path))
+            {
                 let help = "write segments of letters, digits and `-._~:`, or a whole segment as `{parameter}`";
                 self.report(&["api", key], format!("`{path}` is no valid path"), help);
             }
@@ -49,6 +53,23 @@ impl Checker<'_> {
         }
         self.overlapping_states();
         self.tags();
+    }
+
+    /// The API server refuses a CRD whose rule names a field that the spec lacks.
+    fn rule(&mut self, index: usize, rule: &str) {
+        let field_or_text = r#"(?:^|[^\w.])(?:self|oldSelf)\.(\w+\(?)|'[^']*'|"[^"]*""#;
+        let field_or_text = regex_lite::Regex::new(field_or_text).expect("the pattern is valid");
+        let outermost = self.kind.inputs.iter().filter_map(|input| input.name.keys().next());
+        let known: Vec<_> = outermost.flat_map(|key| [key.to_owned(), naming::cel(key)]).collect();
+        for name in field_or_text.captures_iter(rule).filter_map(|found| found.get(1)) {
+            let name = name.as_str();
+            if !name.ends_with('(') && name != "resyncPeriod" && !known.iter().any(|it| it == name)
+            {
+                let message = format!("this rule names `{name}`, which the spec does not have");
+                let problem = self.subject.problem(&["rules", &index.to_string()], message);
+                self.problems.push(problem.suggest(name, &known));
+            }
+        }
     }
 
     fn calls(&mut self, settings: &KindSettings) {
@@ -102,26 +123,16 @@ impl Checker<'_> {
     }
 
     fn limits(&mut self, path: &str, field: &FieldSettings) {
-        if let Some(pattern) = field.pattern.as_ref().filter(|pattern| !types::is_usable(pattern)) {
+        if let Some(pattern) = field.pattern.as_ref().filter(|pattern| !pattern::is_usable(pattern))
+        {
             let message = format!("the API server cannot use the pattern `{pattern}`");
-            let help =
-                "use up to 200 characters of RE2 syntax, which has no lookaround or backreferences";
+            let help = "use up to 200 characters of RE2 syntax, which has no lookaround, no backreferences and no count above 1000";
             self.report(&["fields", path, "pattern"], message, help);
         }
-        let Some(limits) = super::field::find(&self.kind.inputs, path).and_then(Input::limits)
-        else {
-            return;
-        };
-        let bounds = [&limits.minimum, &limits.maximum]
-            .map(|n| n.as_ref().and_then(serde_json::Number::as_f64));
-        if limits.min_length.zip(limits.max_length).is_some_and(|(least, most)| least > most)
-            || bounds[0].zip(bounds[1]).is_some_and(|(least, most)| least > most)
-        {
-            self.report(
-                &["fields", path],
-                format!("no value fits the limits of `{path}`"),
-                "its least is above its greatest",
-            );
+        let input = super::field::find(&self.kind.inputs, path);
+        if input.is_some_and(|it| it.default.is_some() && it.form.is_some_and(Form::is_of_crd)) {
+            let message = format!("`{path}` cannot have both a `default` and this `form`");
+            self.report(&["fields", path, "default"], message, "leave one of them out");
         }
     }
 
@@ -164,11 +175,10 @@ impl Checker<'_> {
             // A test value may be a template, or the content of a Secret, which limits do not apply to.
             let is_final =
                 |value: &Value| input.source == Source::Literal && !has_placeholder(value);
-            let fits = |key, value: &Value| {
-                let limited = key == "default" || (key == "test-values" && is_final(value));
-                let is_number = matches!(input.shape, Shape::Integer(_)) && *value == "{number}";
-                (is_number || types::admits(&input.shape, value))
-                    && (!limited || types::is_within_limits(&input.shape, value))
+            let fits = |key, value: &Value| match key {
+                "default" => types::is_valid(&input.shape, value, &|_| true),
+                "test-values" => types::is_valid(&input.shape, value, &is_final),
+                _ => types::admits(&input.shape, value),
             };
             let tests = input.test_values.iter().flatten().map(|value| ("test-values", value));
             let given = input

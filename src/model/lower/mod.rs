@@ -5,10 +5,12 @@ mod collection;
 pub(super) mod custom;
 pub mod docs;
 mod filters;
+pub mod limits;
 mod names;
 mod operations;
 mod proof;
 mod references;
+mod rules;
 pub(super) mod slots;
 mod spec;
 mod status;
@@ -52,7 +54,8 @@ pub(super) fn lower(
     assumptions(subject, report);
     let bindings = references::bind(subject, directory, report);
     let mut names = Names::new(subject.kind());
-    let inputs = spec::decide(subject, &bindings, &mut names);
+    let mut inputs = spec::decide(subject, &bindings, &mut names);
+    limits::reduce(subject, &mut inputs, report);
     collection.adoption_lists = filters::adoption_lists(subject, &inputs);
     let is_given = |input: &&Input| subject.is_parent(&input.wire) && input.reference().is_none();
     collection.path_fields = inputs
@@ -97,7 +100,7 @@ pub(super) fn lower(
         dependencies: dependencies(subject, directory, &bindings, &inputs, &filters),
         one_of: one_of.cloned().collect(),
         adoption_key: filters::adoption_key(subject, &inputs),
-        rules: settings.rules.clone(),
+        rules: rules::decide(subject, directory, &inputs, report),
         states: states(subject),
         ready_period: settings.polling.ready.map_or(READY_PERIOD, |period| period.0),
         delete_period: settings.polling.delete.map_or(DELETE_PERIOD, |period| period.0),
@@ -117,7 +120,6 @@ pub(super) fn lower(
     };
     mention_other_name(subject, report);
     custom::mention_assumptions(subject, directory, &kind, report);
-    mention_hard_values(subject, &kind.inputs, "", report);
     operations::mention_limits(subject, &kind, report);
     report.problems.extend(check::kind(subject, directory, &kind));
     Lowered { kind, bindings }
@@ -141,24 +143,6 @@ fn assumptions(subject: &Subject<'_>, report: &mut Report) {
         } else {
             report.note(subject.kind(), assumption.describe());
         }
-    }
-}
-
-/// No value can be made up for a pattern, and samples and tests need one for each required field.
-fn mention_hard_values(subject: &Subject<'_>, inputs: &[Input], prefix: &str, report: &mut Report) {
-    for input in inputs.iter().filter(|input| {
-        (input.required || input.source == Source::Name)
-            && input.test_values.is_none()
-            && subject.is_inferred()
-    }) {
-        let path = format!("{prefix}{}", input.wire);
-        if !input.resolves() && input.limits().is_some_and(|limits| limits.pattern.is_some()) {
-            let text = format!(
-                "samples and tests have no value that fits the pattern of `{path}`; `fields.{path}.test-values` gives them one"
-            );
-            report.note(subject.kind(), text);
-        }
-        mention_hard_values(subject, input.shape.fields(), &format!("{path}."), report);
     }
 }
 

@@ -1,40 +1,23 @@
 //! Reduces a description's schemas to what a structural schema accepts.
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
+use super::limits::text;
 use crate::naming::{self, Scope};
 use crate::stages::api::{Limits, Schema, Type};
+use crate::stages::config::Form;
+use crate::stages::model::kind::Input;
 use crate::stages::model::kind::shape::{Enum, Shape};
 
-/// The string formats that the API server checks. Its `hostname` refuses names such as `web-1`.
-const FORMATS: &[&str] = &[
-    "byte",
-    "cidr",
-    "date",
-    "date-time",
-    "duration",
-    "email",
-    "ipv4",
-    "ipv6",
-    "mac",
-    "uri",
-    "uuid",
-];
-
-/// What Go's regular expressions lack and Rust's have.
-const NOT_RE2: &[&str] = &["\\u", "\\U"];
-
-/// Longer patterns are tables of characters, and useless in an error message.
-const MAX_PATTERN: usize = 200;
-
-/// The shape of a value in a spec, unless it is a list or an object with known keys.
+/// The shape of a value in a spec, unless it is a list or an object with known keys. Its limits
+/// are still all of the description's: [`super::limits`] reduces them.
 pub fn written<F>(schema: &Schema, type_name: impl FnOnce() -> String) -> Shape<F> {
     let limits = &schema.limits;
     match &schema.ty {
         Type::String if limits.values.iter().any(Value::is_string) => {
             let mut names = Scope::default();
-            let mut values: Vec<_> = limits.values.iter().filter_map(Value::as_str).collect();
-            values.dedup();
+            let values: IndexSet<_> = limits.values.iter().filter_map(Value::as_str).collect();
             let variant = |value: &str| (value.to_owned(), names.claim(naming::rust_type(value)));
             Shape::Enum(Enum {
                 type_name: type_name(),
@@ -42,8 +25,8 @@ pub fn written<F>(schema: &Schema, type_name: impl FnOnce() -> String) -> Shape<
             })
         }
         Type::String => Shape::String(Limits {
-            format: limits.format.clone().filter(|format| FORMATS.contains(&format.as_str())),
-            pattern: limits.pattern.clone().filter(|pattern| is_usable(pattern)),
+            format: limits.format.clone(),
+            pattern: limits.pattern.clone(),
             min_length: limits.min_length.filter(|length| *length > 0),
             max_length: limits.max_length,
             ..Limits::default()
@@ -115,7 +98,11 @@ fn width(limits: &Limits) -> String {
         limits.maximum.as_ref().is_some_and(fits) && limits.minimum.as_ref().is_none_or(fits);
     let listed =
         !limits.values.is_empty() && limits.values.iter().all(|v| v.as_number().is_some_and(fits));
+    let stated = limits.minimum.iter().chain(&limits.maximum);
+    let mut stated = stated.chain(limits.values.iter().filter_map(Value::as_number));
+    let narrow = f64::from(i32::MIN)..=f64::from(i32::MAX);
     match limits.format.as_deref() {
+        _ if !stated.all(|n| n.as_f64().is_some_and(|n| narrow.contains(&n))) => "int64",
         Some(format @ ("int32" | "int64")) => format,
         _ if bounded || listed => "int32",
         _ => "int64",
@@ -123,24 +110,13 @@ fn width(limits: &Limits) -> String {
     .to_owned()
 }
 
-/// Whether the API server can check `pattern`.
-pub fn is_usable(pattern: &str) -> bool {
-    pattern.len() <= MAX_PATTERN
-        && !NOT_RE2.iter().any(|syntax| pattern.contains(syntax))
-        && regex_lite::Regex::new(pattern).is_ok()
-}
-
-/// Whether `value` keeps to the bounds, lengths and pattern of this shape.
+/// Whether `value` keeps to the limits of this shape.
 pub fn is_within_limits<F>(shape: &Shape<F>, value: &Value) -> bool {
     fn between<T: PartialOrd>(least: Option<T>, size: T, most: Option<T>) -> bool {
         least.is_none_or(|least| least <= size) && most.is_none_or(|most| size <= most)
     }
     match (shape, value) {
-        (Shape::String(limits), Value::String(text)) => {
-            let pattern = limits.pattern.as_ref().and_then(|p| regex_lite::Regex::new(p).ok());
-            between(limits.min_length, text.chars().count() as u64, limits.max_length)
-                && pattern.is_none_or(|pattern| pattern.is_match(text))
-        }
+        (Shape::String(limits), Value::String(given)) => text::fits(limits, given),
         (Shape::Integer(limits) | Shape::Number(limits), Value::Number(number)) => {
             let bound = |n: &Option<serde_json::Number>| n.as_ref().map(serde_json::Number::as_f64);
             between(bound(&limits.minimum), number.as_f64(), bound(&limits.maximum))
@@ -150,7 +126,33 @@ pub fn is_within_limits<F>(shape: &Shape<F>, value: &Value) -> bool {
         (Shape::List(list), Value::Array(items)) => {
             between(list.min_items, items.len() as u64, list.max_items)
                 && items.iter().all(|item| is_within_limits(&list.item, item))
+                && (!list.set || items.iter().collect::<IndexSet<_>>().len() == items.len())
         }
         _ => true,
     }
+}
+
+/// Whether a CRD takes `value` for a field of this shape, down to the fields of its objects. Limits
+/// count only for the values that `is_final` picks.
+pub fn is_valid(shape: &Shape<Input>, value: &Value, is_final: &dyn Fn(&Value) -> bool) -> bool {
+    let fields = shape.fields();
+    let is_field_valid = |object: &Value, field: &Input| match field
+        .name
+        .keys()
+        .try_fold(object, |value, key| value.get(key))
+    {
+        Some(_) if field.form.is_some_and(Form::is_of_crd) => true,
+        Some(value) => is_valid(&field.shape, value, is_final),
+        None => !field.required,
+    };
+    let is_known = |key: &String| fields.iter().any(|field| field.name.keys().next() == Some(key));
+    let is_object_valid = |object: &Value| {
+        object.as_object().is_some_and(|object| object.keys().all(is_known))
+            && fields.iter().all(|field| is_field_valid(object, field))
+    };
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let is_number = matches!(shape, Shape::Integer(_)) && *value == "{number}" && !is_final(value);
+    (is_number || admits(shape, value))
+        && (!is_final(value) || is_within_limits(shape, value))
+        && (fields.is_empty() || items.iter().all(is_object_valid))
 }

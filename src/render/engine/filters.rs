@@ -3,6 +3,7 @@
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::yaml;
+use crate::markdown;
 
 pub fn register(tera: &mut Tera) {
     tera.register_filter("json", |value: &Value, _: Kwargs, _: &State| {
@@ -53,7 +54,8 @@ fn comment(text: &str, prefix: &str, width: usize) -> String {
         };
         let mut line = indent.to_owned();
         for (index, word) in paragraph.split_whitespace().enumerate() {
-            if index > 0 && line.chars().count() + 1 + word.chars().count() > room {
+            let is_full = line.chars().count() + 1 + word.chars().count() > room;
+            if index > 0 && is_full && markdown::block_mark(word).is_none() {
                 lines.push(std::mem::replace(&mut line, format!("{indent}{hang}")));
             } else if index > 0 {
                 line.push(' ');
@@ -66,19 +68,7 @@ fn comment(text: &str, prefix: &str, width: usize) -> String {
     lines.iter().map(prefixed).collect::<Vec<_>>().join("\n")
 }
 
-/// One line, with nothing that would end a Markdown table's cell or start an HTML tag.
+/// One line of plain Markdown, with nothing that would end a table's cell.
 fn cell(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|");
-    let outside_code = |(index, part): (usize, &str)| {
-        if index % 2 == 0 {
-            part.replace('<', "&lt;").replace("![", "!\\[")
-        } else {
-            part.to_owned()
-        }
-    };
-    // Where code spans are not plain pairs, there is no telling what is inside one.
-    let is_tangled =
-        line.matches('`').count() % 2 == 1 || line.contains("``") || line.contains("\\`");
-    let line = if is_tangled { line.replace('`', "'") } else { line };
-    line.split('`').enumerate().map(outside_code).collect::<Vec<_>>().join("`")
+    markdown::inert(text).replace('|', "\\|")
 }

@@ -7,6 +7,7 @@ use quote::quote;
 use serde::Serialize;
 
 use super::search::Call;
+use crate::markdown;
 
 /// The columns that the text of a doc comment may fill.
 const DOC_WIDTH: usize = 90;
@@ -100,16 +101,13 @@ pub fn ident(name: &str) -> Ident {
 /// A doc comment.
 pub fn doc(text: &str) -> TokenStream {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
+    for word in markdown::inert(text).split_whitespace() {
         // At the start of a line, Markdown would read these as a list, a quote or a heading.
         let is_markup =
             !word.starts_with(|c: char| c.is_alphabetic() || c == '(') && !is_code_span(word);
         match lines.last_mut() {
             Some(line) if is_markup || line.len() + word.len() < DOC_WIDTH => {
                 *line += &format!(" {word}")
-            }
-            _ if is_markup && word.starts_with(|c: char| c.is_ascii_punctuation()) => {
-                lines.push(format!(" \\{word}"))
             }
             _ => lines.push(format!(" {word}")),
         }
