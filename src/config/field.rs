@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
-use super::Items;
+use super::{Changes, Items};
 use crate::stages::api::{Fields, Schema, Type};
 
 settings! {
@@ -27,6 +27,8 @@ settings! {
     flatten: bool,
     /// The calls that add and remove its items, if an update does not take it.
     items: Items,
+    /// The call that takes a list of changes to its items, if an update does not take it.
+    changes: Changes,
     /// What a change does, if no update takes it. By default the CRD rejects one.
     on_change: OnChange,
     /// Whether to leave the field out altogether.

@@ -171,6 +171,8 @@ settings! {
         siblings: bool,
         /// Optional fields that every test must set.
         always: Vec<String>,
+        /// The only optional fields for which tests make a value up.
+        only: Vec<String>,
         /// Optional fields to set when it is another kind's dependency.
         as_dependency: Vec<String>,
     }

@@ -21,6 +21,7 @@ macro_rules! settings {
 }
 
 mod api;
+mod changes;
 mod client_crate;
 mod edit;
 mod edition;
@@ -37,6 +38,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub use api::{ApiFields, ApiSettings, Children, Paging, Pattern, Tags};
+pub use changes::Changes;
 pub use client_crate::ClientCrate;
 pub use edit::{Editor, Need};
 pub use edition::Edition;

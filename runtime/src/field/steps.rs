@@ -8,7 +8,7 @@ use super::Field;
 use super::shown::Shown;
 use super::tracker::Stance;
 use crate::error::{Error, Poll, Result};
-use crate::rest::{Change, Items};
+use crate::rest::{Change, ChangeList, Items};
 use crate::stated::Progress;
 
 impl Field<'_> {
@@ -51,6 +51,33 @@ impl Field<'_> {
     ) -> Result<Change> {
         let values = [Shown::of(desired), Shown::of(stated), Shown::of(actual)];
         self.follow(id, calls, values.map(|it| it.value)).await
+    }
+
+    /// Puts the `desired` items that the resource `id` lacks or has in another form, and removes
+    /// those that are only `stated`, as made from [`Self::as_stated`]. Its other items stay.
+    pub async fn sync_changes(
+        self,
+        id: &str,
+        changes: ChangeList,
+        desired: &impl Serialize,
+        stated: &impl Serialize,
+        actual: &impl Serialize,
+    ) -> Result<Change> {
+        let values = [Shown::of(desired), Shown::of(stated), Shown::of(actual)];
+        let values = values.each_ref().map(|it| &it.value);
+        let (fields, plan) = (
+            &self.cx.fields,
+            changes.plan(self.likeness, values, self.is_edited()),
+        );
+        if self.stance() == Stance::Foreign || plan.is_empty() {
+            fields.agree(self.path);
+            return Ok(Change::None);
+        }
+        let [mut put, found] = [&plan.put, &plan.found].map(Shown::of);
+        put.is_secret = Shown::of(desired).is_secret;
+        fields.differ(self.path, &put, &found);
+        let send = async { Ok(self.cx.api().send_changes(id, changes, plan).await?) };
+        self.step(send).await
     }
 
     /// Removes all items of the resource `id`, which is about to be deleted. Those of a field that

@@ -6,6 +6,7 @@
 
 mod api;
 mod body;
+mod change_list;
 mod children;
 mod collection;
 mod items;
@@ -24,6 +25,7 @@ mod shorthand;
 
 pub(crate) use self::api::LastReply;
 pub use self::api::{Api, Change};
+pub use self::change_list::ChangeList;
 pub use self::children::Children;
 pub use self::collection::{Collection, UpdateFormat, Verb};
 pub use self::items::{ItemCall, Items};

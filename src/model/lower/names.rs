@@ -6,8 +6,16 @@ use crate::stages::model::kind::shape::Name;
 use crate::stages::model::lookup::identity::Identity;
 
 /// Names that generated modules import or declare beside a kind's own types.
-const IMPORTED: &[&str] =
-    &["BTreeMap", "ErrorClass", "ErrorRule", "ItemCall", "KindName", "TagMatch", "UpdateFormat"];
+const IMPORTED: &[&str] = &[
+    "BTreeMap",
+    "ChangeList",
+    "ErrorClass",
+    "ErrorRule",
+    "ItemCall",
+    "KindName",
+    "TagMatch",
+    "UpdateFormat",
+];
 
 /// Endings of the names that templates make from a kind's name.
 const SUFFIXES: &[&str] = &["", "Actuator", "Filter", "Kind", "ResourceSpec", "ResourceStatus"];

@@ -26,6 +26,7 @@ fn changes_requests(field: &FieldSettings) -> bool {
         || field.update_name.is_some()
         || field.flatten.is_some()
         || field.items.is_some()
+        || field.changes.is_some()
         || field.ty.is_some() && field.add.is_none()
         || field.on_remove.is_some()
         || field.filter_parameter.is_some()

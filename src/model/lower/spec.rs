@@ -1,6 +1,6 @@
 //! Decides the fields of `spec.resource`.
 
-use serde_json::Value;
+mod test_values;
 
 use super::names::{self, Holds, Names};
 use super::references::Bindings;
@@ -142,7 +142,7 @@ impl Builder<'_> {
         let needed =
             bound.any(|(at, binding)| binding.required && FieldPath::new(at).is_within(&path));
         let is_number = binding.is_some() && *schema.leaf() == Type::Integer;
-        let example = example(schema, &shape).filter(|_| source == Source::Literal);
+        let test_values = test_values::decide(self.subject, &path, schema, (&source, &shape));
         // An ID that is made up would be no resource's.
         let is_raw_id =
             self.subject.settings.custom && source == Source::Literal && slots::stem(wire).1;
@@ -164,9 +164,7 @@ impl Builder<'_> {
             update: None,
             echo: None,
             normalize: settings.normalize,
-            test_values: (settings.test_values.clone())
-                .or(example.map(|value| vec![value]))
-                .or(is_raw_id.then(Vec::new)),
+            test_values: test_values.or(is_raw_id.then(Vec::new)),
             test_admin: settings.test_admin == Some(true),
         })
     }
@@ -188,13 +186,6 @@ impl Builder<'_> {
             _ => types::written(schema, || self.names.ty(&inside.crd, is_item, "")),
         })
     }
-}
-
-/// The description's example, where a made-up value would be least likely to do.
-fn example(schema: &Schema, shape: &Shape<Input>) -> Option<Value> {
-    let is_hard = matches!(shape.leaf(), Shape::String(limits) if schema.required || limits.pattern.is_some());
-    let fits = |value: &Value| types::admits(shape, value) && types::is_within_limits(shape, value);
-    schema.example.clone().filter(|value| is_hard && fits(value))
 }
 
 fn references(schema: &Schema) -> Shape<Input> {

@@ -98,8 +98,10 @@ impl Builder<'_> {
                 continue;
             }
             // `status.id` has the ID already, but a name is worth repeating.
-            let shown =
-                subject.field(&path).status.unwrap_or(!is_id || path == subject.name_field());
+            let is_news = !is_id || path == subject.name_field();
+            // A list that is shared with others has no bound.
+            let is_shared = subject.field(&path).changes.is_some();
+            let shown = subject.field(&path).status.unwrap_or(is_news && !is_shared);
             let shown = shown && output_key.is_none();
             let target = slots::target(subject, self.directory, &path)
                 .filter(|_| schema.fields().is_none() || !subject.is_inferred());

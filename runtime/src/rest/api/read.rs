@@ -97,6 +97,10 @@ fn judged_alone(read: &Operation, error: CloudError) -> CloudError {
     };
     match error.status() {
         Some(404 | 410) if is_the_apis => error.gone(),
+        // Only words that were stated tell this from a request that is wrong.
+        Some(400 | 422) if is_the_apis && read.missing.is_some_and(|text| !text.is_empty()) => {
+            error.gone()
+        }
         Some(404 | 410) => error.context(
             "cannot tell whether the resource exists, since this reply may not be the API's own \
              (see the setting operations.read.missing)",
