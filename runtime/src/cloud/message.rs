@@ -22,7 +22,7 @@ pub struct Request {
     pub path: String,
     /// The query parameters, not encoded.
     pub query: Vec<(String, String)>,
-    /// The JSON body.
+    /// The JSON body. Under a media type that is not JSON, a string is sent as its text.
     pub body: Option<Value>,
     /// A file to send in place of a JSON body.
     pub upload: Option<Upload>,

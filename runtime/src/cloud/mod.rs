@@ -13,6 +13,8 @@ mod message;
 mod options;
 pub(crate) mod proxy;
 pub(crate) mod rate_limit;
+#[cfg(any(feature = "openstack", feature = "plain"))]
+pub(crate) mod renewal;
 mod sensitive;
 pub(crate) mod tls;
 mod transport;
@@ -32,6 +34,8 @@ pub use self::message::{Method, Request, Response};
 pub use self::options::{CallRecord, ClientOptions, Observer};
 pub(crate) use self::sensitive::HandedOut;
 pub use self::sensitive::Sensitive;
+#[cfg(any(feature = "openstack", feature = "plain"))]
+pub(crate) use self::transport::LOGIN;
 #[cfg(feature = "download")]
 pub(crate) use self::transport::root_cause;
 pub use self::upload::Upload;

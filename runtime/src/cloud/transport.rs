@@ -9,11 +9,16 @@ use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue};
 use parking_lot::Mutex;
 use reqwest::Client;
+use serde_json::Value;
 use url::Url;
 
 use super::proxy::{self, Proxies};
 use super::rate_limit::RateLimit;
+use super::tls::Identity;
 use super::{CallRecord, ClientOptions, CloudError, Method, Request, Response, tls};
+
+/// The service under which logins are counted.
+pub(crate) const LOGIN: &str = "login";
 
 const MAX_REDIRECTS: usize = 5;
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(6 * 3600);
@@ -48,6 +53,7 @@ pub struct Transport {
     limit: Option<Arc<RateLimit>>,
     /// A CA was given, and had no usable certificate.
     ca_ignored: bool,
+    has_identity: bool,
 }
 
 impl Connector {
@@ -62,6 +68,16 @@ impl Connector {
 
     /// A transport to the cloud whose [key](super::Session::key) is `cloud`.
     pub fn transport(&self, cloud: &str, trust: &Trust) -> Result<Transport, CloudError> {
+        self.transport_as(cloud, trust, None)
+    }
+
+    /// The same, with a client certificate for the trusted servers that ask for one.
+    pub(crate) fn transport_as(
+        &self,
+        cloud: &str,
+        trust: &Trust,
+        identity: Option<&Identity>,
+    ) -> Result<Transport, CloudError> {
         let proxies = Proxies::from_env();
         let builder = Client::builder()
             .user_agent(&self.options.user_agent)
@@ -84,7 +100,11 @@ impl Connector {
             builder.tls_danger_accept_invalid_certs(true)
         } else {
             let tls = private.map_or_else(tls::trusting_system, Ok);
-            builder.tls_backend_preconfigured(tls.map_err(|error| failed(&error))?)
+            let mut tls = tls.map_err(|error| failed(&error))?;
+            if let Some(identity) = identity {
+                identity.present_in(&mut tls);
+            }
+            builder.tls_backend_preconfigured(tls)
         };
         let client = builder.build().map_err(|error| failed(&error))?;
         Ok(Transport {
@@ -93,6 +113,7 @@ impl Connector {
             options: self.options.clone(),
             limit: self.limit(cloud),
             ca_ignored,
+            has_identity: identity.is_some(),
         })
     }
 
@@ -148,9 +169,13 @@ impl Transport {
             .request(method.clone(), url.clone())
             .headers(headers.clone());
         if let Some(body) = &request.body {
+            let text = match body {
+                Value::String(text) if !request.content_type.contains("json") => text.clone(),
+                json => json.to_string(),
+            };
             builder = builder
                 .header(CONTENT_TYPE, request.content_type)
-                .body(body.to_string());
+                .body(text);
         } else if let Some(upload) = &request.upload {
             let spent = || CloudError::not_sent("the upload has to start again");
             builder = builder
@@ -168,7 +193,9 @@ impl Transport {
         let result = self.receive(url, builder).await;
         let duration = start.elapsed();
         let status = result.as_ref().ok().map(|response| response.status);
-        tracing::debug!(service, %method, path = url.path(), status, ?duration, "cloud call");
+        // The path of a login may hold a value of the Secret.
+        let path = (service != LOGIN).then(|| url.path());
+        tracing::debug!(service, %method, path, status, ?duration, "cloud call");
         if let Some(observer) = &self.options.observer {
             observer(&CallRecord {
                 service,
@@ -213,8 +240,13 @@ impl Transport {
         }
         let error = error.without_url();
         let cause = root_cause(&error);
-        if error.is_connect() || error.is_builder() {
-            let hint = if self.ca_ignored && url.scheme() == "https" {
+        let is_turned_down = tls::is_turned_down(&cause);
+        if error.is_connect() || error.is_builder() || is_turned_down {
+            let hint = if is_turned_down && self.has_identity {
+                " (the server may not accept the client certificate in the Secret's key tls.crt)"
+            } else if is_turned_down {
+                " (the server may want a client certificate)"
+            } else if self.ca_ignored && url.scheme() == "https" {
                 " (the CA that was given has no usable PEM certificate, so the system's roots apply)"
             } else if cause.contains("UnknownIssuer") || cause.contains("CaUsedAsEndEntity") {
                 " (to trust it, put it or its CA in the Secret's key cacert)"

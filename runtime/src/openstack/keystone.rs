@@ -12,7 +12,8 @@ use super::catalog::Catalog;
 use super::config::{ApplicationCredential, Auth, Config, InDomain};
 use super::fault;
 use crate::cloud::provider::Transport;
-use crate::cloud::{CloudError, Method, Request, Response, Scope, Sensitive};
+use crate::cloud::renewal::Expiring;
+use crate::cloud::{CloudError, LOGIN, Method, Request, Response, Scope, Sensitive};
 
 /// Keystone's default, assumed when a token does not say.
 const USUAL_LIFETIME: Duration = Duration::from_secs(3600);
@@ -28,6 +29,16 @@ pub(super) struct Token {
     /// When it was asked for.
     pub received: Instant,
     pub lifetime: Duration,
+}
+
+impl Expiring for Token {
+    fn received(&self) -> Instant {
+        self.received
+    }
+
+    fn lifetime(&self) -> Duration {
+        self.lifetime
+    }
 }
 
 #[derive(Deserialize)]
@@ -95,7 +106,7 @@ pub(super) async fn is_void(config: &Config, transport: &Transport, token: &Toke
 async fn post(config: &Config, transport: &Transport, body: Value) -> Result<Response, CloudError> {
     let request = Request::new(Method::POST, "auth/tokens").body(body);
     let response = transport
-        .send("login", &config.auth_url, &request, HeaderMap::new())
+        .send(LOGIN, &config.auth_url, &request, HeaderMap::new())
         .await?;
     fault::check(response)
 }

@@ -13,18 +13,13 @@ use super::keystone::{self, Failure, Token};
 use crate::cloud::CloudError;
 use crate::cloud::lockout::Account;
 use crate::cloud::provider::Transport;
-
-/// How long a failed login stands as the answer. Without it, everyone who queued behind the
-/// attempt would make their own, one after another.
-const FAILURE_STANDS: Duration = Duration::from_secs(1);
-
-/// The same, while the old token still works.
-const FAILED_RENEWAL_STANDS: Duration = Duration::from_secs(60);
+use crate::cloud::renewal::{Due, Failed, Renewal};
 
 /// How long a catalog that lacks a wanted service stands. Only a new login can bring another.
 const LACKING_CATALOG_STANDS: Duration = Duration::from_secs(10);
 
-/// The same, for a right password that gives no access to the project. That cannot lock an account.
+/// How long the refusal of a right password that gives no access to the project stands. That
+/// cannot lock an account.
 const NO_ACCESS_STANDS: Duration = Duration::from_secs(3);
 
 /// Creates that follow each other, or a login, within this time need no check of the token.
@@ -56,17 +51,11 @@ enum Write {
 
 #[derive(Default)]
 struct State {
-    token: Option<Arc<Token>>,
-    failure: Option<Failed>,
+    renewal: Renewal<Token>,
+    /// The last login had the right password, and was refused all the same.
+    no_access: bool,
     /// The token's catalog lacks an endpoint that a request needed.
     catalog_lacks: bool,
-}
-
-struct Failed {
-    at: Instant,
-    /// The password was right.
-    no_access: bool,
-    error: CloudError,
 }
 
 impl Login {
@@ -87,53 +76,25 @@ impl Login {
     /// changed. If that fails it is used to the end.
     pub(super) async fn token(&self) -> Result<Arc<Token>, CloudError> {
         let mut state = self.state.lock().await;
-        let valid = state
-            .token
-            .clone()
-            .filter(|token| token.received.elapsed() < token.lifetime);
-        let doubted = valid
-            .as_ref()
-            .is_some_and(|token| self.identities.doubts(token));
-        let renew_after = |token: &Token| match state.catalog_lacks {
-            _ if doubted => Duration::ZERO,
-            true => LACKING_CATALOG_STANDS.min(token.lifetime / 2),
-            false => token.lifetime / 2,
+        let due = match state.renewal.latest() {
+            Some(token) if self.identities.doubts(token) => Due::Now,
+            _ if state.catalog_lacks => Due::At(LACKING_CATALOG_STANDS),
+            _ => Due::Halfway,
         };
-        match (&valid, &state.failure) {
-            (Some(token), _) if token.received.elapsed() < renew_after(token) => {
-                return Ok(token.clone());
-            }
-            (Some(token), Some(failed))
-                if failed.stands() || !doubted && failed.at.elapsed() < FAILED_RENEWAL_STANDS =>
-            {
-                return Ok(token.clone());
-            }
-            (None, Some(failed)) if failed.stands() => return Err(failed.error.clone()),
-            _ => {}
+        if let Some(answer) = state.renewal.current(due) {
+            return answer;
         }
-
-        let lacked_access = state.failure.as_ref().is_some_and(|it| it.no_access);
-        match self.log_in(lacked_access).await {
-            Ok(token) => {
-                state.failure = None;
-                state.catalog_lacks = false;
-                Ok(state.token.insert(Arc::new(token)).clone())
-            }
-            Err(failed) => {
-                let error = state.failure.insert(failed).error.clone();
-                if valid.is_some() {
-                    tracing::warn!(%error, "could not renew the token; using the old one");
-                }
-                valid.ok_or(error)
-            }
-        }
+        let login = self.log_in(&mut state.no_access).await;
+        state.catalog_lacks &= login.is_err();
+        state.renewal.record(login)
     }
 
     /// Logs in, unless that might lock the account.
     ///
     /// After a refusal the password is first tried alone. If it is right, then the project or the
     /// role was missing, and waiting for those needs no limit.
-    async fn log_in(&self, lacked_access: bool) -> Result<Token, Failed> {
+    async fn log_in(&self, no_access: &mut bool) -> Result<Token, Failed> {
+        let lacked_access = std::mem::take(no_access);
         let (config, transport) = (&self.config, &self.transport);
         let attempt = self.account.admit(Duration::ZERO).await?;
         let scoped = matches!(
@@ -157,14 +118,14 @@ impl Login {
                 attempt.accepted();
                 Ok(token)
             }
-            Err(Failure::Refused(error)) if proven => Err(Failed {
-                at: Instant::now(),
-                no_access: true,
-                error: error.context(
+            Err(Failure::Refused(error)) if proven => {
+                *no_access = true;
+                let error = error.context(
                     "the password is right, but the project or domain is missing or disabled, \
                          or the user has no role there",
-                ),
-            }),
+                );
+                Err(Failed::standing(error, NO_ACCESS_STANDS))
+            }
             Err(Failure::Refused(error)) => Err(attempt.refused(error).into()),
             Err(Failure::Other(error)) => Err(error.into()),
         }
@@ -178,7 +139,7 @@ impl Login {
             .last_write
             .lock()
             .replace(Write::Create(Instant::now()));
-        let Some(token) = self.state.lock().await.token.clone() else {
+        let Some(token) = self.state.lock().await.renewal.latest().cloned() else {
             return;
         };
         let steady = match last_write {
@@ -206,31 +167,6 @@ impl Login {
 
     /// Forgets a token that a service refused, unless it has been replaced already.
     pub(super) async fn discard(&self, refused: &Arc<Token>) {
-        self.state
-            .lock()
-            .await
-            .token
-            .take_if(|token| Arc::ptr_eq(token, refused));
-    }
-}
-
-impl Failed {
-    fn stands(&self) -> bool {
-        self.at.elapsed()
-            < if self.no_access {
-                NO_ACCESS_STANDS
-            } else {
-                FAILURE_STANDS
-            }
-    }
-}
-
-impl From<CloudError> for Failed {
-    fn from(error: CloudError) -> Self {
-        Self {
-            at: Instant::now(),
-            no_access: false,
-            error,
-        }
+        self.state.lock().await.renewal.discard(refused);
     }
 }

@@ -1,31 +1,36 @@
-//! Any REST API as a [`Provider`]: one endpoint, and credentials that go with every request.
+//! Any REST API as a [`Provider`]: one endpoint, and a Secret that decides how to log in.
 //!
 //! | Key of the Secret | Holds |
 //! |---|---|
 //! | `endpoint` | The server's URL, with or without the API's base path |
 //! | `cacert` | Optional PEM certificates that replace the system's roots |
+//! | `tls.crt`, `tls.key` | A client certificate, alone or with one of the following |
 //! | `token` | A bearer token, or |
-//! | `apiKey`, `apiKeyHeader` | a header's value, and its name unless the API has a usual one, or |
-//! | `username`, `password` | what basic authentication takes |
+//! | `apiKey`, and `apiKeyHeader` or `apiKeyQuery` | a key, and its place unless the API has a usual one, or |
+//! | `username`, `password` | what basic authentication takes, or |
+//! | `clientId`, `clientSecret`, `tokenUrl`, `scope`, `audience`, `clientAuth` | what OAuth2 takes, for the password grant if there is a `username`, or |
+//! | `login` | the name of a [`LoginCall`], or `none`, or `oauth2` |
 
+mod access;
+mod call;
 mod fault;
+mod login;
+mod oauth;
+mod query_key;
 mod secret;
+mod session;
+mod token;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
-use http::{HeaderMap, HeaderValue};
 
-use self::secret::Access;
-use crate::cloud::lockout::{Account, Accounts};
-use crate::cloud::provider::{Connector, LoginCache, Transport};
-use crate::cloud::{
-    ClientOptions, CloudError, Credentials, Provider, Request, Response, Scope, Service, Session,
-};
-
-/// Every request carries the password. For this long after a success, they may go side by side.
-const PROOF_LASTS: Duration = Duration::from_secs(2);
+use self::access::Access;
+pub use self::call::LoginCall;
+use self::session::PlainSession;
+use crate::cloud::lockout::{Accounts, Fingerprint};
+use crate::cloud::provider::{Connector, LoginCache};
+use crate::cloud::{ClientOptions, CloudError, Credentials, Provider, Session};
 
 /// What is the same for every server of an API.
 #[derive(Debug, Clone, Copy)]
@@ -42,20 +47,22 @@ pub struct Profile {
     pub query: &'static [(&'static str, &'static str)],
 }
 
+/// What is known of an API's logins, beyond its [`Profile`].
+#[derive(Default)]
+struct Offered {
+    key_query: Option<&'static str>,
+    token_url: Option<&'static str>,
+    calls: &'static [LoginCall],
+}
+
 /// Calls the servers of one API.
 pub struct Plain {
     profile: Profile,
+    offered: Offered,
     connector: Connector,
-    sessions: LoginCache<Access, PlainSession>,
+    /// By the whole of their Secret.
+    sessions: LoginCache<Fingerprint, PlainSession>,
     accounts: Accounts<()>,
-}
-
-struct PlainSession {
-    profile: Profile,
-    access: Access,
-    transport: Transport,
-    /// Only for a password.
-    account: Option<Arc<Account>>,
 }
 
 impl Plain {
@@ -63,10 +70,35 @@ impl Plain {
     pub fn new(profile: Profile, options: ClientOptions) -> Self {
         Self {
             profile,
+            offered: Offered::default(),
             sessions: LoginCache::new(options.session_cache_size),
             accounts: Accounts::new(),
             connector: Connector::new(options),
         }
+    }
+
+    /// The query parameter that usually takes an API key. [`Profile::key_header`] goes before it.
+    #[must_use]
+    pub fn key_query(mut self, parameter: &'static str) -> Self {
+        self.offered.key_query = Some(parameter);
+        self
+    }
+
+    /// Where OAuth2 tokens come from, unless the Secret has a `tokenUrl`.
+    ///
+    /// A path starts at the server if it begins with `/`, and otherwise at the base path. A whole
+    /// URL is used only for a Secret whose endpoint has the same scheme, host and port.
+    #[must_use]
+    pub fn token_url(mut self, url: &'static str) -> Self {
+        self.offered.token_url = Some(url);
+        self
+    }
+
+    /// The calls that a Secret's key `login` can name.
+    #[must_use]
+    pub fn login_calls(mut self, calls: &'static [LoginCall]) -> Self {
+        self.offered.calls = calls;
+        self
     }
 }
 
@@ -77,88 +109,16 @@ impl Provider for Plain {
     }
 
     async fn connect(&self, credentials: &Credentials) -> Result<Arc<dyn Session>, CloudError> {
-        let access = Access::read(credentials, &self.profile)
-            .map_err(|error| error.context("reading the credentials"))?;
-        let session = self.sessions.get_or_insert(access, |access| {
-            let transport = self
-                .connector
-                .transport(access.root.as_str(), &access.trust)?;
-            Ok(PlainSession {
-                profile: self.profile,
-                access: access.clone(),
-                transport,
-                account: (access.user.as_ref()).map(|_| self.accounts.get(access.source, ())),
-            })
+        let source = Fingerprint::of(credentials);
+        let session = self.sessions.get_or_insert(source, |_| {
+            let access = Access::read(credentials, &self.profile, &self.offered)
+                .map_err(|error| error.context("reading the credentials"))?;
+            let (cloud, identity) = (access.root.as_str(), access.identity.as_ref());
+            let transport = (self.connector).transport_as(cloud, &access.trust, identity)?;
+            let account = self.accounts.get(source, ());
+            Ok(PlainSession::new(self.profile, access, transport, account))
         })?;
+        session.log_in().await?;
         Ok(session)
-    }
-}
-
-impl PlainSession {
-    async fn attempt(&self, service: &Service, request: &Request) -> Result<Response, CloudError> {
-        let exchange = async || {
-            let result = self.exchange(service, request).await;
-            result.map_err(|error| error.hiding(&self.access.secrets))
-        };
-        let Some(account) = &self.account else {
-            return exchange().await;
-        };
-        let admitted = account.admit(PROOF_LASTS).await;
-        let attempt = admitted.map_err(|refusal| refusal.before_request("not sent"))?;
-        match exchange().await {
-            Err(error) if error.status() == Some(401) => Err(attempt.refused(error)),
-            result => result.inspect(|_| attempt.accepted()),
-        }
-    }
-
-    async fn exchange(&self, service: &Service, request: &Request) -> Result<Response, CloudError> {
-        let Access {
-            root,
-            header,
-            value,
-            ..
-        } = &self.access;
-        let unfit =
-            |_| CloudError::not_sent("the credentials have a character that no header can hold");
-        let mut value = HeaderValue::from_str(value.expose()).map_err(unfit)?;
-        value.set_sensitive(true);
-        let constant = self.profile.headers.iter();
-        let mut headers: HeaderMap = constant
-            .filter_map(|(name, value)| Some((name.parse().ok()?, value.parse().ok()?)))
-            .collect();
-        headers.insert(header, value);
-        fault::check(
-            self.transport
-                .send(service.name, root, request, headers)
-                .await?,
-        )
-    }
-}
-
-#[async_trait]
-impl Session for PlainSession {
-    fn scope(&self) -> Scope {
-        Scope {
-            endpoint: Some(self.key().to_owned()),
-            ..Scope::default()
-        }
-    }
-
-    fn user(&self) -> Option<&str> {
-        self.access.user.as_deref()
-    }
-
-    fn key(&self) -> &str {
-        self.access.root.as_str()
-    }
-
-    async fn send(&self, service: &Service, mut request: Request) -> Result<Response, CloudError> {
-        for (name, value) in self.profile.query {
-            if request.query.iter().all(|(given, _)| given != name) {
-                request = request.query(*name, *value);
-            }
-        }
-        let result = self.attempt(service, &request).await;
-        result.map_err(|error| error.context(format!("{} {}", request.method, request.path)))
     }
 }

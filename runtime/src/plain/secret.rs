@@ -1,117 +1,86 @@
-//! Reads the Secret. It is a tenant's input, and no error quotes a value from it.
+//! The keys of the Secret. It is a tenant's input, and no error quotes a value from it.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use http::HeaderName;
-use http::header::AUTHORIZATION;
 use url::Url;
 
-use super::Profile;
-use crate::cloud::lockout::Fingerprint;
-use crate::cloud::provider::{Trust, parse_endpoint};
-use crate::cloud::{CloudError, Credentials, Sensitive};
+use crate::cloud::provider::parse_endpoint;
+use crate::cloud::{CloudError, Credentials};
 
-/// Everything that decides who calls which server.
-#[derive(Clone, PartialEq)]
-pub(super) struct Access {
-    /// The endpoint, with the API's base path.
+#[derive(Clone, Copy)]
+pub(super) struct Secret<'a>(pub &'a Credentials);
+
+/// The Secret's `endpoint`.
+pub(super) struct Endpoint {
+    /// Without the API's base path.
+    server: Url,
+    /// With it.
     pub root: Url,
-    pub trust: Trust,
-    /// The whole Secret.
-    pub source: Fingerprint,
-    /// Who logs in with a password. Only then can a refusal lock an account.
-    pub user: Option<String>,
-    pub header: HeaderName,
-    pub value: Sensitive,
-    /// What a server's reply must not quote back.
-    pub secrets: Vec<Sensitive>,
 }
 
-impl Access {
-    pub(super) fn read(credentials: &Credentials, profile: &Profile) -> Result<Self, CloudError> {
-        let endpoint = required(credentials, "endpoint")?;
-        let mut root =
-            parse_endpoint(endpoint).map_err(|error| error.context("key \"endpoint\""))?;
-        let given = root.path().trim_end_matches('/');
-        let base = profile.base_path.trim_end_matches('/');
-        let path = format!("{}{base}", given.strip_suffix(base).unwrap_or(given));
-        root.set_path(&path);
+impl<'a> Secret<'a> {
+    /// A value that is not blank.
+    pub(super) fn bytes(self, key: &str) -> Option<&'a [u8]> {
+        let bytes = self.0.data.get(key).map(Vec::as_slice);
+        bytes.filter(|bytes| !bytes.trim_ascii().is_empty())
+    }
 
-        let [token, key, user] = ["token", "apiKey", "username"].map(|key| text(credentials, key));
-        let (header, value, secrets) = match (token?, key?, user?) {
-            (Some(token), None, None) => (
-                AUTHORIZATION,
-                format!("Bearer {}", token.trim()),
-                vec![token.trim().to_owned()],
-            ),
-            (None, Some(key), None) => {
-                // Some APIs want a word before the key, and quote back only the key.
-                let bare = key.split_whitespace().next_back().unwrap_or(key);
-                (
-                    key_header(credentials, profile)?,
-                    key.trim().to_owned(),
-                    vec![bare.to_owned()],
-                )
-            }
-            (None, None, Some(user)) => {
-                // Some APIs take a key as the user's name, with no password.
-                let password = text(credentials, "password")?.unwrap_or_default();
-                let pair = BASE64_STANDARD.encode(format!("{user}:{password}"));
-                let secret = if password.is_empty() { user } else { password };
-                (
-                    AUTHORIZATION,
-                    format!("Basic {pair}"),
-                    vec![pair, secret.to_owned()],
-                )
-            }
-            _ => {
-                let message = "the Secret needs exactly one of the keys \"token\", \"apiKey\" and \"username\"";
-                return Err(CloudError::not_sent(message));
-            }
-        };
-        let authority = credentials
-            .data
-            .get("cacert")
-            .filter(|pem| !pem.trim_ascii().is_empty());
-        Ok(Self {
-            root,
-            trust: authority.cloned().map_or(Trust::Default, Trust::Only),
-            source: Fingerprint::of(credentials),
-            // Without a password the name is a key, and so a secret.
-            user: match (
-                text(credentials, "username")?,
-                text(credentials, "password"),
-            ) {
-                (Some(user), Ok(Some(_))) => Some(user.to_owned()),
-                _ => None,
-            },
-            header,
-            value: Sensitive::new(value),
-            secrets: secrets.into_iter().map(Sensitive::new).collect(),
-        })
+    /// A value that is not blank, without what an editor adds around it.
+    pub(super) fn text(self, key: &str) -> Result<Option<&'a str>, CloudError> {
+        let text = str::from_utf8(self.bytes(key).unwrap_or_default())
+            .map_err(|_| CloudError::not_sent(format!("key {key:?} is not UTF-8 text")))?;
+        let text = text
+            .trim_start_matches('\u{feff}')
+            .trim_end_matches(['\r', '\n']);
+        Ok(Some(text).filter(|text| !text.trim().is_empty()))
+    }
+
+    /// A value in which spaces at the ends can mean nothing.
+    pub(super) fn word(self, key: &str) -> Result<Option<&'a str>, CloudError> {
+        Ok(self.text(key)?.map(str::trim))
+    }
+
+    pub(super) fn required(self, key: &str) -> Result<&'a str, CloudError> {
+        self.text(key)?
+            .ok_or_else(|| CloudError::not_sent(format!("the Secret has no key {key:?}")))
+    }
+
+    /// The first of `keys` that has a value.
+    pub(super) fn first_of<'k>(self, keys: &[&'k str]) -> Option<&'k str> {
+        let has = |key: &&str| !matches!(self.text(key), Ok(None));
+        keys.iter().copied().find(has)
+    }
+
+    pub(super) fn endpoint(self, base_path: &str) -> Result<Endpoint, CloudError> {
+        let given = parse_endpoint(self.required("endpoint")?)
+            .map_err(|error| error.context("key \"endpoint\""))?;
+        let path = given.path().trim_end_matches('/');
+        let base = base_path.trim_end_matches('/');
+        let prefix = path.strip_suffix(base).unwrap_or(path);
+        let (mut server, mut root) = (given.clone(), given.clone());
+        server.set_path(prefix);
+        root.set_path(&format!("{prefix}{base}"));
+        Ok(Endpoint { server, root })
+    }
+
+    /// The `tokenUrl`. The Secret's owner chose it, so it may be on any host.
+    pub(super) fn token_url(self, endpoint: &Endpoint) -> Result<Option<Url>, CloudError> {
+        let resolve = |given| endpoint.resolve(given);
+        (self.word("tokenUrl")?.map(resolve).transpose())
+            .map_err(|error| error.context("key \"tokenUrl\""))
     }
 }
 
-fn key_header(credentials: &Credentials, profile: &Profile) -> Result<HeaderName, CloudError> {
-    let name = match profile.key_header {
-        Some(usual) => text(credentials, "apiKeyHeader")?.unwrap_or(usual),
-        None => required(credentials, "apiKeyHeader")?,
-    };
-    let unfit = |_| CloudError::not_sent("key \"apiKeyHeader\" is no name of a header");
-    name.trim().parse().map_err(unfit)
-}
-
-fn required<'a>(credentials: &'a Credentials, key: &str) -> Result<&'a str, CloudError> {
-    text(credentials, key)?
-        .ok_or_else(|| CloudError::not_sent(format!("the Secret has no key {key:?}")))
-}
-
-/// A value that is not empty, without what an editor adds around it.
-fn text<'a>(credentials: &'a Credentials, key: &str) -> Result<Option<&'a str>, CloudError> {
-    let bytes = credentials.data.get(key).map_or(&[][..], Vec::as_slice);
-    let text = str::from_utf8(bytes)
-        .map_err(|_| CloudError::not_sent(format!("key {key:?} is not UTF-8 text")))?;
-    let text = text
-        .trim_start_matches('\u{feff}')
-        .trim_end_matches(['\r', '\n']);
-    Ok(Some(text).filter(|text| !text.trim().is_empty()))
+impl Endpoint {
+    /// A whole URL, or a path: from the server if it starts with `/`, and else from the base path.
+    pub(super) fn resolve(&self, reference: &str) -> Result<Url, CloudError> {
+        let (from, reference) = match reference.strip_prefix('/') {
+            Some(path) if !path.starts_with('/') => (&self.server, format!("./{path}")),
+            _ => (&self.root, reference.to_owned()),
+        };
+        let mut folder = from.clone();
+        folder.set_path(&format!("{}/", from.path().trim_end_matches('/')));
+        let joined = folder.join(&reference);
+        let mut url = parse_endpoint(joined.as_ref().map_or("", Url::as_str))?;
+        url.set_query(joined.as_ref().ok().and_then(Url::query));
+        Ok(url)
+    }
 }

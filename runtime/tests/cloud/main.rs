@@ -2,6 +2,7 @@
 
 #[cfg(feature = "lab")]
 mod certificates;
+mod client_certificates;
 mod clouds_yaml;
 mod decoding;
 mod endpoints;
@@ -9,6 +10,9 @@ mod fake;
 mod gone_projects;
 mod lists;
 mod lockouts;
+mod logins;
+mod query_keys;
+mod renewals;
 mod rest;
 mod sdk_forms;
 mod server;

@@ -18,6 +18,8 @@ pub struct Seen {
     pub target: String,
     pub headers: HeaderMap,
     pub body: Value,
+    /// The body, whether or not it is JSON.
+    pub text: String,
 }
 
 impl Seen {
@@ -119,6 +121,7 @@ fn serve(stream: impl Read + Write, handler: &Handler) -> io::Result<()> {
         target: words.next().unwrap(),
         headers: HeaderMap::new(),
         body: Value::Null,
+        text: String::new(),
     };
     for line in lines {
         let line = line?;
@@ -132,6 +135,7 @@ fn serve(stream: impl Read + Write, handler: &Handler) -> io::Result<()> {
     let mut body = vec![0; request.header("content-length").parse().unwrap_or(0)];
     stream.read_exact(&mut body)?;
     request.body = serde_json::from_slice(&body).unwrap_or_default();
+    request.text = String::from_utf8_lossy(&body).into_owned();
 
     match handler(&request) {
         Reply::Http {

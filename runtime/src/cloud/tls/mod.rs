@@ -3,6 +3,7 @@
 //! Beside chains that lead to a trusted authority, a server's own certificate counts if it is among
 //! the trusted ones, as it does for curl. rustls alone refuses that.
 
+mod identity;
 mod p521;
 mod pinned;
 
@@ -16,6 +17,8 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{
     CertificateError, ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
 };
+
+pub(crate) use self::identity::{Identity, is_turned_down};
 
 #[derive(Debug)]
 struct Verifier {
@@ -53,8 +56,7 @@ pub(crate) fn trusting_system() -> Result<ClientConfig, Error> {
 
 /// Trusts only the certificates in `pem`. `None` if it has no usable one.
 pub(super) fn trusting_only(pem: &[u8]) -> Option<ClientConfig> {
-    let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem);
-    let trusted = Vec::from_iter(CertificateDer::pem_slice_iter(pem).flatten());
+    let trusted = Vec::from_iter(CertificateDer::pem_slice_iter(without_mark(pem)).flatten());
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(trusted.iter().filter(|it| !pinned::is_leaf(it)).cloned());
     if roots.is_empty() && !trusted.iter().any(pinned::is_leaf) {
@@ -68,6 +70,11 @@ pub(super) fn trusting_only(pem: &[u8]) -> Option<ClientConfig> {
         cryptography,
     };
     verifier.into_config().ok()
+}
+
+/// Without the byte order mark that some editors add.
+fn without_mark(pem: &[u8]) -> &[u8] {
+    pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem)
 }
 
 impl Verifier {
