@@ -7,7 +7,7 @@ mod schema;
 use serde::{Deserialize, Serialize};
 
 pub use clues::{Clues, ObjectType};
-pub use schema::{Fields, Limits, Schema, Type};
+pub use schema::{Caveat, Fields, InVariant, Limits, Schema, Type};
 
 /// The resources that one API description holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

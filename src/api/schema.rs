@@ -38,6 +38,40 @@ pub struct Schema {
     /// The values that it may take.
     #[serde(skip_serializing_if = "Limits::is_empty")]
     pub limits: Limits,
+    /// How the type differs from what the description says.
+    #[serde(skip)]
+    pub caveat: Option<Caveat>,
+    /// The variants of the enclosing object that have this field. Empty if it has no variants.
+    #[serde(skip)]
+    pub variants: Vec<InVariant>,
+}
+
+/// How a type differs from what a description says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caveat {
+    /// It was left untyped since it recurs or is too large, so nothing is known of what it holds.
+    CutOff,
+    /// It is one of several forms that a request may have.
+    OneForm,
+    /// It is [`Type::Any`], and stands for an integer or a string.
+    IntegerOrString,
+    /// It is [`Type::Any`], and stands for an integer or an object.
+    IntegerOrObject,
+    /// It is [`Type::Any`]: the enclosing object requires it, but does not describe it.
+    Undeclared,
+}
+
+/// What one variant of an object says about a field.
+#[derive(Debug, Clone, PartialEq)]
+pub struct InVariant {
+    /// The variant's number, counted from 0.
+    pub variant: usize,
+    /// Whether the variant must have the field.
+    pub required: bool,
+    /// The values that the variant allows. Empty for any.
+    pub values: Vec<Value>,
+    /// Whether a value of this variant cannot be of another too.
+    pub exclusive: bool,
 }
 
 /// A kind of JSON value.
@@ -108,6 +142,25 @@ impl Schema {
     /// Whether it is such a list.
     pub(crate) fn is_set(&self) -> bool {
         self.limits.format.as_deref() == Some(Self::SET)
+    }
+
+    /// An object that is left untyped.
+    pub(crate) fn cut_off() -> Self {
+        Self { caveat: Some(Caveat::CutOff), ..Type::Map(Box::default()).into() }
+    }
+
+    /// Whether it, or what this list or map holds, has `caveat`.
+    pub(crate) fn has(&self, caveat: Caveat) -> bool {
+        self.caveat == Some(caveat)
+            || matches!(&self.ty, Type::List(inner) | Type::Map(inner) if inner.has(caveat))
+    }
+
+    /// The items of this list, or else itself.
+    pub(crate) fn leaf_mut(&mut self) -> &mut Self {
+        match self.ty {
+            Type::List(ref mut item) => item,
+            _ => self,
+        }
     }
 
     /// The fields of this object, or of the objects in this list.

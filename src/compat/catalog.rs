@@ -4,9 +4,9 @@
 use std::sync::{Arc, LazyLock};
 
 use super::View;
+use super::api::{Api, Resource};
 use super::config::{DependencySpec, KindSettings, OpenApi};
 use crate::problem::Problem;
-use crate::stages::api::{Api, Resource};
 use crate::stages::catalog::{self as real, Conventions, Endpoint, Login};
 pub use crate::stages::catalog::{Assumption, Proof};
 use crate::stages::model::Identity;
@@ -149,7 +149,7 @@ impl Catalog {
     }
 
     pub fn inferred(api: Api, settings: &OpenApi) -> Result<Self, Problem> {
-        Ok(Self::of(&real::Catalog::inferred(api, &settings.real())?))
+        Ok(Self::of(&real::Catalog::inferred(api.real(), &settings.real())?))
     }
 
     pub fn services(&self) -> &[Service] {
@@ -181,7 +181,7 @@ impl Service {
     }
 
     pub fn resource(&self, path: &str) -> Option<Resource> {
-        self.real().resource(path)
+        View::of(&self.real().resource(path))
     }
 
     pub fn entry(&self, path: &str) -> Option<&Entry> {

@@ -5,22 +5,23 @@ use serde::Deserialize;
 use serde_json::{Number, Value};
 
 use super::View;
+use super::api::Type;
 use crate::problem::{Place, Problem};
 use crate::stages::api::Verb;
 use crate::stages::config::{self as real, Shown};
 pub use crate::stages::config::{
-    ApiFields, DependencySpec, Editor, ErrorClass, ErrorRule, External, FieldType, FilterMode,
-    Form, ItemCall, ItemVerb, Items, Layout, Need, Normalize, Note, OnChange, OnRemove, Paging,
-    Part, Period, Polling, Rule, States, Tags, TestObject, TestSettings, VERSION,
+    ApiFields, DependencySpec, Editor, ErrorClass, ErrorRule, External, FilterMode, Form, ItemCall,
+    ItemVerb, Items, Layout, Need, Normalize, OnChange, OnRemove, Paging, Part, Period, Polling,
+    Rule, States, Tags, TestObject, TestSettings, VERSION,
 };
 
 /// The view of a table in which every setting is optional.
 macro_rules! optional_settings {
-    ($name:ident { $($(#[$meta:meta])* $field:ident: $ty:ty,)* }) => {
+    ($name:ident { $($(#[$meta:meta])* $field:ident: $ty:ty $(as $view:ident)?,)* }) => {
         view! {
             #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
             #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-            $name for real::$name { $($(#[$meta])* $field: Option<$ty>,)* }
+            $name for real::$name { $($(#[$meta])* $field: Option<$ty> $(as $view)?,)* }
             ..Default::default()
         }
 
@@ -96,7 +97,7 @@ view! {
         exactly_one_of: Option<Vec<Vec<String>>>,
         name_field: Option<String>,
         layout: Option<Layout>,
-        notes: Option<IndexMap<String, Note>>,
+        notes: Option<IndexMap<String, Note>> as view,
         adoption_key: Option<Vec<String>>,
         rules: Vec<Rule>,
         api: ApiSettings as view,
@@ -108,6 +109,40 @@ view! {
         fields: IndexMap<String, FieldSettings> as view,
     }
     ..Default::default()
+}
+
+view! {
+    #[derive(Debug, Clone, PartialEq, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    Note for real::Note {
+        #[serde(rename = "type")]
+        ty: FieldType as view,
+        doc: String,
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct FieldType(pub Type);
+
+impl View for FieldType {
+    type Real = real::FieldType;
+
+    fn of(ty: &real::FieldType) -> Self {
+        Self(View::of(&ty.0))
+    }
+
+    fn real(&self) -> real::FieldType {
+        real::FieldType(self.0.real())
+    }
+}
+
+impl TryFrom<String> for FieldType {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Ok(Self::of(&text.try_into()?))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -195,7 +230,7 @@ optional_settings! {
         status_name: String,
         doc: String,
         #[serde(rename = "type")]
-        ty: FieldType,
+        ty: FieldType as view,
         format: String,
         #[serde(rename = "enum")]
         values: Vec<Value>,

@@ -15,6 +15,7 @@
 #[macro_use]
 mod view;
 
+pub mod api;
 pub mod catalog;
 pub mod config;
 pub mod model;
@@ -26,18 +27,6 @@ use crate::output::Files;
 use crate::problem::Problems;
 use crate::stages;
 use crate::stages::render::engine::Templates;
-
-pub mod api {
-    pub use crate::stages::api::{
-        Api, Clues, Fields, Limits, ObjectType, Operation, Resource, Schema, Type, Verb,
-    };
-
-    pub mod openapi {
-        pub use crate::stages::api::openapi::{
-            MAX_BYTES, MAX_DEPTH, MAX_EXPANSION, read, too_large,
-        };
-    }
-}
 
 pub mod render {
     use super::{Files, Problems, Templates, View, model, stages};

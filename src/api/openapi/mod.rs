@@ -5,6 +5,7 @@
 //! `basePath` are not part of them.
 
 mod body;
+mod choices;
 mod document;
 mod microversion;
 mod parts;

@@ -2,19 +2,21 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
+use std::ptr;
 
 use indexmap::IndexSet;
 use serde_json::{Number, Value};
 
-use super::document::elements;
+use super::choices::Choice;
+use super::document::{elements, entries};
 use crate::stages::api::{Limits, Schema, Type};
 
 /// The schemas that all apply to one value, the most specific first.
 #[derive(Clone, Default)]
 pub struct Parts<'d> {
     pub nodes: Vec<&'d Value>,
-    /// The `oneOf` and `anyOf` arrays from which no arm has been taken yet.
-    pub choices: Vec<&'d Value>,
+    /// The choices from which no arm has been taken yet.
+    pub choices: Vec<Choice<'d>>,
 }
 
 /// The JSON Schema keyword `type`.
@@ -81,6 +83,13 @@ impl<'d> Parts<'d> {
             Some(value) => vec![value],
             None => self.all("enum").take(1).flat_map(elements).collect(),
         }
+    }
+
+    /// Whether its `enum` has booleans, so that any strings in it are ways to write those.
+    pub fn lists_spellings(&self) -> bool {
+        let values = self.values();
+        [true, false].iter().all(|it| values.iter().any(|value| *value == it))
+            && self.all("type").any(|names| elements(names).any(|name| name == "boolean"))
     }
 
     /// The tightest limits that apply to a value of `kind`.
@@ -209,4 +218,36 @@ impl Kind {
 /// Orders numbers by value.
 pub fn compare(a: &Number, b: &Number) -> Ordering {
     a.as_f64().partial_cmp(&b.as_f64()).unwrap_or(Ordering::Equal)
+}
+
+/// Whether `node` itself, and not just its like, is among `nodes`.
+pub fn contains(nodes: &[&Value], node: &Value) -> bool {
+    nodes.iter().any(|other| ptr::eq(*other, node))
+}
+
+/// What reading and copying the keywords of `node` costs, in schemas.
+pub fn weight(node: &Value) -> usize {
+    fn bytes(node: &Value) -> usize {
+        let children = entries(node).map(|(key, child)| key.len() + bytes(child));
+        32 + node.as_str().map_or(0, str::len)
+            + children.chain(elements(node).map(bytes)).sum::<usize>()
+    }
+    let copied = [
+        "description",
+        "default",
+        "example",
+        "examples",
+        "enum",
+        "const",
+        "pattern",
+        "format",
+        "required",
+        "type",
+        "$ref",
+    ];
+    entries(node)
+        .filter(|(key, _)| copied.contains(key))
+        .map(|(_, value)| bytes(value))
+        .sum::<usize>()
+        / 512
 }

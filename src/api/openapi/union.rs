@@ -1,17 +1,28 @@
 //! Folds the forms that a value may take into the one type that a structural schema allows.
 
 use std::cmp::{max_by, min_by};
-use std::mem::discriminant;
+use std::mem::{discriminant, take};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
 
 use super::parts::compare;
-use crate::stages::api::{Fields, Limits, Schema, Type};
+use crate::stages::api::{Caveat, Fields, InVariant, Limits, Schema, Type};
+use crate::stages::config::Edition;
+
+/// Strings that are a way to write a boolean, or to write nothing.
+const SPELLINGS: &[&str] = &["", "true", "false", "yes", "no", "on", "off"];
 
 /// One form that a value may take.
 pub enum Alternative {
     Null,
     Value(Box<Schema>),
+}
+
+impl From<Schema> for Alternative {
+    fn from(schema: Schema) -> Self {
+        Self::Value(Box::new(schema))
+    }
 }
 
 /// Who writes a value.
@@ -23,35 +34,221 @@ pub enum Direction {
     Reply,
 }
 
-/// The narrowest schema that covers the `alternatives`, less strings that spell another of them.
-pub fn union(alternatives: Vec<Alternative>, direction: Direction) -> Schema {
-    let mut nullable = false;
-    let mut groups: Vec<Vec<Schema>> = Vec::new();
-    for alternative in alternatives {
-        let Alternative::Value(schema) = alternative else {
-            nullable = true;
-            continue;
-        };
-        nullable |= schema.nullable;
-        match groups.iter_mut().find(|group| alike(&group[0].ty, &schema.ty)) {
-            Some(group) => group.push(*schema),
-            None => groups.push(vec![*schema]),
-        }
-    }
-    let mut by_type: Vec<_> = groups.into_iter().map(|group| widen_all(group, direction)).collect();
-    if by_type.len() == 2 && by_type.iter().any(|schema| replaces_string(&schema.ty, direction)) {
-        by_type.retain(|schema| schema.ty != Type::String);
-    }
-    let schema = <[Schema; 1]>::try_from(by_type).map_or_else(|_| Schema::default(), |[only]| only);
-    Schema { nullable, ..schema }
+/// Folds forms. Wherever it is told `exclusive`, no value has two of them at once.
+#[derive(Clone, Copy)]
+pub struct Folder {
+    pub direction: Direction,
+    pub edition: Edition,
 }
 
-/// Whether "this or a string" is best read as this: `"true"` and `"5"` are only spellings.
-fn replaces_string(ty: &Type, direction: Direction) -> bool {
-    match ty {
-        Type::Boolean | Type::Integer | Type::Number => true,
-        Type::List(_) | Type::Object(_) | Type::Map(_) => direction == Direction::Request,
-        Type::String | Type::Any => false,
+impl Folder {
+    /// The narrowest schema that covers the `alternatives`, less strings that spell another of them.
+    pub fn union(self, alternatives: Vec<Alternative>, exclusive: bool) -> Schema {
+        self.fold(alternatives, exclusive, true)
+    }
+
+    /// Likewise for a request that carries one resource, and so is an object if it can be.
+    pub fn item(self, mut alternatives: Vec<Alternative>, exclusive: bool) -> Schema {
+        let has_fields = |it: &Alternative| matches!(it, Alternative::Value(schema) if matches!(schema.ty, Type::Object(_)));
+        if self.edition != Edition::First && alternatives.iter().any(has_fields) {
+            alternatives.retain(has_fields);
+        }
+        self.union(alternatives, exclusive)
+    }
+
+    /// Without `may_choose`, the forms belong to different variants, so each is needed.
+    fn fold(self, alternatives: Vec<Alternative>, exclusive: bool, may_choose: bool) -> Schema {
+        let mut nullable = false;
+        let mut groups: Vec<Vec<Schema>> = Vec::new();
+        for alternative in alternatives {
+            let Alternative::Value(schema) = alternative else {
+                nullable = true;
+                continue;
+            };
+            nullable |= schema.nullable;
+            match groups.iter_mut().find(|group| alike(&group[0].ty, &schema.ty)) {
+                Some(group) => group.push(*schema),
+                None => groups.push(vec![*schema]),
+            }
+        }
+        let mut by_type: Vec<_> =
+            groups.into_iter().map(|group| self.widen(group, exclusive, may_choose)).collect();
+        if by_type.len() == 2
+            && let Some(at) = by_type.iter().position(|schema| schema.ty == Type::String)
+            && let Some(caveat) = self.without_string(&by_type[1 - at], &by_type[at], may_choose)
+        {
+            by_type.remove(at);
+            by_type[0].caveat = by_type[0].caveat.or(caveat);
+        }
+        let schema =
+            <[Schema; 1]>::try_from(by_type).map_or_else(|all| self.mixed(&all), |[it]| it);
+        Schema { nullable, ..schema }
+    }
+
+    /// Whether "`other` or `string`" is best read as `other`, and if so what that loses.
+    fn without_string(
+        self,
+        other: &Schema,
+        string: &Schema,
+        may_choose: bool,
+    ) -> Option<Option<Caveat>> {
+        let is_nested = match other.ty {
+            Type::Boolean | Type::Integer | Type::Number => false,
+            Type::List(_) | Type::Object(_) | Type::Map(_)
+                if self.direction == Direction::Request =>
+            {
+                true
+            }
+            _ => return None,
+        };
+        if self.edition == Edition::First {
+            return Some(None);
+        }
+        let is_spelling = if is_nested { string.limits.values == [""] } else { spells(string) };
+        // A list of strings can say whatever one string can.
+        let loses_nothing = is_spelling || *other.leaf() == Type::String;
+        (may_choose && (loses_nothing || is_nested))
+            .then_some((!loses_nothing).then_some(Caveat::OneForm))
+    }
+
+    /// What covers `forms` of different types.
+    fn mixed(self, forms: &[Schema]) -> Schema {
+        let is_cut = forms.iter().any(|form| form.has(Caveat::CutOff));
+        if self.edition == Edition::First {
+            return Schema { caveat: is_cut.then_some(Caveat::CutOff), ..Schema::default() };
+        }
+        let is_integer = |form: &Schema| form.ty == Type::Integer;
+        let is_id = |it: &Schema| {
+            is_integer(it) || it.ty == Type::String || it.caveat == Some(Caveat::IntegerOrString)
+        };
+        let is_object = |form: &Schema| matches!(form.ty, Type::Object(_));
+        let caveat = match forms {
+            _ if is_cut => Some(Caveat::CutOff),
+            [_, _, ..] if forms.iter().all(is_id) => Some(Caveat::IntegerOrString),
+            [_, _] if forms.iter().any(is_integer) && forms.iter().any(is_object) => {
+                Some(Caveat::IntegerOrObject)
+            }
+            _ => None,
+        };
+        let listed = forms.iter().find_map(|form| form.limits.values.first().cloned());
+        Schema {
+            caveat,
+            read_only: !forms.is_empty() && forms.iter().all(|form| form.read_only),
+            write_only: !forms.is_empty() && forms.iter().all(|form| form.write_only),
+            description: forms.iter().find_map(|form| form.description.clone()),
+            example: listed.or_else(|| forms.iter().find_map(|form| form.example.clone())),
+            ..Schema::default()
+        }
+    }
+
+    /// Covers schemas whose types are [`alike`].
+    fn widen(self, mut group: Vec<Schema>, exclusive: bool, may_choose: bool) -> Schema {
+        if group.len() < 2 {
+            return group.pop().unwrap_or_default();
+        }
+        let is_cut = group.iter().any(|schema| schema.has(Caveat::CutOff));
+        let (mut inner, mut objects, mut ty) = (Vec::new(), Vec::new(), Type::Any);
+        for schema in &mut group {
+            match take(&mut schema.ty) {
+                Type::List(item) => {
+                    ty = Type::List(Box::default());
+                    inner.push(Alternative::Value(item));
+                }
+                Type::Map(value) => {
+                    ty = Type::Map(Box::default());
+                    inner.push(Alternative::Value(value));
+                }
+                Type::Object(fields) => objects.push(fields),
+                other if ty != Type::Number => ty = other,
+                _ => {}
+            }
+        }
+        match &mut ty {
+            Type::List(it) | Type::Map(it) if objects.is_empty() => {
+                **it = self.fold(inner, exclusive, may_choose);
+            }
+            Type::Any if !objects.is_empty() => {
+                ty = Type::Object(self.widen_fields(objects, exclusive));
+            }
+            _ => {}
+        }
+        let caveat = match ty {
+            Type::Map(_) | Type::Any if is_cut => Some(Caveat::CutOff),
+            Type::Any => common(&group, |it| it.caveat),
+            _ => group.iter().find_map(|it| it.caveat),
+        };
+        Schema {
+            ty,
+            caveat,
+            nullable: group.iter().any(|it| it.nullable),
+            read_only: group.iter().all(|it| it.read_only),
+            write_only: group.iter().all(|it| it.write_only),
+            default: common(&group, |it| it.default.as_ref()).cloned(),
+            description: group.iter_mut().find_map(|it| it.description.take()),
+            example: group.iter_mut().find_map(|it| it.example.take()),
+            limits: widen_limits(&group),
+            ..Schema::default()
+        }
+    }
+
+    /// The fields of any of the `objects`. Only those that all require stay required.
+    fn widen_fields(self, objects: Vec<Fields>, exclusive: bool) -> Fields {
+        let has_variants = self.edition != Edition::First
+            && self.direction == Direction::Request
+            && objects.iter().all(|fields| !fields.is_empty());
+        let count = objects.len();
+        let mut by_name = IndexMap::<_, (Vec<Schema>, Vec<InVariant>)>::new();
+        let mut first = 0;
+        for fields in objects {
+            // An object that was folded before brings its own variants along.
+            let own = fields.values().flat_map(|field| &field.variants).map(|it| it.variant).max();
+            for (name, mut field) in fields {
+                let (forms, variants) = by_name.entry(name).or_default();
+                if own.is_some() {
+                    variants.extend(take(&mut field.variants).into_iter().map(|it| InVariant {
+                        variant: first + it.variant,
+                        exclusive: exclusive && it.exclusive,
+                        ..it
+                    }));
+                } else if has_variants {
+                    let (required, values) = (field.required, field.limits.values.clone());
+                    variants.push(InVariant { variant: first, required, values, exclusive });
+                }
+                forms.push(field);
+            }
+            first += own.map_or(1, |last| last + 1);
+        }
+        let may_choose = self.edition == Edition::First;
+        let field = |(name, (mut forms, variants)): (String, (Vec<Schema>, Vec<InVariant>))| {
+            let required = forms.len() == count && forms.iter().all(|form| form.required);
+            let is_declared = |form: &Schema| form.caveat != Some(Caveat::Undeclared);
+            if forms.iter().any(is_declared) {
+                forms.retain(is_declared);
+            }
+            let forms = forms.into_iter().map(Alternative::from).collect();
+            let variants = if has_variants { variants } else { Vec::new() };
+            (name, Schema { required, variants, ..self.fold(forms, exclusive, may_choose) })
+        };
+        by_name.into_iter().map(field).collect()
+    }
+}
+
+/// Whether `string` allows only what spells a number or a boolean, such as `"5"` and `"true"`.
+fn spells(string: &Schema) -> bool {
+    let is_spelling = |text: &str| {
+        text.parse::<f64>().is_ok_and(f64::is_finite)
+            || SPELLINGS.contains(&text.to_lowercase().as_str())
+    };
+    let Limits { values, pattern, .. } = &string.limits;
+    let is_numeric = |pattern: &String| {
+        pattern
+            .replace(r"\d", "")
+            .chars()
+            .all(|c| c.is_ascii_digit() || r"^$[]()*+?{},|-\".contains(c))
+    };
+    match values.is_empty() {
+        true => pattern.as_ref().is_some_and(is_numeric),
+        false => values.iter().filter_map(Value::as_str).all(is_spelling),
     }
 }
 
@@ -63,79 +260,35 @@ fn alike(a: &Type, b: &Type) -> bool {
     ) || discriminant(a) == discriminant(b)
 }
 
-/// Folds by halves: one at a time, a long `oneOf` of constants would take quadratic time.
-fn widen_all(mut group: Vec<Schema>, direction: Direction) -> Schema {
-    if group.len() < 2 {
-        return group.pop().unwrap_or_default();
+fn widen_limits(group: &[Schema]) -> Limits {
+    /// The loosest of a limit that every schema has.
+    fn loosest<'s, T>(
+        group: &'s [Schema],
+        limit: impl Fn(&'s Limits) -> Option<T>,
+        looser: impl Fn(T, T) -> T,
+    ) -> Option<T> {
+        let limits = group.iter().map(|schema| limit(&schema.limits));
+        limits.reduce(|a, b| Some(looser(a?, b?)))?
     }
-    let rest = group.split_off(group.len() / 2);
-    widen(widen_all(group, direction), widen_all(rest, direction), direction)
-}
-
-/// Covers two schemas whose types are [`alike`].
-fn widen(a: Schema, b: Schema, direction: Direction) -> Schema {
-    let both =
-        |a, b| Box::new(union(vec![Alternative::Value(a), Alternative::Value(b)], direction));
-    let ty = match (a.ty, b.ty) {
-        (Type::List(a), Type::List(b)) => Type::List(both(a, b)),
-        (Type::Map(a), Type::Map(b)) => Type::Map(both(a, b)),
-        (Type::Object(a), Type::Object(b)) => Type::Object(widen_fields(a, b, direction)),
-        (Type::Object(_) | Type::Map(_), _) => Type::Map(Box::default()),
-        (_, Type::Number) => Type::Number,
-        (ty, _) => ty,
-    };
-    Schema {
-        ty,
-        required: false,
-        nullable: a.nullable || b.nullable,
-        read_only: a.read_only && b.read_only,
-        write_only: a.write_only && b.write_only,
-        default: same(a.default, b.default),
-        description: a.description.or(b.description),
-        example: a.example.or(b.example),
-        limits: widen_limits(a.limits, b.limits),
-    }
-}
-
-/// The fields of either object. Only those that both require stay required.
-fn widen_fields(mut fields: Fields, others: Fields, direction: Direction) -> Fields {
-    for (name, field) in &mut fields {
-        field.required &= others.get(name).is_some_and(|other| other.required);
-    }
-    for (name, other) in others {
-        match fields.get_mut(&name) {
-            Some(field) => {
-                let required = field.required;
-                let forms =
-                    [std::mem::take(field), other].map(|form| Alternative::Value(Box::new(form)));
-                *field = Schema { required, ..union(forms.into(), direction) };
-            }
-            None => {
-                fields.insert(name, Schema { required: false, ..other });
-            }
-        }
-    }
-    fields
-}
-
-fn widen_limits(a: Limits, b: Limits) -> Limits {
-    let least = |a: Option<u64>, b| a.zip(b).map(|(a, b)| a.min(b));
-    let most = |a: Option<u64>, b| a.zip(b).map(|(a, b)| a.max(b));
-    let closed = !a.values.is_empty() && !b.values.is_empty();
-    let values: IndexSet<_> = a.values.into_iter().chain(b.values).filter(|_| closed).collect();
+    let closed = group.iter().all(|it| !it.limits.values.is_empty());
+    let values = group.iter().flat_map(|it| &it.limits.values).filter(|_| closed);
     Limits {
-        format: same(a.format, b.format),
-        values: values.into_iter().collect(),
-        minimum: a.minimum.zip(b.minimum).map(|(a, b)| min_by(a, b, compare)),
-        maximum: a.maximum.zip(b.maximum).map(|(a, b)| max_by(a, b, compare)),
-        min_length: least(a.min_length, b.min_length),
-        max_length: most(a.max_length, b.max_length),
-        pattern: same(a.pattern, b.pattern),
-        min_items: least(a.min_items, b.min_items),
-        max_items: most(a.max_items, b.max_items),
+        format: common(group, |it| it.limits.format.as_ref()).cloned(),
+        values: values.collect::<IndexSet<_>>().into_iter().cloned().collect(),
+        minimum: loosest(group, |it| it.minimum.clone(), |a, b| min_by(a, b, compare)),
+        maximum: loosest(group, |it| it.maximum.clone(), |a, b| max_by(a, b, compare)),
+        min_length: loosest(group, |it| it.min_length, u64::min),
+        max_length: loosest(group, |it| it.max_length, u64::max),
+        pattern: common(group, |it| it.limits.pattern.as_ref()).cloned(),
+        min_items: loosest(group, |it| it.min_items, u64::min),
+        max_items: loosest(group, |it| it.max_items, u64::max),
     }
 }
 
-fn same<T: PartialEq>(a: Option<T>, b: Option<T>) -> Option<T> {
-    if a == b { a } else { None }
+/// The `part` that is the same in every schema.
+fn common<'s, T: PartialEq>(
+    group: &'s [Schema],
+    part: impl Fn(&'s Schema) -> Option<T>,
+) -> Option<T> {
+    group.iter().map(part).reduce(|a, b| a.filter(|a| Some(a) == b.as_ref()))?
 }

@@ -28,7 +28,7 @@ view! {
         withheld: Vec<Input>,
         name_field: String,
         layout: Layout,
-        notes: IndexMap<String, Note>,
+        notes: IndexMap<String, Note> as view,
         builtin: Builtin,
         owned: Vec<Target>,
         proof: Proof,

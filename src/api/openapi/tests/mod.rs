@@ -3,6 +3,7 @@
 mod documents;
 mod resources;
 mod schemas;
+mod shapes;
 
 use serde_json::{Value, json};
 
