@@ -143,6 +143,13 @@ impl Dependency {
         let found = FieldPath::new(self.path).all(place);
         found.into_iter().filter_map(Value::as_str).collect()
     }
+
+    /// The names that it holds in a `spec.resource`, as the status records them, if there are any.
+    pub(crate) fn joined(&self, resource: &Value) -> Option<String> {
+        let found = FieldPath::new(self.path).all(resource).into_iter();
+        let names: Vec<_> = found.filter_map(Value::as_str).collect();
+        (!names.is_empty()).then(|| names.join(","))
+    }
 }
 
 #[cfg(test)]

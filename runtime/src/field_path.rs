@@ -62,6 +62,19 @@ impl<'p> FieldPath<'p> {
         found.into_iter().flat_map(|it| rest.all(it)).collect()
     }
 
+    /// Calls `change` with all that `value` has at this path, which passes through lists unmarked.
+    pub fn visit(self, value: &mut Value, change: &mut impl FnMut(&mut Value)) {
+        match (self.step(value), value) {
+            (None, value) => change(value),
+            (_, Value::Array(items)) => items.iter_mut().for_each(|it| self.visit(it, change)),
+            (Some((key, rest)), value) => {
+                if let Some(inner) = value.get_mut(key) {
+                    rest.visit(inner, change);
+                }
+            }
+        }
+    }
+
     /// The first key to follow in `value` and the path from there, unless this path is empty.
     fn step(self, value: &Value) -> Option<(&'p str, Self)> {
         if self.0.is_empty() {

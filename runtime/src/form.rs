@@ -6,6 +6,7 @@ use serde::ser::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
+use crate::cloud::Sensitive;
 use crate::spelling::parse_time;
 
 macro_rules! pairs {
@@ -87,6 +88,23 @@ pub fn id_numbers<S: Serializer>(ids: &impl Serialize, to: S) -> Result<S::Ok, S
     number(serde_json::to_value(ids).map_err(S::Error::custom)?).serialize(to)
 }
 
+/// Writes a secret that spells a JSON object or list as that. Any other is written as it is.
+pub fn secret_json<S: Serializer>(secret: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+    /// Serialising a part as a secret keeps it out of an error that quotes the request.
+    fn conceal(value: &Value) {
+        match value {
+            Value::String(text) => drop(json!(Sensitive::new(text))),
+            Value::Array(items) => items.iter().for_each(conceal),
+            Value::Object(fields) => fields.values().for_each(conceal),
+            _ => {}
+        }
+    }
+    let given = serde_json::to_value(secret).map_err(S::Error::custom)?;
+    let parsed = given.as_str().and_then(|it| it.parse::<Value>().ok());
+    let nested = parsed.filter(|it| it.is_object() || it.is_array());
+    nested.inspect(conceal).unwrap_or(given).serialize(to)
+}
+
 /// Reads a time as Kubernetes writes one: whole seconds in UTC. One without a zone is in UTC, and
 /// text that is no time at all is left out, because the API server would refuse the whole status.
 pub fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
@@ -120,6 +138,17 @@ mod tests {
         let expected =
             json!({"specs": sorted, "gateway": [7], "roles": [{"id": "r"}], "owners": [7]});
         assert_eq!(json!(forms.unwrap()), expected);
+    }
+
+    #[test]
+    fn a_secret_in_json_is_sent_as_that_and_its_parts_stay_secret() {
+        let send = |text: &str| {
+            Sensitive::watch(|| secret_json(&Sensitive::new(text), serde_json::value::Serializer))
+        };
+        let (sent, secrets) = send(r#"{"key": ["hush"]}"#);
+        assert_eq!(sent.unwrap(), json!({"key": ["hush"]}));
+        assert!(secrets.contains(&Sensitive::new("hush")));
+        assert_eq!(send("1234").0.unwrap(), "1234");
     }
 
     #[test]

@@ -39,10 +39,13 @@ mod pass;
 pub mod plain;
 mod queue;
 mod reach;
+mod redact;
 mod reference;
 mod rest;
 #[cfg(test)]
 mod scenarios;
+mod secrecy;
+mod secret_names;
 mod shared;
 mod spelling;
 mod stated;

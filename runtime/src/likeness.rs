@@ -93,6 +93,12 @@ impl Likeness {
                 text.eq_ignore_ascii_case(if *flag { "true" } else { "false" })
             }
             (Value::Bool(flag), Value::Number(number)) => number.as_u64() == Some((*flag).into()),
+            // An ID or a choice often comes back inside an object that stands for it.
+            (Value::String(_) | Value::Number(_), Value::Object(holder)) if !holder.is_empty() => {
+                let handles = ["id", "value"].into_iter();
+                let mut handles = handles.filter_map(|handle| holder.get(handle));
+                handles.any(|found| self.matches(desired, found))
+            }
             _ => desired == actual || (is_empty(desired) && is_empty(actual)),
         }
     }

@@ -6,6 +6,8 @@ use ipnet::IpNet;
 use jiff::Timestamp;
 use serde_json::Value;
 
+use crate::secret_names::hints_at_a_secret;
+
 /// A field whose name has one of these words, or its plural, may hold addresses.
 const ADDRESS_WORDS: &[&str] = &[
     "addr",
@@ -36,19 +38,15 @@ const ADDRESS_WORDS: &[&str] = &[
     "vip",
 ];
 
-/// A key of a free-form object that has one of these in it may hold a secret.
-const SECRET_PARTS: &[&str] = &["community", "key", "pass", "secret", "token"];
-
-/// Whether a key called `name`, in any case convention, may hold a secret.
-pub(crate) fn names_a_secret(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name != "key" && SECRET_PARTS.iter().any(|part| name.contains(part))
+/// Whether a key of a free-form object may hold a secret. A bare `key` is that of a pair.
+pub(crate) fn may_be_secret(name: &str) -> bool {
+    !name.eq_ignore_ascii_case("key") && hints_at_a_secret(name)
 }
 
 /// Whether a reply has the stars of a hidden secret under the key `name`.
 pub(crate) fn is_masked(name: &str, value: &Value) -> bool {
     let is_stars = |text: &str| text.len() >= 3 && text.bytes().all(|byte| byte == b'*');
-    value.as_str().is_some_and(is_stars) && names_a_secret(name)
+    value.as_str().is_some_and(is_stars) && may_be_secret(name)
 }
 
 /// Whether a field called `name`, in any case convention, may hold addresses.

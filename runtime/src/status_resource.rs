@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 pub(crate) fn of<A: Actuator>(remote: A::Remote) -> Result<Value> {
     let mut status = serde_json::to_value(A::status(remote))
         .map_err(|error| Error::transient(format!("writing status.resource: {error}")))?;
+    A::COLLECTION.secrecy.clean(&mut status);
     // Replies are read so that an empty text is no text. One that is here is a default.
     if let Some(fields) = status.as_object_mut() {
         fields.retain(|_, field| field.is_string() || prune(field));

@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// What is shown in place of a secret.
-pub(crate) const HIDDEN: &str = "[hidden]";
+use crate::redact;
+pub(crate) use crate::redact::HIDDEN;
 
 /// A shorter secret is part of other words and numbers by chance.
 const LEAST_UNLIKELY_LENGTH: usize = 4;
@@ -24,7 +24,7 @@ thread_local! {
 #[derive(Clone)]
 pub struct Sensitive(SecretString);
 
-/// The secrets that one pass has handed to a kind's code. Clones hold the same ones.
+/// The secrets that one pass has read, or handed to a kind's code. Clones hold the same ones.
 #[derive(Clone, Default)]
 pub(crate) struct HandedOut(Arc<Mutex<Vec<Sensitive>>>);
 
@@ -91,8 +91,9 @@ impl HandedOut {
         secret
     }
 
+    /// Hides them in `text`, and also the secrets that show by their form.
     pub fn hide_in(&self, text: &str) -> String {
-        Sensitive::hide_all_in(&*self.0.lock(), text)
+        redact::text(&Sensitive::hide_all_in(&*self.0.lock(), text)).into_owned()
     }
 }
 

@@ -1,6 +1,7 @@
 //! One field of a spec: whether it is the object's to change, and whether the cloud has it.
 
 mod fixed;
+mod part;
 mod repeats;
 mod shown;
 mod steps;
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 
 pub use self::fixed::Fixed;
 pub(crate) use self::fixed::{UNKNOWN, check_fixed};
+use self::part::Unshown;
 pub(crate) use self::repeats::Repeats;
 use self::shown::Shown;
 use self::tracker::Stance;
@@ -43,6 +45,7 @@ pub struct Field<'a> {
     likeness: Likeness,
     is_implied: bool,
     is_defaulted: bool,
+    unshown: Unshown,
 }
 
 impl Context {
@@ -54,6 +57,7 @@ impl Context {
             likeness: Likeness::USUAL.under(path),
             is_implied: false,
             is_defaulted: false,
+            unshown: Unshown::default(),
         }
     }
 }
@@ -197,7 +201,7 @@ impl Field<'_> {
     }
 
     fn differs(self, desired: &impl Serialize, actual: &impl Serialize) -> bool {
-        self.compare(&Shown::of(desired), &Shown::of(actual))
+        self.compare(&self.shown_part(desired), &self.shown_part(actual))
     }
 
     fn compare(self, desired: &Shown, actual: &Shown) -> bool {
@@ -208,6 +212,7 @@ impl Field<'_> {
         let matches = |likeness: Likeness| likeness.matches(&desired.value, &actual.value);
         let agrees = match self.stance() {
             Stance::Foreign => true,
+            _ if self.has_unshown_change() => false,
             _ if fields.is_edited(path) => {
                 let text = Text::Verbatim;
                 matches(Likeness {

@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::cloud::Sensitive;
-use crate::spelling;
+use crate::secret_names::names_a_secret;
+use crate::{redact, spelling};
 
 /// The most characters of a value that a message shows.
 const SHOWN_LENGTH: usize = 300;
@@ -33,7 +34,10 @@ impl fmt::Display for Shown {
         if self.is_secret {
             return f.write_str("a secret");
         }
-        let text = without_secrets(&self.value).to_string();
+        let mut value = without_secrets(&self.value);
+        // Before the cut, which could leave a password without the rest of its URI.
+        redact::texts(&mut value);
+        let text = value.to_string();
         match text.char_indices().nth(SHOWN_LENGTH) {
             Some((end, _)) => write!(f, "{}...", &text[..end]),
             None => f.write_str(&text),
@@ -44,7 +48,8 @@ impl fmt::Display for Shown {
 /// A free-form object may have a password in it, though it comes from no Secret.
 fn without_secrets(value: &Value) -> Value {
     let entry = |(key, value): (&String, &Value)| match value {
-        Value::String(_) if spelling::names_a_secret(key) => (key.clone(), "(hidden)".into()),
+        Value::String(_) if spelling::may_be_secret(key) => (key.clone(), "(hidden)".into()),
+        Value::Array(_) if names_a_secret(key) => (key.clone(), "(hidden)".into()),
         _ => (key.clone(), without_secrets(value)),
     };
     match value {

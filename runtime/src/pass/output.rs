@@ -7,10 +7,11 @@ use jiff::Timestamp;
 
 use super::{Desired, Pass};
 use crate::adapter::Remote;
-use crate::cluster::{ClusterError, Key, OwnedSecret, Record};
+use crate::cluster::{ClusterError, Key, OwnedSecret, Record, SecretData};
 use crate::error::{Error, Result};
 use crate::kind::KindName;
 use crate::object::PendingCreate;
+use crate::redact;
 
 /// The Secret as it is now. One that belongs to someone else is an error, and is never written.
 pub(super) async fn check(pass: Pass<'_>, desired: &Desired) -> Result<Option<Record>> {
@@ -36,7 +37,10 @@ pub(super) async fn write(
     remote: &dyn Remote,
     stamp: Timestamp,
 ) -> Result<()> {
-    let data = remote.secrets();
+    put(pass, desired, remote.secrets(), stamp).await
+}
+
+async fn put(pass: Pass<'_>, desired: &Desired, data: SecretData, stamp: Timestamp) -> Result<()> {
     let Some(key) = output_key(pass, desired).filter(|_| !data.is_empty()) else {
         return Ok(());
     };
@@ -51,22 +55,37 @@ pub(super) async fn write(
     Ok(pass.engine.cluster.put_secret(&key, secret).await?)
 }
 
-/// Writes the Secret again if it differs from what a read of the resource shows.
+/// Writes the Secret again if it differs from what a read of the resource shows. A value that the
+/// read lacks or masks stays, since it may be the only copy.
 pub(super) async fn keep(pass: Pass<'_>, desired: &Desired, remote: &dyn Remote) -> Result<()> {
-    let data = remote.secrets();
+    let secrecy = pass.controller.collection.secrecy;
+    let mut data = remote.secrets();
+    data.retain(|name, value| {
+        !secrecy.is_shown_once(name) && !redact::is_a_mask(&String::from_utf8_lossy(value))
+    });
     let Some(key) = output_key(pass, desired).filter(|_| !data.is_empty()) else {
         return Ok(());
     };
-    match pass.engine.secret(&key).await {
-        Ok(held)
-            if data
-                .iter()
-                .all(|(name, value)| held.get(name) == Some(value)) =>
-        {
-            Ok(())
-        }
-        Ok(_) | Err(ClusterError::NotFound) => write(pass, desired, remote, pass.now()).await,
-        Err(error) => Err(error.into()),
+    let held = match pass.engine.secret(&key).await {
+        Err(ClusterError::NotFound) => Default::default(),
+        held => held?,
+    };
+    let is_held = |(name, value)| held.get(name) == Some(value);
+    if data.iter().all(is_held) {
+        return Ok(());
+    }
+    let is_ours = |name: &str| secrecy.is_shown_once(name) || secrecy.is_shown_always(name);
+    for (name, value) in held.iter().filter(|(name, _)| is_ours(name)) {
+        data.entry(name.clone()).or_insert_with(|| value.clone());
+    }
+    put(pass, desired, data, pass.now()).await
+}
+
+/// Keeps the resource's own secrets out of this pass's messages, events and logs.
+pub(super) fn conceal(pass: Pass<'_>, remote: &dyn Remote) {
+    for value in remote.secrets().into_values() {
+        let text = String::from_utf8_lossy(&value).into_owned();
+        pass.traces.watches.secrets.add(text);
     }
 }
 
@@ -77,9 +96,10 @@ pub(super) async fn is_lost(
     remote: &dyn Remote,
     pending: &PendingCreate,
 ) -> Result<bool> {
+    let secrecy = pass.controller.collection.secrecy;
     if pass.object.is_terminating()
         || output_key(pass, desired).is_none()
-        || !remote.secrets().is_empty()
+        || !secrecy.needs_the_create(remote.secrets().keys())
     {
         return Ok(false);
     }

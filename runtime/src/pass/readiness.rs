@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::status::Status;
-use super::{Pass, scope};
+use super::{Pass, output, scope};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::context::Context;
@@ -28,6 +28,7 @@ pub(super) fn observe(
     remote: &dyn Remote,
     status: &mut Status,
 ) -> Observed {
+    output::conceal(pass, remote);
     let show = |resource| status.show(pass.controller.dependencies, resource);
     let problem = remote.status().map(show).err();
     if scope::check_view(pass, cx, status).is_ok() {

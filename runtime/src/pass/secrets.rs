@@ -12,11 +12,8 @@ use crate::error::Result;
 /// The resourceVersion of each Secret whose value is sent again when it changes, by the path of its
 /// reference. Taken before the data is read, it never claims more than was sent.
 pub(super) fn versions(pass: Pass<'_>, desired: &Desired) -> BTreeMap<String, u64> {
-    let version = |(dependency, secret): (&Dependency, Key)| {
-        Some((
-            dependency.path.to_owned(),
-            pass.engine.secret_version(&secret)?,
-        ))
+    let version = |(dependency, secrets): (&Dependency, Vec<Key>)| {
+        Some((dependency.path.to_owned(), newest(pass, &secrets)?))
     };
     followed(pass, desired).filter_map(version).collect()
 }
@@ -35,32 +32,48 @@ pub(super) async fn recall(
     desired: &Desired,
     status: &Status,
 ) -> Result<()> {
-    for (dependency, secret) in followed(pass, desired) {
+    for (dependency, secrets) in followed(pass, desired) {
+        let name = dependency.joined(&desired.json["resource"]);
         let shown = dependency.applied.zip(status.core.resource.as_ref());
-        if shown.is_none_or(|(field, resource)| resource[field] != *secret.name) {
+        let Some(name) = name.filter(|name| shown.is_some_and(|(at, all)| all[at] == *name)) else {
             continue;
-        }
-        let now = pass.engine.secret_version(&secret);
-        let sent = status.sent_version(dependency.path);
-        let changed = match sent.filter(|sent| now.is_some_and(|now| now != *sent)) {
-            Some(sent) => match pass.engine.changed_keys(&secret, sent).await {
-                Err(ClusterError::NotFound) => BTreeSet::new(),
-                changed => changed?,
-            },
-            None => BTreeSet::new(),
         };
-        let name = secret.name.to_string();
+        let sent = status.sent_version(dependency.path);
+        let mut changed = BTreeSet::new();
+        for secret in &secrets {
+            let now = pass.engine.secret_version(secret);
+            // Of several Secrets, all but the newest are older than what was recorded.
+            let is_written = |sent: &u64| {
+                now.is_some_and(|now| now > *sent || (now != *sent && secrets.len() == 1))
+            };
+            if let Some(sent) = sent.filter(is_written) {
+                match pass.engine.changed_keys(secret, sent).await {
+                    Err(ClusterError::NotFound) => {}
+                    keys => changed.extend(keys?),
+                }
+            }
+        }
         cx.applied
             .insert(dependency.path, Applied { name, changed });
     }
     Ok(())
 }
 
-fn followed<'a>(pass: Pass<'a>, desired: &Desired) -> impl Iterator<Item = (&'a Dependency, Key)> {
+/// A reference inside a list names several Secrets, and the latest write to any stands for all.
+fn newest(pass: Pass<'_>, secrets: &[Key]) -> Option<u64> {
+    let version = |secret| pass.engine.secret_version(secret);
+    secrets.iter().filter_map(version).max()
+}
+
+fn followed<'a>(
+    pass: Pass<'a>,
+    desired: &Desired,
+) -> impl Iterator<Item = (&'a Dependency, Vec<Key>)> {
     let dependencies = pass.controller.dependencies.iter();
     let followed = dependencies.filter(|dependency| dependency.applied.is_some());
-    followed.filter_map(move |dependency| {
-        let name = dependency.names(&desired.json).pop()?;
-        Some((dependency, pass.key.sibling(dependency.kind, name)))
+    followed.map(move |dependency| {
+        let names = dependency.names(&desired.json).into_iter();
+        let keys = names.map(|name| pass.key.sibling(dependency.kind, name));
+        (dependency, keys.collect())
     })
 }

@@ -173,10 +173,10 @@ impl Status {
         desired: &Desired,
     ) {
         for dependency in dependencies {
-            if let (Some(field), [name]) =
-                (dependency.applied, &dependency.names(&desired.json)[..])
+            if let Some(field) = dependency.applied
+                && let Some(names) = dependency.joined(&desired.json["resource"])
             {
-                self.core.resource.get_or_insert_default()[field] = (*name).into();
+                self.core.resource.get_or_insert_default()[field] = names.into();
             }
         }
     }

@@ -7,6 +7,7 @@ use super::operation::Operations;
 use super::paging::Paging;
 use super::shorthand::Shorthand;
 use crate::cloud::Service;
+use crate::secrecy::Secrecy;
 
 /// How to call one REST collection.
 ///
@@ -49,6 +50,7 @@ pub struct Collection {
     pub(crate) user_in_status: Option<&'static str>,
     pub(crate) cascades_to: &'static [&'static str],
     pub(super) children: &'static [Children],
+    pub(crate) secrecy: Secrecy,
 }
 
 /// The HTTP method of an update.
@@ -101,6 +103,7 @@ impl Collection {
             user_in_status: None,
             cascades_to: &[],
             children: &[],
+            secrecy: Secrecy::NONE,
         }
     }
 

@@ -235,8 +235,9 @@ impl Cluster for FakeCluster {
             .position(|(field, _)| *field == "secret");
         let fault = due.map(|index| self.state.lock().faults.remove(index).1);
         if fault != Some(WriteFault::Lost) {
-            let value = String::from_utf8_lossy(&secret.data["project"]);
-            self.apply(key, json!({"data": {"project": value}}));
+            let entries = secret.data.iter();
+            let data = entries.map(|(name, value)| (name, String::from_utf8_lossy(value)));
+            self.apply(key, json!({"data": data.collect::<Value>()}));
             self.set_metadata(key, "ownerReferences", json!([secret.owner]));
             self.set_metadata(
                 key,

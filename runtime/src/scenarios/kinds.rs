@@ -7,6 +7,7 @@ use super::booths::{Booth, BoothHooks};
 use super::crates::{CRATE, Crate};
 use super::hooks::WidgetHooks;
 use super::overwriting::Slot;
+use super::safes::Safe;
 use crate::actuator::{Actuator, Availability};
 use crate::adapter::Controller;
 use crate::cloud::{ErrorClass, ErrorRule, Sensitive, Service};
@@ -57,6 +58,7 @@ pub fn controllers() -> Vec<Controller> {
         Controller::new::<Slot, NoHooks>(),
         Controller::new::<Crate, NoHooks>(),
         Controller::new::<Booth, BoothHooks>(),
+        Controller::new::<Safe, NoHooks>(),
     ]
 }
 

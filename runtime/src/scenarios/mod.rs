@@ -17,6 +17,7 @@ mod lifecycle;
 mod overwriting;
 mod references;
 mod rigged;
+mod safes;
 mod secrets;
 mod stating;
 mod values;

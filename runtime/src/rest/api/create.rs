@@ -27,14 +27,28 @@ impl Api<'_> {
             });
         }
 
+        let reply = response.value().unwrap_or_default();
+        let resource = create.reply.unwrap(reply.clone()).unwrap_or_default();
+        let secrets = self.collection.secrecy.revealed(&resource, &reply);
+        let created = self.created(&create, &response, chosen_id).await?;
+        Ok(secrets.put_into(created))
+    }
+
+    /// The resource that the `response` to a create holds, or leads to.
+    async fn created(
+        &self,
+        create: &Operation,
+        response: &Response,
+        chosen_id: Option<String>,
+    ) -> Result<Value, CloudError> {
         let is_blank = response.body.trim_ascii().is_empty();
         let known_id = self.singleton_id()?.or(chosen_id);
-        if let Some(id) = known_id.or_else(|| located(&response).filter(|_| is_blank))
+        if let Some(id) = known_id.or_else(|| located(response).filter(|_| is_blank))
             && (is_blank || self.collection.calls().read.is_none())
         {
             return self.read_new(&id).await;
         }
-        let mut created = self.resource_in(&create, &response)?;
+        let mut created = self.resource_in(create, response)?;
         if self.collection.read_after_create
             && let (Value::Object(whole), Value::Object(summary)) =
                 (self.read_new(&self.id_of(&created)?).await?, &mut created)
