@@ -15,7 +15,7 @@ RUNTIME_KINDS='subnet|port|loadbalancer'
 # this shares the build of `cargo test --workspace`.
 WORKSPACE_TEST=(env -C "$ROOT" cargo test --workspace)
 
-filter='' brief='' parallel=8 reuse_lab='' logs=$ROOT/target/e2e
+filter='' only='' brief='' parallel=8 reuse_lab='' logs=$ROOT/target/e2e
 child='' manager='' scratch='' lab_is_ours='' metrics_url='' passed=0 failures=() servers=()
 
 say() { printf 'e2e: %s\n' "$*"; }
@@ -245,6 +245,39 @@ check_manager() {
 check_role() { # NAME LOG...
   # The API server's own words for an RBAC denial. A write to a terminating namespace is a 403 too, but not this one.
   if grep -m 5 -E 'User \\*"system:serviceaccount:[^ ]* cannot ' "${@:2}" | indent; then fail "$1"; else pass "$1"; fi
+}
+
+# --- the sweep's checks of each kind, which need $model, $knowledge and $timeout
+
+wants() { [[ ! $only || ,$only, == *,$1,* ]]; } # PART
+
+# The checks are a test target of the workspace. Built once and copied, they need no cargo while the lab runs.
+build_checks() {
+  [[ ! -f $scratch/checks ]] || return 0
+  say "build the checks"
+  slow "${WORKSPACE_TEST[@]}" --features orc-faults/lab --test sweep --no-run --message-format json-render-diagnostics \
+    >"$scratch/build.json" || die "the checks do not build"
+  cp "$(sed -n 's/.*"executable":"\([^"]*\/sweep-[^"]*\)".*/\1/p' "$scratch/build.json")" "$scratch/checks"
+}
+
+run_checks() { # VARIABLE=VALUE... PROGRAM ARGUMENT...
+  slow env RUST_BACKTRACE=0 ORC_MANAGER="$scratch/manager" ORC_MODEL="$model" ORC_LOGS="$logs/checks" ORC_TIMEOUT="$timeout" \
+    ORC_KNOWLEDGE="$knowledge" ORC_MANAGER_LOG="$logs/manager.log" TMPDIR="$scratch" "$@"
+}
+
+check_kinds() { # BATCH KINDS [VARIABLE=VALUE]...
+  local check checks=() verdict name reason results=$logs/checks-$1.txt
+  for check in "${kind_checks[@]}"; do
+    if wants "$check"; then checks+=("$check"); fi
+  done
+  ((${#checks[@]})) || return 0
+  say "run the checks ${checks[*]}; follow them in $results"
+  touch "$results"
+  run_checks ORC_KINDS="$2" ORC_CHECKS="$(IFS=, && echo "${checks[*]}")" ORC_RESULTS="$results" "${@:3}" \
+    "$scratch/checks" --exact each_kind_passes_its_checks &>"$logs/checks-$1.log" || fail "the checks run" "see $logs/checks-$1.log"
+  while IFS=$'\t' read -r verdict name reason; do
+    "$verdict" "$name" ${reason:+"$reason"}
+  done < <(sort -s -t $'\t' -k 2,2 "$results")
 }
 
 # --- beginning and end

@@ -8,6 +8,11 @@
 #   adds      For a field that has calls of its own, the steps that add to it.
 #   closed    The lists and maps that a stranger cannot add to on the lab, and why.
 #   reads     Calls that show a field which a read of the resource lacks.
+#   edit      The fields that change while it has a child.
+#   drifts    For a field that has calls of its own, the steps that change it behind the object's back.
+#   own       For a list, the items that the server makes itself. Each has to be there at all times.
+#   secrets   The fields of a read that hold a secret.
+#   missing   What a read of a resource that does not exist says, if it is no 404.
 #   item      The resource's path, and
 #   delete    its delete, where the model's are not the API's.
 #

@@ -50,6 +50,18 @@ impl Cloud {
         }
     }
 
+    /// The one service at `origin`, with no login. Callers send credentials as further headers.
+    pub(crate) fn at(client: reqwest::Client, service: &str, origin: &str) -> Self {
+        let (project_id, user_id, token) = Default::default();
+        Self {
+            project_id,
+            user_id,
+            client,
+            token,
+            origins: [(service.into(), origin.into())].into(),
+        }
+    }
+
     pub(crate) fn origins(&self) -> Vec<String> {
         self.origins.values().cloned().collect()
     }

@@ -106,6 +106,12 @@ impl Cluster {
         Cloud::log_in(self.client(), &lab::cloud_auth(entry)).await
     }
 
+    /// A direct line to a server on loopback that is not OpenStack, as the service `service`.
+    pub fn server(&self, service: &str, origin: &str) -> Cloud {
+        lab::assert_is_lab(origin);
+        Cloud::at(self.client(), service, origin)
+    }
+
     /// A proxy in front of every service of `cloud`, and the lab's `clouds.yaml` leading through it.
     pub async fn new_cloud_proxy(&self, cloud: &Cloud) -> (Proxy, String) {
         let proxy = Proxy::start(self.client(), cloud.origins(), None).await;

@@ -11,6 +11,11 @@ pub trait AnyKind: Copy + Debug {
     /// The crate's group and version.
     const API_VERSION: &str;
 
+    /// The kind's group and version, for kinds that are not known until the test runs.
+    fn api_version(self) -> String {
+        Self::API_VERSION.to_owned()
+    }
+
     /// The `cloudCredentialsRef` that names [`Kube::SECRET`].
     fn credentials() -> Value;
 

@@ -38,7 +38,7 @@ impl Kube {
     pub fn path<K: AnyKind>(&self, kind: K, name: &str) -> String {
         let path = format!(
             "/apis/{}/namespaces/{}/{}/{name}",
-            K::API_VERSION,
+            kind.api_version(),
             self.namespace,
             kind.plural()
         );
@@ -58,7 +58,7 @@ impl Kube {
 
     /// Tries to create `object`, with its type, its name and any missing credentials filled in.
     pub async fn submit<K: AnyKind>(&self, kind: K, name: &str, mut object: Value) -> Reply {
-        object["apiVersion"] = K::API_VERSION.into();
+        object["apiVersion"] = kind.api_version().into();
         object["kind"] = format!("{kind:?}").into();
         object["metadata"]["name"] = name.into();
         let credentials = &mut object["spec"]["cloudCredentialsRef"];

@@ -59,7 +59,7 @@ pub(crate) fn cloud_auth(entry: &str) -> Value {
     auth
 }
 
-fn assert_is_lab(url: &str) {
+pub(crate) fn assert_is_lab(url: &str) {
     assert!(url.contains("://127.0.0.1:"), "{url} is not the lab, which is on 127.0.0.1");
 }
 

@@ -3,10 +3,12 @@
 use orc_faults::eventually_within;
 use serde_json::{Value, json};
 
+use crate::knowledge;
 use crate::meaning::sorted;
 use crate::model::Route;
 use crate::remote::Remote;
 use crate::stage::patience;
+use crate::stranger::perform;
 use crate::subject::{Subject, describe};
 
 const RESYNCS: usize = 3;
@@ -30,6 +32,9 @@ pub async fn check(subject: &Subject<'_>) {
             remote.write(tags, json!(["drifted"])).await.expect("a call for tags").ok();
         }
     }
+    for steps in knowledge::neighbours(&kind.name).drifts.values() {
+        perform(stage, &kind.collection.client, steps, subject.names()).await;
+    }
     let is_mended = async || {
         let object = subject.get().await.expect("the object");
         if !object.is_settled() || stage.writes().len() == at_rest {
@@ -46,13 +51,15 @@ pub async fn check(subject: &Subject<'_>) {
 /// The fields that the drift changes, as the cloud has them. `None` if the resource is not there.
 async fn drifting(subject: &Subject<'_>) -> Option<Value> {
     let (kind, resource) = (subject.kind, Remote::of(subject).try_read().await?);
-    let update = kind.collection.envelope.as_ref().map_or(&kind.update, |key| &kind.update[key]);
+    let update = kind.request_key().map_or(&kind.update, |key| &kind.update[key]);
     let is_changed = |name: &String| match update.as_array() {
         Some(patch) => patch.iter().any(|change| change["path"] == format!("/{name}")),
         None => update.get(name).is_some(),
     };
     let changed = kind.fields.iter().filter(|field| {
-        field.update_wire.as_ref().is_some_and(is_changed) || field.route == Some(Route::Tags)
+        field.update_wire.as_ref().is_some_and(is_changed)
+            || field.route == Some(Route::Tags)
+            || knowledge::neighbours(&kind.name).drifts.contains_key(&field.name())
     });
     Some(
         changed

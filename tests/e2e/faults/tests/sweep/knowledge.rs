@@ -1,4 +1,4 @@
-//! What cannot be derived, from `neighbours.yaml` and `values.yaml` in `tests/e2e/sweeping`.
+//! What cannot be derived, from `neighbours.yaml` and `values.yaml` in the folder `ORC_KNOWLEDGE`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -24,6 +24,11 @@ pub struct Neighbours {
     pub spec: Map<String, Value>,
     pub children: BTreeMap<String, Vec<Step>>,
     pub taken: BTreeMap<String, String>,
+    pub edit: Map<String, Value>,
+    pub drifts: BTreeMap<String, Vec<Step>>,
+    pub own: BTreeMap<String, Vec<Value>>,
+    pub missing: Option<String>,
+    pub secrets: Vec<String>,
 }
 
 /// A call such as `POST networks`, below the service's versioned root.
@@ -53,8 +58,8 @@ pub struct Step {
 }
 
 /// The file's head explains each key.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Values {
     pub examples: BTreeMap<String, Vec<Value>>,
     pub ordered: Vec<String>,
@@ -64,7 +69,7 @@ pub struct Values {
 }
 
 /// Each reason, with the `Kind.field` or `Kind.field style` that it excuses. A kind may be `*`.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Exceptions(BTreeMap<String, Vec<String>>);
 
 impl Exceptions {
@@ -86,7 +91,7 @@ pub fn examples(kind: &str, field: &str) -> &'static [Value] {
 }
 
 fn read<T: DeserializeOwned>(name: &str) -> T {
-    let path = format!("{}/../sweeping/{name}.yaml", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/{name}.yaml", crate::setting("ORC_KNOWLEDGE"));
     let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
     serde_saphyr::from_str(&text).unwrap_or_else(|error| panic!("{path}: {error}"))
 }

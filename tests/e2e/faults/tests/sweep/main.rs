@@ -1,4 +1,5 @@
-//! The sweep's checks of the manager of all kinds, on the whole lab. `tests/e2e/sweep` runs them.
+//! The sweep's checks. `tests/e2e/sweep` runs them on the manager of all kinds and the whole lab, and
+//! `tests/e2e/openapi` on crates that are made from real servers' documents.
 //!
 //! The one test here runs the checks that are derived for each kind, against a manager that is
 //! already running. The tests in [`cases`] are single scenarios, and start managers of their own.
@@ -10,8 +11,12 @@ mod judge;
 mod knowledge;
 mod meaning;
 mod model;
+mod namesake;
 mod neighbour;
 mod remote;
+mod renewal;
+mod secrecy;
+mod server;
 mod stage;
 mod stranger;
 mod subject;
@@ -75,6 +80,9 @@ async fn run(check: &str, subject: &Subject<'_>) -> Findings {
         match check {
             "convergence" => convergence::check(subject).await,
             "neighbour" => neighbour::check(subject, &mut findings).await,
+            "namesake" => namesake::check(subject, &mut findings).await,
+            "renewal" => renewal::check(subject).await,
+            "secrecy" => secrecy::check(subject, &mut findings).await,
             "values" => values::check(subject, &mut findings).await,
             _ => panic!("there is no check '{check}'"),
         }
@@ -106,5 +114,5 @@ fn report(check: &str, findings: &Findings) {
 }
 
 fn setting(name: &str) -> String {
-    env::var(name).unwrap_or_else(|_| panic!("{name} is not set: use tests/e2e/sweep"))
+    env::var(name).unwrap_or_else(|_| panic!("{name} is not set: use tests/e2e/sweep or openapi"))
 }

@@ -8,13 +8,17 @@ use orc_faults::AnyKind;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::server::Server;
 use crate::stage::SECRET;
 
 #[derive(Deserialize)]
 pub struct Kind {
     pub name: String,
     pub plural: String,
+    pub group: String,
     pub collection: Collection,
+    /// Its calls, if they are not the usual ones of its collection.
+    operations: Option<Operations>,
     /// An object with every field, after all that it depends on.
     pub manifests: Vec<Value>,
     /// The body of an update that contradicts that object, or null if no update can.
@@ -28,12 +32,27 @@ pub struct Kind {
 pub struct Collection {
     pub client: String,
     pub item_path: String,
-    pub envelope: Option<String>,
+    envelope: Option<String>,
+    bare_requests: bool,
     pub id_field: String,
-    pub update_verb: String,
+    update_verb: String,
     pub update_repeats: Vec<String>,
     pub json_patch: Option<String>,
     pub microversion: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Operations {
+    read: Option<Operation>,
+    update: Option<Operation>,
+}
+
+#[derive(Deserialize)]
+struct Operation {
+    method: String,
+    path: String,
+    request: String,
+    reply: String,
 }
 
 /// A field of the spec, and its place in the API.
@@ -104,6 +123,38 @@ pub fn kind(name: &str) -> &'static Kind {
     KINDS.iter().find(|kind| kind.name == name).unwrap_or_else(|| panic!("no kind {name}"))
 }
 
+impl Kind {
+    /// The key that wraps the resource in the reply to a read.
+    pub fn reply_key(&self) -> Option<&str> {
+        match self.operations.as_ref().and_then(|it| it.read.as_ref()) {
+            Some(read) => Some(read.reply.as_str()).filter(|key| !key.is_empty()),
+            None => self.collection.envelope.as_deref(),
+        }
+    }
+
+    /// The key that wraps the fields of an update.
+    pub fn request_key(&self) -> Option<&str> {
+        match self.stated_update() {
+            Some(update) => Some(update.request.as_str()).filter(|key| !key.is_empty()),
+            None => self.collection.envelope.as_deref().filter(|_| !self.collection.bare_requests),
+        }
+    }
+
+    /// The method of an update, and its path if that is not the resource's.
+    pub fn update_call(&self) -> (&str, Option<&str>) {
+        match self.stated_update() {
+            Some(it) => {
+                (&it.method, Some(&*it.path).filter(|path| *path != self.collection.item_path))
+            }
+            None => (&self.collection.update_verb, None),
+        }
+    }
+
+    fn stated_update(&self) -> Option<&Operation> {
+        self.operations.as_ref()?.update.as_ref()
+    }
+}
+
 impl fmt::Debug for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
@@ -113,8 +164,15 @@ impl fmt::Debug for Kind {
 impl AnyKind for &'static Kind {
     const API_VERSION: &str = "openstack.k-orc.cloud/v1alpha1";
 
+    fn api_version(self) -> String {
+        format!("{}/v1alpha1", self.group)
+    }
+
     fn credentials() -> Value {
-        json!({"secretName": SECRET, "cloudName": "openstack"})
+        match Server::find() {
+            Some(_) => json!({"secretName": crate::setting("ORC_SECRET")}),
+            None => json!({"secretName": SECRET, "cloudName": "openstack"}),
+        }
     }
 
     fn plural(self) -> String {

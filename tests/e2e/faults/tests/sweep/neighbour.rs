@@ -134,6 +134,9 @@ async fn check_child(subject: &Subject<'_>, name: &str, steps: &[Step]) -> Resul
     let is_spared =
         async || child.read(stage).await.is_some_and(|it| !is_tied || it.contains(&remote.id()));
 
+    for (field, value) in &knowledge::neighbours(&kind.name).edit {
+        spec[field] = value.clone();
+    }
     subject
         .edit(&edited(subject, spec))
         .await

@@ -4,6 +4,7 @@ use orc_faults::{Call, Reply, eventually_within};
 use serde_json::{Value, json};
 
 use crate::knowledge::{self, Request};
+use crate::meaning::{Likeness, likeness};
 use crate::model::{Field, Route, text};
 use crate::stage::patience;
 use crate::stranger::{Line, Names, find};
@@ -20,7 +21,8 @@ impl<'a> Remote<'a> {
     pub fn of(subject: &'a Subject<'a>) -> Self {
         let (stage, api) = (subject.stage, &subject.kind.collection);
         let mut line =
-            Line::new(if subject.is_admin() { &stage.admin } else { &stage.member }, &api.client);
+            stage.line(if subject.is_admin() { &stage.admin } else { &stage.member }, &api.client);
+        line.missing = knowledge::neighbours(&subject.kind.name).missing.as_deref();
         (line.microversion, line.patch_type) =
             (api.microversion.as_deref(), api.json_patch.as_deref());
         Self { subject, line, names: subject.names() }
@@ -37,17 +39,24 @@ impl<'a> Remote<'a> {
         )
     }
 
-    /// Its fields, with those that have calls of their own. `None` if it is gone.
+    /// Its fields, with those that have calls of their own, and without the server's own items.
+    /// `None` if it is gone.
     pub async fn try_read(&self) -> Option<Value> {
         let kind = self.subject.kind;
         let mut body = self.line.at_rest(&self.path()).await?;
-        let mut resource =
-            kind.collection.envelope.as_ref().map_or(body.clone(), |key| body[key].take());
+        let mut resource = kind.reply_key().map_or(body.clone(), |key| body[key].take());
         for (key, path) in &knowledge::neighbours(&kind.name).reads {
             let reply =
                 self.line.call(&format!("GET {}", self.names.fill(path)), Value::Null).await.ok();
             resource[key] =
                 reply.as_object().and_then(|it| it.values().next()).cloned().unwrap_or_default();
+        }
+        for (key, own) in &knowledge::neighbours(&kind.name).own {
+            let items = resource[key].as_array_mut().expect("a list");
+            for pattern in own {
+                let at = items.iter().position(|it| likeness(pattern, it) == Likeness::Same);
+                items.remove(at.unwrap_or_else(|| panic!("the server's own {pattern} has gone")));
+            }
         }
         Some(resource)
     }
@@ -63,9 +72,9 @@ impl<'a> Remote<'a> {
 
     /// Sends an update with this body.
     pub async fn update(&self, body: Value) -> Reply {
-        self.line
-            .call(&format!("{} {}", self.subject.kind.collection.update_verb, self.path()), body)
-            .await
+        let (method, path) = self.subject.kind.update_call();
+        let path = path.map_or_else(|| self.path(), |path| self.names.fill(path));
+        self.line.call(&format!("{method} {path}"), body).await
     }
 
     /// Sets one field to a value in the API's terms. `None` if that takes more than a plain update.
@@ -83,7 +92,10 @@ impl<'a> Remote<'a> {
             let repeats = api.update_repeats.iter().filter(|key| !current[key].is_null());
             let mut body: Value = repeats.map(|key| (key, current[key].clone())).collect();
             body[name] = value.clone();
-            self.update(api.envelope.as_ref().map_or(body.clone(), |key| json!({key: body}))).await
+            self.update(
+                self.subject.kind.request_key().map_or(body.clone(), |key| json!({key: body})),
+            )
+            .await
         };
         self.subject.stage.note(&format!("  directly, {} = {value}: {}", field.wire, reply.status));
         Some(reply)
@@ -99,18 +111,34 @@ impl<'a> Remote<'a> {
 
     /// Sends a create, and deletes what that makes.
     pub async fn create_with(mut self, create: &Call) -> Reply {
+        let reply = self.create(create).await;
+        if reply.status < 300 {
+            self.remove().await;
+        }
+        reply
+    }
+
+    /// Sends a create, and from then on stands for what that has made.
+    pub async fn create(&mut self, create: &Call) -> Reply {
         let request = format!("{} {}", create.method, create.path);
         let reply = self.line.call(&request, create.body.clone()).await;
         if reply.status < 300 {
-            let in_path = || create.path.rsplit('/').next().unwrap_or_default().to_owned();
+            let location = reply.headers.get("location").and_then(|it| it.to_str().ok());
+            let in_path = || {
+                location.unwrap_or(&create.path).rsplit('/').next().unwrap_or_default().to_owned()
+            };
             let in_reply = find(&reply.body, &self.subject.kind.collection.id_field);
             self.names.set("id", in_reply.map_or_else(in_path, text));
-            let is_gone = async || match self.try_read().await {
-                Some(_) => Err(self.delete().await.body.to_string()),
-                None => Ok(()),
-            };
-            eventually_within(patience(), &format!("{} to go", self.path()), is_gone).await;
         }
         reply
+    }
+
+    /// Deletes it, and waits until it has gone.
+    pub async fn remove(&self) {
+        let is_gone = async || match self.try_read().await {
+            Some(_) => Err(self.delete().await.body.to_string()),
+            None => Ok(()),
+        };
+        eventually_within(patience(), &format!("{} to go", self.path()), is_gone).await;
     }
 }

@@ -11,6 +11,7 @@ use orc_faults::{Call, Cloud, Cluster, Kube, Object, Proxy, Reply, eventually_wi
 use serde_json::{Value, json};
 
 use crate::model::{self, Kind, text};
+use crate::server::{SERVICE, Server};
 use crate::stranger::{Line, Made};
 
 /// The Secret that holds the lab's `clouds.yaml`.
@@ -39,7 +40,7 @@ pub fn patience() -> Duration {
     secs(crate::setting("ORC_TIMEOUT").parse::<u32>().expect("ORC_TIMEOUT is a number"))
 }
 
-/// A namespace whose objects reach the lab's project `demo` through a proxy of their own.
+/// A namespace whose objects reach the lab's project `demo`, or another server, through a proxy of their own.
 pub struct Stage {
     /// The API server, directly.
     pub kube: Kube,
@@ -49,6 +50,8 @@ pub struct Stage {
     pub member: Cloud,
     /// The cloud, directly, as the entry `openstack-admin`.
     pub admin: Cloud,
+    /// What both of those lead to, if the crate was made from a document.
+    pub server: Option<Server>,
     /// What strangers have made and not yet removed, oldest first.
     pub litter: RefCell<Vec<Made>>,
     cluster: Cluster,
@@ -59,17 +62,28 @@ pub struct Stage {
 impl Stage {
     pub async fn new() -> Self {
         let cluster = Cluster::new("all-controller").await;
-        let admin = cluster.log_in("openstack-admin").await;
-        let (proxy, clouds) = cluster.new_cloud_proxy(&admin).await;
-        cluster.kube.put_secret(SECRET, json!({"clouds.yaml": clouds})).await;
+        let server = Server::find();
+        let (proxy, admin, member) = if let Some(server) = &server {
+            let proxy = cluster.new_proxy(server.origin()).await;
+            let keys = server.keys.iter().map(|(key, value)| (key, proxy.reroute(value)));
+            cluster.kube.put_secret(&crate::setting("ORC_SECRET"), keys.collect()).await;
+            let line = cluster.server(SERVICE, server.origin());
+            (proxy, line.clone(), line)
+        } else {
+            let admin = cluster.log_in("openstack-admin").await;
+            let (proxy, clouds) = cluster.new_cloud_proxy(&admin).await;
+            cluster.kube.put_secret(SECRET, json!({"clouds.yaml": clouds})).await;
+            (proxy, admin, cluster.log_in("openstack").await)
+        };
         Self {
             kube: cluster.kube.clone(),
-            member: cluster.log_in("openstack").await,
             litter: RefCell::default(),
             applied: RefCell::default(),
             start: Instant::now(),
             proxy,
             admin,
+            member,
+            server,
             cluster,
         }
     }
@@ -104,7 +118,7 @@ impl Stage {
             self.kube.secrets()
         } else {
             let kind = model::kind(&text(&manifest["kind"]));
-            manifest["apiVersion"] = <&Kind as orc_faults::AnyKind>::API_VERSION.into();
+            manifest["apiVersion"] = orc_faults::AnyKind::api_version(kind).into();
             if !self.applied.borrow().iter().any(|known| known.name == kind.name) {
                 self.applied.borrow_mut().push(kind);
             }
@@ -124,7 +138,12 @@ impl Stage {
 
     /// A direct line to a service, as an administrator in the objects' project.
     pub fn stranger<'a>(&'a self, service: &'a str) -> Line<'a> {
-        Line::new(&self.admin, service)
+        self.line(&self.admin, service)
+    }
+
+    /// A direct line to a service, with the rights of `login`.
+    pub fn line<'a>(&'a self, login: &'a Cloud, service: &'a str) -> Line<'a> {
+        self.server.as_ref().map_or_else(|| Line::new(login, service), |it| Line::to(it, login))
     }
 
     /// Another way to the same cloud, and the `clouds.yaml` for it.
@@ -134,7 +153,11 @@ impl Stage {
 
     /// The manager's calls so far, other than reads and logins.
     pub fn writes(&self) -> Vec<Call> {
-        let is_write = |call: &Call| !call.method.is_safe() && !call.is("POST", "/auth/tokens$");
+        let is_login = |call: &Call| match &self.server {
+            Some(server) => server.is_login(call),
+            None => call.is("POST", "/auth/tokens$"),
+        };
+        let is_write = |call: &Call| !call.method.is_safe() && !is_login(call);
         self.proxy.calls("*", "").into_iter().filter(is_write).collect()
     }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::knowledge::{Request, Step};
 use crate::model::text;
+use crate::server::{SERVICE, Server};
 use crate::stage::{Stage, patience};
 
 /// A direct line to one service. Paths are below its versioned root.
@@ -15,7 +16,10 @@ use crate::stage::{Stage, patience};
 pub struct Line<'a> {
     cloud: &'a Cloud,
     service: &'a str,
-    root: &'static str,
+    root: &'a str,
+    server: Option<&'a Server>,
+    /// What a refused read says of a resource that does not exist, if it is no 404.
+    pub missing: Option<&'a str>,
     pub microversion: Option<&'a str>,
     /// The media type of a PATCH, if it is not plain JSON.
     pub patch_type: Option<&'a str>,
@@ -47,7 +51,12 @@ impl<'a> Line<'a> {
             "shared-file-system" => ("/v2", Some("2.81")),
             _ => ("/v2", None),
         };
-        Self { cloud, service, root, microversion, patch_type: None }
+        Self { cloud, service, root, microversion, server: None, missing: None, patch_type: None }
+    }
+
+    /// A line to the one service of a server that is not OpenStack.
+    pub fn to(server: &'a Server, cloud: &'a Cloud) -> Self {
+        Self { root: &server.root, server: Some(server), ..Self::new(cloud, SERVICE) }
     }
 
     /// Sends a call such as `POST networks`. A path with a leading slash is whole.
@@ -64,10 +73,21 @@ impl<'a> Line<'a> {
         if let Some(media_type) = self.patch_type.filter(|_| method == "PATCH") {
             headers.push(("content-type", media_type.to_owned()));
         }
-        let start = Instant::now();
+        let (start, mut has_logged_in) = (Instant::now(), false);
         loop {
+            let mut headers = headers.clone();
+            if let Some(server) = self.server {
+                headers.push(server.credential(self.cloud).await);
+            }
             let reply =
                 self.cloud.send_with(self.service, method, &path, &headers, body.clone()).await;
+            if reply.status == 403
+                && !has_logged_in
+                && self.server.is_some_and(Server::forget_token)
+            {
+                has_logged_in = true;
+                continue;
+            }
             // Octavia's word for a load balancer that is busy with an earlier change.
             let is_busy = reply.status == 409 && reply.body.to_string().contains("immutable");
             if !is_busy || start.elapsed() > patience() {
@@ -81,7 +101,8 @@ impl<'a> Line<'a> {
     pub async fn at_rest(&self, path: &str) -> Option<Value> {
         let check = async || {
             let reply = self.call(&format!("GET {path}"), Value::Null).await;
-            if reply.status == 404 {
+            let says_missing = |text| reply.status >= 400 && reply.body.to_string().contains(text);
+            if reply.status == 404 || self.missing.is_some_and(says_missing) {
                 return Ok(None);
             }
             let body = reply.ok();
@@ -133,7 +154,9 @@ pub async fn perform(stage: &Stage, service: &str, steps: &[Step], mut names: Na
         assert!(reply.status < 300, "a stranger's {call} got {}: {}", reply.status, reply.body);
         let id =
             step.id.as_ref().map_or_else(|| find(&reply.body, "id"), |at| reply.body.pointer(at));
-        let id = id.map(text).unwrap_or_default();
+        let location = reply.headers.get("location").filter(|_| stage.server.is_some());
+        let in_location = location.and_then(|it| it.to_str().ok()?.rsplit('/').next());
+        let id = id.map(text).or(in_location.map(str::to_owned)).unwrap_or_default();
         names.set(step.name.as_deref().unwrap_or("new"), &id);
         let item = match (&step.item, call.split_once(' ')) {
             (Some(item), _) => names.fill(item),

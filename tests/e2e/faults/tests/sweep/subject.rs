@@ -22,6 +22,8 @@ pub struct Subject<'a> {
     pub family: Family,
     /// The installed CRD's schema of `spec.resource`.
     pub schema: Value,
+    /// That of `spec.import`.
+    pub import_schema: Value,
     /// The object as it was last seen.
     seen: RefCell<Value>,
     edits: Cell<u32>,
@@ -57,11 +59,20 @@ impl<'a> Subject<'a> {
             family.insert(name, object["status"].clone());
         }
         let crds = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-        let path = format!("{crds}/{}.openstack.k-orc.cloud", kind.plural);
+        let path = format!("{crds}/{}.{}", kind.plural, kind.group);
         let crd = stage.kube.send("GET", &path, Value::Null).await.ok();
         let spec = &crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
         let schema = spec["properties"].get("resource").unwrap_or(spec).clone();
-        Self { stage, kind, family, schema, seen: RefCell::default(), edits: Cell::new(0) }
+        let import_schema = spec["properties"]["import"].clone();
+        Self {
+            stage,
+            kind,
+            family,
+            schema,
+            import_schema,
+            seen: RefCell::default(),
+            edits: Cell::new(0),
+        }
     }
 
     fn template(&self) -> &'static Value {

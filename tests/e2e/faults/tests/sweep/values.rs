@@ -204,7 +204,7 @@ impl Run<'_> {
                 return Some(reply);
             }
         }
-        let (index, call) = self.carrier(variant, creation)?;
+        let (index, call) = self.carrier(variant, creation, first_id)?;
         if index == 0 {
             // The parents' IDs come from an object's status.
             if !subject.has_resource() {
@@ -220,7 +220,12 @@ impl Run<'_> {
     }
 
     /// The call of `creation` that carries the variant's field, with the variant's value, and its place.
-    fn carrier(&self, variant: &Variant, creation: &[Call]) -> Option<(usize, Call)> {
+    fn carrier(
+        &self,
+        variant: &Variant,
+        creation: &[Call],
+        first_id: &str,
+    ) -> Option<(usize, Call)> {
         let (api, wire) = (&self.subject.kind.collection, &variant.field.wire);
         let value = variant.field.to_wire(variant.value.as_ref()?, &self.subject.family);
         for (index, call) in creation.iter().enumerate() {
@@ -229,10 +234,13 @@ impl Run<'_> {
             }
         }
         let mut create = creation.first().filter(|_| variant.name == variant.top.name())?.clone();
-        if *wire == api.id_field && create.method == "PUT" {
+        if *wire == api.id_field
+            && (create.method == "PUT" || create.path.ends_with(&format!("/{first_id}")))
+        {
             create.path = format!("{}/{}", create.path.rsplit_once('/')?.0, text(&value));
         } else {
-            let envelope = api.envelope.as_ref().map(|key| format!("/{key}")).unwrap_or_default();
+            let envelope =
+                self.subject.kind.request_key().map(|key| format!("/{key}")).unwrap_or_default();
             create.body.pointer_mut(&envelope)?.as_object_mut()?.insert(wire.clone(), value);
         }
         Some((0, create))

@@ -1,0 +1,3 @@
+# tests/e2e/sweeping/values.yaml explains the keys.
+
+examples: {}
