@@ -76,8 +76,8 @@ pub use object::{
     ObjectSpec, ObjectStatus, OnDelete, PendingCreate, Unavailable,
 };
 pub use rest::{
-    Api, Change, Children, Collection, ItemCall, Items, Job, Operation, Operations, Paging, Search,
-    TagMatch, UpdateFormat, Verb,
+    Api, Change, ChangeList, Children, Collection, ItemCall, Items, Job, Operation, Operations,
+    Paging, Search, TagMatch, UpdateFormat, Verb,
 };
 pub use serde_json::{Value as Json, json};
 pub use watching::Watched;

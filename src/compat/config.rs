@@ -12,7 +12,7 @@ use crate::stages::config::{self as real, Shown};
 pub use crate::stages::config::{
     ApiFields, DependencySpec, Editor, ErrorClass, ErrorRule, External, FilterMode, Form, ItemCall,
     ItemVerb, Items, Layout, Need, Normalize, OnChange, OnRemove, Paging, Part, Period, Polling,
-    Rule, States, Tags, TestObject, TestSettings, VERSION,
+    Rule, States, Tags, TestObject, VERSION,
 };
 
 /// The view of a table in which every setting is optional.
@@ -105,7 +105,7 @@ view! {
         polling: Polling,
         errors: Vec<ErrorRule>,
         columns: Option<Vec<Column>> as view,
-        test: TestSettings,
+        test: TestSettings as view,
         fields: IndexMap<String, FieldSettings> as view,
     }
     ..Default::default()
@@ -210,6 +210,16 @@ optional_settings! {
         adoptable_by: String,
         tags: Tags,
         fields: ApiFields,
+    }
+}
+
+optional_settings! {
+    TestSettings {
+        admin: bool,
+        unique: Vec<String>,
+        siblings: bool,
+        always: Vec<String>,
+        as_dependency: Vec<String>,
     }
 }
 

@@ -51,6 +51,7 @@ view! {
     and {
         conventions: catalog::conventions(&provider),
         custom: false,
+        changes: IndexMap::new(),
         client_crate: None,
         conditions: IndexMap::new(),
         watches: Default::default(),

@@ -174,6 +174,12 @@ fn addition(kind: &Kind, input: &Input, value: &Value, id: &str) -> Option<(Stri
         Value::Object(entries) if entries.len() == 1 => value.clone(),
         _ => return None,
     };
+    if let Some((operation, changes)) = kind.changes_to(&input.wire) {
+        item[&changes.action] = changes.put.into();
+        let body = Some(wire::placed(&operation.request, json!({ &input.wire: [item] })));
+        let call = Call { body, ..Call::of(kind, &operation, id) };
+        return Some((input.echo.as_ref()?.outer.clone(), call));
+    }
     let call = &items.add;
     if let (Some(field), true) = (&call.owner_field, item.is_object()) {
         item[field] = id.into();

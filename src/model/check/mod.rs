@@ -1,6 +1,7 @@
 //! Finds settings that are wrong, or that nothing uses.
 
 pub mod builtin;
+mod changes;
 mod clashes;
 mod client_crate;
 mod field;
@@ -28,6 +29,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.client_crate(subject.user);
     checker.own_status(subject.user);
     checker.irregular(subject.user);
+    checker.changes(subject.user);
     checker.operations(subject.user);
     checker.quirks(&subject.user.api);
     checker.values(&kind.inputs, "");
@@ -79,6 +81,7 @@ impl Checker<'_> {
             (&["adoption-key"], &settings.adoption_key),
             (&["test", "unique"], &settings.test.unique),
             (&["test", "always"], &settings.test.always),
+            (&["test", "only"], &settings.test.only),
             (&["test", "as-dependency"], &settings.test.as_dependency),
         ] {
             for wire in listed.iter().flatten() {

@@ -26,7 +26,7 @@ use self::shape::{Name, Shape};
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
 use crate::stages::config::{
-    ClientCrate, Column, Condition, ErrorRule, Layout, Note, OnRemove, Rule, Watched,
+    Changes, ClientCrate, Column, Condition, ErrorRule, Layout, Note, OnRemove, Rule, Watched,
 };
 
 /// One kind, ready to be rendered.
@@ -50,6 +50,8 @@ pub struct Kind {
     pub inputs: Vec<Input>,
     /// The fields of requests that only the kind's own code can set.
     pub withheld: Vec<Input>,
+    /// How the items of some inputs are changed, by their wire names. It overrides their routes' calls.
+    pub changes: IndexMap<String, Changes>,
     /// The wire name of the field that holds the resource's name, if it has one.
     pub name_field: String,
     /// What surrounds its own fields.
@@ -139,6 +141,17 @@ impl Kind {
     /// `loadbalancer`
     pub fn slug(&self) -> String {
         self.target.name.to_lowercase()
+    }
+
+    /// The call that takes a list of changes to an input, and their form. It is the update's, or
+    /// else the read's, with another method.
+    pub fn changes_to(&self, wire: &str) -> Option<(Operation, Changes)> {
+        let (changes, operations) = (self.changes.get(wire)?, self.collection.operations());
+        let usual = operations.update.or(operations.read);
+        let mut operation =
+            usual.unwrap_or(Operation::new(changes.verb, &self.collection.item_path));
+        (operation.method, operation.missing) = (changes.verb, None);
+        Some((operation, changes.clone()))
     }
 
     /// The top-level input with this wire name.

@@ -1,6 +1,7 @@
 //! Puts one kind together from its corrected resource.
 
 mod builtin;
+mod changes;
 mod collection;
 pub(super) mod custom;
 pub mod docs;
@@ -87,6 +88,7 @@ pub(super) fn lower(
         doc: docs::kind(subject),
         collection,
         withheld,
+        changes: changes::all(subject, &inputs),
         name_field: subject.name_field().to_owned(),
         layout: settings.layout.unwrap_or_default(),
         notes: settings.notes.clone().unwrap_or_default(),

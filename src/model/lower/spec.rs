@@ -4,7 +4,7 @@ mod test_values;
 
 use super::names::{self, Holds, Names};
 use super::references::Bindings;
-use super::{docs, slots, types, updates};
+use super::{changes, docs, slots, types, updates};
 use crate::field_path::FieldPath;
 use crate::naming::{self, Scope};
 use crate::stages::api::{Fields, Schema, Type};
@@ -29,6 +29,7 @@ pub fn decide(subject: &Subject<'_>, bindings: &Bindings, names: &mut Names) -> 
     let mut inputs = builder.fields(&fields, &Place::default()).unwrap_or_default();
     for input in &mut inputs {
         updates::decide(subject, input);
+        changes::decide(subject, input);
     }
     // A field that only an update takes, and that cannot be kept in step, would never be sent.
     inputs.retain(|input| {

@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::print::{self, Body, ident};
 use super::{convert, update};
 use crate::naming;
-use crate::stages::config::Items;
-use crate::stages::model::kind::{Input, Kind, Route};
+use crate::stages::config::{Changes, Items};
+use crate::stages::model::kind::{Input, Kind, Operation, Route};
 
 /// The function that keeps one field's items as the spec has them.
 #[derive(Debug, Serialize)]
@@ -21,6 +21,8 @@ pub struct ItemStep {
     /// The name of the constant that holds the calls.
     constant: String,
     calls: Items,
+    /// What replaces `calls`, if one call takes a list of changes.
+    changes: Option<(Operation, Changes)>,
     /// The type of the desired items, which inference cannot find.
     ty: String,
     /// `desired` and `actual`, then `keep` if the spec can spare other items.
@@ -46,6 +48,7 @@ pub fn item_steps(kind: &Kind) -> syn::Result<Vec<ItemStep>> {
             function: format!("sync_{name}"),
             constant: naming::rust_const(&format!("{name}_calls")),
             calls: (**calls).clone(),
+            changes: kind.changes_to(&input.wire),
             ty: match input.shape.object() {
                 Some(object) => format!("Vec<wire::{}>", object.wire_type_name),
                 None => String::new(),
