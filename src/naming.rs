@@ -1,8 +1,13 @@
 //! Every conversion between wire names, CRD names and Rust names.
 
+mod path;
+
 use std::collections::BTreeSet;
 
 use heck::{ToKebabCase, ToSnakeCase, ToUpperCamelCase};
+
+pub use self::path::is_path;
+pub(crate) use self::path::{is_same_path, item_path, parameters, without_format};
 
 /// Words that Kubernetes APIs spell in capitals, except at the start of a field's name.
 const ACRONYMS: &[&str] = &[
@@ -118,16 +123,6 @@ pub fn fault_of_kind(spelling: &str) -> Option<String> {
     } else {
         None
     }
-}
-
-/// Whether each segment of `path` needs no escape anywhere, or is a `{parameter}` that needs none.
-pub fn is_path(path: &str) -> bool {
-    path.split('/').all(|segment| {
-        let name =
-            segment.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(segment);
-        !["{}", ".."].contains(&segment)
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:@".contains(c))
-    })
 }
 
 /// Whether `segment` of a path is an API's version: `v1`, `v2.0`.

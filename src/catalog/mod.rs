@@ -257,7 +257,11 @@ impl Service {
 
     /// The kind that stands for the resource at `path`.
     pub fn entry(&self, path: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| is_same_path(&entry.resource, path))
+        let at = |spelt: fn(&str) -> &str| {
+            self.entries.iter().find(|it| naming::is_same_path(spelt(&it.resource), spelt(path)))
+        };
+        // The items of `/toys.json` are below `/toys`.
+        at(|path| path).or_else(|| at(naming::without_format))
     }
 }
 
@@ -283,15 +287,6 @@ impl Entry {
         let is_alias = |alias: &String| naming::is_spelling_of(spelling, alias);
         self.is_named(spelling) || self.alias.as_ref().is_some_and(is_alias)
     }
-}
-
-/// Documents spell one parameter in several ways, and may end a path with a slash or not.
-fn is_same_path(a: &str, b: &str) -> bool {
-    fn shape(path: &str) -> impl Iterator<Item = &str> {
-        path.trim_end_matches('/').rsplit('/').map(|it| if it.starts_with('{') { "{}" } else { it })
-    }
-    // Most paths differ near their ends.
-    shape(a).eq(shape(b))
 }
 
 /// Parses an embedded file. The tests load every one, so a failure is a broken build.

@@ -1,5 +1,7 @@
 //! The settings that say how a kind's API is called.
 
+use std::num::NonZeroU32;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -21,10 +23,16 @@ settings! {
         id_field: String,
         /// The key that wraps one item.
         envelope: String,
+        /// The key of an object in replies whose fields count as the resource's own.
+        lift: String,
+        /// Whether a read may leave the ID out.
+        replies_lack_id: bool,
         /// Whether only replies have the envelope.
         bare_requests: bool,
         /// The key that holds a listing's items.
         list_key: String,
+        /// Whether an empty listing may lack that key.
+        list_key_optional: bool,
         /// Whether a listing is an object that has each item under its ID.
         list_by_id: bool,
         /// The key that wraps each item of a listing.
@@ -63,6 +71,8 @@ settings! {
         fields_since: IndexMap<String, String>,
         /// How a listing leads to its next page.
         paging: Paging,
+        /// What shows whether a page is the last.
+        paging_end: PagingEnd,
         /// The reply's fields that list the resources which a delete would take with it.
         cascades_to: Vec<String>,
         /// The listings of further such resources, by what a message calls one of them.
@@ -146,7 +156,7 @@ pub enum Paging {
     Cursor {
         /// The query parameter that takes it.
         parameter: String,
-        /// Its dotted path in the reply.
+        /// Its dotted path in the reply. `[].id` is the `id` of the last item.
         field: String,
     },
     /// By number.
@@ -161,6 +171,20 @@ pub enum Paging {
         /// The query parameter that takes it.
         parameter: String,
     },
+}
+
+/// What shows whether a page is the last. Fields are dotted paths in the reply.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PagingEnd {
+    /// A field that is false, 0, null or empty on the last page.
+    More(String),
+    /// A field that has the number of pages.
+    Pages(String),
+    /// A field that has the number of items.
+    Total(String),
+    /// The most items that a page has.
+    Size(NonZeroU32),
 }
 
 /// How tags are written.

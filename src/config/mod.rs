@@ -37,7 +37,7 @@ mod read;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-pub use api::{ApiFields, ApiSettings, Children, Paging, Pattern, Tags};
+pub use api::{ApiFields, ApiSettings, Children, Paging, PagingEnd, Pattern, Tags};
 pub use changes::Changes;
 pub use client_crate::ClientCrate;
 pub use edit::{Editor, Need};
@@ -50,7 +50,7 @@ pub use kind::{
     DependencySpec, ErrorClass, ErrorRule, KindSettings, Layout, Period, Polling, Rule, States,
     TestSettings,
 };
-pub use operations::{Job, Method, OperationSettings, OperationsSettings, Role, Stated};
+pub use operations::{Encoding, Job, Method, OperationSettings, OperationsSettings, Role, Stated};
 pub use outline::Outline;
 pub use own_status::{Column, Condition, Note, Shown, Watched};
 pub use place::{Holder, Place};

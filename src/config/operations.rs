@@ -8,6 +8,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::place::Place;
+use crate::naming;
 
 /// A `[kinds.<Kind>.operations]` table. What it leaves out is as the description has it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -46,17 +47,33 @@ settings! {
         verb: Method,
         /// Its path, with `{id}` and the parents' parameters.
         path: String,
-        /// Query parameters that go with it.
+        /// Query parameters that go with it. A value may have parameters, as the path may.
         query: IndexMap<String, String>,
         /// Where the fields sit in the request.
         request: Place,
+        /// How the request writes them.
+        encoding: Encoding,
+        /// Whether a create that has the ID in its path also has it in its body.
+        id_in_body: bool,
         /// Where the resource sits in the reply.
         reply: Place,
-        /// Text that a read's 404 holds if the resource does not exist.
+        /// Text that a 404 holds if the resource does not exist, or if there is nothing to list.
         missing: String,
         /// The job that a create answers with.
         job: Job,
     }
+}
+
+/// How a request writes its fields.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Encoding {
+    #[default]
+    Json,
+    /// A form in which a list repeats its key, and an object is JSON text.
+    Form,
+    /// A form with brackets in its keys: `a[b][0]`.
+    DeepForm,
 }
 
 /// How to follow a job. Fields are dotted paths.
@@ -146,6 +163,16 @@ impl OperationsSettings {
         paths.max_by_key(|path| path.matches('{').count())
     }
 
+    /// The parameters that hold parents' IDs: those in any query, and in the path of a create, a
+    /// list or a read. One that only another path has is a slip.
+    pub fn parents(&self) -> impl Iterator<Item = &str> {
+        let paths =
+            [Role::Create, Role::List, Role::Read].into_iter().filter_map(|it| self.path(it));
+        let tables = Role::ALL.into_iter().filter_map(|role| self.table(role));
+        let queries = tables.flat_map(OperationSettings::query_values);
+        paths.chain(queries).flat_map(naming::parameters).filter(|name| *name != "id")
+    }
+
     /// These settings, with `base` filling what they leave open.
     #[must_use]
     pub fn over(self, base: Self) -> Self {
@@ -171,6 +198,17 @@ impl OperationsSettings {
         let (create, read, list, update, delete) =
             (absent(), absent(), absent(), absent(), absent());
         self.over(Self { create, read, list, update, delete })
+    }
+}
+
+impl OperationSettings {
+    /// Whether its stated path or its query has `{id}`.
+    pub fn has_id(&self) -> bool {
+        self.path.as_deref().into_iter().chain(self.query_values()).any(|it| it.contains("{id}"))
+    }
+
+    fn query_values(&self) -> impl Iterator<Item = &str> {
+        self.query.iter().flatten().map(|(_, value)| value.as_str())
     }
 }
 

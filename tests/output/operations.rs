@@ -86,7 +86,10 @@ fn operations_that_would_call_the_wrong_thing_are_refused() {
             format!("{usual}delete.path = \"https://example.com/toys/{{id}}\""),
             "`https://example.com/toys/{id}` is no valid path",
         ),
-        (format!("{usual}delete.query.toy = \"{{id}}\""), "`{id}` would be sent as it is written"),
+        (
+            format!("{usual}delete.encoding = \"form\""),
+            "this `encoding` has no effect on the delete",
+        ),
         (
             "create = {}\nread.path = \"/projects/{project_id}/toy\"\ndelete.path = \"/toy\""
                 .to_owned(),

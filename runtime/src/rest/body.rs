@@ -15,34 +15,36 @@ impl Collection {
         text_at(FieldPath::new(self.id_field), resource)
     }
 
-    /// The request of `operation` that carries a resource's `fields` to `path`.
-    pub(super) fn request(&self, operation: &Operation, path: String, fields: Value) -> Request {
+    /// The JSON body of `operation` that carries a resource's `fields`.
+    pub(super) fn body(&self, operation: &Operation, fields: Value) -> Value {
         match self.kubernetes {
-            Some(object) => operation.bare(path).body(object.nest(fields)),
-            None => operation.carrying(path, fields),
+            Some(object) => object.nest(fields),
+            None => operation.request.wrap(fields),
         }
     }
 
     /// A resource of a reply, as an actuator sees it.
     pub(super) fn flattened(&self, resource: Value) -> Value {
-        if self.kubernetes.is_some() {
-            kubernetes::flatten(resource)
-        } else {
-            resource
+        match self.habits.lift {
+            _ if self.kubernetes.is_some() => kubernetes::flatten(resource),
+            Some(key) => lifted(resource, key),
+            None => resource,
         }
     }
 
-    /// The request that sends the changed `fields` to `path`.
+    /// The bare `request` of an update, with the changed `fields`.
     pub(super) fn update_request(
         &self,
         update: &Operation,
-        path: String,
+        request: Request,
         fields: Value,
     ) -> Request {
         match self.update_format {
-            UpdateFormat::Fields => self.request(update, path, fields),
+            UpdateFormat::Fields => update
+                .encoding
+                .apply(request.body(self.body(update, fields))),
             UpdateFormat::MergePatch => {
-                let mut request = self.request(update, path, fields);
+                let mut request = request.body(self.body(update, fields));
                 request.content_type = "application/merge-patch+json";
                 request
             }
@@ -52,12 +54,28 @@ impl Collection {
                 } else {
                     "add"
                 };
-                let mut request = update.bare(path).body(json_patch(fields, op));
+                let mut request = request.body(json_patch(fields, op));
                 request.content_type = content_type;
                 request
             }
         }
     }
+}
+
+/// `resource` with the fields of the object under `key` among its own.
+fn lifted(mut resource: Value, key: &str) -> Value {
+    if resource[key].is_object()
+        && let Some(outer) = resource.as_object_mut()
+        && let Some(Value::Object(inner)) = outer.remove(key)
+    {
+        for (name, value) in inner {
+            let own = outer.entry(name).or_insert(Value::Null);
+            if own.is_null() {
+                *own = value;
+            }
+        }
+    }
+    resource
 }
 
 /// Makes a part of a merge patch replace `old`: the keys that only that has are set to null.

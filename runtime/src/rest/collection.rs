@@ -1,6 +1,7 @@
 //! Where a sort of resource lives in an API, and how its bodies are wrapped.
 
 use super::children::Children;
+use super::habits::Habits;
 use super::kubernetes::ObjectType;
 use super::microversions::Fallback;
 use super::operation::Operations;
@@ -51,6 +52,7 @@ pub struct Collection {
     pub(crate) cascades_to: &'static [&'static str],
     pub(super) children: &'static [Children],
     pub(crate) secrecy: Secrecy,
+    pub(crate) habits: Habits,
 }
 
 /// The HTTP method of an update.
@@ -104,6 +106,7 @@ impl Collection {
             cascades_to: &[],
             children: &[],
             secrecy: Secrecy::NONE,
+            habits: Habits::USUAL,
         }
     }
 

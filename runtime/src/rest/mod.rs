@@ -9,6 +9,8 @@ mod body;
 mod change_list;
 mod children;
 mod collection;
+mod form;
+mod habits;
 mod items;
 mod job;
 mod json;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::form::Encoding;
 use super::job::Job;
 use super::place::Place;
 use crate::cloud::{Method, Request};
@@ -45,7 +46,7 @@ pub struct Operations {
 /// One call: its method and path, where its fields and its result sit, and when it is complete.
 ///
 /// The path is relative to the service's versioned root. `{id}` stands for the resource's ID, and
-/// any other `{name}` for the ID of a parent.
+/// any other `{name}` for the ID of a parent. Either may be a part of a segment, or in the query.
 #[derive(Debug, Clone, Copy)]
 #[must_use]
 pub struct Operation {
@@ -53,6 +54,8 @@ pub struct Operation {
     pub(crate) path: Template,
     pub(crate) query: &'static [(&'static str, &'static str)],
     pub(crate) request: Place,
+    pub(crate) encoding: Encoding,
+    pub(crate) id_in_body: bool,
     pub(crate) reply: Place,
     pub(crate) missing: Option<&'static str>,
     pub(crate) job: Option<&'static Job>,
@@ -111,13 +114,13 @@ impl Operations {
 
     /// The read of a singleton, if the resource is one.
     pub(crate) fn singleton(&self) -> Option<Operation> {
-        self.read.filter(|read| !read.path.has_id())
+        self.read.filter(|read| !read.has_id())
     }
 
     /// Whether a create may overwrite what has its ID: it names the resource in its path, or the
     /// API has no list, and so finds resources by nothing else.
     pub(crate) fn create_overwrites(&self) -> bool {
-        let is_addressed = |create: Operation| create.path.has_id() || self.singleton().is_some();
+        let is_addressed = |create: Operation| create.has_id() || self.singleton().is_some();
         self.may_overwrite || self.create.is_some_and(is_addressed) || self.list.is_none()
     }
 
@@ -154,6 +157,8 @@ impl Operation {
     }
 
     /// Query parameters that go with the call. A search may override those of a list.
+    ///
+    /// A value may have `{id}` and the parents' parameters, as a path may.
     pub const fn query(mut self, query: &'static [(&'static str, &'static str)]) -> Self {
         self.query = query;
         self
@@ -164,6 +169,25 @@ impl Operation {
     /// Dots lead into objects, and `[]` stands for a list: `toy`, `data.toy`, `toys[]`.
     pub const fn request(mut self, place: &'static str) -> Self {
         self.request = Place::parse(place);
+        self
+    }
+
+    /// The fields go as a form, in which a list repeats its key and an object is JSON text.
+    pub const fn form(mut self) -> Self {
+        self.encoding = Encoding::Form;
+        self
+    }
+
+    /// The fields go as a form with brackets in its keys: `size[width]`, `parts[0][name]`. What is
+    /// null or empty has an empty value.
+    pub const fn deep_form(mut self) -> Self {
+        self.encoding = Encoding::DeepForm;
+        self
+    }
+
+    /// For a create with `{id}`: the ID also stays in the body.
+    pub const fn id_in_body(mut self) -> Self {
+        self.id_in_body = true;
         self
     }
 
@@ -179,6 +203,8 @@ impl Operation {
     /// For a read with no list beside it: text that a 404 holds if the resource does not exist.
     ///
     /// Every body holds `""`. Without this, a 404 counts if its body is a JSON object.
+    ///
+    /// For a list: text that a 404 holds if there is nothing to list.
     pub const fn missing(mut self, text: &'static str) -> Self {
         self.missing = Some(text);
         self
@@ -196,6 +222,8 @@ impl Operation {
             path,
             query: &[],
             request: Place::WHOLE,
+            encoding: Encoding::Json,
+            id_in_body: false,
             reply: Place::WHOLE,
             missing: None,
             job: None,
@@ -211,9 +239,14 @@ impl Operation {
         })
     }
 
-    /// The request that carries `fields` to the filled-in `path`.
+    /// The request that carries `fields` to the filled-in `path`, as JSON.
     pub(super) fn carrying(&self, path: String, fields: Value) -> Request {
         self.bare(path).body(self.request.wrap(fields))
+    }
+
+    /// Whether it names one resource by its ID.
+    pub(crate) fn has_id(&self) -> bool {
+        self.path.has_id() || self.query.iter().any(|(_, value)| value.contains("{id}"))
     }
 }
 

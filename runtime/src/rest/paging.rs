@@ -34,7 +34,7 @@ pub enum Paging {
     Cursor {
         /// The query parameter.
         parameter: &'static str,
-        /// The field. Dots lead into nested objects.
+        /// The field. Dots lead into nested objects, and `[].id` is the `id` of the last item.
         field: &'static str,
     },
     /// Pages have numbers, and are read until one brings nothing new.
@@ -48,9 +48,25 @@ pub enum Paging {
     Offset(&'static str),
 }
 
+/// What shows whether a page is the last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    /// A field that is false, 0, null or empty on the last page.
+    More(&'static str),
+    /// A field that has the number of pages.
+    Pages(&'static str),
+    /// A field that has the number of items.
+    Total(&'static str),
+    /// The most items that a page has.
+    Size(usize),
+}
+
 /// The progress of one list through its pages.
 pub(super) struct Pager {
     paging: Paging,
+    end: Option<End>,
+    /// The last page has said that another follows.
+    is_promised: bool,
     conventions: Conventions,
     filters: Query,
     visited: HashSet<Query>,
@@ -61,8 +77,8 @@ pub(super) struct Pager {
 pub(super) struct Page<'a> {
     pub response: &'a Response,
     pub body: &'a Value,
-    /// How many items it has, and whether no earlier page had one of them.
-    pub items: usize,
+    pub items: &'a [Value],
+    /// Whether it has an item that no earlier page had.
     pub has_news: bool,
 }
 
@@ -71,6 +87,8 @@ impl Pager {
         let visited = HashSet::from([filters.clone()]);
         Self {
             paging,
+            end: None,
+            is_promised: false,
             conventions,
             filters,
             visited,
@@ -78,11 +96,23 @@ impl Pager {
         }
     }
 
+    pub(super) fn ending(self, end: Option<End>) -> Self {
+        Self { end, ..self }
+    }
+
+    /// Whether the page that was last asked for may lie past the end.
+    pub(super) fn is_guessing(&self) -> bool {
+        matches!(self.paging, Paging::Page { .. } | Paging::Offset(_)) && !self.is_promised
+    }
+
     /// The query for the page after this one, or `None` if the list is complete.
     pub(super) fn next(&mut self, page: &Page<'_>) -> Result<Option<Query>, CloudError> {
-        self.items += page.items;
+        self.items += page.items.len();
+        let has_more = self.has_more(page);
+        self.is_promised = has_more == Some(true) && !matches!(self.end, Some(End::Size(_)));
         let asking = |parameter: &str, value: String| vec![(parameter.to_owned(), value)];
         let added = match self.paging {
+            _ if has_more == Some(false) => None,
             Paging::None => None,
             Paging::Marker => next_link(page.body).map(query_of),
             Paging::LinkHeader => linked(page.response).map(query_of),
@@ -90,11 +120,16 @@ impl Pager {
                 .as_deref()
                 .map(query_of),
             Paging::Cursor { parameter, field } => {
-                text_at(FieldPath::new(field), page.body).map(|cursor| asking(parameter, cursor))
+                let cursor = match field.strip_prefix("[].").zip(page.items.last()) {
+                    Some((field, last)) => text_at(FieldPath::new(field), last),
+                    None => text_at(FieldPath::new(field), page.body),
+                };
+                cursor.map(|cursor| asking(parameter, cursor))
             }
-            Paging::Page { parameter, first } => page
-                .has_news
-                .then(|| asking(parameter, (first + self.visited.len()).to_string())),
+            // A server may take what we must not see out of a page that it has already cut.
+            Paging::Page { parameter, first } => (page.has_news
+                || (self.is_promised && page.items.is_empty()))
+            .then(|| asking(parameter, (first + self.visited.len()).to_string())),
             Paging::Offset(parameter) => page
                 .has_news
                 .then(|| asking(parameter, self.items.to_string())),
@@ -102,6 +137,11 @@ impl Pager {
         let Some(added) = added else {
             if self.conventions.is_truncated(page.body) {
                 return Err(incomplete("the server truncated it"));
+            }
+            if has_more == Some(true) {
+                return Err(incomplete(
+                    "it seems to have more, and shows no way there (see the setting api.paging)",
+                ));
             }
             return Ok(None);
         };
@@ -117,6 +157,24 @@ impl Pager {
             return Err(incomplete("its next link leads back to an earlier page"));
         }
         Ok(Some(query))
+    }
+
+    /// Whether another page follows, if this one tells.
+    fn has_more(&self, page: &Page<'_>) -> Option<bool> {
+        let at = |field| FieldPath::new(field).get(page.body);
+        let exceeds = |field, read: usize| Some(at(field)?.as_f64()? > read as f64);
+        match self.end? {
+            End::More(field) => Some(match at(field)? {
+                Value::Null => false,
+                Value::Bool(more) => *more,
+                Value::Number(number) => number.as_f64() > Some(0.0),
+                other => *other != "",
+            }),
+            End::Pages(field) => exceeds(field, self.visited.len()),
+            End::Total(field) => exceeds(field, self.items),
+            // A server may have another limit than its description says.
+            End::Size(most) => (page.items.len() == most).then_some(true),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Puts IDs into paths, so that none can lead elsewhere.
+//! Puts IDs into paths and queries, so that none can lead elsewhere.
 
 use std::collections::BTreeMap;
 
@@ -24,12 +24,7 @@ pub(super) fn fill(
     while let Some((before, after)) = rest.split_once('{')
         && let Some((name, after)) = after.split_once('}')
     {
-        let value = id
-            .filter(|_| name == "id")
-            .or(parents.get(name).map(String::as_str));
-        let value = value.ok_or_else(|| {
-            CloudError::not_sent(format!("no ID is known for {{{name}}} in {template}"))
-        })?;
+        let value = value_of(name, template, parents, id)?;
         let value = in_url(value, before).unwrap_or(value);
         // Some servers decode `%2F` before they resolve dots, so escaping alone is not enough.
         if value
@@ -43,6 +38,48 @@ pub(super) fn fill(
         rest = after;
     }
     Ok(path + rest)
+}
+
+/// [`fill`] for a value of a query, which is escaped later. Other braces, such as JSON's, stay.
+pub(super) fn fill_text(
+    template: &str,
+    parents: &BTreeMap<String, String>,
+    id: Option<&str>,
+) -> Result<String, CloudError> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._~:@".contains(c);
+    let mut parts = template.split('{');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once('}') {
+            Some((name, rest)) if !name.is_empty() && name.chars().all(is_plain) => {
+                // Servers take an empty filter for none, and would answer for every parent.
+                match value_of(name, template, parents, id)? {
+                    "" => return Err(CloudError::not_sent("\"\" is not a valid ID")),
+                    value => text.extend([value, rest]),
+                }
+            }
+            _ => text.extend(["{", part]),
+        }
+    }
+    Ok(text)
+}
+
+/// What `segment` has in place of the `{id}` of `template`, where that has more: `{id}.json`.
+pub(super) fn id_in_segment<'a>(template: &str, segment: &'a str) -> &'a str {
+    let pattern = template.split('/').find_map(|it| it.split_once("{id}"));
+    let id = pattern.and_then(|(before, after)| segment.strip_prefix(before)?.strip_suffix(after));
+    id.unwrap_or(segment)
+}
+
+fn value_of<'a>(
+    name: &str,
+    template: &str,
+    parents: &'a BTreeMap<String, String>,
+    id: Option<&'a str>,
+) -> Result<&'a str, CloudError> {
+    let own = id.filter(|_| name == "id");
+    own.or(parents.get(name).map(String::as_str))
+        .ok_or_else(|| CloudError::not_sent(format!("no ID is known for {{{name}}} in {template}")))
 }
 
 /// The end of an ID that is the URL of an item in `collection`, as in `https://host/v1/secrets/7`.

@@ -118,7 +118,9 @@ impl Recorder {
             ..
         } = self.operations;
         let asked = |operation: &Operation| fits(operation, request);
-        if let Some(list) = list.filter(asked) {
+        // A read that has its ID in the query may share the list's path.
+        let is_read = read.is_some_and(|read| !read.path.has_id() && asked(&read));
+        if let Some(list) = list.filter(|list| asked(list) && !is_read) {
             return list.reply.wrap_all(self.resources.iter().cloned());
         }
         let create = create.filter(asked);
@@ -138,10 +140,18 @@ impl Recorder {
 fn fits(operation: &Operation, request: &Request) -> bool {
     let pattern = operation.path.to_string();
     let (pattern, path) = (pattern.split('/'), request.path.split('/'));
-    let agree = |(pattern, segment): (&str, &str)| pattern == segment || pattern.starts_with('{');
+    let agree = |(pattern, segment): (&str, &str)| match pattern.split_once('{') {
+        Some((start, rest)) => {
+            segment.starts_with(start) && segment.ends_with(rest.rsplit('}').next().unwrap_or(""))
+        }
+        None => pattern == segment,
+    };
+    let is_asked = |name: &str| request.query.iter().any(|(asked, _)| asked == name);
+    let mut naming = operation.query.iter().filter(|(_, it)| it.contains("{id}"));
     request.method == operation.method
         && pattern.clone().count() == path.clone().count()
         && pattern.zip(path).all(agree)
+        && naming.all(|(name, _)| is_asked(name))
 }
 
 #[async_trait]

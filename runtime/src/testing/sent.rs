@@ -1,6 +1,6 @@
 //! A whole request, as tests expect it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde_json::Value;
@@ -70,7 +70,7 @@ impl Sent {
         self
     }
 
-    /// The body, with its envelope.
+    /// The body, with its envelope. A form is an object of texts, with a list for a repeated key.
     pub fn body(mut self, body: Value) -> Self {
         self.body = Some(body);
         self
@@ -90,9 +90,26 @@ impl From<&Request> for Sent {
             query: request.query.iter().cloned().collect(),
             content_type: request.content_type.to_owned(),
             microversion: request.microversion.map(str::to_owned),
-            body: request.body.clone(),
+            body: request.body.as_ref().map(|body| readable(request, body)),
         }
     }
+}
+
+/// `body`, or the keys and values that it has if it is a form.
+fn readable(request: &Request, body: &Value) -> Value {
+    let is_form = request.content_type.ends_with("x-www-form-urlencoded");
+    let Some(form) = body.as_str().filter(|_| is_form) else {
+        return body.clone();
+    };
+    let mut fields = BTreeMap::<_, Vec<_>>::new();
+    for (key, value) in url::form_urlencoded::parse(form.as_bytes()) {
+        fields.entry(key).or_default().push(value);
+    }
+    let field = |(key, mut texts): (_, Vec<_>)| match texts.len() {
+        1 => (key, Value::from(texts.remove(0))),
+        _ => (key, Value::from(texts)),
+    };
+    fields.into_iter().map(field).collect()
 }
 
 impl fmt::Debug for Sent {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::values::{self, Values};
 use crate::field_path::FieldPath;
-use crate::stages::config::{Form, Holder, Method, Place};
+use crate::stages::config::{Encoding, Form, Holder, Method, Place};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Kind, Operation, Route, Source};
 
@@ -29,11 +29,52 @@ impl Call {
         Self {
             method: operation.method,
             path: filled(kind, &operation.path, id),
-            query: operation.query.clone(),
+            query: operation
+                .query
+                .iter()
+                .map(|(name, it)| (name.clone(), filled(kind, it, id)))
+                .collect(),
             content_type: None,
             body: None,
         }
     }
+
+    /// With its JSON body in `encoding`. A form is an object of texts, with a list for a repeated key.
+    fn encoded(self, encoding: Encoding) -> Self {
+        let Some(Value::Object(fields)) = self.body.as_ref().filter(|_| encoding != Encoding::Json)
+        else {
+            return self;
+        };
+        let form = fields.iter().flat_map(|(key, value)| match (encoding, value) {
+            (Encoding::DeepForm, _) => bracketed(key.clone(), value),
+            (_, Value::Array(items)) if items.len() < 2 => {
+                vec![(key.clone(), items.first().map_or("".into(), in_form))]
+            }
+            (_, Value::Array(items)) => vec![(key.clone(), items.iter().map(in_form).collect())],
+            _ => vec![(key.clone(), in_form(value))],
+        });
+        let content_type = Some("application/x-www-form-urlencoded".to_owned());
+        Self { content_type, body: Some(form.collect()), ..self }
+    }
+}
+
+/// The keys and texts of a deep form that has `value` under `key`.
+fn bracketed(key: String, value: &Value) -> Vec<(String, Value)> {
+    let inside = |name: &dyn std::fmt::Display, value| bracketed(format!("{key}[{name}]"), value);
+    let pairs: Vec<_> = match value {
+        Value::Object(fields) => fields.iter().flat_map(|(name, it)| inside(name, it)).collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().flat_map(|(n, it)| inside(&n, it)).collect()
+        }
+        single => return vec![(key, in_form(single))],
+    };
+    if pairs.is_empty() { vec![(key, "".into())] } else { pairs }
+}
+
+fn in_form(value: &Value) -> Value {
+    let mut value = value.clone();
+    value.sort_all_objects();
+    if value.is_null() { String::new() } else { text(&value) }.into()
 }
 
 /// `path` for the resource `id`. Each parent is `parent-id`.
@@ -92,7 +133,7 @@ pub fn put(body: &mut Values, name: &str, input: &Input, value: Value) {
 /// The create that carries `fields`, and makes the resource `id`.
 pub fn create(kind: &Kind, create: &Operation, mut fields: Values, id: &str) -> Call {
     let collection = &kind.collection;
-    if create.has_id() {
+    if create.has_id() && !create.id_in_body {
         fields.shift_remove(&collection.id_field);
     }
     let beside = collection.beside_envelope.iter().filter_map(|it| fields.shift_remove_entry(it));
@@ -102,7 +143,7 @@ pub fn create(kind: &Kind, create: &Operation, mut fields: Values, id: &str) -> 
         body.extend(beside);
     }
     let body = Some(body).filter(|body| !create.has_id() || *body != json!({}));
-    Call { body, ..Call::of(kind, create, id) }
+    Call { body, ..Call::of(kind, create, id) }.encoded(create.encoding)
 }
 
 /// The update of the resource `id` that makes `changes`, as [`update_body`] has them.
@@ -114,11 +155,13 @@ pub fn update(
 ) -> Option<Call> {
     let collection = &kind.collection;
     let merge_patch = || collection.merge_patch.then(|| "application/merge-patch+json".to_owned());
-    Some(Call {
+    let update = collection.operations().update?;
+    let call = Call {
         content_type: collection.json_patch.clone().or_else(merge_patch),
         body: Some(update_body(kind, changes, current)?),
-        ..Call::of(kind, &collection.operations().update?, id)
-    })
+        ..Call::of(kind, &update, id)
+    };
+    Some(call.encoded(update.encoding))
 }
 
 /// The body of an update that makes `changes`. `current` gives the fields that it must repeat.

@@ -1,10 +1,14 @@
 //! Finds stated operations that would call the wrong thing, or that do not add up to a resource.
 
+mod addresses;
+
 use super::Checker;
 use crate::naming;
 use crate::problem::quoted;
-use crate::stages::config::{Holder, Job, KindSettings, Method, OperationSettings, Place, Role};
-use crate::stages::model::kind::{Operation, Operations, Send};
+use crate::stages::config::{
+    Encoding, Holder, Job, KindSettings, Method, OperationSettings, Place, Role,
+};
+use crate::stages::model::kind::{Operation, Operations};
 
 const LIST_FIELDS: &str = "list the API's fields in `api.fields.create`, `.update` and `.response`";
 
@@ -15,10 +19,13 @@ impl Checker<'_> {
         for (role, operation) in Role::ALL.into_iter().zip([create, read, list, update, delete]) {
             let Some(operation) = operation else { continue };
             self.address(role, operation, operations);
+            self.query(role, operation);
+            self.encoding(role, operation);
             if let Some(table) = settings.operations.table(role) {
                 self.table(role, table, operations);
             }
         }
+        self.spellings(operations);
         self.shape(operations);
         self.idle_settings(settings, operations);
         self.left_out(settings);
@@ -30,6 +37,9 @@ impl Checker<'_> {
     /// Whether the operations, taken together, can keep a resource as a spec asks.
     fn shape(&mut self, operations: &Operations) {
         let (kind, name) = (self.kind, self.kind.name());
+        // An update that was only inferred may go unused.
+        let is_stated = self.subject.user.operations.table(Role::Update).is_some()
+            || operations.create.is_none();
         let mut lacks = |message: String, help: &str| self.report(&["operations"], message, help);
         if operations.read.is_none() && operations.list.is_none() {
             lacks(format!("nothing shows a {name}"), "state a `read` or a `list`");
@@ -46,7 +56,7 @@ impl Checker<'_> {
             return lacks(format!("nothing changes a {name}"), "state an `update` or a `create`");
         }
         let has_body = kind.updated_in_body().next().is_some();
-        if operations.update.is_some() && !has_body && kind.withheld.is_empty() {
+        if is_stated && operations.update.is_some() && !has_body && kind.withheld.is_empty() {
             let message = "the update takes no field that replies show".to_owned();
             lacks(message, &format!("{LIST_FIELDS}, or say `update = false`"));
         }
@@ -95,6 +105,7 @@ impl Checker<'_> {
         let has_any = |fields: &Option<Vec<String>>| fields.iter().flatten().next().is_some();
         for (keys, is_set, role, operation) in [
             (&["api", "paging"][..], api.paging.is_some(), Role::List, &operations.list),
+            (&["api", "paging-end"], api.paging_end.is_some(), Role::List, &operations.list),
             (
                 &["api", "fields", "create"],
                 has_any(&fields.create),
@@ -118,61 +129,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether the operation's path leads to the right resource, and to no other.
-    fn address(&mut self, role: Role, operation: &Operation, operations: &Operations) {
-        let (keys, key) = (["operations", role.key(), "path"], role.key());
-        if !self.path(&keys, &operation.path, "id") {
-            return;
-        }
-        let id_field = &self.kind.collection.id_field;
-        let is_chosen = self.kind.input(id_field).is_some_and(|it| it.create != Send::Never);
-        let mut of_the_read = operations.read.iter().flat_map(|read| read.path.split('/'));
-        let lost_parent =
-            of_the_read.find(|it| it.starts_with('{') && !operation.path.contains(it));
-        let (message, help) = match (role, operation.has_id(), operations.is_singleton()) {
-            (Role::List, _, true) => (
-                "a singleton has no list".to_owned(),
-                "the read has no `{id}`; give it one, or say `list = false`",
-            ),
-            (_, true, true) => (
-                format!("a singleton has no ID for the path of its {key}"),
-                "the read has no `{id}`; give it one, or take this one out",
-            ),
-            (Role::Update | Role::Delete, false, true) if let Some(parent) = lost_parent => (
-                format!("this {key} would not say which `{parent}` it is for"),
-                "a singleton is known by its parents; put each of the read's into this path",
-            ),
-            (Role::List, true, _) => ("a list has no `{id}`".to_owned(), "take it out"),
-            (Role::Update | Role::Delete, false, false) => (
-                format!("this {key} would reach every {}", self.kind.name()),
-                "mark where the item's ID goes with `{id}`",
-            ),
-            (Role::Create, true, _) if !is_chosen => (
-                format!("a create has no `{id_field}` to put into this path"),
-                "add it to `api.fields.create`, or name another field in `api.id-field`",
-            ),
-            _ => return,
-        };
-        self.report(&keys, message, help);
-    }
-
-    /// Whether `path` is valid, and has no parameter but `own` and the parents.
-    fn path(&mut self, keys: &[&str], path: &str, own: &str) -> bool {
-        if path.is_empty() || path.contains("//") || !naming::is_path(path) {
-            let help = "write segments of letters, digits and `-._~:`, or a whole segment as \
-                        `{parameter}`. Query parameters go in `query`";
-            self.report(keys, format!("`{path}` is no valid path"), help);
-            return false;
-        }
-        let parents = self.kind.collection.parents.iter().map(String::as_str);
-        let known: Vec<_> = parents.chain([own]).map(|name| format!("{{{name}}}")).collect();
-        let is_unknown = |it: &&str| it.starts_with('{') && !known.iter().any(|known| known == it);
-        let Some(unknown) = path.split('/').find(is_unknown) else { return true };
-        let help = format!("this path can have {}", quoted(&known, "and"));
-        self.report(keys, format!("nothing gives the `{unknown}` in this path"), &help);
-        false
-    }
-
     /// Whether each setting of an operation means something for it.
     fn table(&mut self, role: Role, table: &OperationSettings, operations: &Operations) {
         let verbs: &[Method] = match role {
@@ -185,15 +141,6 @@ impl Checker<'_> {
             let help = format!("choose {}", quoted(verbs.iter().map(Method::to_string), "or"));
             let message = format!("the {} cannot be a {verb}", role.key());
             self.report(&["operations", role.key(), "verb"], message, &help);
-        }
-        let parents = self.kind.collection.parents.iter().map(String::as_str);
-        let parameters: Vec<_> = parents.chain(["id"]).map(|name| format!("{{{name}}}")).collect();
-        for (name, value) in table.query.iter().flatten() {
-            if let Some(parameter) = parameters.iter().find(|it| value.contains(*it)) {
-                let message = format!("`{parameter}` would be sent as it is written");
-                let keys = ["operations", role.key(), "query", name];
-                self.report(&keys, message, "only a path has parameters; a query is constant");
-            }
         }
         let collection = &self.kind.collection;
         let has_fields =
@@ -216,13 +163,25 @@ impl Checker<'_> {
                 has_result,
                 "only the replies to a read, a list and a create with no job are taken for resources",
             ),
+            (
+                "encoding",
+                table.encoding.is_some(),
+                matches!(role, Role::Create | Role::Update),
+                "only a create or an update sends fields",
+            ),
+            (
+                "id-in-body",
+                table.id_in_body.is_some(),
+                role == Role::Create && operations.create.as_ref().is_some_and(Operation::has_id),
+                "it is for a create whose path has `{id}`",
+            ),
             ("request", is_by_id(&table.request), false, "only a listing can have `{}`"),
             ("reply", is_by_id(&table.reply), role == Role::List, "only a listing can have `{}`"),
             (
                 "missing",
                 table.missing.is_some(),
-                role == Role::Read && operations.list.is_none(),
-                "it is for a read with no list beside it",
+                role == Role::List || (role == Role::Read && operations.list.is_none()),
+                "it is for a list, or a read with no list beside it",
             ),
             (
                 "job",
@@ -236,6 +195,19 @@ impl Checker<'_> {
                 let message = format!("this `{key}` has no effect on the {}", role.key());
                 self.report(&["operations", role.key(), key], message, because);
             }
+        }
+    }
+
+    /// A form has keys and values, and no room for another sort of body.
+    fn encoding(&mut self, role: Role, operation: &Operation) {
+        let api = &self.kind.collection;
+        let is_patch = role == Role::Update && (api.json_patch.is_some() || api.merge_patch);
+        let is_list =
+            operation.request.outer.is_empty() && operation.request.holder != Holder::Itself;
+        if operation.encoding != Encoding::Json && (is_patch || is_list) {
+            let message = format!("this {} cannot be a form", role.key());
+            let help = "a patch and a bare list are JSON; say `encoding = \"json\"`";
+            self.report(&["operations", role.key(), "encoding"], message, help);
         }
     }
 

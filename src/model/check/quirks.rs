@@ -62,7 +62,7 @@ impl Checker<'_> {
         let keys = |key| ["api", "children", noun, key];
         let (path, parents) = (&listing.path, &self.kind.collection.parents);
         let is_known = |name: &str| name == "id" || parents.iter().any(|parent| parent == name);
-        if !naming::is_path(path) || !path.split('/').filter_map(placeholder).all(is_known) {
+        if !naming::is_path(path) || !naming::parameters(path).all(is_known) {
             let help =
                 "write segments of letters, digits and `-._~:`, or `{id}` or a parent's parameter";
             self.report(&keys("path"), format!("`{path}` is no valid path"), help);

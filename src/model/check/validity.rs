@@ -43,7 +43,7 @@ impl Checker<'_> {
                 .as_ref()
                 .filter(|path| (key != "list-path" && path.is_empty()) || !naming::is_path(path))
             {
-                let help = "write segments of letters, digits and `-._~:`, or a whole segment as `{parameter}`";
+                let help = "write segments of letters, digits, `-._~:` and `{parameters}`";
                 self.report(&["api", key], format!("`{path}` is no valid path"), help);
             }
         }

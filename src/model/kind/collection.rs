@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Operations;
 use crate::stages::api::{ObjectType, Verb};
 use crate::stages::catalog::Service;
-use crate::stages::config::{ApiSettings, Paging, Pattern};
+use crate::stages::config::{ApiSettings, Paging, PagingEnd, Pattern};
 
 /// How a kind's API is called. Paths are relative to the service's versioned root.
 #[derive(Debug, Clone, Serialize)]
@@ -24,7 +24,7 @@ pub struct Collection {
     pub item_path: String,
     /// Where items are listed.
     pub list_path: String,
-    /// The path parameters that hold the parents' IDs.
+    /// The parameters of paths and queries that hold the parents' IDs.
     pub parents: Vec<String>,
     /// The key that wraps one item.
     pub envelope: Option<String>,
@@ -99,6 +99,14 @@ pub struct Quirks {
     pub children: Vec<Children>,
     /// The field that holds the user, if each user has resources of their own.
     pub user_field: Option<String>,
+    /// The key of an object in replies whose fields count as the resource's own.
+    pub lift: Option<String>,
+    /// Whether a read may leave the ID out.
+    pub replies_lack_id: bool,
+    /// Whether an empty listing may lack the key of its items.
+    pub list_key_optional: bool,
+    /// What shows whether a page is the last.
+    pub paging_end: Option<PagingEnd>,
 }
 
 /// A listing of what a delete would take with it, as [its setting](crate::stages::config::Children)
@@ -154,6 +162,10 @@ impl Quirks {
             fields_since: api.fields_since.as_ref().map(pairs).unwrap_or_default(),
             children: children.collect(),
             user_field: given(&api.user_field),
+            list_key_optional: api.list_key_optional == Some(true),
+            paging_end: api.paging_end.clone(),
+            lift: given(&api.lift),
+            replies_lack_id: api.replies_lack_id == Some(true),
         }
     }
 }

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::Collection;
+use crate::naming;
 use crate::stages::api::Verb;
-use crate::stages::config::{Holder, Job, Method, Place};
+use crate::stages::config::{Encoding, Holder, Job, Method, Place};
 
 /// The calls that an API has for one sort of resource.
 #[derive(Debug, Clone, Serialize)]
@@ -32,9 +33,13 @@ pub struct Operation {
     pub query: Vec<(String, String)>,
     /// Where the fields sit in the request.
     pub request: Place,
+    /// How the request writes them.
+    pub encoding: Encoding,
+    /// Whether a create that has the ID in its path also has it in its body.
+    pub id_in_body: bool,
     /// Where the resource sits in the reply, or each resource in a listing.
     pub reply: Place,
-    /// Text that a read's 404 holds if the resource does not exist.
+    /// Text that a 404 holds if the resource does not exist, or if there is nothing to list.
     pub missing: Option<String>,
     /// The job that it answers with. Without one it is complete at once.
     pub job: Option<Job>,
@@ -60,15 +65,23 @@ impl Operation {
             path: path.to_owned(),
             query: Vec::new(),
             request: Place::default(),
+            encoding: Encoding::Json,
+            id_in_body: false,
             reply: Place::default(),
             missing: None,
             job: None,
         }
     }
 
-    /// Whether its path names one resource by its ID.
+    /// The parameters in its path and its query.
+    pub fn parameters(&self) -> impl Iterator<Item = &str> {
+        let values = self.query.iter().map(|(_, value)| value);
+        [&self.path].into_iter().chain(values).flat_map(|text| naming::parameters(text))
+    }
+
+    /// Whether it names one resource by its ID.
     pub fn has_id(&self) -> bool {
-        self.path.contains("{id}")
+        self.parameters().any(|name| name == "id")
     }
 }
 

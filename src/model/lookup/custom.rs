@@ -93,7 +93,7 @@ fn whole_path(service: &Service, given: &str) -> Result<String, Problem> {
     if path.is_empty() || !naming::is_path(&path) {
         return refuse("is no valid path", example);
     }
-    if path.ends_with('}') || path.contains("{id}") {
+    if naming::without_format(&path).ends_with('}') || path.contains("{id}") {
         return refuse(
             "is an item's path",
             "give the collection's, and call a parent's ID like `{pool_id}`",

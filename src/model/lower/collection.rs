@@ -39,7 +39,7 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
         path: relative(&resource.path),
         item_path: relative(&resource.item_path),
         list_path: relative(resource.list_path.as_ref().unwrap_or(&resource.path)),
-        parents: resource.parents().map(str::to_owned).collect(),
+        parents: subject.parents.clone(),
         envelope: resource.envelope.clone(),
         bare_requests: api.bare_requests == Some(true) && resource.envelope.is_some(),
         object_type: resource.clues.object_type.clone(),
@@ -71,5 +71,11 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
         quirks: Default::default(),
         stated: None,
     };
-    Collection { stated: operations::stated(subject, &usual), ..usual }.with_quirks(api, service)
+    let stated = operations::stated(subject, &usual);
+    let mut collection = Collection { stated, ..usual }.with_quirks(api, service);
+    // The end that was inferred goes with the paging that was.
+    if subject.user.api.paging.is_some() {
+        collection.quirks.paging_end.clone_from(&subject.user.api.paging_end);
+    }
+    collection
 }

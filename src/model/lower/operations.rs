@@ -1,5 +1,6 @@
 //! Lays the stated operations over those that the description gives.
 
+use crate::naming;
 use crate::stages::config::{Holder, Job, Method, OperationSettings, Paging, Role, Stated};
 use crate::stages::model::Report;
 use crate::stages::model::kind::{Collection, Kind, Operation, Operations, Source};
@@ -42,7 +43,8 @@ pub fn mention_limits(subject: &Subject<'_>, kind: &Kind, report: &mut Report) {
         );
     }
     let last_segment = operations.read.as_ref().and_then(|read| read.path.rsplit('/').next());
-    if let Some(name) = last_segment.and_then(|it| it.strip_prefix('{')?.strip_suffix('}'))
+    if let Some(name) = last_segment.and_then(|it| naming::parameters(it).last())
+        && subject.user.operations.path(Role::Read).is_some()
         && operations.is_singleton()
         && kind.input(name).is_some_and(|input| matches!(input.source, Source::Literal))
     {
@@ -69,7 +71,8 @@ fn laid_over(
     table: &OperationSettings,
     usual: Operation,
 ) -> Operation {
-    let OperationSettings { verb, path, query, request, reply, missing, job } = table.clone();
+    let OperationSettings { verb, path, query, request, encoding, id_in_body, reply, missing, job } =
+        table.clone();
     let mut reply = reply.unwrap_or(usual.reply);
     if role == Role::List && reply.holder == Holder::Itself {
         reply.holder = Holder::List;
@@ -79,6 +82,8 @@ fn laid_over(
         path: path.map_or(usual.path, |path| subject.relative(&path)),
         query: query.map_or(usual.query, Vec::from_iter),
         request: request.unwrap_or(usual.request),
+        encoding: encoding.unwrap_or_default(),
+        id_in_body: id_in_body == Some(true),
         reply,
         missing,
         job: job.map(|job| Job { path: subject.relative(&job.path), ..job }),

@@ -1,8 +1,8 @@
 //! Decides how each top-level field of the spec takes part in create and update.
 
 use super::types;
-use crate::stages::api::Schema;
-use crate::stages::config::{OnChange, OnRemove, Tags};
+use crate::stages::api::{Schema, Type};
+use crate::stages::config::{Form, OnChange, OnRemove, Tags};
 use crate::stages::model::TAGS;
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Route, Send, Source, Update};
@@ -21,6 +21,10 @@ pub fn decide(subject: &Subject<'_>, input: &mut Input) {
         (true, Some(true)) if input.shape.is_collection() => Send::Always,
         (true, _) => Send::IfSet,
     };
+    let in_body = subject.resource.create.fields.get(wire);
+    if subject.is_parent(wire) && in_body.is_some_and(|it| it.ty == Type::Integer) {
+        input.form = input.form.or(subject.is_inferred().then_some(Form::IdNumbers));
+    }
     let is_secret = |input: &Input| matches!(input.source, Source::Secret { .. });
     input.echo = subject.echo(wire).filter(|_| !input.flattened().into_iter().any(is_secret));
     input.ignores_changes = settings.on_change == Some(OnChange::Ignore);

@@ -1,6 +1,6 @@
 //! Makes up the resource of a kind that nothing describes, from its path and its settings.
 
-use super::corrections;
+use super::{corrections, operations};
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::{Operation, Resource, Schema, Type, Verb};
@@ -84,11 +84,12 @@ pub fn defaults(mut defaults: KindSettings, user: &KindSettings) -> KindSettings
 
 /// Neutron's way: `firewall_rules` holds a listing, and `firewall_rule` wraps one item.
 fn blank(path: &str, api: &ApiSettings) -> Resource {
-    let collection = path.rsplit('/').next().unwrap_or(path).trim_start_matches("os-");
+    let collection =
+        naming::without_format(path).rsplit('/').next().unwrap_or(path).trim_start_matches("os-");
     let list_key = collection.replace('-', "_");
     let mut resource = Resource {
         path: path.to_owned(),
-        item_path: format!("{path}/{{id}}"),
+        item_path: naming::item_path(path),
         envelope: Some(naming::singular(&list_key)),
         list_key: Some(list_key),
         id_field: Some(ID.to_owned()),
@@ -128,7 +129,7 @@ fn refer(
     let holds_text = |path: &String| {
         corrections::find(resource, path).is_some_and(|it| *it.leaf() == Type::String)
     };
-    let parents: Vec<_> = resource.parents().map(str::to_owned).collect();
+    let parents = operations::parents(resource, &user.operations);
     let mut paths: Vec<_> = match &spec.field {
         Some(path) => vec![FieldPath::new(path).unmarked().to_string()],
         None => {

@@ -42,7 +42,9 @@ pub struct Subject<'a> {
     pub settings: KindSettings,
     /// The corrected resource.
     pub resource: Resource,
-    /// All that a spec could hold: path parameters, then the fields of create and update.
+    /// The parameters of its paths and queries that hold the parents' IDs, outermost first.
+    pub parents: Vec<String>,
+    /// All that a spec could hold: the parents, then the fields of create and update.
     pub writable: Fields,
     /// The fields of create and update that the spec does not have.
     pub withheld: Fields,
@@ -73,7 +75,7 @@ impl<'a> Subject<'a> {
         let stands_alone = known.is_none() && entry.is_none();
         let mut resource = known.unwrap_or_else(|| Resource {
             path: identity.resource.clone(),
-            item_path: format!("{}/{{id}}", identity.resource),
+            item_path: naming::item_path(&identity.resource),
             ..Resource::default()
         });
 
@@ -91,10 +93,10 @@ impl<'a> Subject<'a> {
         if stands_alone && !settings.operations.is_empty() {
             settings.operations = settings.operations.alone();
         }
-        operations::prepare(&mut resource, &settings.operations);
+        operations::prepare(&mut resource, &settings, user);
         corrections::apply(&mut resource, user, Reach::One);
         if !settings.operations.is_empty() {
-            let implied = operations::finish(&mut resource, &settings.operations);
+            let implied = operations::finish(&mut resource, &settings);
             settings = settings.over(&implied);
         }
         if let Some(output) = output_secret(&settings) {
@@ -105,8 +107,9 @@ impl<'a> Subject<'a> {
 
         let is_withheld =
             |name: &String| settings.fields.get(name).is_some_and(|it| it.spec == Some(false));
+        let parents = operations::parents(&resource, &settings.operations);
         let (withheld, writable) =
-            writable(&resource).into_iter().partition(|(name, _)| is_withheld(name));
+            writable(&resource, &parents).into_iter().partition(|(name, _)| is_withheld(name));
         Ok(Self {
             identity,
             service,
@@ -115,6 +118,7 @@ impl<'a> Subject<'a> {
             user,
             settings,
             resource,
+            parents,
             writable,
             withheld,
             described,
@@ -175,9 +179,9 @@ impl<'a> Subject<'a> {
         self.field(path).drop == Some(true)
     }
 
-    /// Whether the field is a path parameter that holds a parent's ID.
+    /// Whether the field is a parameter that holds a parent's ID.
     pub fn is_parent(&self, path: &str) -> bool {
-        self.resource.parents().any(|parent| parent == path)
+        self.parents.iter().any(|parent| parent == path)
     }
 
     /// Whether the field's value must stay out of specs and statuses.
@@ -193,8 +197,7 @@ impl<'a> Subject<'a> {
     /// The field that holds the project. A nested resource is in its parent's, whatever that is.
     pub fn project_field(&self) -> Option<&str> {
         let field = self.settings.api.project_field.as_deref()?;
-        (self.resource.response.contains_key(field) && self.resource.parents().next().is_none())
-            .then_some(field)
+        (self.resource.response.contains_key(field) && self.parents.is_empty()).then_some(field)
     }
 
     /// Where a reply has the value of a top-level field, if anywhere.
@@ -258,10 +261,9 @@ fn limits_only(settings: &KindSettings) -> KindSettings {
     KindSettings { fields: fields.collect(), ..KindSettings::default() }
 }
 
-fn writable(resource: &Resource) -> Fields {
+fn writable(resource: &Resource, parents: &[String]) -> Fields {
     let parent = Schema { required: true, ..Type::String.into() };
-    let mut fields: Fields =
-        resource.parents().map(|name| (name.to_owned(), parent.clone())).collect();
+    let mut fields: Fields = parents.iter().map(|name| (name.clone(), parent.clone())).collect();
     // A field that `items` changes is often one that a create cannot set.
     let is_in_spec_only = |name: &String| resource.spec_only.contains_key(name);
     let created = resource.create.fields.iter();

@@ -1,25 +1,42 @@
 //! What stated operations mean for a resource's fields, paths and other settings.
 
-use crate::stages::api::{Operation, Resource, Verb};
+use indexmap::IndexSet;
+
+use crate::naming;
+use crate::stages::api::{Fields, Operation, Resource, Schema, Type, Verb};
 use crate::stages::config::{
-    FieldSettings, FilterMode, KindSettings, OperationsSettings, Role, Stated,
+    FieldSettings, FilterMode, KindSettings, Method, OperationsSettings, Role, Stated,
 };
+use crate::stages::model::NAME;
 
 /// The field that holds the ID, unless a description or a setting names another.
 const ID: &str = "id";
 
-/// Gives `resource` the parts that the operations have, before settings for its fields apply.
-pub fn prepare(resource: &mut Resource, operations: &OperationsSettings) {
+/// Gives `resource` the parts that the operations have, before the `user`'s settings for its fields
+/// apply. `settings` includes those.
+pub fn prepare(resource: &mut Resource, settings: &KindSettings, user: &KindSettings) {
+    let operations = &settings.operations;
     if let Some(path) = operations.path(Role::Read) {
         path.clone_into(&mut resource.item_path);
     }
     if operations.table(Role::Update).is_some() {
         resource.update.get_or_insert(Operation { verb: Verb::Put, ..Operation::default() });
     }
+    // What is inferred has been done to the description already.
+    let Some(key) = &user.api.lift else { return };
+    lift(&mut resource.response, key);
+    let update = resource.update.as_mut().map(|update| (Role::Update, &mut update.fields));
+    for (role, fields) in update.into_iter().chain([(Role::Create, &mut resource.create.fields)]) {
+        let place = operations.table(role).and_then(|table| table.request.as_ref());
+        if place.is_some_and(|place| place.outer == *key) {
+            lift(fields, key);
+        }
+    }
 }
 
 /// Takes away the parts that the operations lack. Returns the settings that follow from that.
-pub fn finish(resource: &mut Resource, operations: &OperationsSettings) -> KindSettings {
+pub fn finish(resource: &mut Resource, settings: &KindSettings) -> KindSettings {
+    let operations = &settings.operations;
     let lacks = |role| operations.get(role) == Some(&Stated::Absent);
     let mut implied = KindSettings::default();
     if lacks(Role::Update) {
@@ -38,6 +55,9 @@ pub fn finish(resource: &mut Resource, operations: &OperationsSettings) -> KindS
     if resource.id_field.is_none() && resource.response.contains_key(ID) {
         resource.id_field = Some(ID.to_owned());
     }
+    let is_addressed = is_created_at_its_id(resource, operations);
+    let is_unshown = show_id(resource, is_addressed);
+    implied.api.replies_lack_id = Some((is_addressed || is_unshown) && !lacks(Role::Read));
     if let Some(id) = resource.id_field.as_ref().filter(|_| lacks(Role::List)) {
         let filter = Some(FilterMode::Client);
         implied.fields.insert(id.clone(), FieldSettings { filter, ..FieldSettings::default() });
@@ -47,5 +67,49 @@ pub fn finish(resource: &mut Resource, operations: &OperationsSettings) -> KindS
 
 /// Whether the stated read has no `{id}`.
 pub fn is_singleton(operations: &OperationsSettings) -> bool {
-    operations.path(Role::Read).is_some_and(|path| !path.contains("{id}"))
+    operations.table(Role::Read).is_some_and(|read| read.path.is_some() && !read.has_id())
+}
+
+/// The parameters that hold the parents' IDs, outermost first.
+pub fn parents(resource: &Resource, operations: &OperationsSettings) -> Vec<String> {
+    let described =
+        naming::parameters(&resource.path).chain(naming::parameters(&resource.item_path));
+    let names: IndexSet<_> = described.chain(operations.parents()).filter(|it| *it != ID).collect();
+    names.into_iter().map(str::to_owned).collect()
+}
+
+fn is_created_at_its_id(resource: &Resource, operations: &OperationsSettings) -> bool {
+    let Some(create) = operations.table(Role::Create) else {
+        return operations.get(Role::Create).is_none() && resource.create.verb == Verb::Put;
+    };
+    let verb = create.verb.unwrap_or(resource.create.verb.into());
+    create.has_id() || (create.path.is_none() && verb == Method::Put)
+}
+
+/// Gives replies the ID that they lack, since the runtime puts it there. Returns whether they did.
+///
+/// A create at the item's path chooses the ID, which is then the name unless a setting says otherwise.
+fn show_id(resource: &mut Resource, is_addressed: bool) -> bool {
+    let usual = is_addressed.then(|| NAME.to_owned());
+    let Some(id) = resource.id_field.clone().or(usual) else { return false };
+    let is_chosen = resource.create.fields.contains_key(&id);
+    let is_shown = resource.response.contains_key(&id);
+    if is_shown && !is_chosen || !(is_addressed || is_chosen || id == ID) {
+        return false;
+    }
+    if !is_chosen && is_addressed {
+        let chosen = Schema { required: true, ..Type::String.into() };
+        resource.create.fields.shift_insert(0, id.clone(), chosen);
+    }
+    resource.response.entry(id.clone()).or_insert_with(|| Type::String.into());
+    resource.id_field = Some(id);
+    !is_shown
+}
+
+/// Puts the fields of the object under `key` in its place. An outer field wins over its namesake.
+fn lift(fields: &mut Fields, key: &str) {
+    if let Some(Type::Object(inner)) = fields.get(key).map(|wrapper| wrapper.ty.clone()) {
+        fields.shift_remove(key);
+        inner.into_iter().for_each(|(name, schema)| _ = fields.entry(name).or_insert(schema));
+    }
 }

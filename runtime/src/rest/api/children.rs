@@ -107,7 +107,7 @@ impl Api<'_> {
             next = pager.next(&Page {
                 response: &response,
                 body: &body,
-                items: items.len(),
+                items: &items,
                 has_news: seen.len() > known,
             })?;
         }

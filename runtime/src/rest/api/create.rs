@@ -6,7 +6,7 @@ use super::{Api, Body, needed};
 use crate::cloud::{CloudError, Request, Response};
 use crate::rest::job::Progress;
 use crate::rest::operation::Operation;
-use crate::rest::path::fill;
+use crate::rest::path::{fill, id_in_segment};
 use crate::rest::place::text_at;
 
 impl Api<'_> {
@@ -41,21 +41,29 @@ impl Api<'_> {
         response: &Response,
         chosen_id: Option<String>,
     ) -> Result<Value, CloudError> {
-        let is_blank = response.body.trim_ascii().is_empty();
-        let known_id = self.singleton_id()?.or(chosen_id);
-        if let Some(id) = known_id.or_else(|| located(response).filter(|_| is_blank))
-            && (is_blank || self.collection.calls().read.is_none())
-        {
-            return self.read_new(&id).await;
+        let (has_read, singleton_id) =
+            (self.collection.calls().read.is_some(), self.singleton_id()?);
+        let shown = self.resource_in(create, response);
+        let shown_id = shown.as_ref().ok().and_then(|it| self.collection.id_of(it));
+        let known_id = singleton_id.clone().or(chosen_id);
+        let id = match (shown_id, known_id) {
+            (_, Some(id)) if !has_read || singleton_id.is_some() => id,
+            (Some(id), _) if self.collection.read_after_create => id,
+            (Some(_), _) => return shown,
+            (None, Some(id)) => id,
+            (None, None) => match self.located(response) {
+                Some(id) => id,
+                None => self.id_of(shown.as_ref().map_err(Clone::clone)?)?,
+            },
+        };
+        // The reply may have a secret that no read shows.
+        match (self.read_new(&id).await?, shown) {
+            (Value::Object(whole), Ok(Value::Object(mut summary))) => {
+                summary.extend(whole);
+                Ok(summary.into())
+            }
+            (whole, _) => Ok(whole),
         }
-        let mut created = self.resource_in(create, response)?;
-        if self.collection.read_after_create
-            && let (Value::Object(whole), Value::Object(summary)) =
-                (self.read_new(&self.id_of(&created)?).await?, &mut created)
-        {
-            summary.extend(whole);
-        }
-        Ok(created)
     }
 
     /// How far the job `id` of a create has come.
@@ -76,25 +84,25 @@ impl Api<'_> {
         let id_field = self.collection.id_field;
         let id = self.collection.id_of(&fields);
         let mut take = |field: &str| fields.as_object_mut()?.remove_entry(field);
-        if create.path.has_id() {
+        if create.has_id() {
             if id.is_none() {
                 let message = format!("the request has no {id_field:?} to create it under");
                 return Err(CloudError::not_sent(message));
             }
-            take(id_field);
+            if !create.id_in_body {
+                take(id_field);
+            }
         }
         let beside = self.collection.beside_envelope.iter();
         let beside: Map<_, _> = beside.filter_map(|field| take(field)).collect();
 
-        let path = self.path_of(create, id.as_deref())?;
-        let mut request = self.collection.request(create, path, fields);
-        if let Some(Value::Object(body)) = &mut request.body {
+        let mut request = self.request(create, id.as_deref())?;
+        let mut body = self.collection.body(create, fields);
+        if let Value::Object(body) = &mut body {
             body.extend(beside);
         }
-        if create.path.has_id() {
-            request.body.take_if(|body| *body == json!({}));
-        }
-        Ok(request)
+        request.body = Some(body).filter(|body| !create.has_id() || *body != json!({}));
+        Ok(create.encoding.apply(request))
     }
 
     /// The resource exists by now, so a refused read must not pass for a refused create.
@@ -103,23 +111,19 @@ impl Api<'_> {
             CloudError::unknown_outcome(error.to_string()).context("reading the new resource")
         })
     }
-}
 
-/// The ID at the end of the `Location` of a reply that says a resource was created.
-fn located(response: &Response) -> Option<String> {
-    let location = response
-        .header("location")
-        .filter(|_| response.status == 201)?;
-    let segment = location
-        .split('?')
-        .next()?
-        .trim_end_matches('/')
-        .rsplit('/')
-        .next()?;
-    Some(
-        percent_encoding::percent_decode_str(segment)
+    /// The ID at the end of the `Location` of a reply that says a resource was created.
+    fn located(&self, response: &Response) -> Option<String> {
+        let location = response
+            .header("location")
+            .filter(|_| response.status == 201)?;
+        let path = location.split('?').next()?.trim_end_matches('/');
+        let read = self.collection.calls().read;
+        let template = read.map(|read| read.path.to_string()).unwrap_or_default();
+        let id = id_in_segment(&template, path.rsplit('/').next()?);
+        let id = percent_encoding::percent_decode_str(id)
             .decode_utf8()
-            .ok()?
-            .into_owned(),
-    )
+            .ok()?;
+        Some(id.into_owned())
+    }
 }

@@ -7,6 +7,8 @@ use serde_json::Value;
 use super::{Api, needed};
 use crate::cloud::CloudError;
 use crate::field_path::FieldPath;
+use crate::likeness::is_empty;
+use crate::rest::collection::Collection;
 use crate::rest::operation::Operation;
 use crate::rest::paging::{Page, Pager};
 use crate::rest::place::text_at;
@@ -57,42 +59,46 @@ impl Api<'_> {
 
     pub(super) async fn list_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
         let list = needed("list", self.collection.calls().list)?;
-        let path = self.path_of(&list, None)?;
+        let first = self.request(&list, None)?;
         let mut query = search.parameters();
-        for (name, value) in list.query {
+        for (name, value) in &first.query {
             if query.iter().all(|(asked, _)| asked != name) {
-                query.push(((*name).to_owned(), (*value).to_owned()));
+                query.push((name.clone(), value.clone()));
             }
         }
-        let mut pager = Pager::new(
-            self.collection.paging,
-            self.session.conventions(),
-            query.clone(),
-        );
-        let mut next = Some(query);
+        let Collection { paging, habits, .. } = self.collection;
+        let conventions = self.session.conventions();
+        let mut pager = Pager::new(*paging, conventions, query.clone()).ending(habits.paging_end);
+        let (mut next, mut before) = (Some(query), None);
         let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
         let mut found = Vec::new();
         while let Some(query) = next {
-            let mut request = list.bare(path.clone());
+            let mut request = first.clone();
             request.query = query;
-            let response = self.call(request).await?;
+            let response = match (self.call(request.clone()).await, before.replace(request)) {
+                (Ok(response), _) => response,
+                (Err(error), None) if says_empty(&list, &error) => break,
+                (Err(error), Some(before)) if pager.is_guessing() && is_the_apis_404(&error) => {
+                    // It is about the page, and not the path or a parent, if the last one is still there.
+                    self.call(before).await?;
+                    break;
+                }
+                (Err(error), _) => return Err(error),
+            };
             let mut body = response.value()?;
             let resources = self.take_resources(&list, &mut body)?;
-            let (items, known) = (resources.len(), seen.len());
-            for resource in resources {
-                let id = self.collection.id_of(&resource);
-                seen.extend(id.clone());
-                // Pages overlap when the collection changes while it is read.
-                if search.matches(&resource) && id.is_none_or(|id| taken.insert(id)) {
-                    found.push(resource);
-                }
-            }
+            let known = seen.len();
+            seen.extend(resources.iter().filter_map(|it| self.collection.id_of(it)));
             next = pager.next(&Page {
                 response: &response,
                 body: &body,
-                items,
+                items: &resources,
                 has_news: seen.len() > known,
             })?;
+            // Pages overlap when the collection changes while it is read.
+            found.extend(resources.into_iter().filter(|it| {
+                search.matches(it) && self.collection.id_of(it).is_none_or(|id| taken.insert(id))
+            }));
         }
         Ok(found)
     }
@@ -116,7 +122,34 @@ impl Api<'_> {
             Value::Number(_) if self.collection.read_listed => FieldPath::new(id_field).wrap(item),
             item => self.collection.flattened(item),
         };
+        if self.collection.habits.list_key_optional
+            && list.reply.outer.get(body).is_none()
+            && is_empty_listing(body)
+        {
+            return Ok(Vec::new());
+        }
         let items = list.reply.take_all(body, id_field)?;
         Ok(items.into_iter().map(resource).collect())
     }
+}
+
+/// Whether `body` is an object with neither an error nor items under another key.
+fn is_empty_listing(body: &Value) -> bool {
+    let is_harmless = |(key, value): (&String, &Value)| match value {
+        _ if ["error", "errors"].contains(&key.as_str()) => is_empty(value),
+        Value::Array(items) => items.is_empty() || key.ends_with("links"),
+        Value::Object(_) => is_empty_listing(value),
+        _ => true,
+    };
+    body.as_object()
+        .is_some_and(|fields| fields.iter().all(is_harmless))
+}
+
+fn is_the_apis_404(error: &CloudError) -> bool {
+    error.status() == Some(404) && error.is_from_service()
+}
+
+/// Whether `error` is how this API answers when there is nothing to list.
+fn says_empty(list: &Operation, error: &CloudError) -> bool {
+    error.status() == Some(404) && list.missing.is_some_and(|text| error.body().contains(text))
 }

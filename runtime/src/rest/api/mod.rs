@@ -14,9 +14,10 @@ use serde_json::{Value, json};
 
 use super::body::{keep_others, replace_objects};
 use super::collection::{Collection, UpdateFormat};
+use super::form::Encoding;
 use super::lenient::decode;
 use super::operation::Operation;
-use super::path::fill;
+use super::path::{fill, fill_text};
 use super::search::Search;
 use crate::cloud::{CloudError, Method, Request, Response, Sensitive, Session};
 use crate::field_path::FieldPath;
@@ -119,7 +120,7 @@ impl<'a> Api<'a> {
     /// Asks for a resource to be deleted. It may take a while to go.
     pub async fn delete(&self, id: &str) -> Result<(), CloudError> {
         let delete = needed("delete", self.collection.calls().delete)?;
-        self.call(delete.bare(self.path_of(&delete, Some(id))?))
+        self.call(self.request(&delete, Some(id))?)
             .await
             .map(drop)
             .map_err(|error| error.about(id))
@@ -175,7 +176,20 @@ impl<'a> Api<'a> {
         fill(&operation.path.to_string(), self.parents, id)
     }
 
+    /// The request of `operation` on the resource `id`, without a body.
+    fn request(&self, operation: &Operation, id: Option<&str>) -> Result<Request, CloudError> {
+        let mut request = operation.bare(self.path_of(operation, id)?);
+        // `Collection::list_query` is constant.
+        if self.collection.stated.is_some() {
+            for (_, value) in &mut request.query {
+                *value = fill_text(value, self.parents, id)?;
+            }
+        }
+        Ok(request)
+    }
+
     async fn update_value(&self, id: &str, mut body: Body) -> Result<(), CloudError> {
+        let update = needed("update", self.collection.calls().update)?;
         let plain = self
             .collection
             .update_repeats
@@ -199,6 +213,10 @@ impl<'a> Api<'a> {
             let current = self.get_value(id).await?;
             for (name, sent) in body.fields.as_object_mut().into_iter().flatten() {
                 match (merges, stated.get(name)) {
+                    // Each key of such a form stands alone, and replies have some that it refuses.
+                    (_, Some(stated)) if update.encoding == Encoding::DeepForm => {
+                        replace_objects(sent, stated);
+                    }
                     (true, stated) => replace_objects(sent, stated.unwrap_or(&current[name])),
                     (false, Some(stated)) => keep_others(sent, &current[name], stated),
                     (false, None) => {}
@@ -211,9 +229,10 @@ impl<'a> Api<'a> {
                 }
             }
         }
-        let update = needed("update", self.collection.calls().update)?;
-        let path = self.path_of(&update, Some(id))?;
-        let request = self.collection.update_request(&update, path, body.fields);
+        let request = self.request(&update, Some(id))?;
+        let request = self
+            .collection
+            .update_request(&update, request, body.fields);
         let sent = self.call(request).await;
         sent.map(drop)
             .map_err(|error| error.about(id).hiding(&body.secrets))

@@ -64,27 +64,34 @@ impl Api<'_> {
                 listed.find(|resource| self.collection.id_of(resource).as_deref() == Some(id));
             return found.ok_or_else(|| CloudError::not_listed(id));
         };
-        let reply = self.call(read.bare(self.path_of(&read, Some(id))?)).await;
+        let reply = self.call(self.request(&read, Some(id))?).await;
         let response = reply.map_err(|error| match self.collection.calls().list {
             Some(_) => error.about(id),
             None => judged_alone(&read, error),
         })?;
-        self.resource_in(&read, &response)
+        let may_lack_id = self.collection.habits.replies_lack_id;
+        let is_known = may_lack_id || self.singleton_id()?.is_some();
+        let mut resource = match response.status {
+            204 if is_known => Map::new().into(),
+            _ => self.resource_in(&read, &response)?,
+        };
+        let lacks_id = may_lack_id && self.collection.id_of(&resource).is_none();
+        let known_id = self.singleton_id()?.or(lacks_id.then(|| id.to_owned()));
+        if let (Some(id), Value::Object(fields)) = (known_id, &mut resource) {
+            fields.insert(self.collection.id_field.to_owned(), id.into());
+        }
+        self.id_of(&resource)?;
+        Ok(resource)
     }
 
-    /// The resource in the reply to `operation`. It has an ID.
+    /// The resource in the reply to `operation`.
     pub(super) fn resource_in(
         &self,
         operation: &Operation,
         response: &Response,
     ) -> Result<Value, CloudError> {
         let resource = operation.reply.unwrap(response.value()?)?;
-        let mut resource = self.collection.flattened(resource);
-        if let (Some(id), Value::Object(fields)) = (self.singleton_id()?, &mut resource) {
-            fields.insert(self.collection.id_field.to_owned(), id.into());
-        }
-        self.id_of(&resource)?;
-        Ok(resource)
+        Ok(self.collection.flattened(resource))
     }
 }
 
