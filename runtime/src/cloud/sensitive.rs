@@ -49,7 +49,7 @@ impl Sensitive {
         (result, SERIALISED.replace(outer).unwrap_or_default())
     }
 
-    /// Hides this secret wherever `text` has it, whether as it is or escaped for JSON.
+    /// Hides this secret wherever `text` has it, as it is or escaped for JSON or a form.
     pub(crate) fn hide_in(&self, text: &str) -> String {
         let secret = self.expose();
         if secret.is_empty() {
@@ -63,10 +63,28 @@ impl Sensitive {
             });
             return hidden.collect();
         }
-        let quoted = serde_json::Value::from(secret).to_string();
-        let escaped = &quoted[1..quoted.len() - 1];
-        let parts = text.split(escaped).map(|part| part.replace(secret, HIDDEN));
-        parts.collect::<Vec<_>>().join(HIDDEN)
+        let in_json = |text: &str| {
+            let quoted = serde_json::Value::from(text).to_string();
+            quoted[1..quoted.len() - 1].to_owned()
+        };
+        let in_form = |text: &str| url::form_urlencoded::byte_serialize(text.as_bytes()).collect();
+        // A form may have JSON text in it, and a reply in JSON may quote that.
+        let escaped = in_json(secret);
+        let spellings = [
+            in_form(&escaped),
+            in_form(secret),
+            in_json(&escaped),
+            escaped,
+            secret.to_owned(),
+        ];
+        let mut parts = vec![text];
+        for spelling in &spellings {
+            parts = parts
+                .into_iter()
+                .flat_map(|part| part.split(spelling.as_str()))
+                .collect();
+        }
+        parts.join(HIDDEN)
     }
 
     /// Hides each of `secrets`, though one may be a part of another.
@@ -131,6 +149,13 @@ impl fmt::Debug for Sensitive {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_secret_is_hidden_as_a_form_spells_it() {
+        let text = r#"bad: pin=a+%22b%26c, {"pin": "a \"b&c"}, lock=%22a+%5C%22b%26c%22"#;
+        let hidden = r#"bad: pin=[hidden], {"pin": "[hidden]"}, lock=%22[hidden]%22"#;
+        assert_eq!(Sensitive::new("a \"b&c").hide_in(text), hidden);
+    }
 
     #[test]
     fn a_short_secret_is_hidden_only_as_a_word() {
