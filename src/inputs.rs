@@ -58,8 +58,15 @@ impl Document {
         })
     }
 
+    fn survey(&self, edition: Edition) -> Result<openapi::Survey, Problem> {
+        openapi::Survey::new(
+            std::sync::Arc::new(openapi::Document::parse(&self.name, &self.text)?),
+            edition,
+        )
+    }
+
     fn catalog(&self, settings: &OpenApi, outline: &Outline) -> Result<Known, Problem> {
-        let catalog = Catalog::inferred(openapi::read(&self.name, &self.text)?, settings)?;
+        let catalog = Catalog::surveyed(self.survey(settings.edition)?, settings)?;
         self.check_use(catalog.entries().count(), outline)?;
         Ok(Known(Some(catalog)))
     }
@@ -70,9 +77,10 @@ impl Document {
         settings: &ServiceSettings,
         outline: &Outline,
     ) -> Result<Service, Problem> {
-        let api = openapi::read(&self.name, &self.text)?;
-        let first = api.resources.first().map(|it| format!("{}{}", api.base_path, it.path));
-        let service = service.described(api, settings);
+        let survey = self.survey(Edition::LATEST)?;
+        let first =
+            survey.outlines.first().map(|it| format!("{}{}", survey.api.base_path, it.path));
+        let service = service.described(survey, settings);
         if let Some(path) = first.filter(|_| service.entries.is_empty()) {
             let message = format!(
                 "the paths of {}, such as `{path}`, are not in the version {} of {}",
@@ -90,7 +98,7 @@ impl Document {
         if kinds > 0 || outline.has_undescribed_kinds() {
             return Ok(());
         }
-        let help = "a resource needs a GET and a POST on its collection, and a GET and a DELETE on its items; for any other, state `operations` in orc.toml";
+        let help = "`list --skipped` says why each path gives none, and which `operations` orc.toml can state for it";
         Err(Problem::new(format!("{} describes no resource that can be managed", self.name))
             .help(help))
     }

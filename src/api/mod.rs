@@ -1,11 +1,13 @@
 //! What a REST resource is: paths, verbs, envelope, fields and filters. Facts only, no decisions.
 
+mod calls;
 mod clues;
 pub mod openapi;
 mod schema;
 
 use serde::{Deserialize, Serialize};
 
+pub use calls::{Call, Calls, Request};
 pub use clues::{Clues, ObjectType};
 pub use schema::{Caveat, Fields, InVariant, Limits, Schema, Type};
 

@@ -1,11 +1,12 @@
 //! A service's resources as its description has them, uncorrected.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::inferred::Surveyed;
 use crate::stages::api::Resource;
 
 static FACTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/facts");
@@ -13,6 +14,8 @@ static FACTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/facts");
 #[derive(Debug, Clone)]
 pub enum Facts {
     /// Those of a user's document.
+    Surveyed(Arc<Surveyed>),
+    /// Those that a program has read from one.
     Read(Vec<Resource>),
     /// Those of a built-in service. A run needs few of them, so each stays JSON until it is asked for.
     Embedded { service: String, by_path: OnceLock<Vec<(&'static str, &'static RawValue)>> },
@@ -26,6 +29,7 @@ impl Facts {
     /// The paths of the resources' collections.
     pub fn paths(&self) -> Vec<&str> {
         match self {
+            Self::Surveyed(surveyed) => surveyed.paths().iter().map(String::as_str).collect(),
             Self::Read(resources) => resources.iter().map(|it| it.path.as_str()).collect(),
             Self::Embedded { service, by_path } => {
                 by_path.get_or_init(|| split(service)).iter().map(|(path, _)| *path).collect()
@@ -33,9 +37,10 @@ impl Facts {
         }
     }
 
-    /// The resource whose collection is at `path`.
+    /// The resource whose collection is at `path`, unless it has yet to be described.
     pub fn resource(&self, path: &str) -> Option<Resource> {
         match self {
+            Self::Surveyed(_) => None,
             Self::Read(resources) => resources.iter().find(|it| it.path == path).cloned(),
             Self::Embedded { service, by_path } => {
                 let mut all = by_path.get_or_init(|| split(service)).iter();

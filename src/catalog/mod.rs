@@ -1,6 +1,7 @@
 //! What can be generated: the built-in OpenStack APIs, as distilled facts and our corrections to
 //! them, or else the resources of a user's own document.
 
+mod described;
 mod facts;
 mod further;
 mod habits;
@@ -76,6 +77,8 @@ pub struct Entry {
     pub kind: String,
     /// What the kind is called inside its own service, if that name is another service's.
     pub alias: Option<String>,
+    /// Its name in a document's first edition, if that is another.
+    pub former: Option<String>,
     /// The service's name.
     pub client: String,
     /// The collection's path.
@@ -211,6 +214,7 @@ impl Service {
             corrections(&format!("{name}.toml"));
         let entries = kinds.into_iter().map(|(kind, settings)| Entry {
             alias: service.local_names.swap_remove(&kind),
+            former: None,
             client: name.to_owned(),
             resource: settings.resource.clone().unwrap_or_default(),
             orc: service.orc_kinds.contains(&kind),
@@ -260,8 +264,9 @@ impl Service {
         let at = |spelt: fn(&str) -> &str| {
             self.entries.iter().find(|it| naming::is_same_path(spelt(&it.resource), spelt(path)))
         };
+        let exact = self.entries.iter().find(|it| it.resource == path);
         // The items of `/toys.json` are below `/toys`.
-        at(|path| path).or_else(|| at(naming::without_format))
+        exact.or_else(|| at(|path| path)).or_else(|| at(naming::without_format))
     }
 }
 
@@ -282,10 +287,17 @@ impl Entry {
         naming::is_spelling_of(spelling, &self.kind)
     }
 
+    /// Whether `spelling` is its name in a document's first edition.
+    pub fn was_named(&self, spelling: &str) -> bool {
+        self.former.as_ref().is_some_and(|former| naming::is_spelling_of(spelling, former))
+    }
+
     /// Whether `spelling` names this kind inside its own service.
     pub fn is_locally_named(&self, spelling: &str) -> bool {
         let is_alias = |alias: &String| naming::is_spelling_of(spelling, alias);
-        self.is_named(spelling) || self.alias.as_ref().is_some_and(is_alias)
+        self.is_named(spelling)
+            || self.was_named(spelling)
+            || self.alias.as_ref().is_some_and(is_alias)
     }
 }
 

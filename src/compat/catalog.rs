@@ -45,6 +45,7 @@ view! {
         assumptions: Option<Vec<Assumption>>,
     }
     and {
+        former: None,
         edition: Default::default(),
     }
 }

@@ -77,9 +77,12 @@ fn wrapper(body: &Schema) -> Option<&str> {
 /// The fields of `body`, apart from those about the message itself.
 fn payload(body: &Schema) -> impl Iterator<Item = (&str, &Schema)> {
     let fields = object(body).into_iter().flatten().map(|(key, field)| (key.as_str(), field));
-    fields.filter(|(key, _)| {
-        !matches!(*key, "links" | "meta" | "truncated") && !key.ends_with("_links")
-    })
+    fields.filter(|(key, _)| is_payload(key))
+}
+
+/// Whether a body's `key` is about more than the message itself.
+pub fn is_payload(key: &str) -> bool {
+    !matches!(key, "links" | "meta" | "truncated") && !key.ends_with("_links")
 }
 
 fn object(schema: &Schema) -> Option<&Fields> {

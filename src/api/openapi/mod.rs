@@ -7,21 +7,26 @@
 mod body;
 mod choices;
 mod document;
+mod endpoint;
 mod microversion;
 mod parts;
 mod resource;
 mod routes;
 mod schema;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod union;
 
-use super::Api;
+use super::{Api, Resource};
 use crate::problem::Problem;
 use crate::stages::config::Edition;
-use document::Document;
-use routes::Routes;
+pub use document::Document;
+use endpoint::Address;
+pub use resource::selecting;
+use routes::{Collection, Routes};
 use schema::Expander;
+pub use survey::{Found, Outline, PlainName, Skipped, Survey};
 
 /// The most bytes that a document may have.
 pub const MAX_BYTES: usize = 32 << 20;
@@ -32,7 +37,7 @@ pub const MAX_DEPTH: usize = 64;
 /// How many schemas, roughly, following the references of a document may produce.
 pub const MAX_EXPANSION: usize = 1_000_000;
 
-/// Finds the resources that `text`, in JSON or YAML, describes. Problems call the document `name`.
+/// Finds the plain collections that `text`, in JSON or YAML, describes. Problems call the document `name`.
 ///
 /// # Errors
 ///
@@ -40,20 +45,33 @@ pub const MAX_EXPANSION: usize = 1_000_000;
 /// needs a `$ref` that is remote, dangling or circular.
 pub fn read(name: &str, text: &str) -> Result<Api, Problem> {
     let document = Document::parse(name, text)?;
-    let routes = Routes::new(&document)?;
     let mut resources = Vec::new();
-    for collection in routes.collections()? {
-        let mut expander = Expander::new(&document, Edition::First);
-        resources.push(resource::describe(&collection, &mut expander)?);
+    for collection in Routes::new(&endpoint::all(&document)?).collections() {
+        let collection = collection.try_map(|endpoint| Ok(endpoint.address()))?;
+        resources.push(plain(&document, &collection, Edition::First)?);
     }
     resources.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Api {
+    Ok(Api { resources, ..about(&document) })
+}
+
+fn plain(
+    document: &Document,
+    collection: &Collection<Address>,
+    edition: Edition,
+) -> Result<Resource, Problem> {
+    let collection = collection.try_map(|address| address.open(document))?;
+    resource::describe(&collection, &mut Expander::new(document, edition))
+}
+
+/// What `document` says of the API as a whole.
+fn about(document: &Document) -> Api {
+    Api {
         title: document.info("title"),
         version: document.info("version"),
         base_path: document.base_path(),
         key_header: document.key_header(),
-        resources,
-    })
+        resources: Vec::new(),
+    }
 }
 
 /// The problem of the document `name`, which has more than [`MAX_BYTES`].

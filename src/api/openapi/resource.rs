@@ -1,14 +1,16 @@
-//! Describes one collection as a [`Resource`].
+//! Describes one plain collection as a [`Resource`].
 
 use heck::ToSnakeCase;
 use indexmap::IndexSet;
 
 use super::body::{self, Listing};
+use super::endpoint::Endpoint;
 use super::microversion::Microversion;
-use super::routes::{Collection, Create, Endpoint};
+use super::routes::Collection;
 use super::schema::Expander;
 use crate::problem::Problem;
 use crate::stages::api::{Clues, Fields, Operation, Resource, Schema, Type, Verb};
+use crate::stages::config::Method;
 
 /// Query parameters that page, sort or trim a listing, in snake case.
 const NOT_FILTERS: &[&str] = &[
@@ -49,13 +51,11 @@ struct Request<'d> {
 }
 
 pub fn describe<'d>(
-    collection: &Collection<'d>,
+    collection: &Collection<Endpoint<'d>>,
     expander: &mut Expander<'d>,
 ) -> Result<Resource, Problem> {
-    let (verb, creator) = match collection.create {
-        Create::Post(endpoint) => (Verb::Post, endpoint),
-        Create::Put(endpoint) => (Verb::Put, endpoint),
-    };
+    let creator = collection.create;
+    let verb = if creator.method == Method::Put { Verb::Put } else { Verb::Post };
     let create = Request::read(verb, creator, expander)?;
     let update = update_request(collection, expander)?;
     let read = reply(collection.get, expander)?;
@@ -159,7 +159,7 @@ impl<'d> Request<'d> {
 }
 
 fn update_request<'d>(
-    collection: &Collection<'d>,
+    collection: &Collection<Endpoint<'d>>,
     expander: &mut Expander<'d>,
 ) -> Result<Option<Request<'d>>, Problem> {
     if let Some(patch) = collection.patch {
@@ -167,7 +167,7 @@ fn update_request<'d>(
     }
     let put = collection.put.map(|put| Request::read(Verb::Put, put, expander)).transpose()?;
     // A PUT that creates and has no body links two things, and leaves nothing to change.
-    Ok(put.filter(|put| put.media_type.is_some() || matches!(collection.create, Create::Post(_))))
+    Ok(put.filter(|put| put.media_type.is_some() || collection.create.method == Method::Post))
 }
 
 fn reply<'d>(endpoint: Endpoint<'d>, expander: &mut Expander<'d>) -> Result<Schema, Problem> {
@@ -177,7 +177,7 @@ fn reply<'d>(endpoint: Endpoint<'d>, expander: &mut Expander<'d>) -> Result<Sche
 }
 
 fn listing<'d>(
-    collection: &Collection<'d>,
+    collection: &Collection<Endpoint<'d>>,
     item: &Fields,
     expander: &mut Expander<'d>,
 ) -> Result<Listing, Problem> {
@@ -193,12 +193,11 @@ fn listing<'d>(
 }
 
 fn filters<'d>(
-    collection: &Collection<'d>,
+    collection: &Collection<Endpoint<'d>>,
     expander: &mut Expander<'d>,
 ) -> Result<Fields, Problem> {
     for endpoint in collection.detail.into_iter().chain([collection.list]) {
-        let mut filters = parameters(endpoint, expander)?;
-        filters.retain(|name, _| !NOT_FILTERS.contains(&name.to_snake_case().as_str()));
+        let filters = selecting(parameters(endpoint, expander)?);
         if !filters.is_empty() {
             return Ok(filters);
         }
@@ -206,13 +205,22 @@ fn filters<'d>(
     Ok(Fields::new())
 }
 
-fn parameters<'d>(endpoint: Endpoint<'d>, expander: &mut Expander<'d>) -> Result<Fields, Problem> {
+/// Those of a listing's `parameters` that select items.
+pub fn selecting(mut parameters: Fields) -> Fields {
+    parameters.retain(|name, _| !NOT_FILTERS.contains(&name.to_snake_case().as_str()));
+    parameters
+}
+
+pub fn parameters<'d>(
+    endpoint: Endpoint<'d>,
+    expander: &mut Expander<'d>,
+) -> Result<Fields, Problem> {
     let found = endpoint.parameters("query")?.into_iter();
     found.map(|(name, node)| Ok((name.to_owned(), expander.parameter(node)?))).collect()
 }
 
 /// The parameters in `place` that one of `endpoints` cannot do without.
-fn required<'d>(
+pub fn required<'d>(
     place: &str,
     endpoints: impl Iterator<Item = Endpoint<'d>>,
 ) -> Result<Vec<String>, Problem> {
@@ -227,14 +235,17 @@ fn required<'d>(
 }
 
 /// The last word of the name of the schema that a read returns. That of a wrapper says too little.
-fn schema_name(get: Endpoint<'_>, envelope: Option<&str>) -> Result<Option<String>, Problem> {
+pub fn schema_name(get: Endpoint<'_>, envelope: Option<&str>) -> Result<Option<String>, Problem> {
     let reference = get.reply()?.and_then(|content| {
         envelope.map_or(content.schema, |key| &content.schema["properties"][key])["$ref"].as_str()
     });
     Ok(reference.and_then(|it| it.rsplit(['/', '.']).next()).map(str::to_owned))
 }
 
-fn id_type<'d>(collection: &Collection<'d>, expander: &mut Expander<'d>) -> Result<Type, Problem> {
+fn id_type<'d>(
+    collection: &Collection<Endpoint<'d>>,
+    expander: &mut Expander<'d>,
+) -> Result<Type, Problem> {
     match collection.get.parameters("path")?.get(collection.id_parameter()) {
         Some(node) => Ok(expander.parameter(node)?.ty),
         None => Ok(Type::Any),

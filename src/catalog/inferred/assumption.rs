@@ -21,6 +21,7 @@ pub(super) enum Topic {
     ReadListed,
     CreateFields,
     CreateReply,
+    Response,
     Repeats,
     States,
     Children,
@@ -29,7 +30,6 @@ pub(super) enum Topic {
     Header(String),
     Echo(String),
     /// Any other setting of a field or an operation, by its dotted key: `fields.url.secret`.
-    #[allow(dead_code, reason = "no convention raises it")]
     Setting(String),
     /// A header or a parameter that no setting can give.
     Unsendable,
@@ -46,6 +46,7 @@ impl Assumption {
             Topic::ReadListed => "api.read-listed".to_owned(),
             Topic::CreateFields => "api.fields.create".to_owned(),
             Topic::CreateReply => "api.read-after-create".to_owned(),
+            Topic::Response => "operations.read.reply".to_owned(),
             Topic::Repeats => "api.update-repeats".to_owned(),
             Topic::States => "states".to_owned(),
             Topic::Children => "api.children".to_owned(),
@@ -79,6 +80,9 @@ impl Assumption {
             Topic::ReadListed => api.read_listed.is_some(),
             Topic::CreateFields => api.fields.as_ref().is_some_and(|it| it.create.is_some()),
             Topic::CreateReply => api.read_after_create.is_some(),
+            Topic::Response => {
+                api.envelope.is_some() || settings.operations.get(Role::Read).is_some()
+            }
             Topic::Repeats => api.update_repeats.is_some() || api.update == Some(false),
             Topic::States => settings.states != Default::default(),
             Topic::Children => api.children.is_some() || api.cascades_to.is_some(),

@@ -1,11 +1,12 @@
-//! Works out what each call sends and gets back, and finds those that cannot be made as described.
+//! Works out what each call of a plain collection sends and gets back, and finds calls that cannot be made as described.
 
+use super::replies::WRAPPERS;
 use super::{Draft, Topic};
 use crate::stages::api::{Fields, Schema, Type};
+use crate::stages::config::{Role, Stated};
 
 /// Headers that the runtime sends by itself.
 const SENT: &[&str] = &["accept", "authorization", "content-length", "content-type", "user-agent"];
-const WRAPPERS: &[&str] = &["data", "result", "item"];
 
 impl Draft<'_> {
     pub(super) fn bodies(&mut self) {
@@ -90,8 +91,8 @@ impl Draft<'_> {
         resource.envelope = Some(key);
     }
 
-    /// The replies to a create and to a listing may have less than a read's.
-    pub(super) fn summaries(&mut self) {
+    /// The reply to a create may have less than a read's.
+    pub(super) fn plain_outcome(&mut self) {
         let resource = &*self.resource;
         let Some(id) = resource.id_field.clone().filter(|_| resource.clues.object_type.is_none())
         else {
@@ -103,10 +104,22 @@ impl Draft<'_> {
         let is_chosen = resource.create.fields.get(&id).is_some_and(|field| !field.read_only);
         let has_id =
             created.get(&id).zip(read.get(&id)).is_some_and(|(made, read)| made.ty == read.ty);
-        let is_undescribed = created.is_empty();
+        if created.is_empty() && !is_chosen {
+            self.assume(Topic::CreateReply, "the reply to a create is taken to have the resource, or a `Location` that leads to it".to_owned());
+        } else if !created.is_empty() && !has_id {
+            self.ask(Topic::CreateReply, format!("the reply to a create is described without the resource's `{id}`, and a job cannot be followed"));
+        }
+    }
 
+    /// A listing may have less of each item than a read.
+    pub(super) fn summaries(&mut self) {
+        let resource = &*self.resource;
+        let has_read = self.settings.operations.get(Role::Read) != Some(&Stated::Absent);
+        if resource.id_field.is_none() || resource.clues.object_type.is_some() || !has_read {
+            return;
+        }
         let searched = resource.create.fields.iter().filter(|(name, field)| {
-            (field.required || *name == "name") && read.contains_key(*name)
+            (field.required || *name == "name") && resource.response.contains_key(*name)
         });
         let listed = resource.clues.listed.as_ref();
         let lacking = searched
@@ -118,11 +131,6 @@ impl Draft<'_> {
                 Topic::ReadListed,
                 format!("a listing lacks `{name}`, so a search reads each item"),
             );
-        }
-        if is_undescribed && !is_chosen {
-            self.assume(Topic::CreateReply, "the reply to a create is taken to have the resource, or a `Location` that leads to it".to_owned());
-        } else if !is_undescribed && !has_id {
-            self.ask(Topic::CreateReply, format!("the reply to a create is described without the resource's `{id}`, and a job cannot be followed"));
         }
     }
 

@@ -1,14 +1,20 @@
-//! Works out which field is a resource's ID, and which its name.
+//! Works out a plain collection's ID, and which field is a resource's name.
 
 use super::fields::is_id_type;
+use super::ids::{is_called_id, is_id_word};
+use super::places::spelling;
 use super::{Draft, Topic};
 use crate::stages::api::{Type, Verb};
+use crate::stages::config::Role;
+
+/// What a resource's name may be called, in any spelling.
+const NAMES: &[&str] = &["name", "username"];
 
 /// Names that say no more than "ID".
 const IDS: &[&str] = &["id", "uuid", "uid"];
 
 impl Draft<'_> {
-    pub(super) fn identity(&mut self) {
+    pub(super) fn plain_id(&mut self) {
         if self.resource.id_field.is_none()
             && let Some(field) = self.likely_id()
         {
@@ -31,20 +37,36 @@ impl Draft<'_> {
             // One schema often serves both ways.
             create.fields.shift_remove(&id);
         }
-        let is_chosen = create
-            .fields
-            .get(&id)
-            .is_some_and(|field| field.ty == Type::String && !field.read_only);
-        if is_chosen && !create.fields.contains_key("name") {
-            self.assume(
-                Topic::NameField,
-                format!("`{id}` is taken to be its name, which defaults to the object's"),
-            );
-            self.settings.name_field = Some(id.clone());
+    }
+
+    pub(super) fn name(&mut self) {
+        let fields = &self.resource.create.fields;
+        let is_text = |name: &&String| {
+            fields.get(*name).is_some_and(|field| field.ty == Type::String && !field.read_only)
+        };
+        let chosen = self.resource.id_field.as_ref().filter(is_text);
+        let spelt =
+            || NAMES.iter().find_map(|name| Some(spelling(fields, name)?.0)).filter(is_text);
+        let name = match self.edition.is_first() {
+            true => chosen,
+            // The ID in the path of a link is another resource's.
+            false => chosen
+                .filter(|id| !is_id_word(id) && !(self.is_made_in_place() && is_called_id(id)))
+                .or_else(spelt),
+        };
+        let name = name.filter(|_| !fields.contains_key("name")).cloned();
+        self.settings.test.unique = chosen.map(|id| vec![id.clone()]);
+        if let Some(name) = name {
+            let text = format!("`{name}` is taken to be its name, which defaults to the object's");
+            self.assume(Topic::NameField, text);
+            self.settings.name_field = Some(name);
         }
-        if is_chosen {
-            self.settings.test.unique = Some(vec![id]);
-        }
+    }
+
+    /// Whether a create is written to the item's own path.
+    fn is_made_in_place(&self) -> bool {
+        let stated = self.settings.operations.path(Role::Create);
+        self.resource.create.verb == Verb::Put || stated.is_some_and(|path| path.contains("{id}"))
     }
 
     /// A parameter that is called an ID takes the one field that is, too. Any other takes the one

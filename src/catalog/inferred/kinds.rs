@@ -1,21 +1,21 @@
-//! Gives each resource of a document the name of a kind.
+//! Gives each plain collection the name that its kind has in the first edition.
 
 use std::collections::HashMap;
 
 use crate::naming::{self, Scope};
-use crate::stages::api::{Resource, Verb};
+use crate::stages::api::openapi::PlainName;
 
 /// A name that no other resource has, and a second one that it also answers to.
-pub fn names(resources: &[Resource]) -> Vec<(String, Option<String>)> {
+pub fn names(resources: &[PlainName]) -> Vec<(String, Option<String>)> {
     let plain: Vec<_> = resources.iter().map(plain_name).collect();
     // Of those that share a name, one that is made by a POST has a better claim than a mere link.
-    let claim = |resource: &Resource| resource.create.verb == Verb::Post;
+    let claim = |resource: &PlainName| resource.is_made_by_post;
     let mut counts = HashMap::<_, usize>::new();
     for (resource, name) in resources.iter().zip(&plain) {
         *counts.entry((name, claim(resource))).or_default() += 1;
     }
     let mut taken = Scope::default();
-    let name = |(resource, plain): (&Resource, &String)| {
+    let name = |(resource, plain): (&PlainName, &String)| {
         let is_its_own = counts[&(plain, claim(resource))] == 1
             && (claim(resource) || !counts.contains_key(&(plain, true)));
         if is_its_own && naming::fault_of_kind(plain).is_none() {
@@ -37,9 +37,8 @@ pub fn names(resources: &[Resource]) -> Vec<(String, Option<String>)> {
 }
 
 /// Its schema's name, unless that is a message's. Otherwise its path's.
-fn plain_name(resource: &Resource) -> String {
-    let clues = &resource.clues;
-    let named = clues.object_type.as_ref().map(|it| &it.kind).or(clues.schema_name.as_ref());
+fn plain_name(resource: &PlainName) -> String {
+    let named = resource.schema.as_ref();
     let is_of_message = |name: &String| {
         naming::words(name)
             .last()

@@ -8,17 +8,30 @@ mod calls;
 mod children;
 mod fields;
 mod identity;
+mod ids;
 mod kinds;
 mod kubernetes;
+mod names;
+mod outcome;
 mod paging;
+mod parameters;
+mod places;
 mod repeats;
+mod replies;
+mod requests;
+mod shape;
+mod surveyed;
+
+use std::sync::Arc;
 
 pub use self::assumption::Assumption;
 use self::assumption::Topic;
-use super::{Catalog, Conventions, Endpoint, Entry, Login, Provider, Service};
+pub use self::surveyed::Surveyed;
+use super::{Catalog, Conventions, Endpoint, Entry, Facts, Login, Provider, Service};
 use crate::naming;
 use crate::problem::Problem;
-use crate::stages::api::{Api, Resource};
+use crate::stages::api::openapi::{PlainName, Survey};
+use crate::stages::api::{Api, Fields, Resource, Verb};
 use crate::stages::config::{Edition, KindSettings, OpenApi, ServiceSettings};
 
 /// One resource, while its settings are worked out.
@@ -29,103 +42,137 @@ struct Draft<'a> {
     key_header: Option<&'a String>,
     /// With the first, no field that release 0.1 gave the kind may change.
     edition: Edition,
+    /// The user's settings, from which further ones may follow.
+    user: &'a KindSettings,
+    /// What the reply to a create has beside the resource.
+    beside_created: Fields,
     settings: KindSettings,
     assumptions: Vec<Assumption>,
 }
 
 impl Catalog {
-    /// The kinds that `api` describes.
+    /// The kinds of a document.
     ///
     /// # Errors
     ///
     /// `settings` gives the API a name that cannot be used.
-    pub fn inferred(api: Api, settings: &OpenApi) -> Result<Self, Problem> {
-        let endpoint = endpoint(&api, settings)?;
+    pub fn surveyed(survey: Survey, settings: &OpenApi) -> Result<Self, Problem> {
+        Self::of_document(&survey.api.clone(), settings, |service, endpoint, key_header| {
+            service.with_survey(Surveyed::new(survey, endpoint, key_header, None))
+        })
+    }
+
+    /// The plain collections of `api`, as the first edition has them.
+    ///
+    /// # Errors
+    ///
+    /// `settings` gives the API a name that cannot be used.
+    pub fn inferred(mut api: Api, settings: &OpenApi) -> Result<Self, Problem> {
+        let resources = std::mem::take(&mut api.resources);
+        Self::of_document(&api, settings, |service, endpoint, key_header| {
+            service.with_resources(resources, &endpoint, key_header.as_ref())
+        })
+    }
+
+    fn of_document(
+        api: &Api,
+        settings: &OpenApi,
+        fill: impl FnOnce(Service, Endpoint, Option<String>) -> Service,
+    ) -> Result<Self, Problem> {
+        let endpoint = endpoint(api, settings)?;
         let key_header = settings.key_header.clone().or_else(|| api.key_header.clone());
         let login = Login::Key { header: key_header.clone(), endpoint: endpoint.clone() };
-        let provider = provider(&api, settings, login)?;
+        let provider = provider(api, settings, login)?;
         let service = Service {
             project: provider.name.clone(),
             types: Vec::new(),
             ..Service::empty(&provider.slug)
         };
-        let service =
-            service.with_kinds(api.resources, &endpoint, key_header.as_ref(), settings.edition);
+        let service = fill(service, endpoint, key_header);
         Ok(Self { provider, defaults: KindSettings::default(), services: [service].into() })
     }
 }
 
 impl Service {
-    /// This service of Keystone's catalog, with the kinds that `api` describes.
+    /// This service of Keystone's catalog, with the kinds of a document.
     ///
     /// Unless `settings` give a version, it is the one that the document's paths have.
-    pub fn described(mut self, mut api: Api, settings: &ServiceSettings) -> Self {
-        let base = api.base_path.trim_end_matches('/').to_owned();
-        for resource in &mut api.resources {
-            let paths = [&mut resource.path, &mut resource.item_path];
-            for path in paths.into_iter().chain(&mut resource.list_path) {
-                *path = from_the_version(&format!("{base}{path}")).unwrap_or_else(|| path.clone());
-            }
-        }
-        let first = |resource: &Resource| resource.path.split('/').nth(1).map(str::to_owned);
-        let versions = api.resources.iter().filter_map(first).filter(|it| naming::is_version(it));
-        if let Some(latest) = versions.max().filter(|_| settings.version.is_none()) {
-            self.version = latest;
-        }
-        let is_ours =
-            |it: String| !naming::is_version(&it) || it == self.version || self.version.is_empty();
-        api.resources.retain(|resource| first(resource).is_some_and(is_ours));
+    pub fn described(mut self, survey: Survey, settings: &ServiceSettings) -> Self {
+        let base = survey.api.base_path.trim_end_matches('/').to_owned();
         // The login sends these.
         let headers =
             ["X-Auth-Token", "OpenStack-API-Version"].map(|it| (it.to_owned(), String::new()));
         let endpoint =
             Endpoint { base_path: String::new(), headers: headers.into(), query: Vec::new() };
-        let mut service = self.with_kinds(api.resources, &endpoint, None, settings.edition);
-        let assumptions =
-            service.entries.iter_mut().flat_map(|it| it.assumptions.iter_mut().flatten());
-        for assumption in
-            assumptions.filter(|it| matches!(it.topic, Topic::Header(_) | Topic::Query(_)))
-        {
-            assumption.topic = Topic::Unsendable;
-            assumption.text += ", which is not sent to a service of Keystone's catalog";
+        let surveyed = Surveyed::new(survey, endpoint, None, Some(base));
+        let first = |path: &String| path.split('/').nth(1).map(str::to_owned);
+        let versions = surveyed.paths().iter().filter_map(first);
+        let latest = versions.filter(|it| naming::is_version(it)).max();
+        if let Some(latest) = latest.filter(|_| settings.version.is_none()) {
+            self.version = latest;
         }
-        service
+        let version = self.version.clone();
+        let is_ours = |it: String| !naming::is_version(&it) || it == version || version.is_empty();
+        self.with_survey(surveyed.only(|path| first(path).is_some_and(is_ours)))
     }
 
-    fn with_kinds(
+    fn with_survey(self, surveyed: Surveyed) -> Self {
+        Self {
+            conventions: Conventions::Inferred,
+            entries: surveyed.entries(&self.name),
+            facts: Facts::Surveyed(Arc::new(surveyed)),
+            ..self
+        }
+    }
+
+    fn with_resources(
         self,
         mut resources: Vec<Resource>,
         endpoint: &Endpoint,
         key_header: Option<&String>,
-        edition: Edition,
     ) -> Self {
         resources.retain(|resource| {
             [&resource.path, &resource.item_path].into_iter().all(|path| naming::is_path(path))
         });
-        let names = kinds::names(&resources);
+        let name = |resource: &Resource| PlainName {
+            path: resource.path.clone(),
+            schema: (resource.clues.object_type.as_ref().map(|it| it.kind.clone()))
+                .or_else(|| resource.clues.schema_name.clone()),
+            is_made_by_post: resource.create.verb == Verb::Post,
+        };
+        let names = kinds::names(&Vec::from_iter(resources.iter().map(name)));
         let paths: Vec<_> = resources.iter().map(|resource| resource.path.clone()).collect();
+        let user = KindSettings::default();
         let entries = resources.iter_mut().zip(names).map(|(resource, (kind, alias))| {
-            let path = resource.path.clone();
-            let mut draft = Draft::infer(resource, endpoint, key_header, edition);
-            draft.children(&paths);
-            let Draft { settings, assumptions, edition, .. } = draft;
-            Entry {
-                kind,
-                alias,
-                client: self.name.clone(),
-                resource: path,
-                orc: false,
-                settings,
-                in_presets: Default::default(),
-                assumptions: Some(assumptions),
-                edition,
-            }
+            let entry = Entry::inferred(kind, &self.name, &resource.path);
+            let mut draft = Draft::new(resource, endpoint, key_header, Edition::First, &user);
+            draft.plain();
+            let (settings, assumptions) = draft.finish(&paths);
+            Entry { alias, settings, assumptions: Some(assumptions), ..entry }
         });
         Self {
             conventions: Conventions::Inferred,
             entries: entries.collect(),
-            facts: super::Facts::Read(resources),
+            facts: Facts::Read(resources),
             ..self
+        }
+    }
+}
+
+impl Entry {
+    /// The kind of a document's resource, before anything is inferred for it.
+    pub(super) fn inferred(kind: String, client: &str, resource: &str) -> Self {
+        Self {
+            kind,
+            alias: None,
+            former: None,
+            client: client.to_owned(),
+            resource: resource.to_owned(),
+            orc: false,
+            settings: KindSettings::default(),
+            in_presets: Default::default(),
+            assumptions: Some(Vec::new()),
+            edition: Edition::First,
         }
     }
 }
@@ -179,27 +226,47 @@ fn endpoint(api: &Api, settings: &OpenApi) -> Result<Endpoint, Problem> {
 }
 
 impl<'a> Draft<'a> {
-    fn infer(
+    fn new(
         resource: &'a mut Resource,
         endpoint: &'a Endpoint,
         key_header: Option<&'a String>,
         edition: Edition,
+        user: &'a KindSettings,
     ) -> Self {
-        let settings =
-            KindSettings { doc: resource.clues.description.clone(), ..KindSettings::default() };
-        let mut draft =
-            Self { resource, endpoint, key_header, edition, settings, assumptions: Vec::new() };
-        draft.bodies();
-        draft.kubernetes();
-        draft.identity();
-        draft.summaries();
-        draft.echoes();
-        draft.conventions();
-        draft.states();
-        draft.repeats();
-        draft.paging();
-        draft.required_parameters();
-        draft
+        let (beside_created, settings, assumptions) = Default::default();
+        Self {
+            resource,
+            endpoint,
+            key_header,
+            edition,
+            user,
+            beside_created,
+            settings,
+            assumptions,
+        }
+    }
+
+    /// Works out the calls of a plain collection. For any other resource, `shape` does.
+    fn plain(&mut self) {
+        self.bodies();
+        self.kubernetes();
+        self.plain_id();
+        self.plain_outcome();
+    }
+
+    /// Works out the rest, once the calls are known. `collections` has the path of every resource.
+    fn finish(mut self, collections: &[String]) -> (KindSettings, Vec<Assumption>) {
+        self.settings.doc = self.resource.clues.description.clone();
+        self.name();
+        self.summaries();
+        self.echoes();
+        self.conventions();
+        self.states();
+        self.repeats();
+        self.paging();
+        self.required_parameters();
+        self.children(collections);
+        (self.settings, self.assumptions)
     }
 
     fn assume(&mut self, topic: Topic, text: String) {

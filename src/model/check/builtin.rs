@@ -14,7 +14,8 @@ pub fn conflicts(subject: &Subject<'_>, builtin: &Builtin) -> Vec<Problem> {
     }
     let members = RustSource::new(&builtin.source).members();
     let uses = |path: &str| members.contains(&naming::rust_field(FieldPath::new(path).last()));
-    let listed = |path: &String| subject.entry.and_then(|entry| entry.settings.fields.get(path));
+    let listed =
+        |path: &String| subject.entry.as_deref().and_then(|entry| entry.settings.fields.get(path));
     let reshaped = subject.user.fields.iter().filter(|(path, field)| {
         let reshapes = field.drop == Some(true)
             || [field.required, field.secret, field.spec, field.immutable]

@@ -105,8 +105,11 @@ impl Checker<'_> {
 
     /// Whether `remove` or `wire-name` took the field away. The catalog may have done so already.
     fn was_corrected_away(&self, path: &str, field: &FieldSettings) -> bool {
-        let listed =
-            self.subject.entry.is_some_and(|entry| entry.settings.fields.contains_key(path));
+        let listed = self
+            .subject
+            .entry
+            .as_deref()
+            .is_some_and(|entry| entry.settings.fields.contains_key(path));
         (field.remove.is_some() || field.wire_name.is_some())
             && (listed || self.subject.described.iter().any(|known| known == path))
     }

@@ -30,7 +30,7 @@ impl<'a> Directory<'a> {
         let local = || {
             let near = || catalog.entries().filter(|e| e.client == client);
             let mut aliased = near().filter(|e| e.is_locally_named(spelling));
-            let named = near().find(|e| e.is_named(spelling));
+            let named = near().find(|e| e.is_named(spelling) || e.was_named(spelling));
             named.or_else(|| aliased.next().filter(|_| aliased.next().is_none()))
         };
         let listed = |entry: &Entry| self.preferred(entry.into());
@@ -63,6 +63,11 @@ impl<'a> Directory<'a> {
     /// Whether it is one that nothing describes.
     pub fn is_custom(&self, identity: &Identity) -> bool {
         self.requested.iter().any(|own| own.identity == *identity && own.settings.is_custom())
+    }
+
+    /// Whether only the editions after the first find it in its document.
+    pub fn is_of_a_later_edition(&self, identity: &Identity) -> bool {
+        self.entry(identity).is_some_and(|entry| !entry.edition.is_first())
     }
 
     /// Whether the crate must serve a kind that one of its kinds refers to.

@@ -144,7 +144,8 @@ fn by_name<'a>(
     let entries = || services.iter().flat_map(|service| &service.entries);
     let entry = entries().find(|entry| entry.is_named(kind));
     let local = || only(entries().filter(|entry| entry.is_locally_named(kind)));
-    if let Some(entry) = entry.or_else(local) {
+    let former = || entries().find(|entry| entry.was_named(kind));
+    if let Some(entry) = entry.or_else(former).or_else(local) {
         return Ok(called(kind, entry));
     }
     if let (Some(entry), [service]) = (catalog.entries().find(|e| e.is_named(kind)), services) {

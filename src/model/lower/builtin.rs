@@ -11,7 +11,8 @@ const OPTIONAL: &str = "// The kind also works without this file.";
 
 /// The catalog's code for the subject, under the name that the kind has in this crate.
 pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Builtin {
-    let Some((entry, source)) = subject.entry.and_then(|entry| Some((entry, entry.builtin()?)))
+    let Some((entry, source)) =
+        subject.entry.as_deref().and_then(|entry| Some((entry, entry.builtin()?)))
     else {
         return Builtin::default();
     };

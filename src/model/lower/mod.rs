@@ -129,7 +129,7 @@ pub(super) fn lower(
 
 /// A name of the user's own must not hide which resource it stands for.
 fn mention_other_name(subject: &Subject<'_>, report: &mut Report) {
-    let entry = subject.entry.filter(|entry| entry.assumptions.is_none());
+    let entry = subject.entry.as_deref().filter(|entry| entry.assumptions.is_none());
     if let Some(entry) = entry.filter(|entry| entry.kind != subject.kind()) {
         let text = format!("it is the catalog's {} under another name", entry.kind);
         report.note(subject.kind(), text);

@@ -7,7 +7,7 @@ use crate::stages::model::resource::Subject;
 
 /// The catalog's proof holds only for the calls that the catalog makes.
 pub fn decide(subject: &Subject<'_>, builtin: &Builtin) -> Proof {
-    let Some(entry) = subject.entry else { return Proof::Untested };
+    let Some(entry) = subject.entry.as_deref() else { return Proof::Untested };
     let user = subject.user;
     let changes_calls = ApiSettings { reason: None, ..user.api.clone() } != ApiSettings::default()
         || !user.operations.is_empty()

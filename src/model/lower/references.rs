@@ -50,7 +50,7 @@ enum Asker {
 pub fn bind(subject: &Subject<'_>, directory: &Directory<'_>, report: &mut Report) -> Bindings {
     let bindings = Bindings { slots: slots::find(subject, directory), ..Bindings::default() };
     let mut binder = Binder { subject, directory, report, bindings, asked: Vec::new() };
-    if let Some(entry) = subject.entry {
+    if let Some(entry) = subject.entry.as_deref() {
         binder.bind_all(&entry.settings, Asker::Catalog);
     }
     binder.bind_all(subject.user, Asker::User);

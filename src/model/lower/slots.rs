@@ -45,7 +45,9 @@ pub fn target(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> O
         return directory.resolve(kind, client);
     }
     if let Some((collection, _)) = subject.resource.path.split_once(&format!("/{{{path}}}")) {
-        return directory.at_path(client, collection);
+        return directory
+            .at_path(client, collection)
+            .filter(|it| is_in_sight(subject, directory, it));
     }
     if let Some(kind) = asked_for(subject, path).filter(|_| subject.is_inferred()) {
         return directory.resolve(kind, client);
@@ -55,8 +57,20 @@ pub fn target(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> O
         return namesake(subject, directory, path);
     }
     let mut endings = (0..words.len()).filter(|_| named_so).map(|skip| words[skip..].concat());
-    let named = endings.find_map(|ending| directory.resolve(&ending, client));
+    let named = endings.find_map(|ending| {
+        directory.resolve(&ending, client).filter(|it| is_in_sight(subject, directory, it))
+    });
     named.filter(|target| is_evident(subject, directory, target))
+}
+
+/// A kind of the first edition keeps its fields, so it refers to one that came later only if asked to.
+fn is_in_sight(subject: &Subject<'_>, directory: &Directory<'_>, target: &Identity) -> bool {
+    let is_it = |spec: &DependencySpec| {
+        directory.resolve(&spec.kind, &subject.identity.client).as_ref() == Some(target)
+    };
+    let is_settled = subject.entry.as_ref().is_some_and(|entry| entry.edition.is_first());
+    !(is_settled && subject.is_inferred() && directory.is_of_a_later_edition(target))
+        || subject.user.dependencies().any(is_it)
 }
 
 /// Whether a field's name is enough to show that it holds the ID of a `target`. That takes a
@@ -96,7 +110,8 @@ fn namesake(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> Opt
     {
         return None;
     }
-    let target = directory.resolve(&name, client)?;
+    let target =
+        directory.resolve(&name, client).filter(|it| is_in_sight(subject, directory, it))?;
     let is_it =
         |spec: &DependencySpec| directory.resolve(&spec.kind, client).as_ref() == Some(&target);
     ((is_echoed && is_evident(subject, directory, &target)) || unbound.any(is_it)).then_some(target)

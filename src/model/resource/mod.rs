@@ -5,6 +5,7 @@ pub mod custom;
 mod field_lists;
 mod operations;
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use self::corrections::Reach;
@@ -35,7 +36,7 @@ pub struct Subject<'a> {
     /// The API that has that service.
     pub provider: &'a Provider,
     /// The catalog's entry for the resource, if it has one.
-    pub entry: Option<&'a Entry>,
+    pub entry: Option<Cow<'a, Entry>>,
     /// The user's own settings.
     pub user: &'a KindSettings,
     /// The user's settings over the catalog's.
@@ -70,7 +71,7 @@ impl<'a> Subject<'a> {
             defaults = custom::defaults(implied.over(&defaults), user);
             (None, Some(resource))
         } else {
-            (service.entry(&identity.resource), service.resource(&identity.resource))
+            service.describe(&identity.kind, &identity.resource, user)?
         };
         let stands_alone = known.is_none() && entry.is_none();
         let mut resource = known.unwrap_or_else(|| Resource {
@@ -83,7 +84,7 @@ impl<'a> Subject<'a> {
         corrections::apply(&mut resource, &defaults, Reach::Many);
         let mut settings = defaults.clone();
         let mut idle_corrections = Vec::new();
-        if let Some(entry) = entry {
+        if let Some(entry) = &entry {
             idle_corrections = corrections::apply(&mut resource, &entry.settings, Reach::One);
             settings = entry.settings.clone().over(&settings);
         }
@@ -132,14 +133,13 @@ impl<'a> Subject<'a> {
     }
 
     /// The conventions by which its settings were inferred. With the first, its fields are settled.
-    #[expect(dead_code, reason = "both editions are lowered alike")]
     pub fn edition(&self) -> Edition {
-        self.entry.map_or(Edition::First, |entry| entry.edition)
+        self.entry.as_ref().map_or(Edition::First, |entry| entry.edition)
     }
 
     /// What its inferred settings take for granted, as far as the user's leave that open.
     pub fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
-        let all = self.entry.into_iter().flat_map(|entry| entry.assumptions.iter().flatten());
+        let all = self.entry.iter().flat_map(|entry| entry.assumptions.iter().flatten());
         all.filter(|assumption| !assumption.is_answered_by(self.user))
     }
 

@@ -1,0 +1,305 @@
+//! Works out which endpoints belong to one resource, and which call each of them is.
+
+use std::collections::HashMap;
+
+use super::super::endpoint::Endpoint;
+use super::glance::Glance;
+use super::intent::Intent;
+use super::paths::{self, Paths, Segment, Shape, with};
+use crate::naming;
+use crate::stages::api::Calls;
+use crate::stages::config::Method::{self, Delete, Get, Patch, Post, Put};
+
+/// Last segments that only say which call a path is for.
+const CREATES: &[&str] = &["create", "new", "add"];
+const READS: &[&str] = &["json", "detail", "inspect"];
+const LISTS: &[&str] = &["json", "list"];
+const UPDATES: &[&str] = &["update", "edit"];
+const DELETES: &[&str] = &["delete", "remove"];
+
+/// The endpoints of one resource.
+pub struct Group<'d> {
+    /// The shape of its collection's path, or of a singleton's own.
+    pub shape: Shape<'d>,
+    /// The shape of an item's path. A singleton has none.
+    pub item: Option<Shape<'d>>,
+    pub calls: Calls<Endpoint<'d>>,
+    /// The field that lists the items, if `calls.list` is their parent's read.
+    pub in_parent: Option<&'d str>,
+    /// Whether nothing but its place says that `calls.create` is one.
+    pub is_create_guessed: bool,
+}
+
+/// Why the endpoints at a path are no resource.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lack {
+    Create,
+    /// Its `PUT` or `POST` is described as an update.
+    OnlyUpdate,
+    ReadOrList,
+    Delete,
+    Write,
+    /// What is written is a list or a switch, and no object.
+    Object,
+    /// Its delete must be told what to take away.
+    PlainDelete,
+}
+
+pub struct Finder<'a, 'd> {
+    paths: &'a Paths<'d>,
+    /// The reads that have one parameter, by the name of the schema that they reply with.
+    reads: HashMap<&'d str, Endpoint<'d>>,
+}
+
+impl<'a, 'd> Finder<'a, 'd> {
+    pub fn new(paths: &'a Paths<'d>) -> Self {
+        let is_item = |shape: &&Shape<'_>| {
+            shape.iter().position(|it| it.word().is_none()).is_some_and(|at| at + 1 == shape.len())
+        };
+        let reads = paths.shapes().filter(is_item).filter_map(|shape| paths.find(Get, shape));
+        let named = reads.filter_map(|read| Some((Glance::reply(read).unwrapped().name()?, read)));
+        Self { paths, reads: Vec::from_iter(named).into_iter().rev().collect() }
+    }
+
+    /// The resource that the path with this `shape` leads to, as an item's or a singleton's does.
+    /// Nothing if it is only part of another's.
+    pub fn at(&self, shape: &Shape<'d>) -> Option<Result<Group<'d>, Lack>> {
+        let (last, rest) = shape.split_last()?;
+        let found = match last.word() {
+            None => self.collection(rest, shape),
+            Some(_) if self.paths.has(&with(shape, Segment::Any)) => return None,
+            Some(_) => self.made_elsewhere(shape).map_or_else(|| self.singleton(shape), Ok),
+        };
+        Some(found.map(|mut group| {
+            group.calls.job = group.calls.create.and_then(|create| self.job(create, &group.calls));
+            group
+        }))
+    }
+
+    fn collection(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Result<Group<'d>, Lack> {
+        let mut group = self.around(shape, item);
+        let on_collection = self.paths.find(Post, shape).filter(|post| {
+            // Below another item's path, a `POST` is that item's own.
+            shape.last().is_some_and(|it| it.word().is_some())
+                && !matches!(Intent::of(*post), Intent::Changes | Intent::Asks)
+        });
+        let by_put = || {
+            self.paths.find(Put, shape).filter(|put| {
+                Intent::of(*put) == Intent::Makes
+                    && Glance::request(*put).has_fields()
+                    && Glance::request(*put).listed().is_none()
+            })
+        };
+        group.calls.create = on_collection.or_else(|| self.paths.below(Post, shape, CREATES));
+        if group.calls.create.is_none() {
+            match self.at_its_own_path(item, &group.calls) {
+                Ok(create) => {
+                    group.is_create_guessed = Intent::of(create) != Intent::Makes;
+                    group.calls.create = Some(create);
+                    // Beside a real update, a call that makes is no more than that.
+                    if group.calls.updates.len() > 1
+                        || create.replies_with("409") && create.method == Post
+                    {
+                        group
+                            .calls
+                            .updates
+                            .retain(|it| it.method != create.method || it.method == Put);
+                    }
+                }
+                Err(lack) => group.calls.create = Some(by_put().ok_or(lack)?),
+            }
+        }
+        if group.calls.delete.is_none() {
+            return Err(Lack::Delete);
+        }
+        if group.calls.read.is_none() && group.calls.list.is_none() {
+            return Err(Lack::ReadOrList);
+        }
+        Ok(group)
+    }
+
+    /// Every call but the create, for the items at `item` of the collection at `shape`.
+    fn around(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Group<'d> {
+        let paths = self.paths;
+        let is_collection = shape.last().is_some_and(|it| it.word().is_some());
+        let list = (paths.below(Get, shape, &["detail"]))
+            .or_else(|| paths.find(Get, shape).filter(|_| is_collection))
+            .or_else(|| paths.below(Get, shape, LISTS));
+        let in_parent = list.is_none().then(|| self.in_parent(shape)).flatten();
+        let is_update = |write: &Endpoint<'_>| match Intent::of(*write) {
+            _ if write.method != Post => true,
+            Intent::Changes | Intent::Sets | Intent::Makes | Intent::Unknown => {
+                Glance::request(*write).has_fields()
+            }
+            Intent::Asks => false,
+        };
+        let on_item = [Patch, Put, Post].into_iter().filter_map(|method| paths.find(method, item));
+        let below =
+            [Patch, Put, Post].into_iter().filter_map(|method| paths.below(method, item, UPDATES));
+        let calls = Calls {
+            read: paths.find(Get, item).or_else(|| paths.below(Get, item, READS)),
+            list: list.or(in_parent.map(|(read, _)| read)),
+            updates: on_item.chain(below).filter(is_update).collect(),
+            delete: paths.find(Delete, item).or_else(|| paths.below(Post, item, DELETES)),
+            ..Calls::default()
+        };
+        let in_parent = in_parent.map(|(_, key)| key);
+        Group {
+            shape: shape.to_vec(),
+            item: Some(item.clone()),
+            calls,
+            in_parent,
+            is_create_guessed: false,
+        }
+    }
+
+    /// The parent's read, if it has a list of objects that is named after the collection.
+    fn in_parent(&self, shape: &[Segment<'d>]) -> Option<(Endpoint<'d>, &'d str)> {
+        let (last, parent) = shape.split_last()?;
+        let noun = |word: &str| naming::singular(&naming::folded(word));
+        let wanted = noun(last.word()?);
+        let read = self.paths.find(Get, parent).filter(|_| parent.last() == Some(&Segment::Any))?;
+        let reply = Glance::reply(read).unwrapped();
+        let key = reply.keys().into_iter().find(|key| noun(key) == wanted)?;
+        reply.field(key).items().filter(Glance::has_fields).map(|_| (read, key))
+    }
+
+    /// The call that makes an item by writing to its path. An update is never taken for that.
+    fn at_its_own_path(
+        &self,
+        item: &Shape<'d>,
+        calls: &Calls<Endpoint<'d>>,
+    ) -> Result<Endpoint<'d>, Lack> {
+        let writes =
+            Vec::from_iter([Post, Put].into_iter().filter_map(|it| self.paths.find(it, item)));
+        let has_the_servers_id = |write: Endpoint<'d>| {
+            let name = paths::parameters(write.path).last().unwrap_or_default();
+            let is_id = naming::words(name)
+                .last()
+                .is_some_and(|word| ["id", "uuid"].contains(&word.as_str()));
+            let reply = calls.read.map(|read| Glance::reply(read).unwrapped());
+            is_id
+                && reply.is_some_and(|it| {
+                    it.field("id").is_the_servers() || it.field(name).is_the_servers()
+                })
+        };
+        let makes = |write: &&Endpoint<'d>| Intent::of(**write) == Intent::Makes;
+        let may_make = |write: &&Endpoint<'d>| {
+            matches!(Intent::of(**write), Intent::Sets | Intent::Unknown)
+                && !has_the_servers_id(**write)
+        };
+        let found = writes.iter().find(makes).or_else(|| writes.iter().find(may_make));
+        found.copied().ok_or(if writes.is_empty() { Lack::Create } else { Lack::OnlyUpdate })
+    }
+
+    /// Items may live outside their parent: `/shops/{shop}/toys` makes `/toys/{id}`, or
+    /// `/toys/{shop}/{id}`. That both reply with the same shows it.
+    fn made_elsewhere(&self, shape: &Shape<'d>) -> Option<Group<'d>> {
+        let create = self.paths.find(Post, shape)?;
+        let (&noun, above) = shape.split_last()?;
+        let listed = self.paths.find(Get, shape).and_then(|list| Glance::reply(list).listed());
+        let shown = Vec::from_iter([Glance::reply(create).unwrapped()].into_iter().chain(listed));
+        let homes = (0..above.len()).rev().flat_map(|length| {
+            let item = [&above[..length], &[noun, Segment::Any]].concat();
+            [item.clone(), with(&item, Segment::Any)]
+        });
+        let mut groups =
+            homes.filter(|item| self.paths.has(item)).map(|item| self.around(shape, &item));
+        let mut group = groups.find(|group| {
+            let read = group.calls.read.map(|read| Glance::reply(read).unwrapped());
+            group.calls.delete.is_some()
+                && read.is_some_and(|read| shown.iter().any(|it| it.is_like(&read)))
+        })?;
+        group.calls.create = Some(create);
+        (!matches!(Intent::of(create), Intent::Changes | Intent::Asks)).then_some(group)
+    }
+
+    fn singleton(&self, shape: &Shape<'d>) -> Result<Group<'d>, Lack> {
+        let find = |method: Method| self.paths.find(method, shape);
+        let mut updates = Vec::from_iter([Patch, Put, Post].into_iter().filter_map(find));
+        let (read, delete) = (find(Get), find(Delete));
+        let read = read.ok_or(if updates.is_empty() { Lack::Create } else { Lack::ReadOrList })?;
+        let reply = Glance::reply(read);
+        let keys = |glance: Glance<'d>| glance.unwrapped().keys().into_iter().map(naming::folded);
+        let shown = indexmap::IndexSet::<_>::from_iter(keys(reply.clone()));
+        if updates.is_empty() {
+            return Err(Lack::Write);
+        }
+        let is_listing = reply.items().is_some()
+            || reply.listed().is_some_and(|item| {
+                let listed = indexmap::IndexSet::<_>::from_iter(keys(item));
+                let count = |known: &indexmap::IndexSet<_>| {
+                    updates
+                        .iter()
+                        .flat_map(|it| keys(Glance::request(*it)))
+                        .filter(|key| known.contains(key))
+                        .count()
+                };
+                count(&listed) > count(&shown)
+            });
+        if is_listing {
+            return Err(if delete.is_some() { Lack::Object } else { Lack::Delete });
+        }
+        if delete.is_some_and(|it| it.needs_body().unwrap_or(true)) {
+            return Err(Lack::PlainDelete);
+        }
+        // A write with no body makes something be there. A read with fields says that it always is.
+        let is_mark = |write: &Endpoint<'d>| {
+            !write.takes_body().unwrap_or(true) && delete.is_some() && shown.is_empty()
+        };
+        let sets_it = |write: &Endpoint<'d>| {
+            let request = Glance::request(*write);
+            let intent = Intent::of(*write);
+            let is_meant = delete.is_some()
+                || write.method != Post
+                || matches!(intent, Intent::Sets | Intent::Changes);
+            let is_shown = shown.is_empty()
+                || delete.is_some()
+                || keys(request.clone()).any(|key| shown.contains(&key));
+            is_meant && is_shown && request.has_fields() && intent != Intent::Asks
+        };
+        let is_described =
+            read.object_type().is_none() && !read.replies_otherwise().unwrap_or(true);
+        updates.retain(|write| is_described && (is_mark(write) || sets_it(write)));
+        if updates.is_empty() {
+            return Err(if delete.is_none() && find(Post).is_some() {
+                Lack::Delete
+            } else {
+                Lack::Object
+            });
+        }
+        let create = delete.and_then(|_| self.first_write(shape, read, &updates));
+        if let Some(create) =
+            create.filter(|it| updates.len() > 1 && it.method == Post || is_mark(it))
+        {
+            updates.retain(|write| write.method != create.method);
+        }
+        let is_create_guessed = create.is_some_and(|it| Intent::of(it) != Intent::Makes);
+        let calls = Calls { create, read: Some(read), updates, delete, ..Calls::default() };
+        Ok(Group { shape: shape.clone(), item: None, calls, in_parent: None, is_create_guessed })
+    }
+
+    /// The write that brings a singleton about, unless it is always there.
+    fn first_write(
+        &self,
+        shape: &Shape<'d>,
+        read: Endpoint<'d>,
+        writes: &[Endpoint<'d>],
+    ) -> Option<Endpoint<'d>> {
+        let write = *writes.iter().rfind(|it| it.method != Patch)?;
+        // One that has only fields of its parent is another way to reach those.
+        let (_, parent) = shape.split_last()?;
+        let request = Glance::request(write).keys();
+        let mut of_parent = [Post, Put].into_iter().filter_map(|it| self.paths.find(it, parent));
+        let is_part = !request.is_empty()
+            && of_parent.any(|it| request.is_subset(&Glance::request(it).keys()));
+        let may_be_absent = write.method == Post || read.replies_with("404") || request.is_empty();
+        (Intent::of(write) == Intent::Makes || (may_be_absent && !is_part)).then_some(write)
+    }
+
+    /// The read of what `create` answers with, if that is not the resource.
+    fn job(&self, create: Endpoint<'d>, calls: &Calls<Endpoint<'d>>) -> Option<Endpoint<'d>> {
+        let read = *self.reads.get(Glance::reply(create).unwrapped().name()?)?;
+        calls.read.is_none_or(|own| own.path != read.path).then_some(read)
+    }
+}

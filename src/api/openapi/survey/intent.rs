@@ -1,0 +1,102 @@
+//! What a call is for, as far as its summary, its ID and its status codes say.
+
+use super::super::endpoint::Endpoint;
+use crate::naming;
+
+const MAKING: &[&str] = &[
+    "add",
+    "assign",
+    "attach",
+    "create",
+    "enable",
+    "generate",
+    "install",
+    "make",
+    "new",
+    "provision",
+    "register",
+    "upsert",
+];
+const SETTING: &[&str] = &["configure", "manage", "put", "save", "set", "store", "write"];
+const CHANGING: &[&str] =
+    &["change", "edit", "modify", "patch", "rename", "replace", "tune", "update"];
+const ASKING: &[&str] = &["find", "get", "list", "lookup", "query", "search", "validate", "verify"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    /// It makes something, and may also change what is there.
+    Makes,
+    /// It gives something a value, whether that was there or not.
+    Sets,
+    /// It only changes what is there.
+    Changes,
+    /// It only asks for something.
+    Asks,
+    Unknown,
+}
+
+impl Intent {
+    pub fn of(endpoint: Endpoint<'_>) -> Self {
+        let texts = ["summary", "operationId", "description"].map(|key| endpoint.text(key));
+        let said = texts.into_iter().map(Self::said).find(|it| *it != Self::Unknown);
+        match said {
+            // Generated documents give this code to every `POST`.
+            Some(Self::Changes | Self::Asks) => said,
+            _ if endpoint.replies_with("201") => Some(Self::Makes),
+            _ => said,
+        }
+        .unwrap_or(Self::Unknown)
+    }
+
+    /// The first verb decides, since later ones may be nouns or adjectives. Only an `or` adds one.
+    fn said(text: &str) -> Self {
+        let start = text.split(['.', '\n']).find(|it| !it.trim().is_empty()).unwrap_or_default();
+        let words = naming::words(&String::from_iter(start.chars().take(200)));
+        let verbs = Vec::from_iter(words.iter().map(|word| Self::of_word(word)));
+        let Some(first) = verbs.iter().position(|it| *it != Self::Unknown) else {
+            return Self::Unknown;
+        };
+        let is_other =
+            |at: usize| at == first + 1 || words[at - 1] == "or" || words[at - 1] == "and";
+        let others = (first + 1..verbs.len()).filter(|at| is_other(*at)).map(|at| verbs[at]);
+        let best =
+            others.filter(|it| matches!(it, Self::Makes | Self::Sets)).min_by_key(|it| *it as u8);
+        best.filter(|_| verbs[first] == Self::Changes).unwrap_or(verbs[first])
+    }
+
+    fn of_word(word: &str) -> Self {
+        let stem = naming::singular(word);
+        let all = [
+            (MAKING, Self::Makes),
+            (SETTING, Self::Sets),
+            (CHANGING, Self::Changes),
+            (ASKING, Self::Asks),
+        ];
+        all.into_iter()
+            .find(|(words, _)| words.contains(&stem.as_str()))
+            .map_or(Self::Unknown, |it| it.1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Intent::{self, *};
+
+    #[test]
+    fn the_first_verb_says_what_a_call_is_for() {
+        for (text, expected) in [
+            ("Creates a toy", Makes),
+            ("toys-update-by-id", Changes),
+            ("Update a toy with a new label", Changes),
+            ("Update the rule set", Changes),
+            ("Update or create a toy", Makes),
+            ("Update/Create a toy", Makes),
+            ("Modifies a toy. To create one, ask the shop", Changes),
+            ("searchToys", Asks),
+            ("Set the alarm", Sets),
+            ("The toy", Unknown),
+        ] {
+            assert_eq!(Intent::said(text), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! A resource and its corrections, as the model takes them.
+
+use std::borrow::Cow;
+
+use super::{Entry, Facts, Service};
+use crate::problem::Problem;
+use crate::stages::api::Resource;
+use crate::stages::api::openapi::Skipped;
+use crate::stages::config::KindSettings;
+
+impl Service {
+    /// The entry and the resource at `path`, as far as there are any. Those of a document are worked
+    /// out now, with the calls that the `user`'s settings for `kind` name.
+    ///
+    /// # Errors
+    ///
+    /// The resource needs a part of its document that cannot be read.
+    pub fn describe(
+        &self,
+        kind: &str,
+        path: &str,
+        user: &KindSettings,
+    ) -> Result<(Option<Cow<'_, Entry>>, Option<Resource>), Problem> {
+        let entry = self.entry(path).map(Cow::Borrowed);
+        let Facts::Surveyed(surveyed) = &self.facts else {
+            return Ok((entry, self.resource(path)));
+        };
+        let unlisted = || Cow::Owned(Entry::inferred(kind.to_owned(), &self.name, path));
+        let (resource, entry) = surveyed.describe(&entry.unwrap_or_else(unlisted), user)?.unzip();
+        Ok((entry.map(Cow::Owned), resource))
+    }
+
+    /// The paths of its document that belong to no resource.
+    pub fn skipped(&self) -> &[Skipped] {
+        match &self.facts {
+            Facts::Surveyed(surveyed) => surveyed.skipped(),
+            Facts::Read(_) | Facts::Embedded { .. } => &[],
+        }
+    }
+}
