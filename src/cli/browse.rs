@@ -15,7 +15,7 @@ use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Proof;
 use crate::stages::config::{Outline, Source};
-use crate::stages::derive::explain::{self, Explanation, FieldRow};
+use crate::stages::derive::explain::{self, Account, Explanation, FieldRow};
 use crate::stages::model::{self, Candidate};
 use crate::writer::{Access, CONFIG, Folder};
 
@@ -130,7 +130,7 @@ fn config_text(dir: &Path) -> Result<Option<String>, Problem> {
 }
 
 /// `heading` is that of its assumptions.
-fn describe(explanation: &Explanation, heading: &str) -> Vec<String> {
+fn describe(Account { explanation, calls }: &Account, heading: &str) -> Vec<String> {
     let Explanation { identity, doc, spec, filter, status, dependencies, .. } = explanation;
     let name = |field: &FieldRow| {
         format!("{}{}", field.name, if field.required { " (required)" } else { "" })
@@ -153,7 +153,11 @@ fn describe(explanation: &Explanation, heading: &str) -> Vec<String> {
     };
     let head =
         format!("{BOLD}{}{BOLD:#}: {} in {}", identity.kind, identity.resource, identity.client);
+    let calls = calls.iter().map(|it| {
+        [it.role.to_owned(), format!("{} {}", it.method, it.address), it.remarks.clone()]
+    });
     let tables = [
+        table(["CALL", "ADDRESS", "WITH"], calls),
         table(["SPEC", "TYPE", "CHANGES", "ON THE WIRE", "LIMITS"], spec),
         plain("IMPORT FILTER", filter),
         plain("STATUS", status),

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::calls::{self, CallRow};
 use crate::field_path::FieldPath;
 use crate::problem::Problems;
 use crate::stages::catalog::{Catalog, Proof};
@@ -36,6 +37,16 @@ pub struct Explanation {
     pub assumptions: Vec<String>,
 }
 
+/// An explanation, and what only a kind from a document has.
+#[derive(Debug, Serialize)]
+pub struct Account {
+    #[serde(flatten)]
+    pub explanation: Explanation,
+    /// The calls that were inferred.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<CallRow>,
+}
+
 /// One field of a CRD.
 #[derive(Debug, Clone, Serialize)]
 pub struct FieldRow {
@@ -62,7 +73,7 @@ pub fn explain(
     identity: &Identity,
     settings: Option<&KindSettings>,
 ) -> Result<Explanation, Problems> {
-    explain_in(catalog, None, identity, settings)
+    Ok(explain_in(catalog, None, identity, settings)?.explanation)
 }
 
 /// Like [`explain`], for a kind that may refer to the others of the crate that `config` describes.
@@ -71,11 +82,12 @@ pub fn explain_in(
     config: Option<&Config>,
     identity: &Identity,
     settings: Option<&KindSettings>,
-) -> Result<Explanation, Problems> {
+) -> Result<Account, Problems> {
     let Preview { kind, candidates, assumptions } =
         model::preview_in(catalog, config.unwrap_or(&Config::default()), identity, settings)?;
     let [spec, filter, status] = rows(&kind);
-    Ok(Explanation {
+    let calls = if kind.conventions.are_inferred() { calls::rows(&kind) } else { Vec::new() };
+    let explanation = Explanation {
         identity: identity.clone(),
         dependencies: candidates,
         assumptions,
@@ -85,7 +97,8 @@ pub fn explain_in(
         filter,
         status,
         states: kind.states,
-    })
+    };
+    Ok(Account { explanation, calls })
 }
 
 /// The fields of a kind's spec, filter and status, each nested field after the one that holds it.

@@ -1,6 +1,7 @@
 //! What follows from a finished model: CRD schemas, examples and explanations.
 
 pub mod aliases;
+pub mod calls;
 mod cel;
 pub mod crd;
 pub mod examples;

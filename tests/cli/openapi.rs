@@ -103,7 +103,7 @@ fn bad_input_is_explained_and_writes_nothing() {
         (" --group shop.example.com", "", "an API group of its own"),
         ("api.yaml", "nowhere.yaml", "cannot read `nowhere.yaml`"),
         ("api.yaml", "http://127.0.0.1:9/api.yaml", "download the document"),
-        ("api.yaml", "remote.yaml", "points outside the document"),
+        ("Toy --openapi api.yaml", "Maker --openapi remote.yaml", "points outside the document"),
         ("api.yaml", "empty.yaml", "describes no resource"),
         ("api.yaml", "huge.yaml", "larger than 32 MiB"),
         ("Toy", "Tyo", "did you mean `Toy`"),

@@ -26,7 +26,7 @@ use endpoint::Address;
 pub use resource::selecting;
 use routes::{Collection, Routes};
 use schema::Expander;
-pub use survey::{Found, Outline, PlainName, Skipped, Survey};
+pub use survey::{Found, Lexicon, Outline, PlainName, Skipped, Survey};
 
 /// The most bytes that a document may have.
 pub const MAX_BYTES: usize = 32 << 20;

@@ -172,6 +172,7 @@ fn guessed(
             && id.is_none_or(|it| !agrees(&it))
             && !mentions(&said, "id"));
     let found = match (is_id, is_name) {
+        (true, _) if described.ty == Type::Integer => id.copied(),
         // With no ID at all, a name that a create must give is what tells one from another.
         (true, _) => id.copied().or_else(|| {
             name().copied().filter(|(it, _)| sent.get(*it).is_some_and(|it| it.required))

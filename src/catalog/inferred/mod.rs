@@ -5,6 +5,7 @@
 
 mod assumption;
 mod calls;
+mod candidates;
 mod children;
 mod fields;
 mod identity;
@@ -21,6 +22,8 @@ mod replies;
 mod requests;
 mod shape;
 mod surveyed;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

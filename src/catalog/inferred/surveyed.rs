@@ -56,12 +56,7 @@ impl Surveyed {
             edition: self.survey.edition_of(outline),
             ..Entry::inferred(names.kind, client, path)
         };
-        outlines
-            .iter()
-            .zip(&self.paths)
-            .zip(names::of(outlines, self.survey.edition))
-            .map(entry)
-            .collect()
+        outlines.iter().zip(&self.paths).zip(names::of(&self.survey)).map(entry).collect()
     }
 
     /// The resource at the path of `entry`, and that entry with its settings. The `user`'s settings

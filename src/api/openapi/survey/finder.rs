@@ -109,8 +109,8 @@ impl<'a, 'd> Finder<'a, 'd> {
                 Err(lack) => group.calls.create = Some(by_put().ok_or(lack)?),
             }
         }
-        if group.calls.delete.is_none() {
-            return Err(Lack::Delete);
+        if group.calls.delete.ok_or(Lack::Delete)?.needs_body().unwrap_or(false) {
+            return Err(Lack::PlainDelete);
         }
         if group.calls.read.is_none() && group.calls.list.is_none() {
             return Err(Lack::ReadOrList);
@@ -256,7 +256,9 @@ impl<'a, 'd> Finder<'a, 'd> {
             let is_shown = shown.is_empty()
                 || delete.is_some()
                 || keys(request.clone()).any(|key| shown.contains(&key));
-            is_meant && is_shown && request.has_fields() && intent != Intent::Asks
+            // A read that only says yes or no belongs to an action, such as a merge.
+            let has_content = !shown.is_empty() || !read.replies_with("204");
+            is_meant && is_shown && has_content && request.has_fields() && intent != Intent::Asks
         };
         let is_described =
             read.object_type().is_none() && !read.replies_otherwise().unwrap_or(true);

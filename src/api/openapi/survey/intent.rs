@@ -22,6 +22,10 @@ const CHANGING: &[&str] =
     &["change", "edit", "modify", "patch", "rename", "replace", "tune", "update"];
 const ASKING: &[&str] = &["find", "get", "list", "lookup", "query", "search", "validate", "verify"];
 
+/// How many words of a title, and of a description, may come before the verb.
+const TITLE: usize = 20;
+const OPENING: usize = 5;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Intent {
     /// It makes something, and may also change what is there.
@@ -37,8 +41,11 @@ pub enum Intent {
 
 impl Intent {
     pub fn of(endpoint: Endpoint<'_>) -> Self {
-        let texts = ["summary", "operationId", "description"].map(|key| endpoint.text(key));
-        let said = texts.into_iter().map(Self::said).find(|it| *it != Self::Unknown);
+        let nouns = naming::words(endpoint.path);
+        let texts = [("summary", TITLE), ("operationId", TITLE), ("description", OPENING)];
+        let mut said =
+            texts.into_iter().map(|(key, most)| Self::said(endpoint.text(key), most, &nouns));
+        let said = said.find(|it| *it != Self::Unknown);
         match said {
             // Generated documents give this code to every `POST`.
             Some(Self::Changes | Self::Asks) => said,
@@ -48,12 +55,16 @@ impl Intent {
         .unwrap_or(Self::Unknown)
     }
 
-    /// The first verb decides, since later ones may be nouns or adjectives. Only an `or` adds one.
-    fn said(text: &str) -> Self {
+    /// The first verb among the `most` first words decides, since later ones may be nouns or
+    /// adjectives. Only an `or` adds one. The path's `nouns` are verbs only at the start.
+    fn said(text: &str, most: usize, nouns: &[String]) -> Self {
         let start = text.split(['.', '\n']).find(|it| !it.trim().is_empty()).unwrap_or_default();
         let words = naming::words(&String::from_iter(start.chars().take(200)));
-        let verbs = Vec::from_iter(words.iter().map(|word| Self::of_word(word)));
-        let Some(first) = verbs.iter().position(|it| *it != Self::Unknown) else {
+        let verb = |(at, word)| {
+            if at > 0 && nouns.contains(word) { Self::Unknown } else { Self::of_word(word) }
+        };
+        let verbs = Vec::from_iter(words.iter().enumerate().map(verb));
+        let Some(first) = verbs.iter().take(most).position(|it| *it != Self::Unknown) else {
             return Self::Unknown;
         };
         let is_other =
@@ -95,8 +106,9 @@ mod tests {
             ("searchToys", Asks),
             ("Set the alarm", Sets),
             ("The toy", Unknown),
+            ("shop_list_create", Makes),
         ] {
-            assert_eq!(Intent::said(text), expected, "{text}");
+            assert_eq!(Intent::said(text, super::TITLE, &["list".to_owned()]), expected, "{text}");
         }
     }
 }

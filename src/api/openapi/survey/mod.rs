@@ -7,6 +7,7 @@ mod expand;
 mod finder;
 mod glance;
 mod intent;
+mod lexicon;
 mod outline;
 mod paths;
 mod skipped;
@@ -15,6 +16,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use self::finder::{Finder, Lack};
+pub use self::lexicon::Lexicon;
 use self::outline::Spelt;
 pub use self::outline::{Outline, PlainName};
 use self::paths::{Paths, Segment};
@@ -37,6 +39,7 @@ pub struct Survey {
     /// Its resources, ordered by path.
     pub outlines: Vec<Outline>,
     pub skipped: Vec<Skipped>,
+    pub lexicon: Lexicon,
     /// Every endpoint, by its method and its path without the parameters' names.
     addresses: HashMap<(String, String), Vec<Address>>,
 }
@@ -108,8 +111,8 @@ impl Survey {
                 });
             }
         }
-        let api = super::about(&document);
-        Ok(Self { document, edition, api, outlines, skipped, addresses })
+        let (api, lexicon) = (super::about(&document), Lexicon::new(&document, &endpoints));
+        Ok(Self { document, edition, api, outlines, skipped, lexicon, addresses })
     }
 
     /// The conventions by which the resource with this `outline` is read.

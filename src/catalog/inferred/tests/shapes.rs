@@ -1,0 +1,197 @@
+use serde_json::{Value, json};
+
+use super::{catalog, check_calls, check_note, document, object, preview};
+use crate::stages::config::Edition;
+use crate::stages::model::Preview;
+
+const PLAIN: &str = "
+    GET /toys - [Toy]
+    POST /toys NewToy Toy
+    GET /toys/{id} - Toy
+    DELETE /toys/{id}";
+
+const PLAIN_CALLS: &str = "create POST /toys\nread GET /toys/{id}\nlist GET /toys";
+
+fn toy(lines: &str) -> Preview {
+    preview(&document(lines, json!({})), "Toy", "")
+}
+
+/// Asserts that `document` has no kind, for this `reason`.
+#[track_caller]
+fn check_skipped(document: &Value, reason: &str) {
+    let catalog = catalog(document, Edition::LATEST);
+    assert_eq!(Vec::from_iter(catalog.entries().map(|it| &it.kind)), [""; 0]);
+    let skipped = catalog.services()[0].skipped();
+    assert!(skipped.iter().any(|it| it.reason.contains(reason)), "{skipped:#?}");
+}
+
+#[test]
+fn a_read_or_a_list_may_be_missing() {
+    let without = |line: &str| toy(&PLAIN.replace(line, ""));
+    let rest = "create POST /toys\nlist GET /toys\ndelete DELETE /toys/{id}";
+    check_calls(&without("GET /toys/{id} - Toy"), rest);
+    check_calls(
+        &without("GET /toys - [Toy]"),
+        &rest.replace("list GET /toys", "read GET /toys/{id}"),
+    );
+    check_skipped(
+        &document("POST /toys NewToy Toy\nDELETE /toys/{id}", json!({})),
+        "nothing reads",
+    );
+}
+
+#[test]
+fn an_id_is_found_under_other_names() {
+    for id in ["pk", "toy_id", "uuid"] {
+        let shown = json!({"Toy": object(&format!("{id} name colour"))});
+        let found = preview(&document(PLAIN, shown), "Toy", "");
+        assert_eq!(found.kind.collection.id_field, id);
+        check_note(&found, &format!("is taken to be its `{id}`"));
+    }
+}
+
+#[test]
+fn a_name_is_never_put_where_a_number_belongs() {
+    let mut sent = object("name");
+    sent["required"] = json!(["name"]);
+    let mut api = document(PLAIN, json!({"Toy": object("name"), "NewToy": sent}));
+    api["paths"]["/toys/{id}"]["parameters"] =
+        json!([{"name": "id", "in": "path", "schema": {"type": "integer"}}]);
+    check_note(&preview(&api, "Toy", ""), "`api.id-field`");
+}
+
+#[test]
+fn a_write_to_the_items_path_is_a_create_only_if_it_is_no_update() {
+    let lines = "GET /toys/{name} - NewToy\nDELETE /toys/{name}\nPOST /toys/{name} NewToy -";
+    let upsert = toy(&format!("{lines} Configure a toy"));
+    let calls = "create POST /toys/{name}\nread GET /toys/{name}\nupdate POST /toys/{name}";
+    check_calls(&upsert, &format!("{calls}\ndelete DELETE /toys/{{name}}"));
+    check_note(&upsert, "is taken to make one that is not there yet");
+
+    check_skipped(&document(&format!("{lines} Update a toy"), json!({})), "described as an update");
+    let servers = json!({"Toy": {"properties": {"id": {"type": "integer"}, "name": {}}}});
+    let unsaid = PLAIN.replace("POST /toys NewToy", "PUT /toys/{id} NewToy");
+    check_skipped(&document(&unsaid, servers), "nothing makes one");
+}
+
+#[test]
+fn a_search_is_no_create() {
+    let lines = PLAIN.replace("NewToy Toy", "NewToy [Toy] Search the toys");
+    check_skipped(&document(&lines, json!({})), "nothing makes one");
+}
+
+#[test]
+fn the_update_is_the_write_that_changes_most() {
+    let lines = format!("{PLAIN}\nPATCH /toys/{{id}} Renewal Toy\nPUT /toys/{{id}} NewToy Toy");
+    let found = preview(&document(&lines, json!({"Renewal": object("renew")})), "Toy", "");
+    check_calls(
+        &found,
+        &format!("{PLAIN_CALLS}\nupdate PUT /toys/{{id}}\ndelete DELETE /toys/{{id}}"),
+    );
+}
+
+#[test]
+fn a_last_word_may_name_the_call() {
+    let found = toy("GET /toys/json - [Toy]
+        POST /toys/create NewToy Toy
+        GET /toys/{id}/json - Toy
+        POST /toys/{id}/update NewToy
+        DELETE /toys/{id}");
+    let calls = "create POST /toys/create\nread GET /toys/{id}/json\nlist GET /toys/json";
+    check_calls(
+        &found,
+        &format!("{calls}\nupdate POST /toys/{{id}}/update\ndelete DELETE /toys/{{id}}"),
+    );
+}
+
+#[test]
+fn forms_and_suffixes_are_followed() {
+    let found = toy("GET /Toys.json - [Toy]
+        POST /Toys.json NewToy* Toy
+        GET /Toys/{Id}.json - Toy
+        POST /Toys/{Id}.json NewToy* Toy
+        DELETE /Toys/{Id}.json");
+    check_calls(
+        &found,
+        "create POST /Toys.json a form
+        read GET /Toys/{id}.json
+        list GET /Toys.json
+        update POST /Toys/{id}.json a form
+        delete DELETE /Toys/{id}.json",
+    );
+}
+
+#[test]
+fn items_may_live_outside_their_parent() {
+    let found = toy("GET /sheds/{shed}/toys - [Toy]
+        POST /sheds/{shed}/toys NewToy Toy
+        GET /toys/{id} - Toy
+        DELETE /toys/{id}");
+    let calls = "create POST /sheds/{shed}/toys\nread GET /toys/{id}\nlist GET /sheds/{shed}/toys";
+    check_calls(&found, &format!("{calls}\ndelete DELETE /toys/{{id}}"));
+}
+
+#[test]
+fn a_parent_may_be_in_the_query() {
+    let mut api = document(PLAIN, json!({}));
+    let shed =
+        json!([{"name": "shed_id", "in": "query", "required": true, "schema": {"type": "string"}}]);
+    api["paths"]["/toys"]["parameters"] = shed;
+    let calls = "create POST /toys?shed_id={shed_id}\nread GET /toys/{id}";
+    let calls = format!("{calls}\nlist GET /toys?shed_id={{shed_id}}\ndelete DELETE /toys/{{id}}");
+    check_calls(&preview(&api, "Toy", ""), &calls);
+}
+
+#[test]
+fn a_singleton_is_read_and_written_at_one_path() {
+    let found = toy("GET /sheds/{shed}/toy - NewToy\nPUT /sheds/{shed}/toy NewToy NewToy");
+    check_calls(&found, "read GET /sheds/{shed}/toy\nupdate PUT /sheds/{shed}/toy");
+    check_note(&found, "it is taken to be always there");
+}
+
+#[test]
+fn an_action_is_no_singleton() {
+    let lines = "GET /orders/{order}/merge\nPUT /orders/{order}/merge NewToy";
+    check_skipped(&document(lines, json!({})), "as one JSON object");
+}
+
+#[test]
+fn a_delete_that_needs_a_body_is_not_sent_without_one() {
+    let lines = PLAIN.replace("DELETE /toys/{id}", "DELETE /toys/{id} NewToy");
+    check_skipped(&document(&lines, json!({})), "needs a body");
+}
+
+#[test]
+fn a_job_is_followed() {
+    let mut job = object("id reason");
+    job["properties"]["state"] =
+        json!({"type": "string", "enum": ["pending", "success", "failure"]});
+    job["properties"]["reference"] = object("id");
+    let lines = format!("{}\nGET /jobs/{{id}} - Job", PLAIN.replace("NewToy Toy", "NewToy Job"));
+    let found = preview(&document(&lines, json!({"Job": job})), "Toy", "");
+    let operations = found.kind.collection.operations();
+    let job = operations.job().unwrap();
+    assert_eq!(
+        (job.path.as_str(), job.resource_id.as_deref()),
+        ("jobs/{job}", Some("reference.id"))
+    );
+    assert_eq!(
+        (&job.done[..], &job.failed[..]),
+        (&["success".to_owned()][..], &["failure".to_owned()][..])
+    );
+}
+
+#[test]
+fn stated_operations_take_their_fields_from_the_document() {
+    let lines = "POST /make-toy NewToy Toy\nGET /toys/{id} - Toy\nPOST /toys/{id}/burn";
+    let api = document(lines, json!({}));
+    check_skipped(&api, "nothing makes one");
+    let settings = r#"
+        [operations]
+        create.path = "/make-toy"
+        read.path = "/toys/{id}"
+        delete = { verb = "POST", path = "/toys/{id}/burn" }"#;
+    let found = preview(&api, "Toy", settings);
+    check_calls(&found, "create POST /make-toy\nread GET /toys/{id}\ndelete POST /toys/{id}/burn");
+    assert!(found.kind.input("colour").is_some());
+}
