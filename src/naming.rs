@@ -2,7 +2,7 @@
 
 mod path;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use heck::{ToKebabCase, ToSnakeCase, ToUpperCamelCase};
 
@@ -220,24 +220,26 @@ pub fn singular(word: &str) -> String {
     }
 }
 
-/// The names in use in one namespace.
+/// The names in use in one namespace, each with the last number that was put after it.
 #[derive(Debug, Default)]
-pub struct Scope(BTreeSet<String>);
+pub struct Scope(BTreeMap<String, usize>);
 
 impl Scope {
     /// A scope in which `names` are in use.
     pub fn with<S: Into<String>>(names: impl IntoIterator<Item = S>) -> Self {
-        Self(names.into_iter().map(Into::into).collect())
+        Self(names.into_iter().map(|name| (name.into(), 1)).collect())
     }
 
     /// Takes `name`, or if that is in use, `name` with the lowest free number.
     pub fn claim(&mut self, name: String) -> String {
         let mut candidate = name.clone();
-        let mut number = 1;
-        while !self.0.insert(candidate.clone()) {
+        let mut number = self.0.get(&name).copied().unwrap_or(1);
+        while self.0.contains_key(&candidate) {
             number += 1;
             candidate = format!("{}{number}", name.trim_start_matches("r#"));
         }
+        self.0.insert(candidate.clone(), 1);
+        self.0.insert(name, number);
         candidate
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A template's name is its output's path, so adding a file to the generated crate takes no code.
 
+mod budget;
 mod errors;
 mod filters;
 mod layout;
@@ -12,10 +13,12 @@ mod templates;
 mod yaml;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::Serialize;
 use tera::{Context, Tera, Value};
 
+use self::budget::Failure;
 use self::path::{OutputPath, Scope};
 pub use self::runtime::runtime_files;
 pub use self::templates::Templates;
@@ -32,25 +35,33 @@ use crate::problem::{Problem, Problems};
 ///
 /// Each template that fails, or whose output does not parse, is one problem.
 pub fn render(templates: &Templates, root: impl Serialize + Send) -> Result<Files, Problems> {
-    let (root, tera) =
-        parallel::join(move || Context::from_serialize(&root), || compile(templates));
+    let (root, tera) = parallel::join(
+        move || Context::from_serialize(&root),
+        || compile(templates, Loops::Counted).or_else(|_| compile(templates, Loops::AsWritten)),
+    );
     let root = root.map_err(|error| Problem::new(error.to_string()))?;
     let contexts = Contexts::of(&root);
     let mut tera = tera?;
-    *tera.global_context() = root;
+    *tera.global_context() = root.clone();
+    let renderer = Renderer { templates, tera, root, as_written: OnceLock::new() };
 
-    let outputs: Vec<_> = templates.iter().filter_map(|(name, _)| OutputPath::of(name)).collect();
+    let outputs = templates.iter().filter_map(|(name, _)| OutputPath::of(name));
+    let outputs: Vec<_> = outputs.map(|output| (output, OnceLock::new())).collect();
     let jobs: Vec<_> = outputs
         .iter()
-        .flat_map(|output| contexts.at(output.scope).iter().map(move |context| (output, context)))
+        .flat_map(|(output, overrun)| {
+            contexts.at(output.scope).iter().map(move |context| (output, context, overrun))
+        })
         .collect();
-    let results =
-        parallel::map(&jobs, |(output, context)| render_one(&tera, templates, output, context));
+    let results = parallel::map(&jobs, |(output, context, overrun)| {
+        let text = renderer.text(output.template, context, overrun)?;
+        file(templates, output, context, text)
+    });
 
     let mut files = Files::new();
     let mut makers = BTreeMap::new();
     let mut failures = BTreeMap::new();
-    for ((output, _), result) in jobs.iter().zip(results) {
+    for ((output, ..), result) in jobs.iter().zip(results) {
         let problem = match result {
             Ok(None) => continue,
             Ok(Some((path, file))) => match makers.insert(path.to_lowercase(), output.template) {
@@ -71,7 +82,7 @@ pub fn render(templates: &Templates, root: impl Serialize + Send) -> Result<File
             problems.push(problem);
         }
     }
-    parallel::discard((tera, contexts));
+    parallel::discard((renderer.tera, renderer.root, contexts));
     if problems.is_empty() { Ok(files) } else { Err(Problems(problems)) }
 }
 
@@ -118,27 +129,79 @@ fn each(outer: &Context, name: &'static str, list: Option<&Value>) -> Vec<Contex
     list.and_then(Value::as_array).unwrap_or_default().iter().map(with_item).collect()
 }
 
-fn compile(templates: &Templates) -> Result<Tera, Problems> {
+/// What becomes of the loops in a user's templates.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Loops {
+    Counted,
+    /// Only then do Tera's errors point at the right place.
+    AsWritten,
+}
+
+fn compile(templates: &Templates, loops: Loops) -> Result<Tera, Problems> {
     let mut tera = Tera::new();
     tera.autoescape_on(Vec::<&str>::new());
     filters::register(&mut tera);
-    let sources = templates.iter().map(|(name, text)| (name, layout::hide_tag_lines(text)));
+    budget::register(&mut tera);
+    let sources = templates.iter().map(|(name, text)| {
+        let source = layout::hide_tag_lines(text);
+        let is_counted = loops == Loops::Counted && templates.is_users(name);
+        (name, if is_counted { budget::counting(&source) } else { source })
+    });
     match tera.add_raw_templates(sources) {
         Ok(()) => Ok(tera),
         Err(error) => Err(errors::of_compiling(templates, &error)),
     }
 }
 
-fn render_one(
-    tera: &Tera,
+struct Renderer<'a> {
+    templates: &'a Templates,
+    tera: Tera,
+    root: Context,
+    /// The templates with their loops as written, once an error has to be placed.
+    as_written: OnceLock<Option<Tera>>,
+}
+
+impl Renderer<'_> {
+    /// A template that has exceeded a limit leaves that in `overrun`, and is not run again.
+    fn text(
+        &self,
+        template: &str,
+        context: &Context,
+        overrun: &OnceLock<Problem>,
+    ) -> Result<String, Problem> {
+        if let Some(problem) = overrun.get() {
+            return Err(problem.clone());
+        }
+        let origin = self.templates.origin(template);
+        budget::render(&self.tera, template, context).map_err(|failure| match failure {
+            Failure::Turns => overrun.get_or_init(|| budget::too_many_turns(origin)).clone(),
+            Failure::Bytes => overrun.get_or_init(|| budget::too_many_bytes(origin)).clone(),
+            Failure::Tera(error) => {
+                // This run ends at the same error, so it needs no limits.
+                let again = self.as_written().and_then(|it| it.render(template, context).err());
+                errors::of_rendering(self.templates, template, &again.unwrap_or(error))
+            }
+        })
+    }
+
+    fn as_written(&self) -> Option<&Tera> {
+        let compiled = self.as_written.get_or_init(|| {
+            let mut tera = compile(self.templates, Loops::AsWritten).ok()?;
+            *tera.global_context() = self.root.clone();
+            Some(tera)
+        });
+        compiled.as_ref()
+    }
+}
+
+/// The file that `text` is, unless it is blank.
+fn file(
     templates: &Templates,
     output: &OutputPath,
     context: &Context,
+    mut text: String,
 ) -> Result<Option<(String, File)>, Problem> {
     let template = output.template;
-    let mut text = tera
-        .render(template, context)
-        .map_err(|error| errors::of_rendering(templates, template, &error))?;
     text.truncate(text.trim_end().len());
     if text.is_empty() {
         return Ok(None);

@@ -1,6 +1,6 @@
 //! Finds the changes to CRDs that objects already stored in a cluster would not survive.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -121,7 +121,8 @@ fn compare(path: &str, old: &Schema, new: &Schema, found: &mut Vec<String>) {
         return found.push(format!("`{path}` changes from {was} to {is}"));
     }
     if !new.r#enum.is_empty() {
-        let lost = old.r#enum.iter().filter(|value| !new.r#enum.contains(value));
+        let kept: HashSet<_> = new.r#enum.iter().collect();
+        let lost = old.r#enum.iter().filter(|value| !kept.contains(value));
         found.extend(lost.map(|value| format!("`{path}` no longer accepts {value}")));
     }
     if new.is_tighter_than(old) {

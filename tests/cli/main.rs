@@ -2,6 +2,8 @@
 
 mod browse;
 mod check;
+#[cfg(unix)]
+mod costs;
 mod custom;
 mod fallbacks;
 mod go;

@@ -1,5 +1,7 @@
 //! The scenarios of unmanaged objects.
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::{Value, json};
 
 use super::Examples;
@@ -18,7 +20,8 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let has_text =
         kind.filters.iter().any(|f| f.wire == kind.name_field || f.wire == "description");
     let is_used = |f: &Filter| f.reference.is_none() || !has_text;
-    let filtered = |input: &Input| kind.filters.iter().any(|f| f.wire == input.wire && is_used(f));
+    let used: HashSet<_> = kind.filters.iter().filter(|f| is_used(f)).map(|f| &f.wire).collect();
+    let filtered = |input: &Input| used.contains(&input.wire);
     let mut pair = Pair::new(examples, kind, &case, ["external", "decoy"]);
     let wanted = pair.first.object(kind, &format!("{case}-external"), filtered);
     let mut decoy = pair.second().sibling(kind, &format!("{case}-external-not-this-one"), filtered);
@@ -26,20 +29,25 @@ pub fn import<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let subject =
         Object::new(kind, &case, Body::Filter(filter(&wanted, |f| is_parent(f) || is_used(f))));
     let selector = |object: &Object<'_>| filter(object, |f| !is_parent(f) && is_used(f));
-    if selector(&wanted).is_empty() {
+    let selected = selector(&wanted);
+    if selected.is_empty() {
         return None;
     }
     // A kind without a name needs some other difference.
-    let is_told_apart = |decoy: &Object<'_>| selector(decoy) != selector(&wanted);
+    let mut is_told_apart = selector(&decoy) != selected;
     for input in kind.inputs.iter().filter(|input| {
         filtered(input) && input.wire != TAGS && !kind.collection.parents.contains(&input.wire)
     }) {
+        if is_told_apart {
+            break;
+        }
         let other = pair.first.with_maker(&decoy.name, |maker| maker.value(input, Round::Second));
-        if let Some(other) = other.filter(|_| !is_told_apart(&decoy)) {
+        if let Some(other) = other.filter(|other| Some(other) != decoy.value(input).as_ref()) {
             decoy.set(input, other);
+            is_told_apart = selector(&decoy) != selected;
         }
     }
-    let decoy = Some(decoy).filter(|decoy| kind.test.siblings && is_told_apart(decoy));
+    let decoy = Some(decoy).filter(|_| kind.test.siblings && is_told_apart);
 
     let step = script.step("An import whose filter uses every field waits for a match.");
     step.dependencies = pair.first.members();
@@ -242,9 +250,9 @@ fn shared_value(family: &Family<'_>, input: &Input, case: &str) -> Value {
 /// A filter that matches `object`, from the fields that `keep` picks.
 pub fn filter(object: &Object<'_>, keep: impl Fn(&Filter) -> bool) -> Values {
     let mut values = Values::new();
+    let inputs: HashMap<_, _> = object.kind.inputs.iter().rev().map(|it| (&it.wire, it)).collect();
     for field in object.kind.filters.iter().filter(|field| keep(field)) {
-        let Some(value) = object.kind.input(&field.wire).and_then(|input| object.value(input))
-        else {
+        let Some(value) = inputs.get(&field.wire).and_then(|input| object.value(input)) else {
             continue;
         };
         values::put(

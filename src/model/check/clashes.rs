@@ -34,12 +34,14 @@ impl Checker<'_> {
         }
         let mut clashes = BTreeMap::new();
         for named in &objects {
-            for (index, (path, name)) in named.iter().enumerate() {
-                if let Some((other, _)) =
-                    named[..index].iter().find(|(_, other)| clash(name, other))
-                {
-                    clashes.insert((other.clone(), path.clone()), *name);
+            let mut by_first_key = BTreeMap::<_, Vec<(&String, &Name)>>::new();
+            for (path, name) in named {
+                let first = name.keys().next().map(naming::snake);
+                let earlier = by_first_key.entry(first).or_default();
+                if let Some((other, _)) = earlier.iter().find(|(_, other)| clash(name, other)) {
+                    clashes.insert(((*other).clone(), path.clone()), *name);
                 }
+                earlier.push((path, name));
             }
         }
         for ((first, second), name) in clashes {

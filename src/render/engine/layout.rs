@@ -30,7 +30,7 @@ pub fn hide_tag_lines(source: &str) -> String {
 }
 
 /// A tag's opening delimiter, contents and closing delimiter. A `-` belongs to its delimiter.
-fn split(tag: &str) -> (&str, &str, &str) {
+pub fn split(tag: &str) -> (&str, &str, &str) {
     let (open, rest) = tag.split_at(if tag[2..].starts_with('-') { 3 } else { 2 });
     let inner = &rest[..rest.len() - 2];
     let (body, close) = rest.split_at(inner.strip_suffix('-').unwrap_or(inner).len());
@@ -38,7 +38,7 @@ fn split(tag: &str) -> (&str, &str, &str) {
 }
 
 /// Where the `{% %}` and `{# #}` tags are, up to the first one that is not closed.
-fn tags(source: &str) -> Vec<Range<usize>> {
+pub fn tags(source: &str) -> Vec<Range<usize>> {
     let mut tags = Vec::new();
     let mut at = 0;
     let mut in_raw = false;

@@ -83,6 +83,11 @@ impl Templates {
         self.0.get(name).and_then(|source| source.file.as_deref()).unwrap_or(name)
     }
 
+    /// Whether a template is a user's, and not built in.
+    pub(super) fn is_users(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|source| source.file.is_some())
+    }
+
     pub(super) fn text(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|source| &*source.text)
     }

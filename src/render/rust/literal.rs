@@ -10,6 +10,9 @@ use crate::stages::model::kind::shape::Shape;
 /// An object or array that is longer than this is spread over several lines.
 const INLINE_WIDTH: usize = 64;
 
+/// What the `recursion_limit` of the generated tests leaves for `json!`.
+const MAX_RECURSION: usize = 480;
+
 /// A single value of this shape. A string is a `&str`.
 pub fn scalar<F>(shape: &Shape<F>, value: &Value) -> TokenStream {
     let literal = match (shape, value) {
@@ -30,9 +33,22 @@ pub fn scalar<F>(shape: &Shape<F>, value: &Value) -> TokenStream {
     quote!(#literal)
 }
 
-/// `json!(...)`, laid out for people.
+/// `json!(...)`, laid out for people. A value that is too long for the macro is parsed instead.
 pub fn json_macro(value: &Value) -> String {
-    format!("json!({})", json(value))
+    if recursion(value) <= MAX_RECURSION {
+        return format!("json!({})", json(value));
+    }
+    let text = format!("{value:#}");
+    let hashes = text.split('"').map(|rest| rest.len() - rest.trim_start_matches('#').len());
+    let fence = "#".repeat(hashes.max().unwrap_or(0) + 1);
+    format!("r{fence}\"{text}\"{fence}.parse::<orc_runtime::Json>().unwrap()")
+}
+
+/// How deep `json!` recurses for `value`: it takes one entry after another, in up to three steps.
+fn recursion(value: &Value) -> usize {
+    let entries = value.as_object().into_iter().flat_map(|map| map.values());
+    let inner = entries.chain(value.as_array().into_iter().flatten()).enumerate();
+    inner.map(|(index, value)| 3 * index + 4 + recursion(value)).max().unwrap_or(0)
 }
 
 fn json(value: &Value) -> String {
