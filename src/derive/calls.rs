@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::stages::config::{Encoding, Method, Place, Role};
+use crate::stages::config::{Encoding, Holder, Method, Place, Role};
 use crate::stages::model::Kind;
 use crate::stages::model::kind::Operation;
 
@@ -33,20 +33,19 @@ pub fn rows(kind: &Kind) -> Vec<CallRow> {
             role: role.key(),
             method: call.method,
             address: format!("/{}", address.trim_end_matches('?').replace("{id}", &id)),
-            remarks: remarks(&call),
+            remarks: remarks(role, &call),
         })
     };
     calls.filter_map(row).collect()
 }
 
-fn remarks(call: &Operation) -> String {
-    let at = |what: &str, place: &Place| {
-        (!place.outer.is_empty() || !place.inner.is_empty()).then(|| format!("{what} at `{place}`"))
-    };
+fn remarks(role: Role, call: &Operation) -> String {
+    let usual =
+        Place::new(None, if role == Role::List { Holder::List } else { Holder::Itself }, None);
     let remarks = [
         (call.encoding != Encoding::Json).then(|| "a form".to_owned()),
-        at("request", &call.request),
-        at("reply", &call.reply),
+        (call.request != Place::default()).then(|| format!("request at `{}`", call.request)),
+        (call.reply != usual).then(|| format!("reply at `{}`", call.reply)),
         call.job.as_ref().map(|job| format!("job at {}", job.path)),
     ];
     Vec::from_iter(remarks.into_iter().flatten()).join(", ")

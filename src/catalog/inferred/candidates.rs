@@ -89,8 +89,9 @@ impl<'a> Namer<'a> {
         let telling = heading.filter(|word| !is_among(VAGUE, word) && confirmed.is_none());
         let is_vague = is_among(VAGUE, &base);
         let qualifier = own_parent.or(telling).or(outer.last().map(|it| it.0).filter(|_| is_vague));
+        let is_part = is_singleton && own_parent.is_some() && confirmed.is_none();
         let mut names = vec![match qualifier {
-            Some(word) if is_vague || is_among(COMMON, &base) => before(word, &base),
+            Some(word) if is_vague || is_part || is_among(COMMON, &base) => before(word, &base),
             _ => base.clone(),
         }];
         // The parent tells most, and then all that leads up to the collection.

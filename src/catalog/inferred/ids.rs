@@ -42,12 +42,17 @@ impl Draft<'_> {
             .last()
             .map(|it| naming::singular(&naming::snake(&it.0)))
             .unwrap_or_default();
-        let shown = &self.resource.response;
+        let (shown, sent) = (&self.resource.response, &self.resource.create.fields);
         let named = named(parameter, &described, shown)
             .filter(|it| !is_in_path || is_text_or_id(it, shown));
+        let of_schema = outline.schema_name.as_deref().and_then(|it| naming::words(it).pop());
+        let nouns =
+            [&noun, noun.rsplit('_').next().unwrap_or_default(), &of_schema.unwrap_or_default()];
+        let is_required = |(_, it): &(&String, &Schema)| it.required && can_pick(it);
         let guess = || match is_in_path {
             true => Some(chosen(parameter, &noun, shown)),
-            false => (guessed(parameter, &described, &noun, shown, &self.resource.create.fields))
+            false => (guessed(parameter, &described, &nouns, shown, sent))
+                .or_else(|| spelling(sent, parameter).filter(is_required).map(|it| it.0.clone()))
                 .or_else(|| {
                     is_undescribed
                         .then(|| naming::words(parameter).pop())
@@ -135,16 +140,13 @@ fn named(parameter: &str, described: &Schema, shown: &Fields) -> Option<String> 
 fn guessed(
     parameter: &str,
     described: &Schema,
-    noun: &str,
+    nouns: &[&str],
     shown: &Fields,
     sent: &Fields,
 ) -> Option<String> {
     let words = naming::words(parameter);
-    let last_noun = noun.rsplit('_').next().unwrap_or_default();
     let prefixed = |names: &'static [&str]| {
-        [noun, last_noun]
-            .into_iter()
-            .flat_map(move |it| names.iter().map(move |name| format!("{it}_{name}")))
+        nouns.iter().flat_map(move |it| names.iter().map(move |name| format!("{it}_{name}")))
     };
     let all =
         |names: &'static [&str]| names.iter().map(|it| (*it).to_owned()).chain(prefixed(names));
@@ -173,9 +175,12 @@ fn guessed(
             && !mentions(&said, "id"));
     let found = match (is_id, is_name) {
         (true, _) if described.ty == Type::Integer => id.copied(),
-        // With no ID at all, a name that a create must give is what tells one from another.
+        // With no ID at all, a key that the server makes or a name that a create must give has to do.
         (true, _) => id.copied().or_else(|| {
-            name().copied().filter(|(it, _)| sent.get(*it).is_some_and(|it| it.required))
+            let made = names.iter().find(|(name, _)| spelling(sent, name).is_none());
+            let is_required =
+                |(name, _): &&(&String, &Schema)| sent.get(*name).is_some_and(|it| it.required);
+            made.or_else(|| name().filter(is_required)).copied()
         }),
         (false, true) => name().copied().or_else(required),
         (false, false) => id.or_else(name).copied().or_else(required),

@@ -45,12 +45,15 @@ const COMMON: &[&str] = &[
     "uuid",
 ];
 
+/// The most fields that a job has.
+const JOB_FIELDS: usize = 20;
+
 impl Draft<'_> {
     pub(super) fn outcome(&mut self, calls: &Calls<Call>) {
         let Some(create) = &calls.create else { return };
         let objects = places::objects(&create.reply);
         let is_singleton = calls.read.as_ref().is_some_and(|it| !it.has_id());
-        let id = self.resource.id_field.clone().unwrap_or_default();
+        let Some(id) = self.resource.id_field.clone() else { return };
         let is_chosen =
             is_singleton || self.resource.create.fields.get(&id).is_some_and(|it| !it.read_only);
         let shown = |(place, fields): &(Place, &Fields)| {
@@ -188,5 +191,9 @@ fn is_job(fields: &Fields, shown: &Fields, sent: &Fields) -> bool {
         own.iter().filter(|name| shown.contains_key(**name) || sent.contains_key(**name)).count();
     let is_summary = fields.keys().all(|name| shown.contains_key(name));
     let has_id = fields.contains_key("id") || fields.contains_key("uuid");
-    has_id && state(fields).is_some() && !is_summary && 3 * shared <= own.len()
+    has_id
+        && fields.len() <= JOB_FIELDS
+        && state(fields).is_some()
+        && !is_summary
+        && 3 * shared <= own.len()
 }

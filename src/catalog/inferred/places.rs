@@ -1,5 +1,6 @@
 //! The objects inside a body, each with the way to it.
 
+use super::ids::is_id_word;
 use crate::naming;
 use crate::stages::api::{Fields, Schema, Type};
 use crate::stages::config::{Holder, Place};
@@ -61,8 +62,12 @@ pub fn object(schema: &Schema) -> Option<&Fields> {
 
 /// The fields that carry something, and whose keys can be part of a [`Place`].
 pub fn payload(fields: &Fields) -> impl Iterator<Item = (&str, &Schema)> {
-    fields.iter().map(|(key, field)| (key.as_str(), field)).filter(|(key, _)| {
-        !ABOUT_THE_MESSAGE.contains(key)
+    fields.iter().map(|(key, field)| (key.as_str(), field)).filter(|(key, field)| {
+        // The resources may be messages themselves.
+        let has_id = |item: &Fields| item.keys().any(|name| is_id_word(name));
+        let are_resources =
+            matches!(&field.ty, Type::List(item) if object(item).is_some_and(has_id));
+        (!ABOUT_THE_MESSAGE.contains(key) || (*key == "messages" && are_resources))
             && !key.ends_with("_links")
             && !key.is_empty()
             && !key.contains(['.', '[', ']', '{', '}'])

@@ -38,7 +38,9 @@ impl Draft<'_> {
         let like = Some(&self.resource.response).filter(|it| !it.is_empty()).or(sent);
         let clues = &mut self.resource.clues;
         clues.list_extras = object(&list.reply).cloned().unwrap_or_default();
-        if let Some((place, item)) = listed(like.unwrap_or(&Fields::new())) {
+        if outline.in_parent.is_none() && is_one_item(&list.reply, &self.resource.response) {
+            clues.listed = Some(std::mem::take(&mut clues.list_extras));
+        } else if let Some((place, item)) = listed(like.unwrap_or(&Fields::new())) {
             clues.list_extras.shift_remove(&place.outer);
             clues.listed = Some(item.clone());
             self.resource.list_key = Some(place.outer).filter(|it| !it.is_empty());
@@ -71,6 +73,11 @@ impl Draft<'_> {
                 format!("a listing's items lack `{id}`")
             }
             (Some(_), _) => {
+                if outline.in_parent.is_none() && is_one_item(&list.reply, &resource.response) {
+                    let text =
+                        "a listing is described as one item, and is taken to be a bare array";
+                    self.assume(Topic::ListKey, text.to_owned());
+                }
                 if let Some(key) = &outline.in_parent {
                     let text = format!("its parent's `{key}` is taken to list them all");
                     self.assume(Self::about(Role::List, "path"), text);
@@ -94,6 +101,12 @@ impl Draft<'_> {
         (resource.filters, resource.clues.list_parameters, resource.clues.list_extras) =
             Default::default();
     }
+}
+
+/// Documents that are made from code may give a listing the schema of its items.
+fn is_one_item(listing: &Schema, shown: &Fields) -> bool {
+    let is_resource = HANDLES.iter().any(|name| shown.contains_key(*name));
+    is_resource && object(listing).is_some_and(|it| it.keys().eq(shown.keys()))
 }
 
 /// The resource in the `reply` to a read.

@@ -1,6 +1,7 @@
 //! Makes a resource of its calls, and states as operations whatever is not as a plain collection has it.
 
 use super::{Draft, Topic, places};
+use crate::naming;
 use crate::problem::quoted;
 use crate::stages::api::openapi::Outline;
 use crate::stages::api::{Call, Calls, Request, Type, Verb};
@@ -111,6 +112,13 @@ impl Draft<'_> {
                 let text =
                     format!("the `default` reply to its {key} is taken to be the successful one");
                 self.assume(Self::about(role, "reply"), text);
+            }
+            let verb =
+                naming::words(&call.summary).into_iter().next().map(|it| naming::singular(&it));
+            let joins = verb.is_some_and(|verb| ["assign", "attach"].contains(&verb.as_str()));
+            if role == Role::Create && joins && !call.has_id() {
+                let text = "its create is described as joining two things, so it may need the ID of one that is there".to_owned();
+                self.assume(Topic::CreateFields, text);
             }
             let is_usual = |it: &str| !it.contains("+json") || it.contains("patch+json");
             if let Request::Json { media_type, .. } = &call.request

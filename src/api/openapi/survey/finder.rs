@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::super::endpoint::Endpoint;
 use super::glance::Glance;
-use super::intent::Intent;
+use super::intent::{self, Intent};
 use super::paths::{self, Paths, Segment, Shape, with};
 use crate::naming;
 use crate::stages::api::Calls;
@@ -14,7 +14,7 @@ use crate::stages::config::Method::{self, Delete, Get, Patch, Post, Put};
 const CREATES: &[&str] = &["create", "new", "add"];
 const READS: &[&str] = &["json", "detail", "inspect"];
 const LISTS: &[&str] = &["json", "list"];
-const UPDATES: &[&str] = &["update", "edit"];
+const UPDATES: &[&str] = &["update", "edit", "tune"];
 const DELETES: &[&str] = &["delete", "remove"];
 
 /// The endpoints of one resource.
@@ -178,10 +178,12 @@ impl<'a, 'd> Finder<'a, 'd> {
                 .last()
                 .is_some_and(|word| ["id", "uuid"].contains(&word.as_str()));
             let reply = calls.read.map(|read| Glance::reply(read).unwrapped());
-            is_id
-                && reply.is_some_and(|it| {
-                    it.field("id").is_the_servers() || it.field(name).is_the_servers()
-                })
+            let parameter = write.parameters("path").unwrap_or_default().get(name).copied();
+            let said = parameter.and_then(|it| it["description"].as_str()).unwrap_or_default();
+            let is_given =
+                |it: Glance<'_>| it.field("id").is_the_servers() || it.field(name).is_the_servers();
+            (is_id && reply.is_some_and(is_given))
+                || naming::words(said).iter().any(|it| it == "existing")
         };
         let makes = |write: &&Endpoint<'d>| Intent::of(**write) == Intent::Makes;
         let may_make = |write: &&Endpoint<'d>| {
@@ -189,16 +191,27 @@ impl<'a, 'd> Finder<'a, 'd> {
                 && !has_the_servers_id(**write)
         };
         let found = writes.iter().find(makes).or_else(|| writes.iter().find(may_make));
-        found.copied().ok_or(if writes.is_empty() { Lack::Create } else { Lack::OnlyUpdate })
+        let found =
+            *found.ok_or(if writes.is_empty() { Lack::Create } else { Lack::OnlyUpdate })?;
+        // Such a path holds a set, to which a write adds.
+        Glance::request(found).items().map_or(Ok(found), |_| Err(Lack::Object))
     }
 
     /// Items may live outside their parent: `/shops/{shop}/toys` makes `/toys/{id}`, or
-    /// `/toys/{shop}/{id}`. That both reply with the same shows it.
+    /// `/toys/{shop}/{id}`. That both reply with the same shows it, unless the call only puts an item
+    /// that is there already among a parent's. A delete would then take much more than it gave.
     fn made_elsewhere(&self, shape: &Shape<'d>) -> Option<Group<'d>> {
         let create = self.paths.find(Post, shape)?;
         let (&noun, above) = shape.split_last()?;
+        let (sent, made) = (Glance::request(create).unwrapped(), Glance::reply(create).unwrapped());
+        if self.paths.find(Delete, shape).is_some()
+            || made.items().is_some()
+            || sent.items().is_some()
+        {
+            return None;
+        }
         let listed = self.paths.find(Get, shape).and_then(|list| Glance::reply(list).listed());
-        let shown = Vec::from_iter([Glance::reply(create).unwrapped()].into_iter().chain(listed));
+        let shown = Vec::from_iter([made].into_iter().chain(listed));
         let homes = (0..above.len()).rev().flat_map(|length| {
             let item = [&above[..length], &[noun, Segment::Any]].concat();
             [item.clone(), with(&item, Segment::Any)]
@@ -210,8 +223,10 @@ impl<'a, 'd> Finder<'a, 'd> {
             group.calls.delete.is_some()
                 && read.is_some_and(|read| shown.iter().any(|it| it.is_like(&read)))
         })?;
+        let home = group.item.as_ref()?.split_last()?.1;
+        let is_link = intent::links(create) && self.paths.find(Post, home).is_some();
         group.calls.create = Some(create);
-        (!matches!(Intent::of(create), Intent::Changes | Intent::Asks)).then_some(group)
+        (!is_link && !matches!(Intent::of(create), Intent::Changes | Intent::Asks)).then_some(group)
     }
 
     fn singleton(&self, shape: &Shape<'d>) -> Result<Group<'d>, Lack> {
@@ -295,8 +310,12 @@ impl<'a, 'd> Finder<'a, 'd> {
         let mut of_parent = [Post, Put].into_iter().filter_map(|it| self.paths.find(it, parent));
         let is_part = !request.is_empty()
             && of_parent.any(|it| request.is_subset(&Glance::request(it).keys()));
-        let may_be_absent = write.method == Post || read.replies_with("404") || request.is_empty();
-        (Intent::of(write) == Intent::Makes || (may_be_absent && !is_part)).then_some(write)
+        let may_be_absent = match (write.method, Intent::of(write)) {
+            (_, Intent::Makes) => return Some(write),
+            (Post, intent) => intent != Intent::Changes,
+            _ => read.replies_with("404") || request.is_empty(),
+        };
+        (may_be_absent && !is_part).then_some(write)
     }
 
     /// The read of what `create` answers with, if that is not the resource.

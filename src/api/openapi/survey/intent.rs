@@ -89,6 +89,15 @@ impl Intent {
     }
 }
 
+/// Whether a call may only join things that are there already.
+pub fn links(endpoint: Endpoint<'_>) -> bool {
+    let words =
+        ["summary", "operationId"].into_iter().flat_map(|key| naming::words(endpoint.text(key)));
+    words
+        .map(|word| naming::singular(&word))
+        .any(|word| ["add", "assign", "attach"].contains(&word.as_str()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::Intent::{self, *};

@@ -29,8 +29,10 @@ impl Lexicon {
         for name in schemas.map(|(name, _)| name).chain(parameters).filter(|it| seen.insert(*it)) {
             lexicon.learn(name);
         }
-        let texts = endpoints.iter().flat_map(|it| [it.text("summary"), it.text("operationId")]);
-        lexicon.said.extend(texts.flat_map(naming::words));
+        for endpoint in endpoints {
+            lexicon.said.extend(naming::words(&endpoint.text("summary").to_lowercase()));
+            lexicon.said.extend(naming::words(endpoint.text("operationId")));
+        }
         lexicon
     }
 
@@ -85,9 +87,7 @@ impl Lexicon {
         let others = [word.strip_suffix("es"), word.strip_suffix('s')].into_iter().flatten();
         let mut others = others
             .filter(|it| it.len() > 2 && naming::plural(it) == word || word.ends_with("ches"));
-        let is_a_name = self.named.contains_key(word)
-            || word.ends_with("aas")
-            || !word.contains(['a', 'e', 'i', 'o', 'u', 'y']) && word.len() < 4;
+        let is_a_name = self.named.contains_key(word) || word.ends_with("aas") || word.len() < 4;
         match others.find(is_known) {
             Some(other) => other.to_owned(),
             None if is_a_name => word.to_owned(),

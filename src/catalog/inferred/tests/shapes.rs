@@ -195,3 +195,47 @@ fn stated_operations_take_their_fields_from_the_document() {
     check_calls(&found, "create POST /make-toy\nread GET /toys/{id}\ndelete POST /toys/{id}/burn");
     assert!(found.kind.input("colour").is_some());
 }
+
+#[test]
+fn adding_a_member_is_not_taken_for_making_it() {
+    let home = "POST /toys NewToy Toy\nGET /toys/{id} - Toy\nDELETE /toys/{id}";
+    for link in [
+        "POST /sheds/{shed}/toys NewToy Toy Add a toy to the shed",
+        "POST /sheds/{shed}/toys NewToy Toy\nDELETE /sheds/{shed}/toys",
+        "POST /sheds/{shed}/toys NewToy [Toy]\nGET /sheds/{shed}/toys - [Toy]",
+    ] {
+        let catalog = catalog(&document(&format!("{home}\n{link}"), json!({})), Edition::LATEST);
+        assert_eq!(Vec::from_iter(catalog.entries().map(|it| &it.resource)), ["/toys"], "{link}");
+    }
+}
+
+#[test]
+fn a_set_that_is_written_as_a_list_is_no_item() {
+    let lines =
+        "GET /shelves/{name} - [Toy]\nPOST /shelves/{name} [Toy] - Add\nDELETE /shelves/{name}";
+    check_skipped(&document(lines, json!({})), "as one JSON object");
+}
+
+#[test]
+fn a_singletons_update_is_not_taken_for_its_create() {
+    let found = toy("GET /toy - Toy\nPOST /toy NewToy Toy Updates the toy\nDELETE /toy");
+    check_calls(&found, "read GET /toy\nupdate POST /toy\ndelete DELETE /toy");
+}
+
+#[test]
+fn a_key_that_the_server_makes_comes_before_a_name() {
+    let mut sent = object("name");
+    sent["required"] = json!(["name"]);
+    let api = document(PLAIN, json!({"Toy": object("name key"), "NewToy": sent}));
+    assert_eq!(preview(&api, "Toy", "").kind.collection.id_field, "key");
+}
+
+#[test]
+fn a_listing_is_not_mistaken_for_a_list_inside_an_item() {
+    let mut shown = object("id name");
+    shown["properties"]["wheels"] = json!({"type": "array", "items": object("id size")});
+    let api = document(&PLAIN.replace("[Toy]", "Toy"), json!({"Toy": shown}));
+    let found = preview(&api, "Toy", "");
+    check_calls(&found, &format!("{PLAIN_CALLS}\ndelete DELETE /toys/{{id}}"));
+    check_note(&found, "a listing is described as one item");
+}
