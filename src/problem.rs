@@ -112,6 +112,18 @@ pub fn quoted<S: AsRef<str>>(names: impl IntoIterator<Item = S>, last: &str) -> 
     }
 }
 
+/// The first few of `names`, quoted, and how many more there are.
+pub(crate) fn quoted_few<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    const FEW: usize = 5;
+    let mut names = names.into_iter();
+    let few = names.by_ref().take(FEW).map(|name| name.as_ref().replace(char::is_control, " "));
+    let few: Vec<_> = few.collect();
+    match names.count() {
+        0 => quoted(few, "and"),
+        more => format!("`{}` and {more} more", few.join("`, `")),
+    }
+}
+
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {
         Self(vec![problem])

@@ -15,6 +15,7 @@ use super::skipped::{self, Skipped};
 use super::terminal::{self, BAD, BOLD, GOOD, NOTE, WARNING, count, shell_word};
 use crate::problem::Problem;
 use crate::stages::Generated;
+use crate::stages::derive::crd;
 use crate::stages::model::{Level, Notice};
 use crate::writer::{Action, Plan, State, Step};
 
@@ -31,6 +32,8 @@ pub struct Summary<'a> {
     out: &'a Path,
     mode: Mode,
     is_new: bool,
+    /// The command that installs the CRDs of a new crate.
+    install: Option<String>,
     kinds: Vec<&'a str>,
     resources: Vec<Managed<'a>>,
     plan: &'a Plan<'a>,
@@ -72,6 +75,10 @@ impl<'a> Summary<'a> {
             out: run.out,
             mode: run.mode,
             is_new: run.before.is_none(),
+            install: run
+                .before
+                .is_none()
+                .then(|| format!("{} -k config/crd", crd::apply_command(&generated.model.kinds))),
             kinds: generated.model.kinds.iter().map(|kind| kind.name()).collect(),
             resources: generated.model.kinds.iter().map(Managed::new).collect(),
             plan,
@@ -280,15 +287,9 @@ impl<'a> Summary<'a> {
                 };
                 let tally = self.tally(["created", "updated", "merged", "removed"]);
                 let enter = (!is_here).then(|| format!("cd {out}"));
-                let commands: &[_] = if self.is_new {
-                    &["cargo test", "kubectl apply -k config/crd", "cargo run"]
-                } else {
-                    &[]
-                };
-                let next = enter
-                    .filter(|_| self.is_new)
-                    .into_iter()
-                    .chain(commands.iter().map(|command| (*command).to_owned()));
+                let commands = self.install.iter().flat_map(|it| ["cargo test", it, "cargo run"]);
+                let next =
+                    enter.filter(|_| self.is_new).into_iter().chain(commands.map(str::to_owned));
                 (format!("{name} serves {kinds}. Files: {tally}."), next.collect())
             }
         };

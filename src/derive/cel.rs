@@ -52,7 +52,8 @@ pub fn unchanged_inside(input: &Input) -> String {
     format!("{has} ? {had} && [{new}] == [{old}] : !{had}")
 }
 
-fn select(root: &str, input: &Input) -> String {
+/// The value of `input` in `root`.
+pub fn select(root: &str, input: &Input) -> String {
     let root = if is_typed(input) { root.to_owned() } else { format!("dyn({root})") };
     input.name.keys().fold(root, |path, key| format!("{path}.{}", naming::cel(key)))
 }

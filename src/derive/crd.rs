@@ -1,9 +1,13 @@
 //! The structural schemas of a kind's spec, filter and status.
 
+mod choices;
+mod size;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Number, Value};
 
+pub use self::size::{apply_command, too_large};
 use super::cel::{self, has};
 use crate::stages::api::Limits;
 use crate::stages::config::{Form, Layout};
@@ -49,6 +53,8 @@ pub struct Node {
         skip_serializing_if = "std::ops::Not::not"
     )]
     untyped: bool,
+    #[serde(rename = "x-kubernetes-int-or-string", skip_serializing_if = "std::ops::Not::not")]
+    int_or_string: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     required: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +63,10 @@ pub struct Node {
     additional_properties: Option<Box<Node>>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     properties: IndexMap<String, Node>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    any_of: Vec<Node>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not: Option<Box<Node>>,
     #[serde(rename = "x-kubernetes-validations", skip_serializing_if = "Vec::is_empty")]
     validations: Vec<Validation>,
 }
@@ -106,6 +116,7 @@ pub fn resource(kind: &Kind) -> Node {
     node.validations.extend(one_of(kind).into_iter().chain(exactly_one_of(kind)));
     node.validations
         .extend(kind.rules.iter().map(|rule| Validation::new(&rule.rule, &rule.message)));
+    choices::add(&mut node, kind);
     node.validations.extend(presence);
     if kind.layout == Layout::Bare {
         let description = "How often to look for changes made from outside, like `10m`.".to_owned();

@@ -42,6 +42,9 @@ pub const DEFAULT_GROUP: &str = "openstack.k-orc.cloud";
 /// The one version of every CRD.
 pub const API_VERSION: &str = "v1alpha1";
 
+/// The most bytes that etcd stores under one key, unless it is set up for more.
+pub const MAX_CRD_BYTES: usize = 1536 << 10;
+
 /// The wire name of the spec's field that names the Secret for a resource's own secrets.
 pub const OUTPUT_SECRET: &str = "output_secret_ref";
 

@@ -40,6 +40,7 @@ struct Package<'a> {
     runtime_path: &'a str,
     own_runtime: bool,
     helm: bool,
+    apply: &'static str,
     external: &'a [Target],
     owned: BTreeSet<&'a Target>,
     watches: BTreeSet<Watched>,
@@ -135,6 +136,7 @@ impl<'a> Root<'a> {
             runtime_path: model.runtime_path.as_deref().unwrap_or("runtime"),
             own_runtime: model.runtime_path.is_none(),
             helm: model.helm,
+            apply: crd::apply_command(&model.kinds),
             external: &model.external,
             owned: model.kinds.iter().flat_map(|kind| &kind.owned).collect(),
             client_crates: model.kinds.iter().flat_map(|kind| &kind.client_crate).collect(),
@@ -158,6 +160,9 @@ impl<'a> Kind<'a> {
         examples: &Examples<'_>,
         taken: &Taken<'_>,
     ) -> Result<Self, Problem> {
+        if let Some(problem) = crd::too_large(kind) {
+            return Err(problem);
+        }
         let name = kind.name();
         let unprintable = |error| {
             Problem::new(format!("the Rust for {name} does not parse: {error}")).at(["kinds", name])
@@ -213,6 +218,7 @@ impl<'a> Kind<'a> {
             rules: crd::one_of_message(kind)
                 .into_iter()
                 .chain(crd::exactly_one_of_messages(kind))
+                .chain(kind.choices.unions.get("").map(|it| format!("it {}", it.message)))
                 .chain(kind.rules.iter().map(|rule| rule.message.clone()))
                 .collect(),
             ignorable: (kind.inputs.iter())

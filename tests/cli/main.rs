@@ -17,5 +17,6 @@ mod regenerate;
 #[cfg(unix)]
 mod safety;
 mod scaffold;
+mod schemas;
 mod support;
 mod templates;

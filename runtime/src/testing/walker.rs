@@ -95,7 +95,7 @@ impl<'de> Deserializer<'de> for Walker<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.schema[UNTYPED] != true {
+        if self.schema[UNTYPED] != true && self.schema["x-kubernetes-int-or-string"] != true {
             self.report(&format!(
                 "is untyped in Rust, and lacks {UNTYPED} in the CRD"
             ));

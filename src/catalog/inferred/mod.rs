@@ -8,6 +8,7 @@ mod calls;
 mod candidates;
 mod children;
 mod fields;
+mod forms;
 mod identity;
 mod ids;
 mod kinds;
@@ -262,6 +263,7 @@ impl<'a> Draft<'a> {
         self.settings.doc = self.resource.clues.description.clone();
         self.name();
         self.summaries();
+        self.forms();
         self.echoes();
         self.conventions();
         self.states();

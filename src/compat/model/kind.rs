@@ -51,6 +51,7 @@ view! {
     and {
         conventions: catalog::conventions(&provider),
         custom: false,
+        choices: Default::default(),
         changes: IndexMap::new(),
         client_crate: None,
         conditions: IndexMap::new(),

@@ -228,7 +228,10 @@ fn shareable(kind: &Kind) -> Option<&Input> {
     let can_share = |input: &&Input| {
         let is_free_text = matches!(input.shape.leaf(), Shape::String(_));
         let is_id = input.wire == kind.collection.id_field;
+        // It may belong to another variant than the tests'.
+        let is_left_out = kind.choices.unions.contains_key("") && input.is_left_out_of_tests();
         is_free_text
+            && !is_left_out
             && !is_id
             && !kind.test.unique.contains(&input.wire)
             && kind.filters.iter().any(|f| f.wire == input.wire)

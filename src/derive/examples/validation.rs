@@ -8,6 +8,7 @@ use super::step::{Case, Command, Script};
 use super::values::{self, Round, Values};
 use crate::stages::config::Layout;
 use crate::stages::derive::crd;
+use crate::stages::model::kind::choices::Condition;
 use crate::stages::model::kind::{Input, Kind, Source};
 
 pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
@@ -60,6 +61,14 @@ pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
     for (group, message) in kind.exactly_one_of.iter().zip(crd::exactly_one_of_messages(kind)) {
         let alternatives = group.iter().filter_map(|wire| kind.input(wire));
         rejected(&change(alternatives.map(|input| (input, Value::Null))), &[&message]);
+    }
+    let needs_a_field = |variant: &Vec<Condition>| variant.iter().any(Condition::is_need);
+    if let Some(union) =
+        kind.choices.unions.get("").filter(|it| it.variants.iter().all(needs_a_field))
+    {
+        let needed = union.variants.iter().flatten().filter(|it| it.is_need());
+        let needed = needed.filter_map(|it| kind.input(it.wire()));
+        rejected(&change(needed.map(|input| (input, Value::Null))), &[&union.message]);
     }
     for input in &kind.inputs {
         let other = |round| match input.source {

@@ -101,7 +101,7 @@ impl Maker<'_> {
 
     /// Like [`Maker::value`], for as many values as a list needs.
     fn nth(&self, input: &Input, index: usize) -> Option<Value> {
-        if input.test_values.as_ref().is_some_and(Vec::is_empty) && !input.required {
+        if input.is_left_out_of_tests() {
             return None;
         }
         match &input.source {

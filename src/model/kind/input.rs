@@ -110,6 +110,11 @@ impl Input {
         self.create != Send::Never || self.route().is_some_and(|route| *route != Route::Code)
     }
 
+    /// Whether samples and tests give it no value.
+    pub(crate) fn is_left_out_of_tests(&self) -> bool {
+        !self.required && self.test_values.as_ref().is_some_and(Vec::is_empty)
+    }
+
     /// Whether the CRD has it as a list.
     pub fn is_crd_list(&self) -> bool {
         self.shape.is_list() || self.form.is_some_and(Form::is_of_crd)

@@ -1,6 +1,7 @@
 //! Everything that is decided about one kind.
 
 mod builtin;
+pub mod choices;
 mod collection;
 mod filter;
 mod input;
@@ -16,6 +17,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use self::builtin::Builtin;
+use self::choices::Choices;
 pub use self::collection::Collection;
 pub use self::filter::{Criterion, Filter, FilterTest, TagRule};
 pub use self::input::{Input, Route, Send, Source, Update};
@@ -70,6 +72,8 @@ pub struct Kind {
     pub proof: Proof,
     /// Wire names of groups of inputs, of each of which a create needs one and no more.
     pub exactly_one_of: Vec<Vec<String>>,
+    /// The unions among its inputs.
+    pub choices: Choices,
     /// The fields of a reply, and what `status.resource` makes of them.
     pub outputs: Vec<Output>,
     /// Values that replies hold inside another field.

@@ -104,6 +104,15 @@ impl<F> Shape<F> {
         self.object().map_or(&[], |object| &object.fields)
     }
 
+    /// Likewise, for changing them.
+    pub(crate) fn fields_mut(&mut self) -> Option<&mut [F]> {
+        match self {
+            Self::List(list) => list.item.fields_mut(),
+            Self::Object(object) => Some(&mut object.fields),
+            _ => None,
+        }
+    }
+
     /// The limits of a string or number.
     pub fn limits(&self) -> Option<&Limits> {
         match self {

@@ -9,7 +9,7 @@ use crate::stages::model::kind::{FilterTest, Input, Source, TagRule};
 use crate::stages::model::resource::Subject;
 
 /// The most characters that are taken from a description.
-const MAX_LENGTH: usize = 1000;
+pub const MAX_LENGTH: usize = 1000;
 
 /// What the resource is.
 pub fn kind(subject: &Subject<'_>) -> String {

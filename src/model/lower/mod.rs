@@ -2,12 +2,14 @@
 
 mod builtin;
 mod changes;
+mod choices;
 mod collection;
 pub(super) mod custom;
 pub mod docs;
 mod filters;
 pub mod limits;
 mod names;
+mod namesakes;
 mod operations;
 mod proof;
 mod references;
@@ -21,6 +23,7 @@ pub(super) mod updates;
 use std::time::Duration;
 
 use self::names::Names;
+use self::namesakes::Namesakes;
 use self::references::Bindings;
 use super::kind::{Dependency, Filter, FilterTest, Input, Kind, Source, States, TestNeeds};
 use super::lookup::directory::Directory;
@@ -56,7 +59,9 @@ pub(super) fn lower(
     let bindings = references::bind(subject, directory, report);
     let mut names = Names::new(subject.kind());
     let mut inputs = spec::decide(subject, &bindings, &mut names);
+    Namesakes { subject, report }.inputs(&mut inputs, "");
     limits::reduce(subject, &mut inputs, report);
+    let (choices, of_the_variant) = choices::decide(subject, &mut inputs, report);
     collection.adoption_lists = filters::adoption_lists(subject, &inputs);
     let is_given = |input: &&Input| subject.is_parent(&input.wire) && input.reference().is_none();
     collection.path_fields = inputs
@@ -69,8 +74,11 @@ pub(super) fn lower(
     let owned =
         references.filter_map(|to| directory.resolve(to.owns.as_ref()?, &subject.identity.client));
     let owned = owned.map(|identity| directory.target(&identity, true)).collect();
-    let outputs = status::decide(subject, directory, &collection.id_field, &mut names);
-    let filters = filters::decide(subject, &bindings, &inputs, &mut names);
+    let mut outputs = status::decide(subject, directory, &collection.id_field, &mut names);
+    let mut echoes = status::echoes(subject, directory, &inputs);
+    Namesakes { subject, report }.outputs(&mut outputs, &mut echoes, "");
+    let mut filters = filters::decide(subject, &bindings, &inputs, &mut names);
+    Namesakes { subject, report }.filters(&mut filters);
     let one_of = settings
         .require_one_of
         .iter()
@@ -98,7 +106,8 @@ pub(super) fn lower(
         builtin,
         owned,
         exactly_one_of: settings.exactly_one_of.clone().unwrap_or_default(),
-        echoes: status::echoes(subject, directory, &inputs),
+        choices,
+        echoes,
         dependencies: dependencies(subject, directory, &bindings, &inputs, &filters),
         one_of: one_of.cloned().collect(),
         adoption_key: filters::adoption_key(subject, &inputs),
@@ -113,7 +122,7 @@ pub(super) fn lower(
             admin: settings.test.admin == Some(true),
             unique: settings.test.unique.clone().unwrap_or_default(),
             siblings: settings.test.siblings != Some(false),
-            always: settings.test.always.clone().unwrap_or_default(),
+            always: [settings.test.always.clone().unwrap_or_default(), of_the_variant].concat(),
             as_dependency: settings.test.as_dependency.clone().unwrap_or_default(),
         },
         inputs,
@@ -138,6 +147,7 @@ fn mention_other_name(subject: &Subject<'_>, report: &mut Report) {
 
 /// Nothing is taken for granted in silence.
 fn assumptions(subject: &Subject<'_>, report: &mut Report) {
+    subject.reductions.iter().for_each(|text| report.note(subject.kind(), text.clone()));
     for assumption in subject.assumptions() {
         if assumption.is_open {
             let problem = subject.problem(&[], format!("{}: {}", subject.kind(), assumption.text));

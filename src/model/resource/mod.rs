@@ -4,6 +4,7 @@ pub mod corrections;
 pub mod custom;
 mod field_lists;
 mod operations;
+mod size;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -51,6 +52,8 @@ pub struct Subject<'a> {
     pub withheld: Fields,
     /// The dotted path of every field before the user's settings, if those have any for fields.
     pub described: Vec<String>,
+    /// What was left out or untyped to keep it small.
+    pub reductions: Vec<String>,
     /// The catalog's corrections that changed nothing.
     #[cfg_attr(not(test), expect(dead_code, reason = "a test fails on them"))]
     pub idle_corrections: Vec<String>,
@@ -111,7 +114,7 @@ impl<'a> Subject<'a> {
         let parents = operations::parents(&resource, &settings.operations);
         let (withheld, writable) =
             writable(&resource, &parents).into_iter().partition(|(name, _)| is_withheld(name));
-        Ok(Self {
+        let mut subject = Self {
             identity,
             service,
             provider: &catalog.provider,
@@ -123,8 +126,13 @@ impl<'a> Subject<'a> {
             writable,
             withheld,
             described,
+            reductions: Vec::new(),
             idle_corrections,
-        })
+        };
+        if subject.is_inferred() {
+            subject.reductions = size::fit(&mut subject)?;
+        }
+        Ok(subject)
     }
 
     /// Whether it comes from a user's document, whose names follow no known convention.
