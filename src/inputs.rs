@@ -1,29 +1,39 @@
 //! Reads the files that `orc.toml` names: an OpenAPI document, and a folder of templates.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, ErrorKind, Read};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::paths;
 use crate::problem::{Problem, Problems};
-use crate::stages::api::openapi::{self, MAX_BYTES};
+use crate::stages::api::openapi::{self, MAX_BYTES, Refusal};
 use crate::stages::catalog::{Catalog, Service};
 use crate::stages::config::{Config, Edition, OpenApi, Outline, ServiceSettings};
 use crate::stages::render::engine::Templates;
 use crate::text;
 
-/// An OpenAPI document, unparsed.
+/// An OpenAPI document.
 pub struct Document {
     /// What messages call it.
     pub name: String,
-    pub text: String,
+    pub content: Arc<openapi::Document>,
     /// Its key under `[services]`, unless it describes the whole of a crate's API.
     pub service: Option<String>,
 }
 
 /// A catalog, wherever it came from.
 pub struct Known(Option<Catalog>);
+
+/// The folder of a document's first file.
+struct Beside {
+    real: PathBuf,
+    /// The path that messages have for it.
+    shown: PathBuf,
+    /// The path that they have for the first file, and that file's real name.
+    first: (String, String),
+}
 
 /// The text of a file that the user names. Nothing if it has more than `limit` bytes.
 pub fn read_text(path: &Path, limit: usize) -> Result<Option<String>, Problem> {
@@ -32,37 +42,77 @@ pub fn read_text(path: &Path, limit: usize) -> Result<Option<String>, Problem> {
     if name.starts_with("http://") || name.starts_with("https://") {
         return Err(failed("it is a URL").help("download the document, and give the file"));
     }
+    text_of(path, limit).map_err(|error| failed(&error.to_string()))
+}
+
+fn text_of(path: &Path, limit: usize) -> io::Result<Option<String>> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| failed(&error.to_string()))?;
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
         return Ok(None);
     }
-    let (text, _) = text::decode(bytes).ok_or_else(|| failed("it is not UTF-8 text"))?;
-    Ok(Some(text))
+    let no_text = || io::Error::new(ErrorKind::InvalidData, "it is not UTF-8 text");
+    Ok(Some(text::decode(bytes).ok_or_else(no_text)?.0))
+}
+
+impl Beside {
+    /// A first file that is a link has its folder where the link leads.
+    fn of(given: &Path) -> Self {
+        let real = paths::real(given);
+        let folder = |file: &Path| file.parent().map(Path::to_owned).unwrap_or_default();
+        let name = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self {
+            shown: folder(if given.is_symlink() { &real } else { given }),
+            real: folder(&real),
+            first: (given.display().to_string(), name),
+        }
+    }
+}
+
+impl openapi::Folder for Beside {
+    fn name(&self, path: &str) -> String {
+        let (given, first) = &self.first;
+        if path == first { given.clone() } else { self.shown.join(path).display().to_string() }
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Result<Option<String>, Refusal> {
+        let unreadable = |error: io::Error| Refusal::Unreadable(error.to_string());
+        let real = self.real.join(path).canonicalize().map_err(unreadable)?;
+        if !real.starts_with(&self.real) {
+            return Err(Refusal::Outside);
+        }
+        // Opening a pipe would wait for ever.
+        if !real.is_file() {
+            return Err(Refusal::Unreadable("it is not a plain file".to_owned()));
+        }
+        text_of(&real, limit).map_err(unreadable)
+    }
 }
 
 impl Document {
-    /// Reads no more of the file than the limit allows.
+    /// Reads the file and those that it refers to, but no more than the limit allows.
     pub fn read(path: &Path) -> Result<Self, Problem> {
-        let name = path.display().to_string();
-        let text = read_text(path, MAX_BYTES)?.ok_or_else(|| openapi::too_large(&name))?;
-        Ok(Self { name, text, service: None })
+        Self::load(path, read_text(path, MAX_BYTES)?)
     }
 
-    /// The one at `path` in the crate.
-    fn kept(out: &Path, path: &str) -> Result<Self, Problem> {
-        Self::read(&paths::in_crate(out, path)).map_err(|problem| {
-            problem.help("restore it, or give it again with `scaffold --openapi FILE`")
-        })
+    /// The one at `path` in the crate, which the setting at `keys` names.
+    fn kept(out: &Path, path: &str, keys: &[&str]) -> Result<Self, Problem> {
+        let path = paths::in_crate(out, path);
+        let text = read_text(&path, MAX_BYTES).map_err(|problem| {
+            problem.help("restore it, or give it again with `scaffold --openapi FILE`").at(keys)
+        })?;
+        Self::load(&path, text)
+    }
+
+    fn load(path: &Path, text: Option<String>) -> Result<Self, Problem> {
+        let (name, folder) = (path.display().to_string(), Beside::of(path));
+        let text = text.ok_or_else(|| openapi::too_large(&name))?;
+        let content = Arc::new(openapi::Document::load(&folder.first.1, text, &folder)?);
+        Ok(Self { name, content, service: None })
     }
 
     fn survey(&self, edition: Edition) -> Result<openapi::Survey, Problem> {
-        openapi::Survey::new(
-            std::sync::Arc::new(openapi::Document::parse(&self.name, &self.text)?),
-            edition,
-        )
+        openapi::Survey::new(Arc::clone(&self.content), edition)
     }
 
     fn catalog(&self, settings: &OpenApi, outline: &Outline) -> Result<Known, Problem> {
@@ -116,9 +166,10 @@ impl Known {
                 let new = OpenApi { edition: Edition::LATEST, ..OpenApi::default() };
                 document.catalog(settings.as_ref().unwrap_or(&new), outline)
             }
-            (None, Some(settings), _) => Document::kept(out, &settings.document)
-                .map_err(|problem| problem.at(["openapi", "document"]))?
-                .catalog(settings, outline),
+            (None, Some(settings), _) => {
+                Document::kept(out, &settings.document, &["openapi", "document"])?
+                    .catalog(settings, outline)
+            }
             (None, None, Some(client)) => {
                 Ok(Self(Some(Catalog::of_client_crates(client, outline.package.api.as_deref())?)))
             }
@@ -141,8 +192,7 @@ impl Known {
             let given = given.filter(|document| document.service.as_ref() == Some(name));
             further.push(match (given, &settings.document) {
                 (Some(document), _) => document.describe(service, settings, outline)?,
-                (None, Some(path)) => Document::kept(out, path)
-                    .map_err(|problem| problem.at(["services", name, "document"]))?
+                (None, Some(path)) => Document::kept(out, path, &["services", name, "document"])?
                     .describe(service, settings, outline)?,
                 (None, None) => service,
             });

@@ -12,10 +12,13 @@ use crate::paths;
 use crate::problem::Problem;
 use crate::stages::catalog::{Catalog, Habits};
 use crate::stages::config::{Config, Edition};
-use crate::writer::{DOCUMENT, LOCK};
+use crate::writer::{DOCUMENT, LOCK, Record};
 
 /// What follows the name of a built-in service, in that of a document which adds to it.
 const EXTENSION: &str = "-extension";
+
+/// A clone needs every recorded file, even one that is called `clouds.yaml`.
+const IGNORE_NOTHING: &str = "!*\n";
 
 /// Reads the document, if one is given. `--client` then names its service as `orc.toml` will.
 pub fn read(args: &mut Scaffold) -> Result<Option<Document>, Problem> {
@@ -52,7 +55,7 @@ pub fn record<'a>(run: &mut Run<'a>, document: &'a Document) -> Result<(), Probl
         return Err(Problem::new(message).help(help).at(["--openapi"]));
     }
     let given = Path::new(&document.name);
-    let path = copy(run.out, document).unwrap_or_else(|| paths::from_crate(run.out, given));
+    let path = copy(run.out, document).0.unwrap_or_else(|| paths::from_crate(run.out, given));
     run.editor.set(&table, "document", path);
     let had_one = |config: &Config| match &document.service {
         Some(service) => config.services.get(service).is_some_and(|it| it.document.is_some()),
@@ -71,10 +74,29 @@ pub fn record<'a>(run: &mut Run<'a>, document: &'a Document) -> Result<(), Probl
     Ok(())
 }
 
-/// Where the crate in `out` keeps its copy of `document`, if it needs one.
-pub fn copy(out: &Path, document: &Document) -> Option<String> {
-    (!paths::is_inside(out, Path::new(&document.name))).then(|| match &document.service {
+/// The copy of `document` that the crate in `out` keeps, and its first file unless it needs none.
+///
+/// One file is `.orc/openapi`. Several keep their paths, in the folder `.orc/openapi.d`.
+pub fn copy<'a>(out: &Path, document: &'a Document) -> (Option<String>, Record<'a>) {
+    let file = match &document.service {
         Some(service) => format!("{DOCUMENT}-{}", naming::kebab(service)),
         None => DOCUMENT.to_owned(),
-    })
+    };
+    let folder = format!("{file}.d");
+    let given = Path::new(&document.name);
+    let mut record = Record { places: vec![file.clone(), folder.clone()], ..Record::default() };
+    if paths::is_inside(out, given) {
+        record.places.retain(|place| !paths::is_inside(&out.join(place), given));
+        return (None, record);
+    }
+    let is_one = document.content.is_self_contained();
+    let files = document
+        .content
+        .files()
+        .map(|(path, text)| (if is_one { file.clone() } else { format!("{folder}/{path}") }, text));
+    let files: Vec<_> = files.collect();
+    let first = files.first().map(|(path, _)| path.clone());
+    record.files.extend((!is_one).then(|| (format!("{folder}/.gitignore"), IGNORE_NOTHING)));
+    record.files.extend(files);
+    (first, record)
 }

@@ -153,19 +153,15 @@ impl<'a> Run<'a> {
         // Printing adds a line end that the file may lack, which is no reason to write it.
         let is_unchanged =
             self.source().is_some_and(|source| source.text.trim_end() == text.trim_end());
-        let copy = self.document.and_then(|document| document::copy(self.out, document));
-        let document = self.document.filter(|_| copy.is_some()).map(|it| it.text.as_str());
+        let record = self.document.map(|document| document::copy(self.out, document).1);
         let options = Options {
             config: (!is_unchanged).then_some(&text),
-            document,
+            document: None,
             force: self.force,
             restore,
         };
-        let plan = self.folder.plan_with_document_at(
-            &copy.unwrap_or_default(),
-            &generated.files,
-            options,
-        )?;
+        let plan =
+            self.folder.plan_with_record(&record.unwrap_or_default(), &generated.files, options)?;
         if self.mode == Mode::Write {
             self.folder.apply(&plan)?;
         }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::terminal::{NOTE, WARNING};
+use crate::problem::{Place, Problem};
 use crate::stages::catalog::Catalog;
 use crate::stages::model::{self, Fallbacks};
 
@@ -32,7 +33,10 @@ pub fn left_out(catalog: &Catalog, fallbacks: &Fallbacks) -> Vec<Skipped> {
     let skipped = causes.map(|(kind, problem)| Skipped {
         kind: Some(kind.to_owned()),
         resource: paths.get(kind).copied().unwrap_or_default().to_owned(),
-        reason: model::cause(kind, problem).to_owned(),
+        reason: match problem.place {
+            Place::Text { .. } => Problem { help: None, ..problem.clone() }.to_string(),
+            _ => model::cause(kind, problem).to_owned(),
+        },
         help: problem.help.clone(),
     });
     skipped.collect()

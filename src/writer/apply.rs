@@ -47,8 +47,10 @@ impl Folder {
             return Err(problem);
         }
         // With the inputs first, `regenerate` is enough to finish an interrupted `scaffold`.
-        for input in plan.inputs.iter().filter(|step| step.action != Action::Keep) {
-            self.put(input, &waiting(&input.path))?;
+        let inputs = plan.inputs.iter().enumerate();
+        for (number, input) in inputs.filter(|(_, step)| step.action != Action::Keep) {
+            parents(&input.path).next_back().map(|dir| self.create_dirs(dir)).transpose()?;
+            self.put(input, &waiting(&number.to_string()))?;
         }
         let mut dirs = BTreeMap::new();
         for step in moves {
@@ -128,7 +130,9 @@ impl Folder {
     }
 
     fn remove_empty_dirs(&self, plan: &Plan) {
-        let dirs: BTreeSet<_> = plan.removed().flat_map(parents).collect();
+        let inputs = plan.inputs.iter().filter(|step| step.action == Action::Remove);
+        let removed = plan.removed().chain(inputs.map(|step| step.path.as_str()));
+        let dirs: BTreeSet<_> = removed.flat_map(parents).collect();
         for dir in dirs.into_iter().rev() {
             // This fails for a folder that still holds something, as it should.
             _ = fs::remove_dir(self.path(dir));

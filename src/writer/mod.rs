@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `orc.lock` | the format's version, and the hash of each file as it was last rendered |
 //! | `.orc/base/<hash>` | those renders, which only a merge needs |
-//! | `.orc/openapi` | the API's description, if it was given from outside the crate |
+//! | `.orc/openapi`, `.orc/openapi.d/` | the API's description in one file or several, if it was given from outside the crate |
 //! | `.orc/pending/` | while a run writes: the new files, and a journal of where they go |
 
 mod apply;
@@ -22,10 +22,12 @@ mod lock;
 mod merge;
 mod plan;
 mod prepare;
+mod records;
 mod refuse;
 
 pub use folder::{Access, Folder, Input};
 pub use plan::{Action, Options, Plan, State, Step};
+pub(crate) use records::Record;
 
 /// The crate's one input.
 pub const CONFIG: &str = "orc.toml";

@@ -9,7 +9,7 @@ use super::decide::decide;
 use super::folder::{Found, parents};
 use super::lock::{Entry, Hash, Lock};
 use super::refuse::{breaking_changes, downgrade};
-use super::{CONFIG, DOCUMENT, Folder, LOCK, PENDING, journal};
+use super::{CONFIG, DOCUMENT, Folder, LOCK, PENDING, Record, journal};
 use crate::output::Files;
 use crate::parallel;
 use crate::problem::{Problem, Problems};
@@ -19,7 +19,7 @@ use crate::problem::{Problem, Problems};
 pub struct Plan<'a> {
     /// One step for each file that is rendered or once was, sorted by path.
     pub(super) files: Vec<Step<'a>>,
-    /// The steps that change the crate's inputs, `orc.toml` last.
+    /// The steps that change the crate's inputs: a document, `orc.toml`, and then what that no longer needs.
     pub(super) inputs: Vec<Step<'a>>,
     pub(super) lock: Step<'a>,
     /// What `orc.lock` should say as things stand, which after an interrupted run it does not.
@@ -107,13 +107,15 @@ impl Folder {
     ///
     /// A file cannot be read, `orc.lock` is damaged, or a path to restore names no deleted file.
     pub fn plan<'a>(&self, files: &'a Files, options: Options<'a>) -> Result<Plan<'a>, Problems> {
-        self.plan_with_document_at(DOCUMENT, files, options)
+        let document = options.document.map(|text| (DOCUMENT.to_owned(), text));
+        let record = Record { files: document.into_iter().collect(), places: Vec::new() };
+        self.plan_with_record(&record, files, options)
     }
 
-    /// Like [`Folder::plan`], for a crate that keeps the given document at `document_path`.
-    pub(crate) fn plan_with_document_at<'a>(
+    /// Like [`Folder::plan`], with `record` in place of the `document` of `options`.
+    pub(crate) fn plan_with_record<'a>(
         &self,
-        document_path: &str,
+        record: &Record<'a>,
         files: &'a Files,
         options: Options<'a>,
     ) -> Result<Plan<'a>, Problems> {
@@ -169,12 +171,11 @@ impl Folder {
         }
         self.follow_moves(&mut steps, files, &old, &mut new);
 
-        let mut inputs = Vec::new();
-        for (path, text) in [(document_path, options.document), (CONFIG, options.config)] {
-            if let Some(text) = text {
-                inputs.push(Step::replace(path, self.read(path)?, text.into()));
-            }
+        let (mut inputs, unneeded) = self.plan_record(record)?;
+        if let Some(text) = options.config {
+            inputs.push(Step::replace(CONFIG, self.read(CONFIG)?, text.into()));
         }
+        inputs.extend(unneeded);
         let mut lock = Step::replace(
             LOCK,
             lock_file.map_or(Found::Nothing, Found::Text),

@@ -20,8 +20,8 @@ impl Folder {
     /// Writes the bases, the pending files and, last, the journal.
     pub(super) fn prepare(&self, plan: &Plan, moves: &[&Step]) -> Result<(), Problem> {
         self.create_dirs(PENDING)?;
-        for input in &plan.inputs {
-            self.stage(input, &waiting(&input.path))?;
+        for (number, input) in plan.inputs.iter().enumerate() {
+            self.stage(input, &waiting(&number.to_string()))?;
         }
         let mut by_dir: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for &step in moves.iter().filter(|step| step.text.is_some()) {
@@ -90,12 +90,12 @@ impl Folder {
         plan.bases.keys().try_for_each(put)
     }
 
-    fn create_dirs(&self, dir: &str) -> Result<(), Problem> {
+    pub(super) fn create_dirs(&self, dir: &str) -> Result<(), Problem> {
         fs::create_dir_all(self.path(dir)).map_err(|error| self.failure("create", dir, &error))
     }
 }
 
-/// Where the new form of one of the writer's own files waits.
+/// Where the new form of one of the writer's own files waits. An input goes by its number.
 pub fn waiting(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or(path);
     format!("{PENDING}/{name}.new")

@@ -18,5 +18,6 @@ mod regenerate;
 mod safety;
 mod scaffold;
 mod schemas;
+mod several_files;
 mod support;
 mod templates;

@@ -1,67 +1,96 @@
-//! A document's text as a tree, and the references within it.
+//! A document's files as trees, and the references within and between them.
 
-use std::ops::Range;
+mod address;
+mod load;
+mod references;
+mod syntax;
 
-use percent_encoding::percent_decode_str;
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::atomic::AtomicUsize;
+
+use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{MAX_BYTES, MAX_DEPTH};
-use crate::problem::{Place, Problem};
+pub use self::address::Refusal;
+pub use self::load::Folder;
+use self::syntax::Flaw;
+use super::MAX_DEPTH;
+use crate::problem::Problem;
 
 /// A parsed document of a version that we read.
+///
+/// References to one place are spelt alike, whatever file they are in, and their last segment names
+/// what they point at: the end of the pointer, or else the file.
+#[derive(Default)]
 pub struct Document {
+    /// The tree of the first file.
+    pub root: Value,
+    /// That file and each that a reference names, by its path from the document's folder.
+    files: IndexMap<String, File>,
+    /// For a reference that was rewritten: the first file that has it, and its spelling there.
+    spellings: HashMap<String, (usize, String)>,
+    /// Whether a reference names the first file.
+    is_named_within: bool,
+    /// How many bytes of its files problems have taken.
+    quoted: AtomicUsize,
+}
+
+#[derive(Default)]
+struct File {
+    /// What messages call it.
     name: String,
     text: String,
-    pub root: Value,
+    content: Content,
+}
+
+#[derive(Default)]
+enum Content {
+    #[default]
+    Unread,
+    Refused(Refusal),
+    Malformed(Flaw),
+    Tree(Value),
 }
 
 impl Document {
+    /// A document that is all in `text`. Problems call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Problem> {
-        let text = text.trim_start_matches('\u{feff}');
-        if text.len() > MAX_BYTES {
-            return Err(super::too_large(name));
-        }
-        let mut document = Self { name: name.to_owned(), text: text.to_owned(), root: Value::Null };
-        let is_json = text.trim_start().starts_with('{');
-        document.root = if is_json { document.json()? } else { document.yaml()? };
-        if depth(&document.root) > MAX_DEPTH {
-            return Err(document.too_deep());
-        }
-        document.check_version()?;
-        Ok(document)
+        load::load(name, "", text.trim_start_matches('\u{feff}').to_owned(), &load::Nowhere)
     }
 
-    fn json(&self) -> Result<Value, Problem> {
-        serde_json::from_str(&self.text).map_err(|error| {
-            self.at_line(error.line(), Problem::new(format!("cannot read this JSON: {error}")))
-        })
+    /// The document whose first file is at `path` in `folder`, and has this `text`.
+    pub fn load(path: &str, text: String, folder: &dyn Folder) -> Result<Self, Problem> {
+        load::load(&folder.name(path), path, text, folder)
     }
 
-    fn yaml(&self) -> Result<Value, Problem> {
-        let options = serde_saphyr::options! {
-            // `no` and `on` are field names and enum values, not booleans.
-            strict_booleans: true,
-            with_snippet: false,
-            // The limit on bytes bounds plain nodes; the parser's defaults bound aliases.
-            budget: serde_saphyr::budget! {
-                max_depth: MAX_DEPTH,
-                max_nodes: MAX_BYTES / 4,
-                max_events: MAX_BYTES / 2,
-                enforce_alias_anchor_ratio: false,
-            },
-        };
-        serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
-            let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
-            self.at_line(line.unwrap_or(1), Problem::new(format!("cannot read this YAML: {error}")))
-        })
+    /// The path and the text of each file that was read, beginning with the first.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        let files = self.files.iter().enumerate().filter(|(number, (_, file))| {
+            *number == 0 || matches!(file.content, Content::Tree(_) | Content::Malformed(_))
+        });
+        files.map(|(_, (path, file))| (path.as_str(), file.text.as_str()))
+    }
+
+    /// Whether it is one file, whose name does not matter.
+    pub fn is_self_contained(&self) -> bool {
+        !self.is_named_within && self.files().count() == 1
+    }
+
+    fn name(&self) -> &str {
+        &self.files[0].name
+    }
+
+    fn path(&self, file: usize) -> &str {
+        self.files.get_index(file).map_or("", |(path, _)| path)
     }
 
     fn check_version(&self) -> Result<(), Problem> {
         let version = self.root.get("openapi").or_else(|| self.root.get("swagger")).map(scalar);
         let problem = match version {
             Some(version) if matches!(version.split('.').next(), Some("2" | "3")) => return Ok(()),
-            Some(version) => format!("{} has the unknown OpenAPI version `{version}`", self.name),
-            None => format!("{} has no `openapi` or `swagger` key", self.name),
+            Some(version) => format!("{} has the unknown OpenAPI version `{version}`", self.name()),
+            None => format!("{} has no `openapi` or `swagger` key", self.name()),
         };
         Err(Problem::new(problem).help("give an OpenAPI 3.0, OpenAPI 3.1 or Swagger 2.0 document"))
     }
@@ -92,43 +121,10 @@ impl Document {
     pub fn key_header(&self) -> Option<String> {
         let schemes =
             [&self.root["securityDefinitions"], &self.root["components"]["securitySchemes"]];
-        let schemes = schemes.into_iter().flat_map(entries).map(|(_, scheme)| scheme);
+        let schemes =
+            schemes.into_iter().flat_map(entries).filter_map(|(_, it)| self.resolve(it).ok());
         let mut headers = schemes.filter(|it| it["type"] == "apiKey" && it["in"] == "header");
         headers.next().filter(|_| headers.next().is_none())?["name"].as_str().map(str::to_owned)
-    }
-
-    /// What the `$ref` of `node` points at, if it has one.
-    pub fn target(&self, node: &Value) -> Result<Option<&Value>, Problem> {
-        let Some(reference) = node["$ref"].as_str() else {
-            return Ok(None);
-        };
-        let Some(pointer) = reference.strip_prefix('#') else {
-            let problem = self.bad_reference(reference, "points outside the document");
-            return Err(
-                problem.help("bundle it into one file, so that every `$ref` starts with `#/`")
-            );
-        };
-        match self.root.pointer(&percent_decode_str(pointer).decode_utf8_lossy()) {
-            Some(target) => Ok(Some(target)),
-            None => {
-                let (parent, last) = pointer.rsplit_once('/').unwrap_or(("", pointer));
-                let siblings = self.root.pointer(parent).and_then(Value::as_object);
-                let known = siblings.into_iter().flat_map(|siblings| siblings.keys());
-                Err(self.bad_reference(reference, "points at nothing").suggest(last, known))
-            }
-        }
-    }
-
-    /// `node`, or the end of the chain of references that starts there.
-    pub fn resolve<'d>(&'d self, mut node: &'d Value) -> Result<&'d Value, Problem> {
-        for _ in 0..MAX_DEPTH {
-            match self.target(node)? {
-                Some(target) => node = target,
-                None => return Ok(node),
-            }
-        }
-        let reference = node["$ref"].as_str().unwrap_or_default();
-        Err(self.bad_reference(reference, "leads only to more references"))
     }
 
     pub fn too_deep(&self) -> Problem {
@@ -137,28 +133,13 @@ impl Document {
 
     /// The problem of a document that `exceeds` a limit.
     pub fn too_big(&self, exceeds: &str) -> Problem {
-        too_big(&self.name, exceeds)
+        too_big(self.name(), exceeds)
     }
+}
 
-    fn bad_reference(&self, reference: &str, fault: &str) -> Problem {
-        let problem = Problem::new(format!("the reference `{reference}` {fault}"));
-        // The tree has no positions, so look for the first place where the whole value is written.
-        let spans = self.text.match_indices(reference).map(|(at, _)| at..at + reference.len());
-        let ends_value = |c: char| c.is_whitespace() || "\"',}".contains(c);
-        let mut whole =
-            spans.filter(|span| self.text[span.end..].chars().next().is_none_or(ends_value));
-        self.at(whole.next().unwrap_or_default(), problem)
-    }
-
-    fn at_line(&self, line: usize, problem: Problem) -> Problem {
-        let mut lines = self.text.split_inclusive('\n');
-        let start: usize = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
-        self.at(start..start + lines.next().map_or(0, |line| line.trim_end().len()), problem)
-    }
-
-    fn at(&self, span: Range<usize>, problem: Problem) -> Problem {
-        let place = Place::Text { name: self.name.clone(), text: self.text.clone(), span };
-        Problem { place, ..problem }
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Document").field(&self.name()).finish()
     }
 }
 
@@ -184,10 +165,4 @@ fn scalar(node: &Value) -> String {
         Value::Number(number) => number.to_string(),
         _ => String::new(),
     }
-}
-
-/// Both parsers bound the depth of what they return, and so this recursion.
-fn depth(node: &Value) -> usize {
-    let children = elements(node).chain(entries(node).map(|(_, child)| child));
-    children.map(|child| depth(child) + 1).max().unwrap_or(0)
 }

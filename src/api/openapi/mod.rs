@@ -21,7 +21,7 @@ mod union;
 use super::{Api, Resource};
 use crate::problem::Problem;
 use crate::stages::config::Edition;
-pub use document::Document;
+pub use document::{Document, Folder, Refusal};
 use endpoint::Address;
 pub use resource::selecting;
 use routes::{Collection, Routes};
