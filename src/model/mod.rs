@@ -54,6 +54,14 @@ const NAME: &str = "name";
 /// The wire name of the field that has the four tag filters.
 pub const TAGS: &str = "tags";
 
+/// Whether a Secret can have `key`.
+fn is_secret_key(key: &str) -> bool {
+    (1..=253).contains(&key.len())
+        && key != "."
+        && !key.starts_with("..")
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c))
+}
+
 /// A whole crate, ready to be rendered.
 #[derive(Debug, Clone)]
 pub struct Crate {
@@ -112,6 +120,7 @@ fn attempt(
     let external: BTreeSet<_> =
         targets.filter(|target| !served.contains(target.name.as_str())).collect();
     report.problems.extend(whole_crate::external(config, &external));
+    report.problems.extend(whole_crate::referred_fields(config, &kinds, &borrowed));
     // Of two kinds that clash the later is blamed, so the dispensable ones go last.
     kinds.sort_by_key(|it| fallbacks.is_offered(it.name()) || findings.unasked.contains(it.name()));
     report.problems.extend(whole_crate::kinds(&kinds));

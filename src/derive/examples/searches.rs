@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 
 use super::object::Object;
 use super::values::{self, Values};
-use super::wire::{self, Call};
+use super::wire::{self, Call, normalized};
 use super::{imports, unit};
-use crate::stages::config::Normalize;
 use crate::stages::model::kind::{Criterion, FilterTest, Input, Kind, Send, TagRule};
 
 /// The right answers for one search.
@@ -135,12 +134,4 @@ fn request(kind: &Kind, query: Option<Vec<(String, String)>>, id: &str) -> Optio
     call.query.retain(|(name, _)| query.iter().all(|(asked, _)| asked != name));
     call.query.extend(query);
     Some(call)
-}
-
-fn normalized(input: &Input, value: &Value) -> Value {
-    match (input.normalize, value) {
-        (Some(Normalize::Lowercase), Value::String(text)) => text.to_lowercase().into(),
-        (Some(Normalize::Uppercase), Value::String(text)) => text.to_uppercase().into(),
-        _ => value.clone(),
-    }
 }

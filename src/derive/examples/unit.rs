@@ -88,6 +88,16 @@ impl Examples<'_> {
             OBJECT,
             Body::Resource(maker.spec(kind, Input::is_sent, |_| Round::First)),
         );
+        // The API server would fill these in.
+        for input in kind.inputs.iter().filter(|input| input.is_sent() && input.default.is_some()) {
+            object.value(input).into_iter().for_each(|value| object.set(input, value));
+        }
+        if let Some(id) = kind.input(&collection.id_field)
+            && matches!(id.shape, Shape::String(_))
+            && object.value(id).is_some_and(|value| !wire::fits_a_path(&text(&value)))
+        {
+            object.set(id, "example-id".into());
+        }
         for (parameter, _) in &collection.path_fields {
             kind.input(parameter)
                 .into_iter()
@@ -131,7 +141,10 @@ impl Examples<'_> {
         let is_adjusted = |input: &Input| {
             !input.is_sent() && input.default.is_none() && object.value(input).is_some()
         };
+        let lacks_id = collection.operations().create.is_some_and(|it| it.has_id())
+            && !body.contains_key(&collection.id_field);
         let by_code = kind.builtin.has("create")
+            || lacks_id
             || (kind.builtin.has("before_create") && kind.inputs.iter().any(is_adjusted));
         let operations = collection.operations();
         let create = operations.create.as_ref().map(|create| wire::create(kind, create, body, &id));
@@ -230,6 +243,7 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
     remote.insert(kind.collection.id_field.clone(), format!("{OBJECT}-id").into());
     for (input, value) in sent {
         let Some(path) = &input.echo else { continue };
+        let value = &wire::normalized(input, value);
         let is_same_type = |output: &Output| {
             let is_near = kind.conventions.are_inferred()
                 && crate::stages::model::lower::types::admits(&output.shape, value);

@@ -1,10 +1,11 @@
 //! What a spec's values become in requests, worked out from the model alone.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::values::{self, Values};
 use crate::field_path::FieldPath;
-use crate::stages::config::{Encoding, Form, Holder, Method, Place};
+use crate::stages::config::{Encoding, Form, Holder, Method, Normalize, Place};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Kind, Operation, Route, Source};
 
@@ -28,7 +29,7 @@ impl Call {
     pub fn of(kind: &Kind, operation: &Operation, id: &str) -> Self {
         Self {
             method: operation.method,
-            path: filled(kind, &operation.path, id),
+            path: filled(kind, &operation.path, &escaped(id)),
             query: operation
                 .query
                 .iter()
@@ -169,7 +170,7 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
     let mut body = Values::new();
     for (input, new) in changes {
         if let Some(Route::Body(name)) = input.route() {
-            put(&mut body, name, input, value(input, new));
+            put(&mut body, name, input, normalized(input, &value(input, new)));
         }
     }
     if body.is_empty() {
@@ -224,6 +225,27 @@ pub fn placed(place: &Place, value: Value) -> Value {
 pub fn wrapped(key: &str, value: Value) -> Value {
     let keys = FieldPath::new(key).segments().rev().filter(|_| !key.is_empty());
     keys.fold(value, |value, key| json!({ key: value }))
+}
+
+/// `value` once the server has done to it what `normalize` says.
+pub fn normalized(input: &Input, value: &Value) -> Value {
+    match (input.normalize, value) {
+        (Some(Normalize::Lowercase), Value::String(text)) => text.to_lowercase().into(),
+        (Some(Normalize::Uppercase), Value::String(text)) => text.to_uppercase().into(),
+        _ => value.clone(),
+    }
+}
+
+/// Whether the runtime puts `id` into a path. It refuses one that could lead elsewhere.
+pub fn fits_a_path(id: &str) -> bool {
+    !id.split(['/', '\\']).any(|part| matches!(part, "" | "." | ".."))
+}
+
+/// `id` as a segment of a path.
+fn escaped(id: &str) -> String {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(id, ESCAPED).to_string()
 }
 
 /// A single value, as a path or a query has it.

@@ -1,5 +1,7 @@
 //! Finds settings that would give a CRD which the API server rejects, or code that is wrong.
 
+mod roles;
+
 use serde_json::Value;
 
 use super::Checker;
@@ -48,6 +50,7 @@ impl Checker<'_> {
             }
         }
         self.calls(settings);
+        self.roles(settings);
         for (path, field) in &settings.fields {
             self.limits(path, field);
         }

@@ -6,7 +6,8 @@ use crate::naming;
 use crate::problem::{Problem, quoted};
 use crate::stages::config::Config;
 use crate::stages::model::DEFAULT_GROUP;
-use crate::stages::model::kind::{Kind, Target};
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{Dependency, Kind, Target};
 
 /// Leaves room for the longest ending that names of Kubernetes objects get.
 const MAX_NAME: usize = 48;
@@ -131,6 +132,32 @@ pub fn kinds(kinds: &[Kind]) -> Vec<Problem> {
     }
     problems.extend(cycle(kinds));
     problems
+}
+
+/// The references whose `refers-by` names no text of the other kind's status. What the status of an
+/// `[external]` kind has is not known.
+pub fn referred_fields(config: &Config, kinds: &[Kind], borrowed: &[Kind]) -> Vec<Problem> {
+    let known = kinds.iter().chain(borrowed).filter(|it| !config.external.contains_key(it.name()));
+    let known: BTreeMap<_, _> = known.map(|kind| (kind.name(), kind)).collect();
+    let problem = |kind: &Kind, dependency: &Dependency| {
+        let by = dependency.by.as_ref()?;
+        let other = known.get(dependency.target.as_ref()?.name.as_str())?;
+        let shown =
+            other.outputs.iter().filter_map(|it| Some((it.status.clone()?, it.shape.clone())));
+        let derived = other.derived_status().into_iter().map(|(name, _, shape)| (name, shape));
+        let texts: Vec<_> = shown
+            .chain(derived)
+            .filter(|(name, shape)| name.group.is_none() && matches!(shape, Shape::String(_)))
+            .map(|(name, _)| name.json)
+            .collect();
+        (!texts.contains(by)).then(|| {
+            Problem::new(format!("`status.resource` of {} has no text `{by}`", other.name()))
+                .suggest(by, &texts)
+                .at(["kinds", kind.name(), "fields", &dependency.wire, "refers-by"])
+        })
+    };
+    let all = kinds.iter().flat_map(|kind| kind.dependencies.iter().map(move |it| (kind, it)));
+    all.filter_map(|(kind, dependency)| problem(kind, dependency)).collect()
 }
 
 /// Whether `text` is a DNS label that starts with a letter.

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Limits;
+use crate::stages::config::Form;
 
 /// The type of a field. `F` is the kind of field that its objects hold.
 ///
@@ -134,6 +135,18 @@ impl<F> Shape<F> {
     /// Whether it is a single string, number or boolean.
     pub fn is_scalar(&self) -> bool {
         !matches!(self, Self::List(_) | Self::Map(_) | Self::Object(_) | Self::Any)
+    }
+
+    /// Whether a value of this type can be spelt in `form`.
+    pub(crate) fn takes(&self, form: Form) -> bool {
+        match form {
+            Form::NameValue | Form::KeyValue => {
+                matches!(self, Self::Map(value) if matches!(**value, Self::String(_)))
+            }
+            Form::OneItem => matches!(self, Self::Object(_)),
+            Form::IdObjects => self.is_list(),
+            Form::IdNumbers => matches!(self.leaf(), Self::String(_)),
+        }
     }
 
     /// What to call it in documentation: `list of string`.

@@ -1,5 +1,7 @@
 //! Decides the fields of `spec.resource`.
 
+mod compared;
+mod fit;
 mod test_values;
 
 use super::names::{self, Holds, Names};
@@ -29,7 +31,10 @@ pub fn decide(subject: &Subject<'_>, bindings: &Bindings, names: &mut Names) -> 
     let mut inputs = builder.fields(&fields, &Place::default()).unwrap_or_default();
     for input in &mut inputs {
         updates::decide(subject, input);
+        // No reply has the entries together, so they cannot be compared.
+        input.update.take_if(|it| input.flatten && matches!(it.route, Route::Body(_)));
         changes::decide(subject, input);
+        compared::decide(subject, input);
     }
     // A field that only an update takes, and that cannot be kept in step, would never be sent.
     inputs.retain(|input| {
@@ -47,6 +52,7 @@ pub fn withheld(subject: &Subject<'_>, names: &mut Names) -> Vec<Input> {
     let mut inputs = builder.fields(&subject.withheld, &Place::default()).unwrap_or_default();
     let resource = &subject.resource;
     for input in &mut inputs {
+        input.shape = fit::unnamed(&input.shape);
         if !resource.create.fields.contains_key(&input.wire) {
             input.create = Send::Never;
         }
@@ -90,7 +96,7 @@ impl Builder<'_> {
                 continue;
             }
             let wire_rust = rust_names.claim(naming::rust_field(wire));
-            inputs.extend(self.field(wire, wire_rust, schema, place));
+            inputs.extend(self.field(wire, wire_rust, schema, place).map(fit::input));
         }
         Some(inputs)
     }

@@ -73,6 +73,16 @@ fn status_name(
     names::in_status(wire, settings.rename.as_deref(), holds)
 }
 
+/// Takes back the settings that suit the field in requests, or its former type, but not this one.
+fn fit(output: &mut Output) {
+    if let (Some(_), Shape::String(limits)) = (&output.output_key, &mut output.shape) {
+        limits.format = None;
+    }
+    let shape = &output.shape;
+    output.form.take_if(|form| !shape.takes(*form));
+    output.status_default.take_if(|value| !shape.is_scalar() || !types::admits(shape, value));
+}
+
 struct Builder<'a> {
     subject: &'a Subject<'a>,
     directory: &'a Directory<'a>,
@@ -123,6 +133,7 @@ impl Builder<'_> {
                 output_key,
             });
         }
+        outputs.iter_mut().for_each(fit);
         outputs
     }
 
