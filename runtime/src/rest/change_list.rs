@@ -70,9 +70,10 @@ impl ChangeList {
         let mut plan = ChangePlan::default();
         for wanted in desired {
             let was_other = || self.namesakes(stated, wanted).any(|it| it != wanted);
+            let rest = self.without_key(wanted);
             let is_held = self
                 .namesakes(actual, wanted)
-                .any(|found| likeness.matches(wanted, found));
+                .any(|found| likeness.matches(&rest, found));
             if !is_held || (is_edited && was_other()) {
                 plan.put.push(wanted.clone());
                 plan.found.extend(self.namesakes(actual, wanted).cloned());
@@ -108,6 +109,14 @@ impl ChangeList {
     fn key_of(&self, item: &Value) -> Value {
         let entry = |field: &&str| Some(((*field).to_owned(), item.get(field)?.clone()));
         Value::Object(self.key.iter().filter_map(entry).collect::<Map<_, _>>())
+    }
+
+    fn without_key(&self, item: &Value) -> Value {
+        let mut item = item.clone();
+        if let Some(fields) = item.as_object_mut() {
+            fields.retain(|field, _| !self.key.contains(&field.as_str()));
+        }
+        item
     }
 
     /// Removals come first, since an item may not be allowed beside the one that it succeeds.
@@ -159,6 +168,13 @@ mod tests {
         let ours = json!({"at": "a", "text": "stop"});
         let actual = json!([{"at": "a", "text": "stop", "lit": false}, {"at": "b"}]);
         assert_eq!(sent(json!([ours]), json!([ours]), actual, false), json!([]));
+    }
+
+    #[test]
+    fn a_key_that_the_server_has_respelt_is_no_difference() {
+        let ours = json!([{"at": "A", "text": "stop"}]);
+        let actual = json!([{"at": "a", "text": "stop"}]);
+        assert_eq!(sent(ours.clone(), ours, actual, false), json!([]));
     }
 
     #[test]

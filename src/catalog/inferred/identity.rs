@@ -55,7 +55,12 @@ impl Draft<'_> {
                 .or_else(spelt),
         };
         let name = name.filter(|_| !fields.contains_key("name")).cloned();
-        self.settings.test.unique = chosen.map(|id| vec![id.clone()]);
+        // No document says whether a name may repeat, and most servers refuse that.
+        let called = self.user.name_field.as_ref().or(name.as_ref()).map_or("name", String::as_str);
+        let called = fields.get_key_value(called).map(|(name, _)| name);
+        let called = called.filter(|it| !self.edition.is_first() && Some(*it) != chosen);
+        let unique = Vec::from_iter(chosen.into_iter().chain(called).cloned());
+        self.settings.test.unique = Some(unique).filter(|it| !it.is_empty());
         if let Some(name) = name {
             let text = format!("`{name}` is taken to be its name, which defaults to the object's");
             self.assume(Topic::NameField, text);

@@ -1,5 +1,7 @@
 //! Chooses the update, and finds the fields in the requests of a create and of an update.
 
+mod changes;
+
 use super::places::{self, object, overlap};
 use super::replies::WRAPPERS;
 use super::{Draft, Topic};
@@ -31,6 +33,7 @@ impl Draft<'_> {
         let lifted = lifted.as_deref();
         let mut create =
             calls.create.as_ref().map(|it| self.sent(it, outline, lifted)).unwrap_or_default();
+        let lists = self.lists_of_changes(&calls.updates);
         let update = self.choose_update(outline, calls, &create.fields, lifted);
 
         let is_opaque =
@@ -59,6 +62,7 @@ impl Draft<'_> {
             self.update(call, sent, &create.fields);
         }
         self.resource.create.fields = create.fields;
+        self.send_as_changes(lists);
     }
 
     /// Makes the fields of a wrapper in the middle the resource's own, and returns its key.

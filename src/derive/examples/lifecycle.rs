@@ -204,10 +204,18 @@ impl Waiter<'_> {
 
 /// Gives the resource another name than its object's.
 fn rename(family: &Family<'_>, object: &mut Object<'_>, ending: &str) {
-    if let Some(input) = object.kind.name_input() {
+    if let Some(input) = object.kind.name_input().filter(|it| !is_quoted(object, it)) {
         let name = family.with_maker(&object.name, |maker| {
             maker.cloud_name(input, &format!("{}-{ending}", object.name))
         });
         object.set(input, name.into());
     }
+}
+
+/// Whether the spec gives the name, and has it in another value too, as a zone's records do.
+fn is_quoted(object: &Object<'_>, name: &Input) -> bool {
+    let given = values::get(object.values(), &name.name).and_then(|it| it.as_str());
+    let holders =
+        |text| object.values().values().filter(|it| it.to_string().contains(text)).count();
+    given.is_some_and(|text| holders(text) > 1)
 }

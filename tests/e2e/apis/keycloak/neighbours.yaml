@@ -6,8 +6,7 @@ Realm:
     user: [{call: "POST admin/realms/{id}/users", body: {username: "{stranger}"}}]
     client: [{call: "POST admin/realms/{id}/clients", body: {clientId: "{stranger}"}}]
   taken:
-    user: &part It is a part of the realm
-    client: *part
+    client: A listing does not tell it from those that the server makes itself
 Client:
   secrets: [secret]
   edit: {description: edited}

@@ -1,3 +1,5 @@
 # tests/e2e/sweeping/values.yaml explains the keys.
 
-examples: {}
+examples:
+  Client.attributes: [{tier: gold}]
+  User.requiredActions: [[UPDATE_PASSWORD], [VERIFY_EMAIL, UPDATE_PASSWORD]]

@@ -32,6 +32,7 @@ pub struct Kind {
 pub struct Collection {
     pub client: String,
     pub item_path: String,
+    pub parents: Vec<String>,
     envelope: Option<String>,
     bare_requests: bool,
     pub id_field: String,

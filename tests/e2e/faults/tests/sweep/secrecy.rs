@@ -108,7 +108,10 @@ async fn imported(subject: &Subject<'_>) -> Value {
         Some(_) => json!({"id": names.fill("{id}")}),
         None => {
             let fields = subject.import_schema["properties"]["filter"]["properties"].as_object();
-            let given = |key: &String| match (key.as_str(), stored.get(key)) {
+            // A name that defaults to the object's is only in the status.
+            let object = subject.get().await.expect("the object");
+            let value = |key: &String| stored.get(key).or(object["status"]["resource"].get(key));
+            let given = |key: &String| match (key.as_str(), value(key)) {
                 ("id", _) => Some((key.clone(), names.fill("{id}").into())),
                 (_, value) => Some((key.clone(), value?.clone())),
             };

@@ -78,7 +78,8 @@ impl std::fmt::Display for Variant {
 /// Every variant of `spec`, whose schema is `schema`.
 pub fn of(kind: &'static Kind, schema: &Value, spec: &Value) -> Vec<Variant> {
     let mut found = Vec::new();
-    for top in &kind.fields {
+    // A part of the path names something that has to exist, as a reference does.
+    for top in kind.fields.iter().filter(|top| !kind.collection.parents.contains(&top.wire)) {
         let (name, pointer) = (top.name(), top.pointer());
         let seed = Variant {
             style: Style::Removed,
