@@ -4,12 +4,14 @@ mod calls;
 mod clues;
 pub mod openapi;
 mod schema;
+mod security;
 
 use serde::{Deserialize, Serialize};
 
 pub use calls::{Call, Calls, Request};
 pub use clues::{Clues, ObjectType};
 pub use schema::{Caveat, Fields, InVariant, Limits, Schema, Type};
+pub use security::Security;
 
 /// The resources that one API description holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +26,9 @@ pub struct Api {
     /// The header that takes an API key, if the description has only one such.
     #[serde(skip)]
     pub key_header: Option<String>,
+    /// What else it says of how to log in.
+    #[serde(skip)]
+    pub security: Security,
     /// Every collection whose items can be created, read and deleted, ordered by path.
     pub resources: Vec<Resource>,
 }

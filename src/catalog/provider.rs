@@ -2,8 +2,11 @@
 //!
 //! The two are separate choices. A crate has one login, and each of its services has conventions.
 
+pub(super) mod logins;
+
 use serde::Serialize;
 
+use self::logins::Offered;
 use crate::problem::Problem;
 
 const MAX_NAME: usize = 32;
@@ -27,12 +30,14 @@ pub struct Provider {
 pub enum Login {
     /// At Keystone, with a `clouds.yaml`. Its catalog says where each service is.
     Keystone,
-    /// With a token, key or password that goes with every request.
+    /// In whichever way the Secret chooses, at the one endpoint that it names.
     Key {
         /// The header that usually takes an API key.
         header: Option<String>,
         /// Where requests go.
         endpoint: Endpoint,
+        /// What else a Secret can rely on.
+        offered: Offered,
     },
     /// As the user's own code sees fit, with a client crate.
     Client,

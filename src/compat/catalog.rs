@@ -82,7 +82,7 @@ impl View for Provider {
         let real::Provider { name, slug, secret, login } = provider.clone();
         let plain = match login {
             Login::Keystone | Login::Client => None,
-            Login::Key { header, endpoint: Endpoint { base_path, headers, query } } => {
+            Login::Key { header, endpoint: Endpoint { base_path, headers, query }, .. } => {
                 Some(Plain { base_path, key_header: header, headers, query })
             }
         };
@@ -93,7 +93,8 @@ impl View for Provider {
         let Self { name, slug, secret, plain } = self.clone();
         let login =
             plain.map_or(Login::Keystone, |Plain { base_path, key_header, headers, query }| {
-                Login::Key { header: key_header, endpoint: Endpoint { base_path, headers, query } }
+                let endpoint = Endpoint { base_path, headers, query };
+                Login::Key { header: key_header, endpoint, offered: Default::default() }
             });
         real::Provider { name, slug, secret, login }
     }

@@ -28,6 +28,7 @@ mod edition;
 mod field;
 mod items;
 mod kind;
+mod login;
 mod operations;
 mod outline;
 mod own_status;
@@ -50,6 +51,7 @@ pub use kind::{
     DependencySpec, ErrorClass, ErrorRule, KindSettings, Layout, Period, Polling, Rule, States,
     TestSettings,
 };
+pub use login::LoginSettings;
 pub use operations::{Encoding, Job, Method, OperationSettings, OperationsSettings, Role, Stated};
 pub use outline::Outline;
 pub use own_status::{Column, Condition, Note, Shown, Watched};
@@ -118,6 +120,13 @@ pub struct OpenApi {
     pub base_path: Option<String>,
     /// The header that takes an API key, unless the Secret names another.
     pub key_header: Option<String>,
+    /// The query parameter that takes it instead.
+    pub key_query: Option<String>,
+    /// Where OAuth2 tokens come from, unless the Secret says.
+    pub token_url: Option<String>,
+    /// The calls that return a token, by the name that a Secret chooses them with.
+    #[serde(default)]
+    pub logins: IndexMap<String, LoginSettings>,
     /// Headers that go with every request.
     #[serde(default)]
     pub headers: IndexMap<String, String>,

@@ -128,6 +128,7 @@ fn attempt(
     if !report.problems.is_empty() {
         return (Err(report.into_problems(&requested)), findings);
     }
+    report.mention_logins(&catalog.provider.login);
     report.mention_other_managers(&kinds, &borrowed, &external);
     let model = Crate {
         name: config.package.name.clone(),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{DEFAULT_GROUP, Kind, Requested, Target};
 use crate::problem::{Problem, Problems, quoted};
-use crate::stages::catalog::{Catalog, Conventions};
+use crate::stages::catalog::{Catalog, Conventions, Login};
 
 /// Something that is no mistake, but that the user should know.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -41,6 +41,14 @@ impl Report {
         let notice = Notice { level: Level::Note, kind: Some(kind.to_owned()), text };
         if !self.notices.iter().rev().take_while(|n| n.kind == notice.kind).any(|n| *n == notice) {
             self.notices.push(notice);
+        }
+    }
+
+    pub fn mention_logins(&mut self, login: &Login) {
+        if let Login::Key { offered, .. } = login {
+            let note =
+                |text: &String| Notice { level: Level::Note, kind: None, text: text.clone() };
+            self.notices.extend(offered.notes.iter().map(note));
         }
     }
 

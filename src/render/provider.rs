@@ -24,7 +24,7 @@ impl<'a> Provider<'a> {
     pub fn new(provider: &'a catalog::Provider) -> Self {
         let plain = match &provider.login {
             Login::Keystone | Login::Client => None,
-            Login::Key { header, endpoint } => Some(Plain {
+            Login::Key { header, endpoint, .. } => Some(Plain {
                 base_path: &endpoint.base_path,
                 key_header: header.as_deref(),
                 headers: &endpoint.headers,

@@ -9,6 +9,7 @@ mod fallbacks;
 mod go;
 mod histories;
 mod input;
+mod logins;
 mod notices;
 mod openapi;
 #[cfg(unix)]

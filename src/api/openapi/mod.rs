@@ -13,6 +13,7 @@ mod parts;
 mod resource;
 mod routes;
 mod schema;
+mod security;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -70,6 +71,7 @@ fn about(document: &Document) -> Api {
         version: document.info("version"),
         base_path: document.base_path(),
         key_header: document.key_header(),
+        security: security::read(document),
         resources: Vec::new(),
     }
 }

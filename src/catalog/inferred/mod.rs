@@ -30,6 +30,7 @@ use std::sync::Arc;
 
 pub use self::assumption::Assumption;
 use self::assumption::Topic;
+use super::provider::logins;
 pub use self::surveyed::Surveyed;
 use super::{Catalog, Conventions, Endpoint, Entry, Facts, Login, Provider, Service};
 use crate::naming;
@@ -84,8 +85,8 @@ impl Catalog {
         fill: impl FnOnce(Service, Endpoint, Option<String>) -> Service,
     ) -> Result<Self, Problem> {
         let endpoint = endpoint(api, settings)?;
-        let key_header = settings.key_header.clone().or_else(|| api.key_header.clone());
-        let login = Login::Key { header: key_header.clone(), endpoint: endpoint.clone() };
+        let key_header = logins::key_header(api, settings);
+        let (login, endpoint) = logins::login(api, settings, endpoint)?;
         let provider = provider(api, settings, login)?;
         let service = Service {
             project: provider.name.clone(),
