@@ -30,8 +30,8 @@ use std::sync::Arc;
 
 pub use self::assumption::Assumption;
 use self::assumption::Topic;
-use super::provider::logins;
 pub use self::surveyed::Surveyed;
+use super::provider::logins;
 use super::{Catalog, Conventions, Endpoint, Entry, Facts, Login, Provider, Service};
 use crate::naming;
 use crate::problem::Problem;
