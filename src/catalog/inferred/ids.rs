@@ -79,8 +79,11 @@ impl Draft<'_> {
             let field = resource.create.fields.entry(id.clone()).or_insert_with(|| text.clone());
             (field.required, field.read_only) = (true, false);
         }
-        // One schema often serves both ways.
-        if is_called_id(&id) && resource.create.fields.get(&id).is_some_and(|it| !it.required) {
+        // One schema often serves both ways. A request that has nothing else names what it adds.
+        let sent = &resource.create.fields;
+        let is_shared = is_id_word(&id.to_lowercase()) || sent.keys().eq(resource.response.keys());
+        let is_the_servers = is_called_id(&id) && is_shared && sent.len() > 1;
+        if is_the_servers && sent.get(&id).is_some_and(|it| !it.required) {
             resource.create.fields.shift_remove(&id);
         }
         if is_in_path || is_undescribed {

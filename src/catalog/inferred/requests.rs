@@ -29,7 +29,8 @@ impl Draft<'_> {
         if self.resource.response.is_empty() {
             self.resource.response = self.resource.clues.listed.clone().unwrap_or_default();
         }
-        let lifted = calls.create.as_ref().or(calls.updates.first()).and_then(|it| self.lift(it));
+        let written = calls.create.iter().chain(&calls.updates).find(|it| it.body().is_some());
+        let lifted = written.and_then(|it| self.lift(it));
         let lifted = lifted.as_deref();
         let mut create =
             calls.create.as_ref().map(|it| self.sent(it, outline, lifted)).unwrap_or_default();
@@ -39,14 +40,15 @@ impl Draft<'_> {
         let is_opaque =
             |call: &Call| !matches!(call.request, Request::Nothing) && create.fields.is_empty();
         if let Some(call) = calls.create.as_ref().filter(|it| is_opaque(it)) {
-            let takes_anything = call
-                .body()
-                .is_some_and(|it| matches!(it.ty, Type::Any | Type::Object(_) | Type::Map(_)));
+            let is_map = call.body().is_some_and(|it| matches!(it.ty, Type::Map(_)));
+            let takes_anything =
+                call.body().is_some_and(|it| matches!(it.ty, Type::Any | Type::Object(_)));
             match &update {
                 Some(update) if call.body().is_some_and(|it| !matches!(it.ty, Type::List(_))) && !update.fields.is_empty() => {
                     self.assume(Topic::CreateFields, "a create names no fields, and is taken to have an update's".to_owned());
                     create.fields = update.fields.clone();
                 }
+                _ if is_map => self.ask(Topic::CreateFields, "a create takes any keys, and a spec needs fields that have names".to_owned()),
                 _ if takes_anything => {
                     self.assume(Topic::CreateFields, "a create names no fields, and is taken to need none".to_owned());
                 }
@@ -95,10 +97,10 @@ impl Draft<'_> {
             let Some(field) = body.get(key).filter(|it| !it.read_only) else {
                 return Some(key) == envelope;
             };
-            let is_alone =
-                writable().all(|(name, it)| name == key || (field.required && !it.required));
             let is_named = WRAPPERS.contains(&key)
                 || outline.words.last().is_some_and(|it| noun(&it.0) == noun(key));
+            let is_main = field.required || is_named;
+            let is_alone = writable().all(|(name, it)| name == key || (is_main && !it.required));
             let is_like =
                 overlap(inner, shown) > overlap(body, shown) || (shown.is_empty() && is_named);
             Some(key) == envelope
@@ -215,10 +217,13 @@ impl Draft<'_> {
         }
     }
 
-    /// What a create needs beside its wrapper goes there. Anything else there is an option of the call.
+    /// What a create takes beside its wrapper goes there, unless it is about the wrapper's message.
     fn beside(&mut self, create: &mut Sent) {
-        let (needed, others): (Fields, Fields) =
-            create.beside.drain(..).partition(|(_, it)| it.required);
+        let is_lifted = self.settings.api.lift.is_some();
+        let is_kept = |(name, it): &(String, Schema)| {
+            it.required || !(is_lifted || create.fields.contains_key(name))
+        };
+        let (needed, others): (Fields, Fields) = create.beside.drain(..).partition(is_kept);
         if let Some(name) = needed.keys().find(|name| create.fields.contains_key(*name)) {
             let text =
                 format!("a create needs `{name}` both inside `{}` and beside it", create.place);

@@ -239,3 +239,31 @@ fn a_listing_is_not_mistaken_for_a_list_inside_an_item() {
     check_calls(&found, &format!("{PLAIN_CALLS}\ndelete DELETE /toys/{{id}}"));
     check_note(&found, "a listing is described as one item");
 }
+
+#[test]
+fn only_a_request_may_have_an_envelope() {
+    let mut sent = object("gift_wrap");
+    sent["properties"]["toy"] = object("name colour");
+    let found = preview(&document(PLAIN, json!({"NewToy": sent})), "Toy", "");
+    let calls = PLAIN_CALLS.replacen("/toys", "/toys request at `toy`", 1);
+    check_calls(&found, &format!("{calls}\ndelete DELETE /toys/{{id}}"));
+    assert_eq!(found.kind.collection.beside_envelope, ["gift_wrap"]);
+    assert!(found.kind.name_input().is_some());
+}
+
+#[test]
+fn an_id_stays_an_input_where_a_create_means_it() {
+    for (shown, sent, id) in
+        [("id name", "id", "id"), ("toy_id name colour", "toy_id name", "toy_id")]
+    {
+        let api = document(PLAIN, json!({"Toy": object(shown), "NewToy": object(sent)}));
+        assert!(preview(&api, "Toy", "").kind.input(id).is_some(), "{sent}");
+    }
+}
+
+#[test]
+fn a_create_that_takes_any_keys_is_asked_about() {
+    let open = json!({"type": "object", "additionalProperties": {"type": "string"}});
+    let found = preview(&document(PLAIN, json!({"NewToy": open})), "Toy", "");
+    check_note(&found, "a create takes any keys");
+}
