@@ -8,7 +8,7 @@ use crate::stages::api::openapi::{Lexicon, Outline};
 /// Words in a schema's name that say which message it is for.
 const OF_MESSAGES: &str = "base body data detail detailed details dto full get info inspect item \
     list minimal model nullable object out output read reply representation resource response \
-    result retrieve schema simple summary view";
+    result retrieve schema simple summary verbose view";
 
 /// Nouns that say nothing without a word before them.
 const VAGUE: &str = "config configuration data detail info item metadata setting settings status";
@@ -138,6 +138,9 @@ fn parents(outline: &Outline) -> impl Iterator<Item = &str> {
 /// have that are made from an operation's name.
 fn without_messages(name: &str, noun: &str) -> Option<String> {
     let (all, of_noun) = (naming::words(name), naming::words(noun));
+    // A package's name may come first.
+    let is_packaged = all.len() > of_noun.len() && all[0] == "api" && name.starts_with("api");
+    let all = &all[usize::from(is_packaged)..];
     let is_kept = |word: &String| !is_among(OF_MESSAGES, word) || of_noun.contains(word);
     let (start, end) = (all.iter().position(is_kept)?, all.iter().rposition(is_kept)?);
     let mut words = all[start..=end].to_vec();
@@ -156,11 +159,16 @@ fn without_messages(name: &str, noun: &str) -> Option<String> {
     is_fit(&name).then_some(name)
 }
 
-/// Whether `name` is the path's `noun` with at most two words that the `path` does not have.
+/// Whether `name` is the path's `noun` with at most two words that the `path` does not have, and at
+/// most one word after it.
 fn is_fuller(name: &str, noun: &str, path: &str) -> bool {
-    let (folded, noun, path) = (naming::folded(name), naming::folded(noun), naming::folded(path));
-    let further = naming::words(name).into_iter().filter(|word| !path.contains(word));
-    folded.contains(&noun) && !folded.ends_with(&naming::plural(&noun)) && further.count() <= 2
+    let (words, noun, path) = (naming::words(name), naming::folded(noun), naming::folded(path));
+    let mut runs =
+        (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
+    let is_named_after =
+        |end: usize| words[end..].iter().filter(|word| !path.contains(*word)).count() <= 1;
+    runs.any(|run| words[run.clone()].concat() == noun && is_named_after(run.end))
+        && words.iter().filter(|word| !path.contains(*word)).count() <= 2
 }
 
 fn is_among(words: &str, word: &str) -> bool {

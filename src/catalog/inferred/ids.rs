@@ -170,7 +170,21 @@ fn guessed(
     };
     let said = naming::words(described.description.as_deref().unwrap_or_default());
     let mentions = |words: &[String], word: &str| words.iter().any(|it| it == word);
-    let is_id = words.iter().any(|it| is_id_word(it)) || described.ty == Type::Integer;
+    let only = |is_it: &dyn Fn(&String, &Schema) -> bool| {
+        let mut all = shown.iter().filter(|(name, field)| can_pick(field) && is_it(name, field));
+        all.next().filter(|_| all.next().is_none())
+    };
+    let format = described.limits.format.as_ref().filter(|_| described.ty == Type::String);
+    let of_its_format =
+        || only(&|_, field| format.is_some() && field.limits.format.as_ref() == format);
+    // `{logsink_id}` may be a `sink_id`.
+    let shortened = || {
+        only(&|name, _| {
+            is_called_id(name) && naming::folded(parameter).ends_with(&naming::folded(name))
+        })
+    };
+    let is_id = words.iter().any(|it| is_id_word(it) || it == "identifier")
+        || described.ty == Type::Integer;
     let is_name = NAMES.iter().any(|it| mentions(&words, it))
         || (mentions(&said, "name") && !mentions(&said, "id"))
         || (described.ty == Type::String
@@ -179,14 +193,14 @@ fn guessed(
     let found = match (is_id, is_name) {
         (true, _) if described.ty == Type::Integer => id.copied(),
         // With no ID at all, a key that the server makes or a name that a create must give has to do.
-        (true, _) => id.copied().or_else(|| {
+        (true, _) => id.copied().or_else(shortened).or_else(|| {
             let made = names.iter().find(|(name, _)| spelling(sent, name).is_none());
             let is_required =
                 |(name, _): &&(&String, &Schema)| sent.get(*name).is_some_and(|it| it.required);
-            made.or_else(|| name().filter(is_required)).copied()
+            made.or_else(|| name().filter(|it| mentions(&said, "name") || is_required(it))).copied()
         }),
-        (false, true) => name().copied().or_else(required),
-        (false, false) => id.or_else(name).copied().or_else(required),
+        (false, true) => of_its_format().or(name().copied()).or_else(required),
+        (false, false) => of_its_format().or(id.or_else(name).copied()).or_else(required),
     };
     found.map(|(name, _)| name.clone())
 }

@@ -139,6 +139,16 @@ fn item<'a>(
             if place.outer.is_empty() { key.to_owned() } else { format!("{}.{key}", place.outer) };
         fields = inner;
     }
+    // A read may answer as the listing does, with one item.
+    let is_all = |(it, item): &&(Place, &Fields)| {
+        let is_listed = listed.is_some_and(|listed| listed.keys().eq(item.keys()));
+        it.holder == Holder::List
+            && is_listed
+            && places::payload(fields).map(|it| it.0).eq([it.outer.as_str()])
+    };
+    if let Some(found) = objects.iter().find(is_all) {
+        return Some(found.clone());
+    }
     Some((place, fields))
 }
 

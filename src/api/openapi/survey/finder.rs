@@ -98,7 +98,8 @@ impl<'a, 'd> Finder<'a, 'd> {
                     group.calls.create = Some(create);
                     // Beside a real update, a call that makes is no more than that.
                     if group.calls.updates.len() > 1
-                        || create.replies_with("409") && create.method == Post
+                        || create.replies_with("409")
+                        || intent::only_makes(create)
                     {
                         group
                             .calls
@@ -286,9 +287,9 @@ impl<'a, 'd> Finder<'a, 'd> {
             });
         }
         let create = delete.and_then(|_| self.first_write(shape, read, &updates));
-        if let Some(create) =
-            create.filter(|it| updates.len() > 1 && it.method == Post || is_mark(it))
-        {
+        if let Some(create) = create.filter(|it| {
+            it.method == Post && (updates.len() > 1 || intent::only_makes(*it)) || is_mark(it)
+        }) {
             updates.retain(|write| write.method != create.method);
         }
         let is_create_guessed = create.is_some_and(|it| Intent::of(it) != Intent::Makes);
@@ -321,6 +322,6 @@ impl<'a, 'd> Finder<'a, 'd> {
     /// The read of what `create` answers with, if that is not the resource.
     fn job(&self, create: Endpoint<'d>, calls: &Calls<Endpoint<'d>>) -> Option<Endpoint<'d>> {
         let read = *self.reads.get(Glance::reply(create).unwrapped().name()?)?;
-        calls.read.is_none_or(|own| own.path != read.path).then_some(read)
+        calls.iter().all(|own| own.path != read.path).then_some(read)
     }
 }

@@ -89,6 +89,16 @@ impl Intent {
     }
 }
 
+/// Whether a call says that it makes something, and nowhere that it changes or sets it.
+pub fn only_makes(endpoint: Endpoint<'_>) -> bool {
+    let texts = ["summary", "operationId", "description"].map(|key| endpoint.text(key));
+    let words =
+        Vec::from_iter(texts.into_iter().flat_map(|it| naming::words(it).into_iter().take(TITLE)));
+    let has = |intent| words.iter().any(|word| Intent::of_word(word) == intent);
+    let upserts = words.iter().any(|word| word == "upsert");
+    has(Intent::Makes) && !(has(Intent::Sets) || has(Intent::Changes) || upserts)
+}
+
 /// Whether a call may only join things that are there already.
 pub fn links(endpoint: Endpoint<'_>) -> bool {
     let words =

@@ -267,3 +267,47 @@ fn a_create_that_takes_any_keys_is_asked_about() {
     let found = preview(&document(PLAIN, json!({"NewToy": open})), "Toy", "");
     check_note(&found, "a create takes any keys");
 }
+
+#[test]
+fn a_parameter_is_matched_by_its_format_or_its_description() {
+    let mut shown = object("name region");
+    shown["properties"]["address"] = json!({"type": "string", "format": "ipv6"});
+    for (parameter, described, id) in [
+        ("toy", json!({"schema": {"type": "string", "format": "ipv6"}}), "address"),
+        ("toy_id", json!({"description": "The name of the toy"}), "name"),
+    ] {
+        let lines = PLAIN.replace("{id}", &format!("{{{parameter}}}"));
+        let mut api = document(&lines, json!({"Toy": shown}));
+        let mut described = described;
+        (described["name"], described["in"]) = (json!(parameter), json!("path"));
+        api["paths"][format!("/toys/{{{parameter}}}")]["parameters"] = json!([described]);
+        assert_eq!(preview(&api, "Toy", "").kind.collection.id_field, id);
+    }
+}
+
+#[test]
+fn a_post_that_only_makes_is_not_sent_again_as_an_update() {
+    let found = toy(
+        "GET /toys/{name} - NewToy\nDELETE /toys/{name}\nPOST /toys/{name} NewToy - Enable a toy",
+    );
+    check_calls(
+        &found,
+        "create POST /toys/{name}\nread GET /toys/{name}\ndelete DELETE /toys/{name}",
+    );
+    let found = toy("GET /toy - Toy\nDELETE /toy\nPOST /toy NewToy Toy Create the toy");
+    check_calls(&found, "create POST /toy\nread GET /toy\ndelete DELETE /toy");
+}
+
+#[test]
+fn a_parent_may_list_its_items_and_answer_their_create() {
+    let mut shed = object("id");
+    shed["properties"]["toys"] = json!({"type": "array", "items": object("id name colour")});
+    let lines = "GET /sheds/{shed} - Shed\nPOST /sheds/{shed}/toys NewToy Shed\nDELETE /sheds/{shed}/toys/{id}";
+    let found = preview(&document(lines, json!({"Shed": shed})), "Toy", "");
+    check_calls(
+        &found,
+        "create POST /sheds/{shed}/toys reply at `toys[]`
+        list GET /sheds/{shed} reply at `toys[]`
+        delete DELETE /sheds/{shed}/toys/{id}",
+    );
+}
