@@ -6,7 +6,6 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kube::core::ObjectMeta;
 use parking_lot::Mutex;
-use serde_json::Value;
 
 use crate::cloud::{Scope, Sensitive, Session};
 use crate::dependency::Dependency;
@@ -18,7 +17,7 @@ use crate::neighbours::Neighbours;
 use crate::notes::Notes;
 use crate::reach::Reach;
 use crate::reference::{References, Referent};
-use crate::rest::{Api, Collection, LastReply};
+use crate::rest::{Api, Collection, FromSpec, LastReply};
 
 /// The object being reconciled, its cloud, and the objects that it refers to.
 pub struct Context {
@@ -35,8 +34,8 @@ pub struct Context {
     pub(crate) references: References,
     pub(crate) fixed_ids: Vec<(Dependency, String)>,
     pub(crate) last_reply: LastReply,
-    /// While an update is being sent: its body as it would be with all that the spec has stated.
-    pub(crate) stated_body: Mutex<Value>,
+    /// Empty unless an update is being sent.
+    pub(crate) from_spec: Mutex<FromSpec>,
     pub(crate) kube: Option<kube::Client>,
     pub(crate) reach: Reach,
 }
@@ -73,7 +72,7 @@ impl Context {
     pub fn api(&self) -> Api<'_> {
         Api::new(&*self.session, &self.collection, &self.parents)
             .keeping(&self.last_reply)
-            .sparing(&self.stated_body)
+            .knowing(&self.from_spec)
     }
 
     /// The manager's Kubernetes client. Tests that run without a cluster get an error.
@@ -190,7 +189,7 @@ impl Context {
             references: self.references.as_far_as_known(),
             fixed_ids: self.fixed_ids.clone(),
             last_reply: LastReply::default(),
-            stated_body: Mutex::default(),
+            from_spec: Mutex::default(),
             kube: self.kube.clone(),
             reach: self.reach.clone(),
         }
@@ -248,7 +247,7 @@ impl Context {
             references: References::Canned,
             fixed_ids: Vec::new(),
             last_reply: LastReply::default(),
-            stated_body: Mutex::default(),
+            from_spec: Mutex::default(),
             kube: None,
             reach: Reach::default(),
         }

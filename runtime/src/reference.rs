@@ -40,6 +40,8 @@ pub(crate) enum References {
     /// A name that is not ready, or that may have come to stand for another resource because it is
     /// not guarded, has the value [`UNKNOWN`].
     AsFarAsKnown(HashMap<Slot, Result<Referent>>),
+    /// Only the names inside these fields of the spec stand for anything but [`UNKNOWN`].
+    OnlyIn(Vec<&'static str>, Box<References>),
     /// Every name `N` has the ID `N-id`, and every Secret key the text `N-<key>`.
     #[cfg(any(test, feature = "testing"))]
     Canned,
@@ -93,6 +95,10 @@ impl References {
         }
     }
 
+    pub fn only_in(&self, fields: Vec<&'static str>) -> Self {
+        Self::OnlyIn(fields, Box::new(self.clone()))
+    }
+
     /// The objects whose IDs `message` has, by kind and name.
     pub fn named_in(&self, message: &str) -> Vec<(KindName, &str)> {
         let Self::Resolved(resolved) = self else {
@@ -120,7 +126,13 @@ impl References {
                     kind.kind
                 ))),
             },
-            Self::AsFarAsKnown(_) if kind == KindName::SECRET => Ok(secret(UNKNOWN.to_owned())),
+            Self::OnlyIn(fields, all) if fields.iter().any(|it| is_inside(path, it)) => {
+                all.get(dependency, name, key)
+            }
+            Self::AsFarAsKnown(_) | Self::OnlyIn(..) if kind == KindName::SECRET => {
+                Ok(secret(UNKNOWN.to_owned()))
+            }
+            Self::OnlyIn(..) => Ok(Referent::Text(UNKNOWN.to_owned())),
             Self::AsFarAsKnown(resolved) => match resolved.get(&slot) {
                 Some(Ok(referent)) if dependency.guarded => Ok(referent.clone()),
                 _ => Ok(Referent::Text(UNKNOWN.to_owned())),
@@ -131,4 +143,10 @@ impl References {
             Self::Canned => Ok(Referent::Text(format!("{name}-id"))),
         }
     }
+}
+
+/// Whether the reference at `path` is the spec's `field`, or a part of it.
+pub(crate) fn is_inside(path: &str, field: &str) -> bool {
+    path.strip_prefix(field)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::actuator::{Actuator, Spec};
 use crate::context::Context;
@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::field::{self, Tracker};
 use crate::hooks::Hooks;
 use crate::likeness::is_empty;
-use crate::rest::Change;
+use crate::rest::{Change, FromSpec};
 
 /// Runs every update step, and gives the result of each.
 pub(crate) async fn all<A: Actuator, H: Hooks<A>>(
@@ -50,13 +50,14 @@ pub(crate) async fn fields<A: Actuator, H: Hooks<A>>(
         cx.fields.admit_step()?;
         // Code that compares by itself would go on finding the keys that are spared.
         if cx.session.conventions().hides_fields && cx.fields.has_differences() {
-            *cx.stated_body.lock() = stated_body::<A>(cx, remote).unwrap_or_default();
+            cx.from_spec.lock().stated = stated_body::<A>(cx, remote).unwrap_or_default();
         }
+        cx.from_spec.lock().resent = resent::<A, H>(cx, spec, remote)?;
         H::update(cx, remote, &request).await?;
         Ok(Change::Sent)
     };
     let result = send.await;
-    cx.stated_body.lock().take();
+    *cx.from_spec.lock() = FromSpec::default();
     cx.fields.end_step(is_sent(&result));
     result
 }
@@ -94,6 +95,34 @@ fn stated_body<A: Actuator>(cx: &Context, remote: &A::Remote) -> Option<Value> {
     let mut cx = cx.for_a_dry_run();
     cx.fields = Arc::new(Tracker::finding_all_changed());
     json(&A::update_request(&cx, &spec, remote).ok()?)
+}
+
+/// The values that the spec has for the fields which every update resends.
+fn resent<A: Actuator, H: Hooks<A>>(
+    cx: &Context,
+    spec: &Spec<A>,
+    remote: &A::Remote,
+) -> Result<Map<String, Value>> {
+    let all = cx.collection.habits.resends.iter().copied();
+    let fields = Vec::from_iter(all.filter(|(_, path)| !cx.fields.is_ignored(path)));
+    if fields.is_empty() {
+        return Ok(Map::new());
+    }
+    let mut dry = cx.for_a_dry_run();
+    let paths = fields.iter().map(|(_, path)| *path);
+    dry.references = cx.references.only_in(paths.collect());
+    let mut create = A::create_request(&dry, spec)?;
+    H::before_create(&dry, spec, &mut create)?;
+    // It has those that no create takes, and also what would undo the ones that the spec lacks.
+    dry.fields = Arc::new(Tracker::finding_all_changed());
+    let update = A::update_request(&dry, spec, remote)?;
+    let [created, updated] = [json(&create), json(&update)].map(Option::unwrap_or_default);
+    let value = |(field, _): (&str, _)| {
+        let value = created.get(field).filter(|it| !it.is_null());
+        let value = value.or(updated.get(field).filter(|it| !is_empty(it)))?;
+        Some((field.to_owned(), value.clone()))
+    };
+    Ok(fields.into_iter().filter_map(value).collect())
 }
 
 fn json(request: &impl Serialize) -> Option<Value> {

@@ -1,5 +1,6 @@
 //! What the generator emits: snapshots, the committed example, and every kind of the catalog.
 
+mod calls;
 mod documents;
 mod example;
 mod kinds;

@@ -68,7 +68,7 @@ pub(super) fn context(
         parents: status.core.parent_ids.clone(),
         references: References::Resolved(HashMap::new()),
         last_reply: Default::default(),
-        stated_body: Default::default(),
+        from_spec: Default::default(),
         kube: engine.cluster.client(),
         reach: Reach {
             spec: Arc::new(desired.json["resource"].clone()),

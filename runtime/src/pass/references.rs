@@ -8,7 +8,7 @@ use super::{Desired, Pass};
 use crate::context::Context;
 use crate::dependency::{Dependency, Place, Source};
 use crate::error::{Error, Poll, Problem, Result};
-use crate::reference::{Reference, References, Referent};
+use crate::reference::{Reference, References, Referent, is_inside};
 
 /// What references are being resolved for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +42,11 @@ pub(super) async fn resolve(
     let mut waits = Vec::new();
     let mut failure = None;
     let former = json!({"resource": cx.fields.all_stated()});
+    let resends = cx.collection.habits.resends;
+    let is_resent = |dependency: &Dependency| {
+        let mut fields = resends.iter();
+        fields.any(|(_, field)| is_inside(dependency.path, field))
+    };
     for dependency in pass.controller.dependencies {
         // To undo what the spec has stopped naming, a step may need its ID.
         for name in dependency
@@ -67,6 +72,9 @@ pub(super) async fn resolve(
                 if reference.source == Source::Id {
                     let peek = || pass.engine.peek(&reference);
                     resolved.entry(slot).or_insert_with(peek);
+                } else if purpose == Purpose::Update && is_resent(dependency) {
+                    // That it is missing matters only if there turns out to be an update.
+                    resolved.insert(slot, pass.engine.resolve(pass.key.kind, &reference).await);
                 }
                 continue;
             }

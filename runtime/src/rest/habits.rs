@@ -8,6 +8,7 @@ pub(crate) struct Habits {
     pub lift: Option<&'static str>,
     pub replies_lack_id: bool,
     pub list_key_optional: bool,
+    pub resends: &'static [(&'static str, &'static str)],
     pub(super) paging_end: Option<End>,
 }
 
@@ -16,6 +17,7 @@ impl Habits {
         lift: None,
         replies_lack_id: false,
         list_key_optional: false,
+        resends: &[],
         paging_end: None,
     };
 }
@@ -31,6 +33,13 @@ impl Collection {
     /// A read need not repeat the ID, and may be a 204. The resource has the ID that was asked for.
     pub const fn replies_lack_id(mut self) -> Self {
         self.habits.replies_lack_id = true;
+        self
+    }
+
+    /// Like [`Self::update_repeats`], for fields that a read lacks or masks. They are sent as the
+    /// spec has them. Each pair is a field of the request, and its path in `spec.resource`.
+    pub const fn update_resends(mut self, fields: &'static [(&'static str, &'static str)]) -> Self {
+        self.habits.resends = fields;
         self
     }
 

@@ -25,8 +25,8 @@ mod place;
 mod search;
 mod shorthand;
 
-pub(crate) use self::api::LastReply;
 pub use self::api::{Api, Change};
+pub(crate) use self::api::{FromSpec, LastReply};
 pub use self::change_list::ChangeList;
 pub use self::children::Children;
 pub use self::collection::{Collection, UpdateFormat, Verb};

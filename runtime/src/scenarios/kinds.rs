@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::booths::{Booth, BoothHooks};
 use super::crates::{CRATE, Crate};
 use super::hooks::WidgetHooks;
+use super::lockers::Locker;
 use super::overwriting::Slot;
 use super::safes::Safe;
 use crate::actuator::{Actuator, Availability};
@@ -59,6 +60,7 @@ pub fn controllers() -> Vec<Controller> {
         Controller::new::<Crate, NoHooks>(),
         Controller::new::<Booth, BoothHooks>(),
         Controller::new::<Safe, NoHooks>(),
+        Controller::new::<Locker, NoHooks>(),
     ]
 }
 

@@ -14,6 +14,7 @@ mod integrating;
 mod kinds;
 mod leaving;
 mod lifecycle;
+mod lockers;
 mod overwriting;
 mod references;
 mod rigged;

@@ -18,3 +18,4 @@ mod sdk_forms;
 mod server;
 mod tokens;
 mod transport;
+mod wire;

@@ -6,6 +6,7 @@ use super::{Draft, Topic};
 use crate::naming;
 use crate::stages::api::openapi::Outline;
 use crate::stages::api::{Call, Calls, Fields, Schema, Type};
+use crate::stages::config::Role;
 
 /// Words that say no more than "ID", the likeliest first.
 const ID_WORDS: &[&str] = &["id", "pk", "uuid", "uid", "sid", "guid"];
@@ -72,6 +73,8 @@ impl Draft<'_> {
         let resource = &mut *self.resource;
         let text = Schema { description: described.description, ..Type::String.into() };
         let sent_as = spelling(&resource.create.fields, &id).map(|(name, _)| name.clone());
+        let is_in_both =
+            is_in_path && resource.create.fields.get(&id).is_some_and(|it| !it.read_only);
         if is_in_path {
             if let Some(name) = sent_as.filter(|it| *it != id) {
                 resource.create.fields.shift_remove(&name);
@@ -90,6 +93,9 @@ impl Draft<'_> {
             resource.response.entry(id.clone()).or_insert(text);
         }
         resource.id_field = Some(id);
+        if is_in_both {
+            self.state(Role::Create, |it| it.id_in_body = Some(true));
+        }
     }
 
     /// With no schema for a read or a list, a create's reply has to do, or else its request.

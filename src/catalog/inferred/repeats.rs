@@ -3,39 +3,127 @@
 use super::fields::is_alike;
 use super::{Draft, Topic};
 use crate::field_path::FieldPath;
+use crate::naming;
 use crate::problem::quoted;
-use crate::stages::api::{Schema, Verb};
+use crate::stages::api::{Schema, Type, Verb};
+use crate::stages::config::{Role, Stated};
+
+/// The last words of fields that say which state of a resource an update is meant for.
+const VERSIONS: &[&str] = &["etag", "generation", "revision", "version"];
+/// The first words by which a request tells such a field from a new value.
+const AS_READ: &[&str] = &["base", "current", "expected", "if", "known", "last", "previous"];
 
 impl Draft<'_> {
     /// A `PUT` replaces the whole resource, and any update has to hold what is required.
     pub(super) fn repeats(&mut self) {
-        let Some(update) = &self.resource.update else { return };
-        let is_needed = |(name, field): &(&String, &Schema)| {
-            let is_id = self.resource.id_field.as_ref() == Some(name);
-            !field.read_only && (field.required || (update.verb == Verb::Put && !is_id))
-        };
-        let is_shown = |(name, field): &(&String, &Schema)| match self
-            .settings
-            .fields
-            .get(*name)
-            .and_then(|it| it.echo.as_ref())
-        {
-            Some(echo) => !echo.is_empty() && !FieldPath::new(echo).has_list(),
-            None => self
-                .resource
-                .response
-                .get(*name)
-                .is_some_and(|shown| !shown.write_only && is_alike(field, shown)),
-        };
-        let (shown, hidden): (Vec<_>, Vec<_>) =
-            update.fields.iter().filter(is_needed).partition(is_shown);
-        self.settings.api.update_repeats =
-            Some(shown.into_iter().map(|(name, _)| name.clone()).collect());
-        let names = quoted(hidden.iter().map(|(name, _)| name), "and");
-        if hidden.iter().any(|(_, field)| field.required) {
-            self.ask(Topic::Repeats, format!("an update needs {names}, which no reply shows; a hook can add that, or `api.update = false` does without updates"));
-        } else if !hidden.is_empty() {
-            self.assume(Topic::Repeats, format!("a PUT is taken to keep {names}, which it leaves out because no reply shows that"));
+        let Some(update) = self.resource.update.clone() else { return };
+        let (mut repeated, mut kept, mut lacking) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, field) in update.fields.iter().filter(|(_, field)| !field.read_only) {
+            let is_needed = field.required && field.default.is_none();
+            let list = match self.take_for_a_version(name, field) {
+                true => &mut repeated,
+                false if !field.required && update.verb != Verb::Put => continue,
+                false if self.is_shown(name, field) || self.is_in_spec(name, field) => {
+                    &mut repeated
+                }
+                false if is_needed => &mut lacking,
+                false => &mut kept,
+            };
+            list.push(name.clone());
         }
+        if !lacking.is_empty() && !self.do_without(&lacking) {
+            return;
+        }
+        self.settings.api.update_repeats = Some(repeated);
+        if !kept.is_empty() {
+            let call = if update.verb == Verb::Put { "a PUT" } else { "an update" };
+            let names = quoted(kept, "and");
+            self.assume(Topic::Repeats, format!("{call} is taken to keep {names}, which it leaves out because no reply shows that"));
+        }
+    }
+
+    /// Whether a read gives a value that an update can send back.
+    fn is_shown(&self, name: &str, field: &Schema) -> bool {
+        let (resource, settings) = (&*self.resource, self.settings.fields.get(name));
+        match (settings.and_then(|it| it.echo.as_ref()), resource.response.get(name)) {
+            (Some(echo), _) => !echo.is_empty() && !FieldPath::new(echo).has_list(),
+            (None, Some(shown)) => !shown.write_only && is_alike(field, shown),
+            (None, None) => resource.id_field.as_deref() == Some(name),
+        }
+    }
+
+    /// Whether it is sent as the spec has it. An optional field that replies do not even name is
+    /// left out instead, since it may well ask for an action.
+    fn is_in_spec(&self, name: &str, field: &Schema) -> bool {
+        let is_created = self.resource.create.fields.get(name).is_some_and(|it| !it.read_only);
+        let is_secret = self.settings.fields.get(name).is_some_and(|it| it.secret == Some(true));
+        let is_named = self.resource.response.get(name).is_some_and(|it| !it.write_only);
+        (is_created || is_secret) && (field.required || is_named)
+    }
+
+    /// If `name` is the version that was read, under another name, has it sent back as that.
+    fn take_for_a_version(&mut self, name: &str, field: &Schema) -> bool {
+        let (resource, words) = (&*self.resource, naming::words(name));
+        let [first, rest @ ..] = words.as_slice() else { return false };
+        let Some(last) = rest.last().filter(|it| VERSIONS.contains(&it.as_str())) else {
+            return false;
+        };
+        let is_known =
+            |name: &str| resource.create.fields.get(name).is_some_and(|it| !it.read_only);
+        if !AS_READ.contains(&first.as_str())
+            || !matches!(field.ty, Type::Integer | Type::String)
+            || is_known(name)
+            || resource.response.contains_key(name)
+            || self.user.fields.contains_key(name)
+        {
+            return false;
+        }
+        let alike = resource.response.iter().filter(|(_, it)| it.ty == field.ty && !it.write_only);
+        let names = Vec::from_iter(alike.map(|(name, _)| name));
+        let mut similar =
+            names.iter().filter(|it| naming::words(it).last() == Some(last) && !is_known(it));
+        let only = || similar.next().filter(|_| similar.next().is_none());
+        let Some(shown) = names.iter().find(|it| naming::words(it) == rest).or_else(only) else {
+            return false;
+        };
+        let shown = String::clone(shown);
+        let text = format!("an update's `{name}` is taken to be the `{shown}` that was just read");
+        self.assume(Topic::Echo(name.to_owned()), text);
+        let settings = self.field(name);
+        (settings.echo, settings.spec) = (Some(shown), Some(false));
+        true
+    }
+
+    /// Deals with required fields that nothing has a value for. Returns whether the update stays.
+    fn do_without(&mut self, names: &[String]) -> bool {
+        let text = format!(
+            "an update needs {}, which neither a reply nor a create has",
+            quoted(names, "and")
+        );
+        let (user, operations) = (self.user, &mut self.settings.operations);
+        let is_wanted = user.api.update_repeats.is_some()
+            || user.operations.get(Role::Update).is_some()
+            || names.iter().all(|name| user.fields.contains_key(name));
+        if self.edition.is_first() {
+            self.ask(
+                Topic::Repeats,
+                format!(
+                    "{text}; a hook can add that, or `api.update = false` does without updates"
+                ),
+            );
+        } else if is_wanted || operations.get(Role::Create) == Some(&Stated::Absent) {
+            self.assume(Topic::Repeats, format!("{text}, so it fails unless a hook adds that"));
+        } else {
+            if operations.get(Role::Update).is_some() {
+                operations.set(Role::Update, Stated::Absent);
+            }
+            self.resource.update = None;
+            self.assumptions.retain(|it| !it.setting().starts_with("operations.update."));
+            self.assume(
+                Topic::Repeats,
+                format!("{text}, so none is sent and every field is immutable"),
+            );
+        }
+        self.resource.update.is_some()
     }
 }

@@ -341,7 +341,7 @@ fn updates(
     });
     let changes: Vec<_> = changes.collect();
     let test = |name, changes: &[(&Input, Value)]| {
-        let update = wire::update(kind, changes, remote, id);
+        let update = wire::update(kind, changes, &wire::with_resent(object, remote.clone()), id);
         let (mut changed, mut calls) = (object.clone(), Vec::from_iter(update));
         for (input, value) in changes {
             changed.set(input, value.clone());

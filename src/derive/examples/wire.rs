@@ -3,6 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::object::Object;
 use super::values::{self, Values};
 use crate::field_path::FieldPath;
 use crate::stages::config::{Encoding, Form, Holder, Method, Normalize, Place};
@@ -165,6 +166,19 @@ pub fn update(
     Some(call.encoded(update.encoding))
 }
 
+/// `remote`, with what `object` has for each field that an update takes from the spec instead.
+pub fn with_resent(object: &Object<'_>, mut remote: Values) -> Values {
+    let kind = object.kind;
+    for (field, path) in &kind.collection.quirks.update_resends {
+        remote.shift_remove(field);
+        let input = kind.inputs.iter().find(|input| input.name.to_string() == *path);
+        if let Some((input, given)) = input.and_then(|it| Some((it, object.value(it)?))) {
+            put(&mut remote, field, input, value(input, &given));
+        }
+    }
+    remote
+}
+
 /// The body of an update that makes `changes`. `current` gives the fields that it must repeat.
 pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -> Option<Value> {
     let mut body = Values::new();
@@ -176,16 +190,16 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
     if body.is_empty() {
         return None;
     }
-    for field in &kind.collection.update_repeats {
+    let resent = kind.collection.quirks.update_resends.iter().map(|(field, _)| field);
+    for field in kind.collection.update_repeats.iter().chain(resent) {
         if let Some(value) = current.get(field) {
             body.entry(field).or_insert_with(|| value.clone());
         }
     }
     for (field, place) in &kind.collection.update_echoes {
-        if let Some(value) = FieldPath::new(place)
-            .split()
-            .and_then(|(outer, inner)| current.get(outer)?.get(inner.as_str()))
-        {
+        let inside = FieldPath::new(place).split();
+        let inside = inside.and_then(|(outer, inner)| current.get(outer)?.get(inner.as_str()));
+        if let Some(value) = inside.or(current.get(place)) {
             body.entry(field).or_insert_with(|| value.clone());
         }
     }

@@ -23,6 +23,7 @@ impl Checker<'_> {
             .iter()
             .flatten()
             .filter(|wire| self.subject.echo(wire).is_none())
+            .filter(|wire| kind.collection.quirks.update_resends.iter().all(|(it, _)| it != *wire))
         {
             self.among(&["api", "update-repeats"], wire, &replied, "replies have");
         }

@@ -105,6 +105,8 @@ pub struct Quirks {
     pub replies_lack_id: bool,
     /// Whether an empty listing may lack the key of its items.
     pub list_key_optional: bool,
+    /// The fields that every update has as the spec has them, each with its path there.
+    pub update_resends: Vec<(String, String)>,
     /// What shows whether a page is the last.
     pub paging_end: Option<PagingEnd>,
 }
@@ -163,6 +165,7 @@ impl Quirks {
             children: children.collect(),
             user_field: given(&api.user_field),
             list_key_optional: api.list_key_optional == Some(true),
+            update_resends: Vec::new(),
             paging_end: api.paging_end.clone(),
             lift: given(&api.lift),
             replies_lack_id: api.replies_lack_id == Some(true),

@@ -5,7 +5,7 @@ use crate::problem::quoted;
 use crate::stages::api::{Type, Verb};
 use crate::stages::config::Paging;
 use crate::stages::model::Report;
-use crate::stages::model::kind::Collection;
+use crate::stages::model::kind::{Collection, Input, Route, Source};
 use crate::stages::model::resource::Subject;
 
 /// All but `path_fields` and `adoption_lists`, which follow from the spec.
@@ -29,8 +29,11 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
         report.problems.push(problem.help(help));
     }
     let repeats = api.update_repeats.iter().flatten();
-    let echo =
-        |field: &str| subject.echo(field).filter(|echo| echo.inner.is_some() && !echo.in_list);
+    let echo = |field: &str| {
+        subject
+            .echo(field)
+            .filter(|echo| !echo.in_list && (echo.inner.is_some() || echo.outer != field))
+    };
     let usual = Collection {
         client: service.name.clone(),
         project: service.project.clone(),
@@ -78,4 +81,30 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
         collection.quirks.paging_end.clone_from(&subject.user.api.paging_end);
     }
     collection
+}
+
+/// Of the fields that every update repeats, takes those from the spec that a read lacks or may mask.
+pub fn resend(subject: &Subject<'_>, inputs: &[Input], collection: &mut Collection) {
+    let is_stated = !subject.is_inferred() || subject.user.api.update_repeats.is_some();
+    let resends = &mut collection.quirks.update_resends;
+    collection.update_repeats.retain(|field| {
+        let is_it = |input: &&Input| match input.route() {
+            Some(Route::Body(name)) => name == field,
+            _ => input.wire == *field && input.is_sent(),
+        };
+        let is_secret = |input: &Input| matches!(input.source, Source::Secret { .. });
+        let is_unshown = |input: &&Input| match is_stated {
+            true => subject.echo(&input.wire).is_none() && !has_plainly(subject, field),
+            false => input.echo.is_none() || input.flattened().into_iter().any(is_secret),
+        };
+        let input = inputs.iter().find(is_it).filter(is_unshown);
+        resends.extend(input.map(|input| (field.clone(), input.name.to_string())));
+        input.is_none()
+    });
+}
+
+/// Whether replies have `field`, and it is no secret.
+fn has_plainly(subject: &Subject<'_>, field: &str) -> bool {
+    let shown = subject.resource.response.get(field);
+    shown.is_some_and(|it| !it.write_only && !subject.is_secret(field, it))
 }

@@ -62,6 +62,7 @@ pub(super) fn lower(
     Namesakes { subject, report }.inputs(&mut inputs, "");
     limits::reduce(subject, &mut inputs, report);
     let (choices, of_the_variant) = choices::decide(subject, &mut inputs, report);
+    collection::resend(subject, &inputs, &mut collection);
     collection.adoption_lists = filters::adoption_lists(subject, &inputs);
     let is_given = |input: &&Input| subject.is_parent(&input.wire) && input.reference().is_none();
     collection.path_fields = inputs

@@ -4,6 +4,7 @@ mod children;
 mod create;
 mod list;
 mod read;
+mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,15 +13,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::body::{keep_others, replace_objects};
-use super::collection::{Collection, UpdateFormat};
-use super::form::Encoding;
+pub(crate) use self::update::FromSpec;
+use super::collection::Collection;
 use super::lenient::decode;
 use super::operation::Operation;
 use super::path::{fill, fill_text};
 use super::search::Search;
 use crate::cloud::{CloudError, Method, Request, Response, Sensitive, Session};
-use crate::field_path::FieldPath;
 
 /// Whether an update step changed anything in the cloud.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,7 +37,7 @@ pub struct Api<'a> {
     collection: &'a Collection,
     pub(super) parents: &'a BTreeMap<String, String>,
     last_reply: Option<&'a LastReply>,
-    stated_body: Option<&'a Mutex<Value>>,
+    from_spec: Option<&'a Mutex<FromSpec>>,
 }
 
 /// The resource that was last created or read, as the API gave it. Its typed form cannot tell a
@@ -72,7 +71,7 @@ impl<'a> Api<'a> {
             collection,
             parents,
             last_reply: None,
-            stated_body: None,
+            from_spec: None,
         }
     }
 
@@ -81,9 +80,9 @@ impl<'a> Api<'a> {
         self
     }
 
-    /// An update spares those keys of an object that the same object in `stated_body` lacks.
-    pub(crate) fn sparing(mut self, stated_body: &'a Mutex<Value>) -> Self {
-        self.stated_body = Some(stated_body);
+    /// An update takes what `from_spec` has when it is sent.
+    pub(crate) fn knowing(mut self, from_spec: &'a Mutex<FromSpec>) -> Self {
+        self.from_spec = Some(from_spec);
         self
     }
 
@@ -186,56 +185,6 @@ impl<'a> Api<'a> {
             }
         }
         Ok(request)
-    }
-
-    async fn update_value(&self, id: &str, mut body: Body) -> Result<(), CloudError> {
-        let update = needed("update", self.collection.calls().update)?;
-        let plain = self
-            .collection
-            .update_repeats
-            .iter()
-            .map(|field| (*field, *field));
-        let repeated: Vec<_> = plain
-            .chain(self.collection.update_echoes.iter().copied())
-            .collect();
-        let merges = self.collection.update_format == UpdateFormat::MergePatch;
-        let stated = self
-            .stated_body
-            .map(|it| it.lock().clone())
-            .unwrap_or_default();
-        let needs_current = body.fields.as_object().is_some_and(|fields| {
-            repeated
-                .iter()
-                .any(|(field, _)| !fields.contains_key(*field))
-                || ((merges || stated.is_object()) && fields.values().any(Value::is_object))
-        });
-        if needs_current {
-            let current = self.get_value(id).await?;
-            for (name, sent) in body.fields.as_object_mut().into_iter().flatten() {
-                match (merges, stated.get(name)) {
-                    // Each key of such a form stands alone, and replies have some that it refuses.
-                    (_, Some(stated)) if update.encoding == Encoding::DeepForm => {
-                        replace_objects(sent, stated);
-                    }
-                    (true, stated) => replace_objects(sent, stated.unwrap_or(&current[name])),
-                    (false, Some(stated)) => keep_others(sent, &current[name], stated),
-                    (false, None) => {}
-                }
-            }
-            for (field, place) in repeated {
-                let value = FieldPath::new(place).get(&current).unwrap_or(&Value::Null);
-                if body.fields.get(field).is_none() && !value.is_null() {
-                    body.fields[field] = value.clone();
-                }
-            }
-        }
-        let request = self.request(&update, Some(id))?;
-        let request = self
-            .collection
-            .update_request(&update, request, body.fields);
-        let sent = self.call(request).await;
-        sent.map(drop)
-            .map_err(|error| error.about(id).hiding(&body.secrets))
     }
 
     fn id_of(&self, resource: &Value) -> Result<String, CloudError> {
