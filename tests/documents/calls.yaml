@@ -122,6 +122,24 @@ paths:
       responses: {'200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Yoyo'}}}}}
     delete:
       responses: {'204': {description: OK}}
+  # Replies wrap and respell the fields, a listing has levels, and an update needs a version in its query.
+  /letters:
+    get:
+      parameters: [{name: depth, in: query, schema: {type: integer, default: 0}}]
+      responses: {'200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/LetterPage'}}}}}
+    post:
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/LetterInput'}}}}
+      responses: {'201': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Letter'}}}}}
+  /letters/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    get:
+      responses: {'200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Letter'}}}}}
+    put:
+      parameters: [{name: version, in: query, required: true, schema: {type: integer}}]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/LetterInput'}}}}
+      responses: {'204': {description: OK}}
+    delete:
+      responses: {'204': {description: OK}}
 components:
   schemas:
     Kite:
@@ -199,3 +217,15 @@ components:
       properties:
         name: {type: string}
         reason: {type: string}
+    Letter:
+      properties:
+        id: {type: string, readOnly: true}
+        spec: {properties: {send_to: {type: string}, page_count: {type: integer}}}
+    LetterInput:
+      required: [SendTo]
+      properties:
+        SendTo: {type: string}
+        PageCount: {type: integer}
+    LetterPage:
+      properties:
+        messages: {type: array, items: {$ref: '#/components/schemas/Letter'}}

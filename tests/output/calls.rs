@@ -83,3 +83,22 @@ fn a_stated_repeat_that_no_reply_shows_comes_from_the_spec() {
         actuator(&rendered, "Lock").contains(r#".update_resends(&[("password", "passwordRef")])"#)
     );
 }
+
+#[test]
+fn fields_are_found_in_replies_that_wrap_and_respell_them() {
+    let rendered = render("Letter", "");
+    let code = actuator(&rendered, "Letter");
+    for part in [
+        r#".lift("spec")"#,
+        r#".query(&[("depth", "1")]).reply("messages[]")"#,
+        r#".check("send_to""#,
+    ] {
+        assert!(code.contains(part), "{part} in {code}");
+    }
+    assert!(!code.contains("update_request"), "{code}");
+    assert!(format!("{:?}", rendered.notices).contains("needs the parameter `version`"));
+
+    let stated = render("Letter", "operations.update.query.version = '1'");
+    let repeats = r#".update_echoes(&[("SendTo", "send_to"), ("PageCount", "page_count")])"#;
+    assert!(actuator(&stated, "Letter").contains(repeats));
+}

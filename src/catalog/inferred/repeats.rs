@@ -23,6 +23,7 @@ impl Draft<'_> {
             let list = match self.take_for_a_version(name, field) {
                 true => &mut repeated,
                 false if !field.required && update.verb != Verb::Put => continue,
+                false if !field.required && self.is_settled_id(name) => continue,
                 false if self.is_shown(name, field) || self.is_in_spec(name, field) => {
                     &mut repeated
                 }
@@ -40,6 +41,13 @@ impl Draft<'_> {
             let names = quoted(kept, "and");
             self.assume(Topic::Repeats, format!("{call} is taken to keep {names}, which it leaves out because no reply shows that"));
         }
+    }
+
+    /// A kind of the first edition has worked without sending an ID that the server chose.
+    fn is_settled_id(&self, name: &str) -> bool {
+        self.edition.is_first()
+            && self.resource.id_field.as_deref() == Some(name)
+            && !self.resource.create.fields.contains_key(name)
     }
 
     /// Whether a read gives a value that an update can send back.
@@ -100,7 +108,7 @@ impl Draft<'_> {
             "an update needs {}, which neither a reply nor a create has",
             quoted(names, "and")
         );
-        let (user, operations) = (self.user, &mut self.settings.operations);
+        let (user, operations) = (self.user, &self.settings.operations);
         let is_wanted = user.api.update_repeats.is_some()
             || user.operations.get(Role::Update).is_some()
             || names.iter().all(|name| user.fields.contains_key(name));
@@ -114,16 +122,18 @@ impl Draft<'_> {
         } else if is_wanted || operations.get(Role::Create) == Some(&Stated::Absent) {
             self.assume(Topic::Repeats, format!("{text}, so it fails unless a hook adds that"));
         } else {
-            if operations.get(Role::Update).is_some() {
-                operations.set(Role::Update, Stated::Absent);
-            }
-            self.resource.update = None;
-            self.assumptions.retain(|it| !it.setting().starts_with("operations.update."));
-            self.assume(
-                Topic::Repeats,
-                format!("{text}, so none is sent and every field is immutable"),
-            );
+            self.leave_update_out(Topic::Repeats, &text);
         }
         self.resource.update.is_some()
+    }
+
+    /// Does without the update, for the `reason` that the setting of `topic` can remove.
+    pub(super) fn leave_update_out(&mut self, topic: Topic, reason: &str) {
+        if self.settings.operations.get(Role::Update).is_some() {
+            self.settings.operations.set(Role::Update, Stated::Absent);
+        }
+        self.resource.update = None;
+        self.assumptions.retain(|it| !it.setting().starts_with("operations.update."));
+        self.assume(topic, format!("{reason}, so none is sent and every field is immutable"));
     }
 }

@@ -1,5 +1,7 @@
 //! Makes a resource of its calls, and states as operations whatever is not as a plain collection has it.
 
+mod showing;
+
 use super::{Draft, Topic, places};
 use crate::naming;
 use crate::problem::quoted;
@@ -12,11 +14,13 @@ impl Draft<'_> {
         self.resource.path.clone_from(&outline.path);
         self.replies(outline, &calls);
         self.requests(outline, &mut calls);
+        self.lift_replies();
         self.pick_id(outline, &calls);
+        self.respellings();
         self.check_listing(outline, &mut calls);
         self.outcome(&calls);
         self.addresses(outline, &calls);
-        self.parameters(&calls);
+        self.parameters(&mut calls);
         self.oddities(&calls);
     }
 
