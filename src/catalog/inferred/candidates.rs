@@ -6,7 +6,7 @@ use crate::naming;
 use crate::stages::api::openapi::{Lexicon, Outline};
 
 /// Words in a schema's name that say which message it is for.
-const OF_MESSAGES: &str = "base body data detail detailed details dto full get info inspect item \
+const OF_MESSAGES: &str = "base body data detail detailed details dto entity full get info inspect item \
     list minimal model nullable object out output read reply representation resource response \
     result retrieve schema simple summary verbose view";
 
@@ -15,7 +15,7 @@ const VAGUE: &str = "config configuration data detail info item metadata setting
 
 /// Nouns that many things have, and that therefore say little below a parent.
 const COMMON: &str = "access attachment check client content credential database db destination \
-    endpoint entry header identity instance key member model permissions policy pool profile \
+    endpoint entry header identity instance key list member model permissions policy pool profile \
     provider register role rule schema scope service session target token user version";
 
 /// Words of a path that only lead to the API.

@@ -9,7 +9,7 @@ use crate::stages::api::{Call, Calls, Fields, Schema, Type};
 use crate::stages::config::Role;
 
 /// Words that say no more than "ID", the likeliest first.
-const ID_WORDS: &[&str] = &["id", "pk", "uuid", "uid", "sid", "guid"];
+const ID_WORDS: &[&str] = &["id", "pk", "uuid", "uid", "sid", "gid", "guid"];
 
 /// Fields that pick an item by something that a person has chosen.
 const NAMES: &[&str] = &["name", "slug", "key", "username", "login", "alias", "code"];
@@ -133,10 +133,16 @@ fn is_text_or_id(name: &str, shown: &Fields) -> bool {
 
 /// The field that `parameter`, or its last word, names.
 fn named(parameter: &str, described: &Schema, shown: &Fields) -> Option<String> {
-    let last = naming::words(parameter).pop()?;
+    let words = naming::words(parameter);
+    // Of `{id_or_name}`, the ID is what cannot change.
+    let either =
+        words.iter().find(|word| is_id_word(word)).filter(|_| words.iter().any(|it| it == "or"));
+    let last = either.filter(|it| spelling(shown, it).is_some()).or(words.last())?.clone();
     // `{toy_id}` is a toy's `id` even if it has a `toy_id`, which would be another toy's.
     let names = if last == "id" { [&last, parameter] } else { [parameter, &last] };
-    let mut found = names.into_iter().filter_map(|name| spelling(shown, name));
+    let mut found = names.into_iter().filter_map(|name| {
+        spelling(shown, name).or_else(|| shown.get_key_value(&format!("${name}")))
+    });
     let (name, field) = found.find(|(_, it)| can_pick(it))?;
     // A text is picked by a number only through some other field.
     let is_rival = |word: &&str| {
@@ -198,12 +204,10 @@ fn guessed(
             && !mentions(&said, "id"));
     let found = match (is_id, is_name) {
         (true, _) if described.ty == Type::Integer => id.copied(),
-        // With no ID at all, a key that the server makes or a name that a create must give has to do.
+        // With no ID at all, only a key that the server makes will do, unless a name is said to.
         (true, _) => id.copied().or_else(shortened).or_else(|| {
             let made = names.iter().find(|(name, _)| spelling(sent, name).is_none());
-            let is_required =
-                |(name, _): &&(&String, &Schema)| sent.get(*name).is_some_and(|it| it.required);
-            made.or_else(|| name().filter(|it| mentions(&said, "name") || is_required(it))).copied()
+            name().filter(|_| mentions(&said, "name")).or(made).copied()
         }),
         (false, true) => of_its_format().or(name().copied()).or_else(required),
         (false, false) => of_its_format().or(id.or_else(name).copied()).or_else(required),

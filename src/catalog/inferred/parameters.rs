@@ -17,13 +17,7 @@ impl Draft<'_> {
     pub(super) fn parameters(&mut self, calls: &mut Calls<Call>) {
         self.forgo_update(calls);
         let calls = &*calls;
-        let is_open = |(name, it): &(&String, &Schema)| {
-            it.required && self.endpoint.query.iter().all(|(given, _)| given != *name)
-        };
-        let others = [Role::Create, Role::Read, Role::Update, Role::Delete];
-        let of_others =
-            others.into_iter().filter_map(|role| calls.get(role)).flat_map(|it| &it.query);
-        let parents = Vec::from_iter(of_others.filter(is_open).map(|(name, _)| name.clone()));
+        let parents = self.needed_beyond_the_list(calls);
         let mut stated = Vec::new();
         let mut is_deepened = false;
         for role in Role::ALL {
@@ -31,17 +25,11 @@ impl Draft<'_> {
             let given =
                 self.user.api.list_query.clone().filter(|_| role == Role::List).unwrap_or_default();
             let mut query = IndexMap::new();
-            for (name, schema) in call
-                .query
-                .iter()
-                .filter(|it| is_open(it) || (role == Role::List && parents.contains(it.0)))
-            {
-                let words = naming::words(name);
-                let is_id = words.last().is_some_and(|it| it == "id" || it == "uuid");
-                let is_parent = role != Role::List
-                    || parents.contains(name)
-                    || is_id
-                    || self.resource.create.fields.contains_key(name);
+            let is_sent = |(name, it): &(&String, &Schema)| {
+                self.is_needed(name, it) || (role == Role::List && parents.contains(name))
+            };
+            for (name, schema) in Vec::from_iter(call.query.iter().filter(is_sent)) {
+                let is_parent = role != Role::List || self.scopes_the_list(name, &parents);
                 let is_own = call.has_id() && self.resource.id_field.as_ref() == Some(name);
                 match constant(schema) {
                     _ if given.contains_key(name) || self.is_stated(role, name) => {}
@@ -81,6 +69,35 @@ impl Draft<'_> {
             names.sort();
             names.dedup();
         }
+    }
+
+    /// A filter that the listing cannot do without, and that nothing gives.
+    pub(super) fn lacking_filter(&self, calls: &Calls<Call>) -> Option<String> {
+        let parents = self.needed_beyond_the_list(calls);
+        let is_lacking = |(name, it): &(&String, &Schema)| {
+            let is_given =
+                self.user.api.list_query.as_ref().is_some_and(|it| it.contains_key(*name));
+            let is_known = constant(it).is_some() || self.scopes_the_list(name, &parents);
+            self.is_needed(name, it) && !is_given && !is_known
+        };
+        self.resource.filters.iter().find(is_lacking).map(|(name, _)| name.clone())
+    }
+
+    fn is_needed(&self, name: &str, parameter: &Schema) -> bool {
+        parameter.required && self.endpoint.query.iter().all(|(given, _)| given != name)
+    }
+
+    fn needed_beyond_the_list(&self, calls: &Calls<Call>) -> Vec<String> {
+        let others = [Role::Create, Role::Read, Role::Update, Role::Delete];
+        let all = others.into_iter().filter_map(|role| calls.get(role)).flat_map(|it| &it.query);
+        all.filter(|(name, it)| self.is_needed(name, it)).map(|(name, _)| name.clone()).collect()
+    }
+
+    /// Whether a listing's parameter names a parent.
+    fn scopes_the_list(&self, name: &String, parents: &[String]) -> bool {
+        parents.contains(name)
+            || naming::words(name).last().is_some_and(|it| it == "id" || it == "uuid")
+            || self.resource.create.fields.contains_key(name)
     }
 
     /// An update that needs a parameter which nothing gives must not cost the whole kind.

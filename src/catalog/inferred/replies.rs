@@ -36,11 +36,19 @@ impl Draft<'_> {
         let Some(list) = &calls.list else { return };
         let sent = calls.create.as_ref().and_then(Call::body).and_then(Schema::fields);
         let like = Some(&self.resource.response).filter(|it| !it.is_empty()).or(sent);
+        let like = like.cloned().unwrap_or_default();
+        let found = listed(&like);
+        let is_one = outline.in_parent.is_none()
+            && is_one_item(&list.reply, &like, found.as_ref().map(|it| it.1));
+        if is_one {
+            let text = "a listing is described as one item, and is taken to be a bare array";
+            self.assume(Topic::ListKey, text.to_owned());
+        }
         let clues = &mut self.resource.clues;
         clues.list_extras = object(&list.reply).cloned().unwrap_or_default();
-        if outline.in_parent.is_none() && is_one_item(&list.reply, &self.resource.response) {
+        if is_one {
             clues.listed = Some(std::mem::take(&mut clues.list_extras));
-        } else if let Some((place, item)) = listed(like.unwrap_or(&Fields::new())) {
+        } else if let Some((place, item)) = found {
             clues.list_extras.shift_remove(&place.outer);
             clues.listed = Some(item.clone());
             self.resource.list_key = Some(place.outer).filter(|it| !it.is_empty());
@@ -67,17 +75,19 @@ impl Draft<'_> {
             }
             ty => *ty == Type::Any,
         };
+        if let Some(name) =
+            self.lacking_filter(calls).filter(|_| !is_settled && calls.read.is_some())
+        {
+            let text = format!("a listing needs a value for `{name}`, so it does without one");
+            self.assume(Topic::ListQuery(name), text);
+            return self.forgo_listing(calls);
+        }
         let fault = match (&resource.clues.listed, &resource.id_field) {
             _ if is_settled => return,
             (Some(item), Some(id)) if !item.contains_key(id) => {
                 format!("a listing's items lack `{id}`")
             }
             (Some(_), _) => {
-                if outline.in_parent.is_none() && is_one_item(&list.reply, &resource.response) {
-                    let text =
-                        "a listing is described as one item, and is taken to be a bare array";
-                    self.assume(Topic::ListKey, text.to_owned());
-                }
                 if let Some(key) = &outline.in_parent {
                     let text = format!("its parent's `{key}` is taken to list them all");
                     self.assume(Self::about(Role::List, "path"), text);
@@ -94,6 +104,10 @@ impl Draft<'_> {
             return self.ask(Topic::ListKey, fault);
         }
         self.assume(Self::about(Role::List, "reply"), format!("{fault}, so it does without one"));
+        self.forgo_listing(calls);
+    }
+
+    fn forgo_listing(&mut self, calls: &mut Calls<Call>) {
         calls.list = None;
         let resource = &mut *self.resource;
         (resource.list_key, resource.list_item_envelope, resource.clues.listed) =
@@ -104,9 +118,12 @@ impl Draft<'_> {
 }
 
 /// Documents that are made from code may give a listing the schema of its items.
-fn is_one_item(listing: &Schema, shown: &Fields) -> bool {
-    let is_resource = HANDLES.iter().any(|name| shown.contains_key(*name));
-    is_resource && object(listing).is_some_and(|it| it.keys().eq(shown.keys()))
+fn is_one_item(listing: &Schema, like: &Fields, listed: Option<&Fields>) -> bool {
+    let Some(fields) = object(listing) else { return false };
+    let (shared, of_listed) = (overlap(fields, like), listed.map_or(0, |it| overlap(it, like)));
+    HANDLES.iter().any(|name| fields.contains_key(*name))
+        && shared > of_listed
+        && 2 * shared > like.len()
 }
 
 /// The resource in the `reply` to a read.
@@ -141,10 +158,11 @@ fn item<'a>(
     }
     // A read may answer as the listing does, with one item.
     let is_all = |(it, item): &&(Place, &Fields)| {
+        let (above, key) = it.outer.rsplit_once('.').unwrap_or(("", &it.outer));
+        let is_alone = above == place.outer && places::payload(fields).map(|it| it.0).eq([key]);
         let is_listed = listed.is_some_and(|listed| listed.keys().eq(item.keys()));
-        it.holder == Holder::List
-            && is_listed
-            && places::payload(fields).map(|it| it.0).eq([it.outer.as_str()])
+        let is_named = (is_noun(key) || WRAPPERS.contains(&key)) && outline.id_parameter.is_some();
+        it.holder == Holder::List && is_alone && (is_listed || is_named)
     };
     if let Some(found) = objects.iter().find(is_all) {
         return Some(found.clone());

@@ -79,8 +79,7 @@ impl<'a, 'd> Finder<'a, 'd> {
     fn collection(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Result<Group<'d>, Lack> {
         let mut group = self.around(shape, item);
         let on_collection = self.paths.find(Post, shape).filter(|post| {
-            // Below another item's path, a `POST` is that item's own.
-            shape.last().is_some_and(|it| it.word().is_some())
+            self.is_collection(shape)
                 && !matches!(Intent::of(*post), Intent::Changes | Intent::Asks)
         });
         let by_put = || {
@@ -119,10 +118,18 @@ impl<'a, 'd> Finder<'a, 'd> {
         Ok(group)
     }
 
+    /// Whether the calls at `shape` are about the items below it. A path that ends in a parameter and
+    /// can be deleted is an item itself, and has its own.
+    fn is_collection(&self, shape: &[Segment<'d>]) -> bool {
+        shape
+            .last()
+            .is_some_and(|it| it.word().is_some() || self.paths.find(Delete, shape).is_none())
+    }
+
     /// Every call but the create, for the items at `item` of the collection at `shape`.
     fn around(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Group<'d> {
         let paths = self.paths;
-        let is_collection = shape.last().is_some_and(|it| it.word().is_some());
+        let is_collection = self.is_collection(shape);
         let list = (paths.below(Get, shape, &["detail"]))
             .or_else(|| paths.find(Get, shape).filter(|_| is_collection))
             .or_else(|| paths.below(Get, shape, LISTS));
@@ -227,7 +234,12 @@ impl<'a, 'd> Finder<'a, 'd> {
         let home = group.item.as_ref()?.split_last()?.1;
         let is_link = intent::links(create) && self.paths.find(Post, home).is_some();
         group.calls.create = Some(create);
-        (!is_link && !matches!(Intent::of(create), Intent::Changes | Intent::Asks)).then_some(group)
+        let may_make = match Intent::of(create) {
+            Intent::Makes | Intent::Sets => true,
+            Intent::Unknown => sent.has_fields(),
+            Intent::Changes | Intent::Asks => false,
+        };
+        (may_make && !is_link).then_some(group)
     }
 
     fn singleton(&self, shape: &Shape<'d>) -> Result<Group<'d>, Lack> {

@@ -10,7 +10,7 @@ use crate::stages::config::Method;
 const SUFFIX: &str = ".json";
 
 /// A parent's parameter must not have a name that the resource's own fields are likely to have.
-const OWN_NAMES: &[&str] = &["id", "key", "name", "slug", "uid", "uuid"];
+const OWN_NAMES: &[&str] = &["id", "key", "name", "pk", "slug", "uid", "uuid"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Segment<'d> {

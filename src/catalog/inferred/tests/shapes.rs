@@ -311,3 +311,37 @@ fn a_parent_may_list_its_items_and_answer_their_create() {
         delete DELETE /sheds/{shed}/toys/{id}",
     );
 }
+
+#[test]
+fn a_collection_may_end_in_its_parent() {
+    let found = toy(&PLAIN.replace("/toys", "/toys/{shed}"));
+    let calls = format!("{PLAIN_CALLS}\ndelete DELETE /toys/{{id}}");
+    check_calls(&found, &calls.replace("/toys", "/toys/{shed}"));
+}
+
+#[test]
+fn an_id_comes_before_a_name_and_no_name_is_taken_for_one() {
+    let id_of = |parameter: &str, shown: &str| {
+        let mut sent = object("name");
+        sent["required"] = json!(["name"]);
+        let api = document(
+            &PLAIN.replace("{id}", parameter),
+            json!({"Toy": object(shown), "NewToy": sent}),
+        );
+        preview(&api, "Toy", "")
+    };
+    assert_eq!(id_of("{id_or_name}", "id name").kind.collection.id_field, "id");
+    assert_eq!(id_of("{toyId}", "$id name").kind.collection.id_field, "$id");
+    check_note(&id_of("{toyId}", "name"), "does not show what identifies");
+}
+
+#[test]
+fn a_listing_that_needs_a_filter_is_done_without() {
+    let mut api = document(PLAIN, json!({}));
+    api["paths"]["/toys"]["get"]["parameters"] =
+        json!([{"name": "owner", "in": "query", "required": true}]);
+    let found = preview(&api, "Toy", "");
+    check_calls(&found, "create POST /toys\nread GET /toys/{id}\ndelete DELETE /toys/{id}");
+    check_note(&found, "`api.list-query.owner`");
+    assert!(preview(&api, "Toy", "api.list-query.owner = 'me'").kind.has_list());
+}
