@@ -53,6 +53,7 @@ pub(crate) async fn fields<A: Actuator, H: Hooks<A>>(
             cx.from_spec.lock().stated = stated_body::<A>(cx, remote).unwrap_or_default();
         }
         cx.from_spec.lock().resent = resent::<A, H>(cx, spec, remote)?;
+        cx.from_spec.lock().is_repeat = cx.fields.is_repeating();
         H::update(cx, remote, &request).await?;
         Ok(Change::Sent)
     };

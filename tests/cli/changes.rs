@@ -12,7 +12,9 @@ fn scaffold(action: &str) -> (Sandbox, String) {
     }});
     let name = json!({"type": "string", "example": "example.com"});
     let signs = json!({"type": "array", "items": sign});
-    let road = json!({"properties": {"id": text, "name": name, "lanes": text, "signs": signs}});
+    let road = json!({"properties": {
+        "id": text, "name": name, "lanes": text, "display_name": text, "signs": signs,
+    }});
     let read = |reply: &Value| json!({"responses": {"200": {"schema": reply}}});
     let write = |summary: &str| {
         let body = json!({"in": "body", "name": "body", "schema": road});
@@ -61,4 +63,11 @@ fn tests_give_no_two_resources_one_name_and_keep_a_name_that_other_values_have()
     sandbox.run("regenerate --out roads").exits(0);
     assert!(sandbox.read(full).contains("name: road-create-full.example.com"));
     assert!(!sandbox.read("roads/orc.lock").contains("road-import-error"));
+}
+
+#[test]
+fn only_a_text_for_people_is_emptied_when_it_is_removed() {
+    let (_, actuator) = scaffold("change_type");
+    assert!(actuator.contains(r#"field("lanes").or_keep("#), "{actuator}");
+    assert!(actuator.contains(r#"field("displayName").value("#), "{actuator}");
 }

@@ -1,6 +1,7 @@
 //! The command line, tested through the real binary.
 
 mod browse;
+mod changes;
 mod check;
 #[cfg(unix)]
 mod costs;

@@ -33,6 +33,11 @@ impl Repeats {
         count < MOST_REPEATS
     }
 
+    /// Whether the last pass had `write` accepted.
+    pub fn was_accepted(&self, write: Write) -> bool {
+        self.count(write) > 0
+    }
+
     pub fn accepted(&mut self, write: Write) {
         self.now.insert(write, self.count(write).saturating_add(1));
     }

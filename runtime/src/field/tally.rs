@@ -205,7 +205,15 @@ impl Tracker {
         Err(Error::transient(lines.collect::<Vec<_>>().join("\n")))
     }
 
-    /// The same for one request, which is all that is known of code that does not use fields.
+    /// Whether the step that was just admitted has been accepted before, to no effect.
+    pub fn is_repeating(&self) -> bool {
+        let state = self.state.lock();
+        state
+            .mending
+            .is_some_and(|write| state.repeats.was_accepted(write))
+    }
+
+    /// [`Self::admit_step`] for one request, which is all that is known of code that does not use fields.
     pub fn admit_request(&self, request: &Request) -> Result<Write, CloudError> {
         let Request {
             method,

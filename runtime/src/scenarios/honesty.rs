@@ -96,6 +96,32 @@ async fn a_server_that_is_slow_to_show_an_update_is_waited_for() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_key_that_a_merging_server_keeps_is_then_sent_as_null() {
+    let world = World::new();
+    world.cloud.respell(|resource| {
+        let entries = |field: &str| resource[field].as_object().cloned().unwrap_or_default();
+        let mut merged = entries("before");
+        merged.extend(entries("labels"));
+        merged.retain(|_, value| !value.is_null());
+        merged.entry("theirs").or_insert("1".into());
+        (resource["before"], resource["labels"]) = (json!(merged), json!(merged));
+    });
+    let spec = |labels| json!({"resource": {"labels": labels}});
+    world.apply_crate(spec(json!({"a": "1", "b": "1"}))).await;
+    for (labels, left) in [
+        (json!({"a": "1"}), json!({"a": "1", "theirs": "1"})),
+        (json!({}), json!({"theirs": "1"})),
+    ] {
+        world.cloud.take_calls();
+        world.apply_crate(spec(labels)).await;
+        wait(600).await;
+        assert_eq!(world.resource_of_crate()["labels"], left);
+        assert_eq!(world.crate_says(), UP_TO_DATE);
+        assert_eq!(world.cloud.count("PUT"), 2);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn what_replies_lack_is_sent_only_when_it_is_edited() {
     let world = World::new();
     world.cloud.hide("pairs");

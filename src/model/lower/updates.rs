@@ -1,12 +1,16 @@
 //! Decides how each top-level field of the spec takes part in create and update.
 
 use super::types;
+use crate::naming;
 use crate::stages::api::{Schema, Type};
 use crate::stages::config::{Form, OnChange, OnRemove, Tags};
 use crate::stages::model::TAGS;
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Route, Send, Source, Update};
 use crate::stages::model::resource::Subject;
+
+/// The last words of the names of texts that an empty one clears.
+const BLANK_WHEN_UNSET: &[&str] = &["comment", "email", "note", "notes", "title", "url"];
 
 /// Fills in `create`, `echo` and `update`.
 pub fn decide(subject: &Subject<'_>, input: &mut Input) {
@@ -91,6 +95,28 @@ fn on_remove(subject: &Subject<'_>, input: &Input, in_update: Option<&Schema>) -
         (_, Shape::List(list)) if list.min_items.is_some() => OnRemove::Keep,
         (_, Shape::List(_) | Shape::Map(_)) => OnRemove::Empty,
         _ if is_nullable || input.reference().is_some() => OnRemove::Null,
+        _ if is_blank_when_unset(subject, input) => OnRemove::Empty,
         _ => OnRemove::Keep,
     }
+}
+
+/// Whether it is an optional text of a document's that people fill in, and may as well leave blank.
+/// Any other text may be a choice among values that the document does not list.
+fn is_blank_when_unset(subject: &Subject<'_>, input: &Input) -> bool {
+    let Shape::String(limits) = &input.shape else { return false };
+    let is_free =
+        limits.format.is_none() && limits.pattern.is_none() && limits.min_length.is_none();
+    let words = naming::words(&input.wire);
+    let is_for_people = match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        ["display" | "first" | "last" | "full" | "given" | "family", "name", ..] => true,
+        ["name"] => input.wire != subject.name_field(),
+        [.., last] => BLANK_WHEN_UNSET.contains(&last),
+        [] => false,
+    };
+    let is_optional = input.source == Source::Literal && !input.required;
+    subject.is_inferred()
+        && !subject.edition().is_first()
+        && is_optional
+        && is_free
+        && is_for_people
 }

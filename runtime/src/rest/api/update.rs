@@ -16,6 +16,8 @@ pub(crate) struct FromSpec {
     pub stated: Value,
     /// The fields that it must hold, and that no read gives.
     pub resent: Map<String, Value>,
+    /// Whether the server has accepted it before, to no effect.
+    pub is_repeat: bool,
 }
 
 /// Where a read had a value that an update repeats, and that value.
@@ -52,7 +54,11 @@ impl Api<'_> {
             return Ok(Vec::new());
         };
         let from_spec = self.from_spec.map(|it| it.lock().clone());
-        let FromSpec { stated, resent } = from_spec.unwrap_or_default();
+        let FromSpec {
+            stated,
+            resent,
+            is_repeat,
+        } = from_spec.unwrap_or_default();
         for (field, value) in resent {
             fields.entry(field).or_insert(value);
         }
@@ -72,7 +78,13 @@ impl Api<'_> {
                     replace_objects(sent, stated);
                 }
                 (true, stated) => replace_objects(sent, stated.unwrap_or(&current[name])),
-                (false, Some(stated)) => keep_others(sent, &current[name], stated),
+                (false, Some(stated)) => {
+                    // A server that has kept the keys which were left out merges, and takes a null.
+                    if is_repeat {
+                        replace_objects(sent, stated);
+                    }
+                    keep_others(sent, &current[name], stated);
+                }
                 (false, None) => {}
             }
         }
