@@ -94,7 +94,7 @@ pub fn resource(kind: &Kind) -> Node {
     let members = kind.inputs.iter().map(|input| {
         let mut member = input_member(input);
         member.node.description =
-            format!("{} {}", input.doc, docs::changes(input)).trim_end().to_owned();
+            format!("{} {}", input.doc, docs::changes(kind, input)).trim_end().to_owned();
         if let Some(message) = immutable_message(kind, input).filter(|_| !frozen) {
             let around = if cel::is_typed(input) {
                 member.node.validations.push(Validation::new(unchanged, &message));
@@ -165,8 +165,7 @@ pub fn status(kind: &Kind) -> Node {
 
 /// What the API server says to a change of a top-level input, if it rejects one.
 pub fn immutable_message(kind: &Kind, input: &Input) -> Option<String> {
-    // CEL cannot see a field that has no type.
-    if input.update.is_some() || input.ignores_changes || matches!(input.shape, Shape::Any) {
+    if input.update.is_some() || kind.ignores_changes_to(input) {
         return None;
     }
     Some(if is_frozen(kind) {

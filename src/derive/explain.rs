@@ -107,7 +107,8 @@ pub fn rows(kind: &Kind) -> [Vec<FieldRow>; 3] {
     for input in &kind.inputs {
         let first = spec.len();
         input_rows(input, "", input.update.is_some(), &mut spec);
-        spec[first].doc = format!("{} {}", input.doc, docs::changes(input)).trim_end().to_owned();
+        spec[first].doc =
+            format!("{} {}", input.doc, docs::changes(kind, input)).trim_end().to_owned();
     }
     let filter = kind.filters.iter().map(|filter| FieldRow {
         required: filter.test == FilterTest::Parent,

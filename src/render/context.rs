@@ -21,6 +21,9 @@ use crate::stages::model::kind::{Collection, Dependency, Operations, States};
 use crate::stages::model::{self, API_VERSION, Builtin, Target};
 use crate::{naming, parallel};
 
+/// A kind with more fields than this is large. At 2,400 its tests overflow a thread's usual stack.
+const MANY_FIELDS: usize = 800;
+
 /// The context of every template.
 #[derive(Debug, Serialize)]
 pub struct Root<'a> {
@@ -41,6 +44,7 @@ struct Package<'a> {
     own_runtime: bool,
     helm: bool,
     apply: &'static str,
+    large_kinds: bool,
     external: &'a [Target],
     owned: BTreeSet<&'a Target>,
     watches: BTreeSet<Watched>,
@@ -118,6 +122,12 @@ struct Parts<T> {
     status: T,
 }
 
+impl Parts<Vec<FieldRow>> {
+    fn count(&self) -> usize {
+        self.spec.len() + self.filter.len() + self.status.len()
+    }
+}
+
 impl<'a> Root<'a> {
     pub fn new(model: &'a model::Crate) -> Result<Self, Problems> {
         let examples = Examples::new(model);
@@ -137,6 +147,7 @@ impl<'a> Root<'a> {
             own_runtime: model.runtime_path.is_none(),
             helm: model.helm,
             apply: crd::apply_command(&model.kinds),
+            large_kinds: kinds.iter().any(|kind| kind.fields.count() > MANY_FIELDS),
             external: &model.external,
             owned: model.kinds.iter().flat_map(|kind| &kind.owned).collect(),
             client_crates: model.kinds.iter().flat_map(|kind| &kind.client_crate).collect(),

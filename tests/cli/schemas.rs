@@ -159,6 +159,7 @@ fn a_ring_of_schemas_is_cut_off_and_stays_out_of_the_status() {
         let made = scaffold(&ring(&json!({"type": "string"})), "Toy", flags);
         let made = made.says("untyped, to end a recursion").says("kubectl apply -k config/crd");
         assert!(made.crd().to_string().len() < 256 << 10);
+        assert!(made.sandbox.read("c/.cargo/config.toml").contains("RUST_MIN_STACK"));
         assert!(made.schema("spec").to_string().contains("preserve-unknown-fields"));
         assert!(
             !flags.is_empty()
@@ -212,4 +213,48 @@ fn an_id_or_an_object_is_sent_as_the_id_that_replies_show() {
     document["paths"]["/toys/{id}"]["patch"] = document["paths"]["/toys"]["post"].clone();
     let made = scaffold(&document.to_string(), "Toy", "").says("show `maker` as `maker.id`");
     assert_eq!(made.schema("spec")["properties"]["maker"]["type"], "integer");
+}
+
+/// Toys that replies show with `shown`, and that only a create can write, with this `body`.
+fn created_with(body: Value, shown: Value, others: Value) -> String {
+    let mut document: Value = serde_json::from_str(&toys(shown, others)).unwrap();
+    document["paths"]["/toys"]["post"]["parameters"][0]["schema"] = body;
+    let rename = json!({"properties": {"name": {"type": "string"}}});
+    document["paths"]["/toys/{id}"]["patch"]["parameters"][0]["schema"] = rename;
+    document.to_string()
+}
+
+#[test]
+fn a_name_or_a_number_that_comes_back_as_an_object_is_immutable() {
+    let either = json!({"oneOf": [{"type": "string"}, {"type": "integer"}]});
+    let body = json!({"properties": {"name": {"type": "string"}, "mould": either}});
+    let shown = json!({"mould": {"properties": {"title": {"type": "string"}}}});
+    let made = scaffold(&created_with(body, shown, json!({})), "Toy", "");
+    let spec = made.says("replies have `mould` as an object").schema("spec");
+    assert_eq!(spec["x-kubernetes-validations"][0]["message"], "mould is immutable");
+}
+
+#[test]
+fn a_variant_that_makes_several_is_left_out() {
+    let only = |name: &str, field: Value| json!({"required": [name], "properties": {name: field}});
+    let text = json!({"type": "string"});
+    let body = json!({"oneOf": [only("names", json!({"items": text})), only("name", text)]});
+    let made = scaffold(&created_with(body, json!({}), json!({})), "Toy", "");
+    assert_eq!(keys(&made.says("is taken to make several").schema("spec")["properties"]), ["name"]);
+}
+
+#[test]
+fn properties_may_be_a_reference() {
+    let shared = json!({"Shared": {"name": {"type": "string"}, "age": {"type": "integer"}}});
+    let document = created_with(json!({"properties": refer("Shared")}), json!({}), shared);
+    assert_eq!(keys(&scaffold(&document, "Toy", "").schema("spec")["properties"]), ["name", "age"]);
+}
+
+#[test]
+fn a_required_field_without_a_schema_leaves_its_object_mutable() {
+    let logs = json!({"required": ["level"], "properties": {"days": {"type": "integer"}}});
+    let made = scaffold(&toys(json!({"logs": logs}), json!({})), "Toy", "");
+    let spec = made.says("the document requires `logs.level` without a type").schema("spec");
+    assert_eq!(spec["properties"]["logs"]["required"], json!(["level"]));
+    assert!(!spec.to_string().contains("immutable"), "{spec}");
 }

@@ -38,6 +38,10 @@ use crate::shared::Shared;
 /// Resyncing more often than this is hard on a cloud.
 const SHORT_RESYNC: Duration = Duration::from_secs(120);
 
+/// An unoptimized build needs more than the usual 2 MiB to read an object that has many fields.
+/// Only what is used takes memory.
+const STACK_BYTES: usize = 16 << 20;
+
 /// The `main` of a generated crate.
 pub struct Manager {
     name: &'static str,
@@ -135,7 +139,11 @@ impl Manager {
         controllers.retain(|controller| flags.selects(controller.kind));
         start_logging(&flags);
 
-        let runtime = tokio::runtime::Runtime::new().map_err(Fatal::from);
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .enable_all()
+            .thread_stack_size(STACK_BYTES)
+            .build()
+            .map_err(Fatal::from);
         let served = runtime.and_then(|runtime| {
             let served = runtime.block_on(self.serve(&flags, controllers));
             // Dropping it would wait for any DNS lookup that hangs.

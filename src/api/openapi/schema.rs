@@ -268,7 +268,13 @@ impl<'d> Expander<'d> {
     }
 
     fn object(&mut self, parts: &Parts<'d>, depth: usize) -> Result<Schema, Stop> {
-        let described = parts.children("properties");
+        let mut described = parts.children("properties");
+        if self.folder.edition != Edition::First {
+            // No specification allows a reference in place of the properties, but documents have it.
+            for (_, properties) in &mut described {
+                *properties = self.document.resolve(properties)?;
+            }
+        }
         if described.iter().all(|(_, node)| entries(node).next().is_none()) {
             return Ok(self.map(parts, depth)?.into());
         }

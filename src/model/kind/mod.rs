@@ -191,6 +191,14 @@ impl Kind {
         sends_null && input.reference().is_none() && !self.conventions.are_inferred()
     }
 
+    /// Whether the CRD accepts changes to a top-level `input` that nothing applies.
+    pub(crate) fn ignores_changes_to(&self, input: &Input) -> bool {
+        // CEL cannot see a field that has no type.
+        let is_untyped = matches!(input.shape, Shape::Any)
+            && !self.choices.integer_or_string.contains(&input.wire);
+        input.update.is_none() && (input.ignores_changes || is_untyped)
+    }
+
     /// The input that goes to the tags endpoint.
     pub fn tags_step(&self) -> Option<&Input> {
         self.inputs.iter().find(|input| input.route() == Some(&Route::Tags))

@@ -4,8 +4,8 @@ use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::{Schema, Type};
 use crate::stages::config::OnRemove;
-use crate::stages::model::kind::shape::{Name, Shape};
-use crate::stages::model::kind::{FilterTest, Input, Source, TagRule};
+use crate::stages::model::kind::shape::Name;
+use crate::stages::model::kind::{FilterTest, Input, Kind, Source, TagRule};
 use crate::stages::model::resource::Subject;
 
 /// The most characters that are taken from a description.
@@ -79,14 +79,10 @@ pub fn group(name: &str) -> String {
 }
 
 /// What happens when a top-level field of the spec is changed or removed.
-pub fn changes(input: &Input) -> String {
+pub fn changes(kind: &Kind, input: &Input) -> String {
     let Some(update) = &input.update else {
-        return if input.ignores_changes || matches!(input.shape, Shape::Any) {
-            "Changes are ignored."
-        } else {
-            "Immutable."
-        }
-        .to_owned();
+        return if kind.ignores_changes_to(input) { "Changes are ignored." } else { "Immutable." }
+            .to_owned();
     };
     let own = match &update.on_remove {
         _ if input.required || input.source == Source::Name => String::new(),

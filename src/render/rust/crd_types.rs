@@ -28,7 +28,7 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
         &format!("{name}ResourceSpec"),
         &format!("The desired state of a managed {prose}."),
         &kind.inputs,
-        true,
+        Some(kind),
         &mut items,
     );
 
@@ -50,9 +50,16 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
     items
 }
 
-fn inputs(name: &str, doc: &str, fields: &[Input], top_level: bool, items: &mut Vec<TokenStream>) {
+/// `of` is the kind, if these are its top-level fields.
+fn inputs(
+    name: &str,
+    doc: &str,
+    fields: &[Input],
+    of: Option<&Kind>,
+    items: &mut Vec<TokenStream>,
+) {
     let members = fields.iter().map(|input| {
-        let changes = if top_level { docs::changes(input) } else { String::new() };
+        let changes = of.map(|kind| docs::changes(kind, input)).unwrap_or_default();
         (
             &input.name,
             Member {
@@ -68,7 +75,7 @@ fn inputs(name: &str, doc: &str, fields: &[Input], top_level: bool, items: &mut 
             Shape::Enum(choices) => items.push(enumeration(choices, &about("A value of"))),
             Shape::Object(object) => {
                 let doc = about(if input.shape.is_list() { "An item of" } else { "The value of" });
-                inputs(&object.type_name, &doc, &object.fields, false, items);
+                inputs(&object.type_name, &doc, &object.fields, None, items);
             }
             _ => {}
         }
