@@ -40,6 +40,7 @@ mod parallel;
 mod paths;
 pub mod problem;
 mod rust_source;
+mod secret_names;
 mod stages;
 mod text;
 #[doc(hidden)]

@@ -8,7 +8,7 @@ const ENDINGS: &str = "adminpass authorizationheader bindpass connectionstring c
 
 /// Last words that are too short to tell anything as the end of a longer word.
 const LAST_WORDS: &str =
-    "authorization blob community dsn hmac jwk jwt otp pass pfx pin psk pw pwd salt";
+    "authorization blob community cvc cvv dsn hmac jwk jwt otp pass pfx pin psk pw pwd salt";
 
 /// What makes a key a secret when it stands before `key`.
 const SORTS_OF_KEY: &str = "access account activation admin api app application auth \

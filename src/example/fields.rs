@@ -9,8 +9,10 @@ use super::body::Bodies;
 use super::observed::{self, Observed};
 use super::remarks::{Remark, Remarks};
 use super::test_values::{self, to_toml};
+use crate::field_path::FieldPath;
 use crate::naming::{self, Scope};
 use crate::problem::Problem;
+use crate::secret_names::names_a_secret;
 use crate::stages::config::KindSettings;
 use crate::stages::model::{Assumed, TAGS};
 
@@ -143,7 +145,7 @@ impl Declarer<'_> {
 
     fn is_secret(&self, path: &str, ty: &Observed) -> bool {
         matches!(ty, Observed::String | Observed::Nothing)
-            && (self.assumed.is_secret(path) || test_values::is_likely_secret(path))
+            && (self.assumed.is_secret(path) || names_a_secret(FieldPath::new(path).last()))
     }
 
     fn top_level(&mut self, name: &str, field: &Seen<'_>, names: &mut Scope) {

@@ -6,46 +6,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::naming;
+use crate::secret_names::hints_at_a_secret;
 
 /// The longest text that is copied. Choices, addresses and sizes are shorter.
 const MAX_LENGTH: usize = 48;
-
-/// A word that has one of these in it may lead to a secret.
-const TELLING: [&str; 20] = [
-    "content",
-    "jwt",
-    "plaintext",
-    "auth",
-    "blob",
-    "cert",
-    "community",
-    "cookie",
-    "cred",
-    "hash",
-    "key",
-    "pass",
-    "payload",
-    "private",
-    "psk",
-    "pwd",
-    "salt",
-    "secret",
-    "signature",
-    "token",
-];
-
-/// Last words of a name that say what sort a thing is, and so give no secret away.
-const SORTS: [&str; 5] = ["algorithm", "encoding", "format", "mode", "type"];
-
-/// Last words of names that hold secrets, beyond those that the model knows for any kind.
-const SECRET_ENDINGS: [&str; 7] =
-    ["pass", "passwd", "pwd", "community", "blob", "auth_key", "access_key"];
-
-/// Whether a text in a field of this name is best kept in a Secret.
-pub fn is_likely_secret(name: &str) -> bool {
-    let name = format!("_{}", naming::snake(name));
-    SECRET_ENDINGS.iter().any(|ending| name.ends_with(&format!("_{ending}")))
-}
 
 /// Whether `value`, at the dotted `path`, says something, is no secret, and suits any other cloud.
 pub fn is_fit(path: &str, value: &Value) -> bool {
@@ -69,10 +33,7 @@ pub fn to_toml(value: &Value) -> Option<toml_edit::Value> {
 }
 
 fn is_telling(name: &str) -> bool {
-    let words = naming::words(name);
-    let tells = |word: &String| word == "pin" || TELLING.iter().any(|it| word.contains(it));
-    (words.iter().any(tells) || words.concat().contains("userdata"))
-        && !words.last().is_some_and(|last| SORTS.contains(&last.as_str()))
+    hints_at_a_secret(name) || naming::words(name).iter().any(|word| word == "pin")
 }
 
 /// Whether `text` is like a choice, a name or an address, and unlike an ID or a token.

@@ -2,9 +2,10 @@
 
 use super::Identity;
 use super::lower::slots;
-use super::resource::{self, Subject, custom};
+use super::resource::{Subject, custom};
 use crate::field_path::FieldPath;
 use crate::problem::Problem;
+use crate::secret_names::plainly_names_a_secret;
 use crate::stages::api::Resource;
 use crate::stages::catalog::Catalog;
 use crate::stages::config::{FieldSettings, KindSettings};
@@ -55,7 +56,7 @@ impl Assumed<'_> {
 
     /// Whether a text at `path` would be a secret.
     pub fn is_secret(&self, path: &str) -> bool {
-        self.field(path).secret.unwrap_or_else(|| resource::is_named_like_a_secret(path))
+        self.field(path).secret.unwrap_or_else(|| plainly_names_a_secret(path))
     }
 
     /// Whether a field at `path` would hold IDs, going by its name and the dependencies.

@@ -17,7 +17,7 @@ use crate::stages::derive::aliases::{Aliases, Taken};
 use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
-use crate::stages::model::kind::{Collection, Dependency, Operations, States};
+use crate::stages::model::kind::{Collection, Dependency, Operations, Secrecy, States};
 use crate::stages::model::{self, API_VERSION, Builtin, Target};
 use crate::{naming, parallel};
 
@@ -83,6 +83,7 @@ struct Kind<'a> {
     dependencies: Vec<Reference<'a>>,
     targets: Vec<Referred<'a>>,
     states: Option<&'a States>,
+    secrecy: &'a Secrecy,
     ready_seconds: u64,
     delete_seconds: u64,
     errors: &'a [ErrorRule],
@@ -155,8 +156,7 @@ impl<'a> Root<'a> {
             writes_secrets: model
                 .kinds
                 .iter()
-                .flat_map(|kind| &kind.outputs)
-                .any(|it| it.output_key.is_some()),
+                .any(|kind| !crate::stages::model::kind::Output::kept(&kind.outputs).is_empty()),
             downloads: model.kinds.iter().any(|kind| kind.builtin.downloads()),
             admin_tests: kinds.iter().flat_map(|kind| &kind.cases).any(|case| case.admin),
             sample: examples.sample_of_all(),
@@ -221,6 +221,7 @@ impl<'a> Kind<'a> {
                 })
                 .collect(),
             states: kind.states.as_ref(),
+            secrecy: &kind.secrecy,
             ready_seconds: kind.ready_period.as_secs(),
             delete_seconds: kind.delete_period.as_secs(),
             errors: &kind.errors,

@@ -7,6 +7,7 @@ mod check;
 mod costs;
 mod custom;
 mod fallbacks;
+mod fields;
 mod go;
 mod histories;
 mod input;

@@ -20,7 +20,7 @@ pub(super) struct Unshown {
 
 impl Field<'_> {
     /// Replies do not show what it has at these dotted paths. It is compared without them, and sent
-    /// whole, also when the spec changes nothing else in it.
+    /// whole, also when the spec changes nothing else in it. The empty path is all of it.
     pub fn unshown(mut self, paths: &'static [&'static str]) -> Self {
         self.unshown.paths = paths;
         self
@@ -40,6 +40,9 @@ impl Field<'_> {
     /// `value` without what is not compared.
     pub(super) fn shown_part(self, value: &impl Serialize) -> Shown {
         let mut shown = Shown::of(value);
+        if self.unshown.paths.contains(&"") {
+            shown.value = Value::Null;
+        }
         for path in self.unshown.paths {
             let (outer, key) = path.rsplit_once('.').unwrap_or(("", path));
             FieldPath::new(outer).visit(&mut shown.value, &mut |holder| remove(holder, key));

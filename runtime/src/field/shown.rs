@@ -27,6 +27,21 @@ impl Shown {
             is_secret: !secrets.is_empty(),
         }
     }
+
+    /// Whether a message must hide it, as the value of the spec's field at `path`.
+    pub fn is_hidden_at(&self, path: &str) -> bool {
+        let name = path.rsplit('.').next().unwrap_or(path);
+        let is_named = !name.ends_with("Ref") && (name == "key" || names_a_secret(name));
+        self.is_secret || (is_named && self.value.is_string())
+    }
+
+    /// What stands in for a value that is hidden.
+    pub fn hidden() -> Self {
+        Self {
+            value: Value::Null,
+            is_secret: true,
+        }
+    }
 }
 
 impl fmt::Display for Shown {
@@ -65,6 +80,13 @@ mod tests {
 
     use super::*;
     use crate::likeness::Likeness;
+
+    #[test]
+    fn a_plain_field_that_is_named_like_a_secret_is_hidden() {
+        let paths = ["key", "tls.privatekey", "keyType", "passwordRef"];
+        let hidden = paths.map(|path| Shown::of(&"hush").is_hidden_at(path));
+        assert_eq!(hidden, [true, true, false, false]);
+    }
 
     #[test]
     fn a_password_in_a_free_form_object_is_not_shown_and_matches_its_stars() {

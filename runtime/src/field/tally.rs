@@ -111,11 +111,12 @@ impl Tracker {
     }
 
     pub(super) fn differ(&self, path: &'static str, desired: &Shown, actual: &Shown) {
-        let hidden = desired.is_secret.then_some(desired);
+        let is_hidden = desired.is_hidden_at(path) || actual.is_hidden_at(path);
+        let hidden = is_hidden.then(Shown::hidden);
         self.state.lock().differences.push(Difference {
             path,
-            desired: desired.to_string(),
-            actual: hidden.unwrap_or(actual).to_string(),
+            desired: hidden.as_ref().unwrap_or(desired).to_string(),
+            actual: hidden.as_ref().unwrap_or(actual).to_string(),
             is_only_order: desired.value.is_array()
                 && Likeness::USUAL.matches(&desired.value, &actual.value),
         });
@@ -133,7 +134,8 @@ impl Tracker {
 
     pub(super) fn mismatch(&self, path: &'static str, desired: &Shown, actual: &Shown) {
         if !self.is_ignored(path) {
-            let actual = if desired.is_secret { desired } else { actual };
+            let hidden = desired.is_hidden_at(path).then(Shown::hidden);
+            let (desired, actual) = hidden.as_ref().map_or((desired, actual), |it| (it, it));
             self.state.lock().mismatches.push(Error::transient(format!(
                 "{path} should be {desired} and is {actual}, which no update can mend. Change the \
                  resource back, or add {path} to managedOptions.ignoreFields"

@@ -1,19 +1,15 @@
-//! Works out what a resource's fields are for: its state, and where replies show an input.
+//! Works out what a resource's fields are for: where replies show an input, and what removes it.
 
 use super::{Draft, Topic};
 use crate::field_path::FieldPath;
-use crate::problem::quoted;
 use crate::stages::api::{Fields, Schema, Type};
-use crate::stages::config::{FieldSettings, FilterMode, OnRemove, States};
+use crate::stages::config::{FieldSettings, FilterMode, OnRemove};
 
-/// The fields by which an object stands for another resource, best first.
-const HANDLES: &[&str] = &["id", "uuid", "uid", "slug", "key", "name"];
-const STATE_FIELDS: &[&str] = &["status", "state", "phase"];
-const READY: &[&str] =
-    &["active", "available", "healthy", "ok", "online", "ready", "running", "succeeded"];
-const FAILED: &[&str] = &["error", "errored", "failed"];
-const DELETING: &[&str] = &["deleting", "terminating"];
-const GONE: &[&str] = &["deleted"];
+/// The fields by which an object stands for another resource, best first. A choice has a `value`.
+pub(super) const HANDLES: &[&str] =
+    &["id", "uuid", "uid", "pk", "sid", "gid", "guid", "slug", "key", "value", "name"];
+/// Those of the first edition.
+const FIRST_HANDLES: &[&str] = &["id", "uuid", "uid", "slug", "key", "name"];
 
 impl Draft<'_> {
     pub(super) fn field(&mut self, name: &str) -> &mut FieldSettings {
@@ -34,6 +30,9 @@ impl Draft<'_> {
                 continue;
             }
             let is_misshapen = shown.is_some();
+            if !self.edition.is_first() && self.is_compared_in_part(name, field) {
+                continue;
+            }
             if let Some((outer, echo)) = self.holder_of(name, field) {
                 self.assume(
                     Topic::Echo(name.clone()),
@@ -60,6 +59,33 @@ impl Draft<'_> {
         }
     }
 
+    /// Whether the input `name` can be kept in step though replies lack it, or some of its fields.
+    fn is_compared_in_part(&mut self, name: &str, field: &Schema) -> bool {
+        if self.settings.fields.get(name).is_some_and(|it| it.secret == Some(true)) {
+            return true;
+        }
+        let is_list = |schema: &Schema| matches!(schema.ty, Type::List(_));
+        let shown = self.resource.response.get(name).filter(|it| is_list(it) == is_list(field));
+        let Some((sent, shown)) = field.fields().zip(shown.and_then(Schema::fields)) else {
+            return false;
+        };
+        let is_secret = |inner: &str| self.holds_a_secret(&format!("{name}.{inner}"));
+        let open = sent.iter().filter(|(inner, it)| !it.read_only && !is_secret(inner));
+        let (seen, unseen): (Vec<_>, Vec<_>) = open.partition(|(inner, it)| {
+            shown.get(*inner).is_some_and(|shows| !shows.write_only && is_alike(it, shows))
+        });
+        if seen.is_empty() && !self.holds_a_secret(name) {
+            return false;
+        }
+        let update = self.resource.update.as_ref();
+        if !unseen.is_empty() && update.is_some_and(|it| it.fields.contains_key(name)) {
+            let text =
+                format!("replies show only a part of `{name}`, so drift in the rest goes unseen");
+            self.assume(Topic::Echo(name.to_owned()), text);
+        }
+        true
+    }
+
     /// The reply's object that stands for the input `name`, and the path of the value in it.
     fn holder_of(&mut self, name: &str, field: &Schema) -> Option<(String, String)> {
         let is_list = matches!(field.ty, Type::List(_));
@@ -77,7 +103,8 @@ impl Draft<'_> {
             })?;
         let inside = holder.fields_mut()?;
         let fits = |handle: &&&str| inside.get(**handle).is_some_and(|it| it.ty == *field.leaf());
-        let handle = HANDLES.iter().find(fits)?;
+        let handles = if self.edition.is_first() { FIRST_HANDLES } else { HANDLES };
+        let handle = handles.iter().find(fits)?;
         inside.insert((*handle).to_owned(), Schema { ty: Type::String, ..inside[*handle].clone() });
         let echo = format!("{}.{handle}", FieldPath::segment(&outer, is_list));
         Some((outer, echo))
@@ -103,42 +130,6 @@ impl Draft<'_> {
                 self.field(&name).filter = Some(FilterMode::Client);
             }
         }
-    }
-
-    pub(super) fn states(&mut self) {
-        let is_state = |name: &&&str| {
-            let is_set =
-                self.resource.create.fields.get(**name).is_some_and(|field| !field.read_only);
-            !is_set
-                && self.resource.response.get(**name).is_some_and(|field| field.ty == Type::String)
-        };
-        let Some(&field) =
-            STATE_FIELDS.iter().find(is_state).filter(|_| self.settings.states.field.is_none())
-        else {
-            return;
-        };
-        let values = &self.resource.response[field].limits.values;
-        let among = |words: &[&str]| {
-            let texts = values.iter().filter_map(|value| value.as_str());
-            texts
-                .filter(|text| words.contains(&text.to_lowercase().as_str()))
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
-        };
-        let ready = among(READY);
-        if ready.is_empty() {
-            return self.assume(Topic::States, format!("the document does not say which `{field}` is ready, so it counts as available once it exists"));
-        }
-        let text = format!("it counts as available once `{field}` is {}", quoted(&ready, "or"));
-        self.settings.states = States {
-            field: Some(field.to_owned()),
-            ready: Some(ready),
-            busy: None,
-            failed: Some(among(FAILED)),
-            deleting: Some(among(DELETING)),
-            gone: Some(among(GONE)),
-        };
-        self.assume(Topic::States, text);
     }
 }
 

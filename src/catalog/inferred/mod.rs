@@ -13,6 +13,7 @@ mod identity;
 mod ids;
 mod kinds;
 mod kubernetes;
+mod links;
 mod names;
 mod outcome;
 mod paging;
@@ -21,7 +22,10 @@ mod places;
 mod repeats;
 mod replies;
 mod requests;
+mod secret_signs;
+mod secrets;
 mod shape;
+mod states;
 mod surveyed;
 #[cfg(test)]
 mod tests;
@@ -265,6 +269,8 @@ impl<'a> Draft<'a> {
         self.name();
         self.summaries();
         self.forms();
+        self.links();
+        self.secrets();
         self.echoes();
         self.conventions();
         self.states();

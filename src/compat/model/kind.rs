@@ -54,6 +54,7 @@ view! {
         choices: Default::default(),
         changes: IndexMap::new(),
         client_crate: None,
+        secrecy: Default::default(),
         conditions: IndexMap::new(),
         watches: Default::default(),
     }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::object::Object;
+use super::secrets;
 use super::step::{Draft, ObjectRef};
 use super::values::{self, Values};
 use crate::naming;
@@ -67,6 +68,7 @@ impl<'a> Draft<'a> {
                 .checks
                 .push(format!("{variable}.status.conditions.all(c, c.reason == 'Success')"));
         }
+        let resource = secrets::filled(kind, resource);
         if !resource.is_empty() {
             status["resource"] = resource.into();
         }
@@ -82,9 +84,12 @@ impl<'a> Draft<'a> {
                 self.step.checks.push(format!("{variable}.status.resource.{field} == '{name}'"));
             }
         }
-        if let Some(name) = named(OUTPUT_SECRET) {
+        let is_sure = |key: &&str| kind.secrecy.unsure.iter().all(|unsure| unsure != key);
+        let keys = Output::kept(&kind.outputs).into_iter().map(|(_, key)| key);
+        let keys: Vec<_> = keys.filter(is_sure).collect();
+        if let Some(name) = named(OUTPUT_SECRET).filter(|_| !keys.is_empty()) {
             let secret = self.variable(ObjectRef::secret(&name));
-            for key in kind.outputs.iter().filter_map(|output| output.output_key.as_ref()) {
+            for key in keys {
                 self.step.checks.push(format!("{secret}.data['{key}'] != ''"));
             }
         }
@@ -161,7 +166,8 @@ fn shown<'a>(kind: &'a Kind, input: &Input) -> Option<(&'a Name, Shape<Output>)>
         return Some((&echo.status, echo.shape()));
     }
     let output = kind.output(&path.outer)?;
-    Some((output.status.as_ref()?, output.shape.clone()))
+    let is_filled = |name: &&Name| !kind.secrecy.unfilled.contains(&name.to_string());
+    Some((output.status.as_ref().filter(is_filled)?, output.shape.clone()))
 }
 
 /// Turns a spec's values into assertions on a status.

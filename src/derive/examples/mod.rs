@@ -7,6 +7,7 @@ mod lifecycle;
 mod object;
 mod samples;
 mod searches;
+mod secrets;
 mod step;
 mod unit;
 mod validation;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Examples;
 use super::object::{Body, Object};
 use super::searches::{self, SearchTest};
+use super::secrets;
 use super::values::{self, Maker, Round, Values};
 use super::wire::{self, Call, text};
 use crate::naming;
@@ -17,6 +18,7 @@ use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{
     EchoPath, Input, Kind, Operation, Output, Reference, Route, Send, Source,
 };
+use crate::stages::model::lower::types::admits;
 
 const OBJECT: &str = "example";
 
@@ -110,13 +112,7 @@ impl Examples<'_> {
             .collect();
 
         let mut remote = remote(kind, &sent);
-        let mut secrets = Values::new();
-        for output in &kind.outputs {
-            if let Some(key) = &output.output_key {
-                remote.insert(output.wire.clone(), format!("the-{key}").into());
-                secrets.insert(key.clone(), format!("the-{key}").into());
-            }
-        }
+        let secrets = secrets::put_into(kind, &mut remote);
         if kind.is_singleton() {
             let path = wire::filled(kind, &collection.item_path, "");
             remote.insert(collection.id_field.clone(), path.into());
@@ -244,21 +240,32 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
     for (input, value) in sent {
         let Some(path) = &input.echo else { continue };
         let value = &wire::normalized(input, value);
+        let value = &secrets::compared(kind, input, value);
         let is_same_type = |output: &Output| {
             let is_near = kind.conventions.are_inferred()
-                && crate::stages::model::lower::types::admits(&output.shape, value);
+                && (admits(&output.shape, value) || admits(&output.shape, &as_text(value)));
             is_near || output.shape.describe() == input.shape.describe()
         };
         if kind.output(&path.outer).is_some_and(is_same_type) || path.inner.is_some() {
             remote.insert(path.outer.clone(), echoed(path, value));
         }
     }
-    remote.extend(
-        kind.states
-            .iter()
-            .filter_map(|s| Some((s.field.clone(), s.ready.first()?.as_str().into()))),
-    );
+    if let Some(states) = &kind.states
+        && let Some((way, ready)) =
+            Output::along(&kind.outputs, &states.field).zip(states.ready.first())
+    {
+        secrets::put(&mut remote, &way, ready);
+    }
     remote
+}
+
+/// A status has the number that is an ID, or each of a list, as text.
+fn as_text(value: &Value) -> Value {
+    match value {
+        Value::Number(number) => number.to_string().into(),
+        Value::Array(items) => items.iter().map(as_text).collect(),
+        _ => value.clone(),
+    }
 }
 
 /// `value` as the outer field of `path` holds it.
@@ -283,6 +290,7 @@ fn status(kind: &Kind, remote: &Values) -> Value {
                     shown(&object.fields, remote).into()
                 }
                 (Shape::Number(_), Value::Number(number)) => number.as_f64().into(),
+                (Shape::String(_), _) => as_text(value),
                 _ => value.clone(),
             }
         }
@@ -305,7 +313,7 @@ fn status(kind: &Kind, remote: &Values) -> Value {
         let found: Vec<_> = holders
             .iter()
             .filter_map(|holder| holder.get(echo.path.inner.as_ref()?))
-            .cloned()
+            .map(as_text)
             .collect();
         if let Some(first) = found.first() {
             values::put(
@@ -315,7 +323,7 @@ fn status(kind: &Kind, remote: &Values) -> Value {
             );
         }
     }
-    status.into()
+    secrets::filled(kind, status).into()
 }
 
 /// A change to the first mutable field, and a change to all of them.
@@ -330,6 +338,9 @@ fn updates(
     let other = |input: &Input| match input.source {
         Source::Name => Some(maker.cloud_name(input, "renamed").into()),
         Source::Secret { .. } => Some("other".into()),
+        _ if input.holds_a_secret() => {
+            Maker { refer: &refer, name: "other", ..*maker }.value(input, Round::Second)
+        }
         _ => Maker { refer: &refer, ..*maker }.value(input, Round::Second),
     };
     let mutable = kind
@@ -337,7 +348,8 @@ fn updates(
         .iter()
         .filter(|input| matches!(input.route(), Some(Route::Body(_) | Route::Tags)));
     let changes = mutable.filter_map(|input| {
-        Some((input, other(input).filter(|new| Some(new) != object.value(input).as_ref())?))
+        let is_seen = |new: &Value| secrets::is_a_change(kind, input, object.value(input), new);
+        Some((input, other(input).filter(is_seen)?))
     });
     let changes: Vec<_> = changes.collect();
     let test = |name, changes: &[(&Input, Value)]| {

@@ -4,7 +4,7 @@ use super::Checker;
 use super::field::find;
 use crate::stages::config::{FieldSettings, Form, KindSettings, Layout};
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{Input, Route};
+use crate::stages::model::kind::{Input, Output, Route};
 
 impl Checker<'_> {
     pub(super) fn irregular(&mut self, settings: &KindSettings) {
@@ -64,8 +64,8 @@ impl Checker<'_> {
             matches!(input.shape, Shape::Boolean) && !input.required && input.name.group.is_none()
         };
         let is_reference = input.and_then(Input::reference).is_some();
-        let is_output =
-            kind.output(path).is_some_and(|output| matches!(output.shape, Shape::String(_)));
+        let output = Output::along(&kind.outputs, path).and_then(|mut way| way.pop());
+        let is_output = output.is_some_and(|output| matches!(output.shape, Shape::String(_)));
         let unbound = "no dependency is bound to it";
         for (key, is_set, applies, because) in [
             (
@@ -107,9 +107,9 @@ impl Checker<'_> {
             ("spec", field.spec.is_some(), sent.is_some(), "it is no top-level field of a request"),
             (
                 "output-key",
-                field.output_key.is_some(),
+                field.output_key.as_ref().is_some_and(|key| !key.is_empty()),
                 is_output,
-                "it is no top-level text that replies have",
+                "it is no text that replies have outside a list",
             ),
             (
                 "status-default",

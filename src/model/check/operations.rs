@@ -8,6 +8,7 @@ use crate::problem::quoted;
 use crate::stages::config::{
     Encoding, Holder, Job, KindSettings, Method, OperationSettings, Place, Role,
 };
+use crate::stages::model::kind::Output;
 use crate::stages::model::kind::{Operation, Operations};
 
 const LIST_FIELDS: &str = "list the API's fields in `api.fields.create`, `.update` and `.response`";
@@ -265,10 +266,13 @@ impl Checker<'_> {
                 help,
             );
         }
-        for output in self.kind.outputs.iter().filter(|output| output.output_key.is_some()) {
+        let is_read = |key: &str| self.kind.secrecy.always.iter().any(|(own, _)| own == key);
+        let kept = Output::kept(&self.kind.outputs).into_iter();
+        for (way, _) in kept.filter(|(_, key)| !is_read(key)).collect::<Vec<_>>() {
+            let path = way.iter().map(|it| it.wire.as_str()).collect::<Vec<_>>().join(".");
             let help = "a secret that is shown once would be lost with the job's reply";
             let message = "a kind with a job cannot have an `output-key`".to_owned();
-            self.report(&["fields", &output.wire, "output-key"], message, help);
+            self.report(&["fields", &path, "output-key"], message, help);
         }
     }
 }

@@ -133,6 +133,12 @@ impl Input {
             || self.shape.fields().iter().any(Self::resolves)
     }
 
+    /// Whether it, or a field inside it, names a Secret.
+    pub(crate) fn holds_a_secret(&self) -> bool {
+        matches!(self.source, Source::Secret { .. })
+            || self.shape.fields().iter().any(Self::holds_a_secret)
+    }
+
     /// It and every field inside it.
     pub fn flattened(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.shape.fields().iter().flat_map(Self::flattened)).collect()

@@ -8,6 +8,7 @@ mod input;
 mod operations;
 mod output;
 mod reference;
+mod secrecy;
 pub mod shape;
 
 use std::collections::BTreeSet;
@@ -24,6 +25,7 @@ pub use self::input::{Input, Route, Send, Source, Update};
 pub use self::operations::{Operation, Operations};
 pub use self::output::{Echo, EchoPath, Output};
 pub use self::reference::{Dependency, Reference, Target};
+pub use self::secrecy::{Secrecy, WHOLE};
 use self::shape::{Name, Shape};
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
@@ -78,6 +80,8 @@ pub struct Kind {
     pub outputs: Vec<Output>,
     /// Values that replies hold inside another field.
     pub echoes: Vec<Echo>,
+    /// What keeps its secrets where they belong.
+    pub secrecy: Secrecy,
     /// The fields of `spec.import.filter`.
     pub filters: Vec<Filter>,
     /// Every reference, in the order in which waits are reported.

@@ -55,6 +55,28 @@ pub struct EchoPath {
 }
 
 impl Output {
+    /// The outputs that lead to the one at a dotted wire path, through objects and no list.
+    pub(crate) fn along<'a>(outputs: &'a [Self], path: &str) -> Option<Vec<&'a Self>> {
+        let named = |wire: &str| outputs.iter().find(|output| output.wire == wire);
+        if let Some(output) = named(path) {
+            return Some(vec![output]);
+        }
+        let (outer, rest) = path.split_once('.')?;
+        let outer = named(outer).filter(|outer| !outer.shape.is_list())?;
+        Some([vec![outer], Self::along(outer.shape.fields(), rest)?].concat())
+    }
+
+    /// The way to each output that goes into the output Secret, and its key there.
+    pub(crate) fn kept(outputs: &[Self]) -> Vec<(Vec<&Self>, &str)> {
+        let mut kept = Vec::new();
+        for output in outputs.iter().filter(|output| !output.shape.is_list()) {
+            kept.extend(output.output_key.as_deref().map(|key| (vec![output], key)));
+            let inner = Self::kept(output.shape.fields()).into_iter();
+            kept.extend(inner.map(|(way, key)| ([vec![output], way].concat(), key)));
+        }
+        kept
+    }
+
     /// The JSONPath below `status.resource` of the output at a dotted wire path, and that output.
     pub(crate) fn status_path<'a>(outputs: &'a [Self], path: &str) -> Option<(String, &'a Self)> {
         let (mut fields, mut json_path, mut found) = (outputs, String::new(), None::<&Output>);

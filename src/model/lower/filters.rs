@@ -177,7 +177,7 @@ fn reference(
     };
     let name = match &subject.field(wire).rename {
         Some(name) => Name::parse(name),
-        None => names::in_spec(wire, Holds::Id { target: &binding.target, many: false }),
+        None => names::of_reference(subject, wire, &binding.target, false),
     };
     let reference = Reference {
         constant: names.constant(&format!("filter.{name}")),

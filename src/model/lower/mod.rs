@@ -14,6 +14,7 @@ mod operations;
 mod proof;
 mod references;
 mod rules;
+mod secrecy;
 pub(super) mod slots;
 mod spec;
 mod status;
@@ -25,10 +26,12 @@ use std::time::Duration;
 use self::names::Names;
 use self::namesakes::Namesakes;
 use self::references::Bindings;
-use super::kind::{Dependency, Filter, FilterTest, Input, Kind, Source, States, TestNeeds};
+use super::kind::{
+    Dependency, Filter, FilterTest, Input, Kind, Output, Route, Source, States, TestNeeds,
+};
 use super::lookup::directory::Directory;
 use super::lookup::identity::Identity;
-use super::resource::Subject;
+use super::resource::{Subject, corrections};
 use super::{Report, check};
 use crate::field_path::FieldPath;
 use crate::naming;
@@ -109,11 +112,12 @@ pub(super) fn lower(
         exactly_one_of: settings.exactly_one_of.clone().unwrap_or_default(),
         choices,
         echoes,
+        secrecy: secrecy::decide(subject, &inputs, &outputs),
         dependencies: dependencies(subject, directory, &bindings, &inputs, &filters),
         one_of: one_of.cloned().collect(),
         adoption_key: filters::adoption_key(subject, &inputs),
         rules: rules::decide(subject, directory, &inputs, report),
-        states: states(subject),
+        states: states(subject, &outputs),
         ready_period: settings.polling.ready.map_or(READY_PERIOD, |period| period.0),
         delete_period: settings.polling.delete.map_or(DELETE_PERIOD, |period| period.0),
         errors: settings.errors.clone(),
@@ -188,11 +192,12 @@ fn dependencies(
             Source::Literal | Source::Name => continue,
         };
         let settings = subject.field(&wire);
-        let is_resent = input.reference().is_none() && input.update.is_some();
+        let is_resent = input.reference().is_none()
+            && (input.update.is_some() || matches!(top.route(), Some(Route::Body(_))));
         found.push(Dependency {
             guard_suffix: settings.guard_suffix.clone(),
             by: settings.refers_by.clone(),
-            applied: is_resent.then(|| naming::field(&format!("applied_{}", input.name))),
+            applied: is_resent.then(|| naming::field(&format!("applied_{path}"))),
             refreshes: settings.refreshes == Some(true),
             lends_credentials: settings.lends_credentials == Some(true),
             constant: constant.clone(),
@@ -231,10 +236,12 @@ fn dependencies(
 }
 
 /// A service's default states hold only for the resources that have the field.
-fn states(subject: &Subject<'_>) -> Option<States> {
+fn states(subject: &Subject<'_>, outputs: &[Output]) -> Option<States> {
     let states = subject.settings.states.clone();
-    let is_text =
-        |field: &String| subject.resource.response.get(field).is_some_and(|s| s.ty == Type::String);
+    let is_text = |field: &String| {
+        let schema = corrections::lookup(&subject.resource.response, field);
+        schema.is_some_and(|it| it.ty == Type::String) && Output::along(outputs, field).is_some()
+    };
     Some(States {
         field: states.field.filter(|field| is_text(field) && !subject.is_dropped(field))?,
         ready: states.ready.unwrap_or_default(),

@@ -4,6 +4,27 @@ use super::slots;
 use crate::naming::{self, Scope};
 use crate::stages::model::kind::shape::Name;
 use crate::stages::model::lookup::identity::Identity;
+use crate::stages::model::resource::Subject;
+
+/// Last words that say by what a resource is named, and not which one it is.
+const HANDLES: &[&str] = &[
+    "gid",
+    "guid",
+    "id",
+    "identifier",
+    "ids",
+    "key",
+    "name",
+    "number",
+    "pk",
+    "ref",
+    "sid",
+    "sids",
+    "slug",
+    "uid",
+    "uuid",
+    "uuids",
+];
 
 /// Names that generated modules import or declare beside a kind's own types.
 const IMPORTED: &[&str] = &[
@@ -76,6 +97,37 @@ pub fn in_spec(wire: &str, holds: Holds<'_>) -> Name {
         Holds::Value => naming::field(wire),
         Holds::Id { target, many } => role(wire, target) + if many { "Refs" } else { "Ref" },
     })
+}
+
+/// The name in a spec or a filter of the reference that gives a wire field.
+pub fn of_reference(subject: &Subject<'_>, wire: &str, target: &Identity, many: bool) -> Name {
+    let holds = Holds::Id { target, many };
+    if subject.edition().is_first() {
+        return in_spec(wire, holds);
+    }
+    let (mut words, kind) = (naming::words(wire), naming::words(&target.kind));
+    let is_idle = |word: &mut String| {
+        let is_handle = HANDLES.contains(&word.as_str()) || word == "or" || word == "resource";
+        is_handle && kind.last() != Some(&naming::singular(word))
+    };
+    while words.pop_if(is_idle).is_some() {}
+    match (words.last_mut(), kind.last()) {
+        (None, _) => words.clone_from(&kind),
+        // What is left of a plural that has only lost its `s`.
+        (Some(last), Some(own)) if naming::plural(own) == format!("{last}s") => {
+            last.clone_from(own)
+        }
+        _ => {}
+    }
+    match words.last() {
+        // No plural, though it ends like one.
+        Some(last)
+            if !many && last.ends_with('s') && kind.last() != Some(&naming::singular(last)) =>
+        {
+            in_spec(&format!("{}_ref", words.join("_")), Holds::Value)
+        }
+        _ => in_spec(&words.join("_"), holds),
+    }
 }
 
 /// The name that a wire field has in a status, given the name that a setting gives it in specs.

@@ -284,6 +284,7 @@ impl Binder<'_> {
             return;
         }
         let kind = self.subject.kind();
+        let is_kept = !self.subject.edition().is_first();
         let unbound =
             |slot: &&Slot| slot.writable && !self.bindings.resource.contains_key(&slot.path);
         for slot in self.bindings.slots.iter().filter(unbound) {
@@ -291,10 +292,13 @@ impl Binder<'_> {
             self.report.note(
                 kind,
                 match self.bindings.spelling(slot) {
+                    Some(spelling) if is_kept => format!(
+                        "`{path}` takes an ID as it is; `--optional-dependency {spelling}` makes it a reference"
+                    ),
                     Some(spelling) => {
                         format!("`{path}` is left out; `--optional-dependency {spelling}` adds it")
                     }
-                    None if slot.required => {
+                    None if slot.required || is_kept => {
                         format!("`{path}` takes an ID as it is: no known kind fits it")
                     }
                     None => format!(

@@ -60,7 +60,17 @@ pub fn target(subject: &Subject<'_>, directory: &Directory<'_>, path: &str) -> O
     let named = endings.find_map(|ending| {
         directory.resolve(&ending, client).filter(|it| is_in_sight(subject, directory, it))
     });
-    named.filter(|target| is_evident(subject, directory, target))
+    named.filter(|it| is_evident(subject, directory, it) && !is_own_label(subject, path, it))
+}
+
+/// Whether it is like a toy's `toy_id`, which names no other toy, as `parent_toy_id` would.
+fn is_own_label(subject: &Subject<'_>, path: &str, target: &Identity) -> bool {
+    let is_own = |spec: &DependencySpec| naming::is_spelling_of(&spec.kind, &target.kind);
+    !subject.edition().is_first()
+        && target.same_resource(subject.identity)
+        && !path.contains('.')
+        && naming::words(&target.kind).concat().ends_with(&stem(path).0.concat())
+        && !subject.user.dependencies().any(is_own)
 }
 
 /// A kind of the first edition keeps its fields, so it refers to one that came later only if asked to.

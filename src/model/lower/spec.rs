@@ -88,6 +88,7 @@ impl Builder<'_> {
                 continue;
             }
             if let Some(slot) = self.bindings.slot(&path).filter(|slot| !slot.required)
+                && self.subject.edition().is_first()
                 && !self.bindings.resource.contains_key(&path)
             {
                 if schema.required && slot.nested {
@@ -115,9 +116,7 @@ impl Builder<'_> {
         let many = matches!(schema.ty, Type::List(_));
         let name = match (&settings.rename, binding) {
             (Some(name), _) => Name::parse(name),
-            (None, Some(binding)) => {
-                names::in_spec(wire, Holds::Id { target: &binding.target, many })
-            }
+            (None, Some(binding)) => names::of_reference(self.subject, wire, &binding.target, many),
             (None, None) if secret => names::in_spec(&format!("{wire}_ref"), Holds::Value),
             (None, None) => names::in_spec(wire, Holds::Value),
         };
@@ -151,8 +150,11 @@ impl Builder<'_> {
         let is_number = binding.is_some() && *schema.leaf() == Type::Integer;
         let test_values = test_values::decide(self.subject, &path, schema, (&source, &shape));
         // An ID that is made up would be no resource's.
-        let is_raw_id =
-            self.subject.settings.custom && source == Source::Literal && slots::stem(wire).1;
+        let is_raw_id = source == Source::Literal
+            && match self.subject.settings.custom {
+                true => slots::stem(wire).1,
+                false => self.is_plain_id(&path, schema),
+            };
         Some(Input {
             wire: wire.to_owned(),
             wire_rust,
@@ -176,6 +178,11 @@ impl Builder<'_> {
         })
     }
 
+    /// Whether it is an optional ID that no dependency gives.
+    fn is_plain_id(&self, path: &str, schema: &Schema) -> bool {
+        !self.subject.edition().is_first() && !schema.required && self.bindings.slot(path).is_some()
+    }
+
     fn shape(&mut self, schema: &Schema, inside: &Place, is_item: bool) -> Option<Shape<Input>> {
         Some(match &schema.ty {
             Type::List(item) if !is_item => Shape::List(Box::new(List {
@@ -185,7 +192,11 @@ impl Builder<'_> {
                 set: inside.wire.strip_suffix('.') == Some(TAGS) && item.ty == Type::String,
             })),
             Type::Object(fields) if !fields.is_empty() => {
-                let fields = self.fields(fields, inside).filter(|fields| !fields.is_empty())?;
+                let Some(fields) = self.fields(fields, inside).filter(|it| !it.is_empty()) else {
+                    // A create cannot do without it, even if it has nothing left to hold.
+                    let is_needed = schema.required && !self.subject.edition().is_first();
+                    return is_needed.then(|| types::plain(schema));
+                };
                 let type_name = self.names.ty(&inside.crd, is_item, "");
                 let wire_type_name = self.names.ty(&inside.crd, is_item, "Request");
                 Shape::Object(Object { type_name, wire_type_name, fields })

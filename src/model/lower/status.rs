@@ -1,7 +1,7 @@
 //! Decides the fields of replies and of `status.resource`.
 
 use super::names::{self, Holds, Names};
-use super::{docs, slots, types};
+use super::{docs, secrecy, slots, types};
 use crate::field_path::FieldPath;
 use crate::naming::{self, Scope};
 use crate::stages::api::{Fields, Limits, Schema, Type};
@@ -115,7 +115,7 @@ impl Builder<'_> {
             let shown = shown && output_key.is_none();
             let target = slots::target(subject, self.directory, &path)
                 .filter(|_| schema.fields().is_none() || !subject.is_inferred());
-            outputs.push(Output {
+            let mut output = Output {
                 wire: wire.clone(),
                 wire_rust: rust_names.claim(naming::rust_field(wire)),
                 status: shown.then(|| status_name(subject, self.directory, &path, schema)),
@@ -131,7 +131,11 @@ impl Builder<'_> {
                 form: subject.field(&path).form.filter(|form| form.is_of_crd()),
                 status_default: subject.field(&path).status_default.clone(),
                 output_key,
-            });
+            };
+            if !subject.edition().is_first() && secrecy::is_emptied(subject, &path, &output) {
+                output.status = None;
+            }
+            outputs.push(output);
         }
         outputs.iter_mut().for_each(fit);
         outputs

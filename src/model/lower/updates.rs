@@ -1,12 +1,12 @@
 //! Decides how each top-level field of the spec takes part in create and update.
 
-use super::types;
+use super::{secrecy, types};
 use crate::naming;
 use crate::stages::api::{Schema, Type};
 use crate::stages::config::{Form, OnChange, OnRemove, Tags};
 use crate::stages::model::TAGS;
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{Input, Route, Send, Source, Update};
+use crate::stages::model::kind::{Input, Route, Send, Source, Update, WHOLE};
 use crate::stages::model::resource::Subject;
 
 /// The last words of the names of texts that an empty one clears.
@@ -14,6 +14,23 @@ const BLANK_WHEN_UNSET: &[&str] = &["comment", "email", "note", "notes", "title"
 
 /// Fills in `create`, `echo` and `update`.
 pub fn decide(subject: &Subject<'_>, input: &mut Input) {
+    let unshown = secrecy::unshown(subject, input);
+    decide_with(subject, input, !unshown.is_empty());
+    // Only an update's comparison knows what to leave out.
+    let is_compared = match input.route() {
+        Some(Route::Body(_)) => unshown != [WHOLE],
+        Some(_) => !input.holds_a_secret(),
+        None => unshown.is_empty(),
+    };
+    if !is_compared {
+        input.echo = None;
+        if let Some(update) = input.update.as_mut().filter(|_| unshown == [WHOLE]) {
+            update.on_remove = OnRemove::Keep;
+        }
+    }
+}
+
+fn decide_with(subject: &Subject<'_>, input: &mut Input, is_seen_in_part: bool) {
     let wire = input.wire.as_str();
     let settings = subject.field(wire);
     let by_tags_endpoint = wire == TAGS && input.shape.is_list() && has_tags_endpoint(subject);
@@ -30,7 +47,8 @@ pub fn decide(subject: &Subject<'_>, input: &mut Input) {
         input.form = input.form.or(subject.is_inferred().then_some(Form::IdNumbers));
     }
     let is_secret = |input: &Input| matches!(input.source, Source::Secret { .. });
-    input.echo = subject.echo(wire).filter(|_| !input.flattened().into_iter().any(is_secret));
+    let is_resent = is_seen_in_part && settings.items.is_none();
+    input.echo = subject.echo(wire).filter(|_| is_resent || !input.holds_a_secret());
     input.ignores_changes = settings.on_change == Some(OnChange::Ignore);
 
     let is_address = subject.is_parent(wire) || subject.resource.id_field.as_deref() == Some(wire);
@@ -38,7 +56,12 @@ pub fn decide(subject: &Subject<'_>, input: &mut Input) {
         _ if is_address || input.ignores_changes || settings.immutable == Some(true) => return,
         _ if settings.on_change == Some(OnChange::Code) => Route::Code,
         // What a reply does not show cannot be compared, and so cannot be kept in step.
-        _ if input.echo.is_none() && !(is_secret(input) && input.name.group.is_none()) => return,
+        _ if input.echo.is_none()
+            && !is_resent
+            && !(is_secret(input) && input.name.group.is_none()) =>
+        {
+            return;
+        }
         (Some(items), _) if input.shape.is_collection() => Route::Items(Box::new(items.clone())),
         _ if by_tags_endpoint => Route::Tags,
         (_, Some(_)) => Route::Body(settings.update_name.as_deref().unwrap_or(wire).to_owned()),
@@ -88,7 +111,11 @@ fn on_remove(subject: &Subject<'_>, input: &Input, in_update: Option<&Schema>) -
     // The catalog's descriptions call many a field nullable that is not.
     let is_nullable = subject.is_inferred() && in_update.is_some_and(|schema| schema.nullable);
     match (input.default.as_ref().or(documented), &input.shape) {
-        (Some(value), shape) if shape.is_scalar() && types::admits(shape, value) => {
+        (Some(value), shape)
+            if input.source == Source::Literal
+                && shape.is_scalar()
+                && types::admits(shape, value) =>
+        {
             OnRemove::Set(value.clone())
         }
         _ if matches!(input.source, Source::Secret { .. }) => OnRemove::Keep,

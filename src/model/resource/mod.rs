@@ -4,28 +4,22 @@ pub mod corrections;
 pub mod custom;
 mod field_lists;
 mod operations;
+mod secrets;
 mod size;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use self::corrections::Reach;
+use super::NAME;
 use super::kind::EchoPath;
 use super::lookup::identity::Identity;
-use super::{NAME, OUTPUT_SECRET};
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::problem::Problem;
 use crate::stages::api::{Fields, Resource, Schema, Type};
 use crate::stages::catalog::{Assumption, Catalog, Entry, Provider, Service};
-use crate::stages::config::{Edition, FieldSettings, KindSettings, Part};
-
-/// Last words of the names of fields that are taken for secrets unless a setting says otherwise.
-const SECRET_WORDS: &[&str] = &["password", "passphrase", "psk", "secret", "token"];
-
-/// Likewise, pairs of last words.
-const SECRET_ENDINGS: &[[&str; 2]] =
-    &[["private", "key"], ["api", "key"], ["secret", "key"], ["authorization", "header"]];
+use crate::stages::config::{Edition, FieldSettings, KindSettings};
 
 /// A kind's corrected resource and merged settings.
 #[derive(Debug)]
@@ -103,7 +97,9 @@ impl<'a> Subject<'a> {
             let implied = operations::finish(&mut resource, &settings);
             settings = settings.over(&implied);
         }
-        if let Some(output) = output_secret(&settings) {
+        secrets::settle(&mut settings, user, &resource);
+        let is_inferred = service.conventions.are_inferred();
+        if let Some(output) = secrets::output_secret(&settings, user, &resource, is_inferred) {
             corrections::apply(&mut resource, &output, Reach::One);
             settings.fields = settings.clone().over(&output).fields;
         }
@@ -192,16 +188,6 @@ impl<'a> Subject<'a> {
         self.parents.iter().any(|parent| parent == path)
     }
 
-    /// Whether the field's value must stay out of specs and statuses.
-    pub fn is_secret(&self, path: &str, schema: &Schema) -> bool {
-        let settings = self.field(path);
-        settings.secret.or(settings.output_key.as_ref().map(|_| true)).unwrap_or_else(|| {
-            schema.ty == Type::String
-                && (is_named_like_a_secret(path)
-                    || schema.limits.format.as_deref() == Some("password"))
-        })
-    }
-
     /// The field that holds the project. A nested resource is in its parent's, whatever that is.
     pub fn project_field(&self) -> Option<&str> {
         let field = self.settings.api.project_field.as_deref()?;
@@ -229,37 +215,6 @@ impl<'a> Subject<'a> {
             || self.is_secret(&path.outer, schema);
         (!hidden).then_some(path)
     }
-}
-
-/// Whether a field of this name is taken for a secret, unless a setting says otherwise.
-pub fn is_named_like_a_secret(name: &str) -> bool {
-    let words = naming::words(name);
-    words.last().is_some_and(|word| SECRET_WORDS.contains(&word.as_str()))
-        || SECRET_ENDINGS
-            .iter()
-            .any(|ending| words.last_chunk::<2>().is_some_and(|last| last == ending))
-}
-
-/// The field that names a Secret for the resource's own secrets, if it has any.
-fn output_secret(settings: &KindSettings) -> Option<KindSettings> {
-    let keys: Vec<_> =
-        settings.fields.values().filter_map(|field| field.output_key.as_ref()).collect();
-    let groups = settings.exactly_one_of.iter().flatten().chain(&settings.require_one_of);
-    let optional = groups.flatten().any(|wire| wire == OUTPUT_SECRET);
-    let field = FieldSettings {
-        add: Some(vec![Part::Spec]),
-        doc: Some(format!(
-            "Names the Secret that the controller makes for {}. It is deleted with this object.",
-            crate::problem::quoted(&keys, "and")
-        )),
-        required: Some(!optional),
-        min_length: Some(1),
-        max_length: Some(253),
-        test_values: Some(vec!["{name}-output".into()]),
-        ..FieldSettings::default()
-    };
-    let fields = [(OUTPUT_SECRET.to_owned(), field)].into();
-    (!keys.is_empty()).then(|| KindSettings { fields, ..KindSettings::default() })
 }
 
 fn limits_only(settings: &KindSettings) -> KindSettings {

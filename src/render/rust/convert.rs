@@ -10,7 +10,7 @@ use super::print::{self, Assignment, ident};
 use crate::naming;
 use crate::stages::config::Normalize;
 use crate::stages::model::kind::shape::{self, Name, Property, Shape};
-use crate::stages::model::kind::{Input, Kind, Output, Send, Source};
+use crate::stages::model::kind::{Input, Kind, Output, Send, Source, WHOLE};
 
 /// The fields of a create's body.
 pub fn create_request(kind: &Kind) -> Vec<Assignment> {
@@ -27,6 +27,10 @@ pub fn unset(input: &Input) -> Assignment {
 
 /// The value that a top-level input has on the wire, and the one that the reply has for it.
 pub fn desired_and_actual(kind: &Kind, input: &Input) -> Option<(TokenStream, TokenStream)> {
+    let desired = value(input, has_required_group(input, kind.inputs.iter()), Side::Crd);
+    if kind.secrecy.unshown(&input.wire) == [WHOLE] {
+        return Some((desired, quote!(&())));
+    }
     let path = input.echo.as_ref()?;
     let actual = if path.inner.is_some() {
         let accessor = accessor(&input.wire);
@@ -35,7 +39,20 @@ pub fn desired_and_actual(kind: &Kind, input: &Input) -> Option<(TokenStream, To
         let field = ident(&kind.output(&path.outer)?.wire_rust);
         quote!(&remote.#field)
     };
-    Some((value(input, has_required_group(input, kind.inputs.iter()), Side::Crd), actual))
+    Some((desired, actual))
+}
+
+/// The `Option` that `method` gives for the field of `remote` to which `way` leads.
+pub fn inner_value(way: &[&Output], method: &str) -> String {
+    let mut fields = way.iter().map(|output| output.wire_rust.as_str());
+    let (first, rest) = (fields.next().unwrap_or_default(), Vec::from_iter(fields));
+    match rest.is_empty() {
+        true => format!("remote.{first}.{method}()"),
+        false => {
+            let rest = rest.join(".as_ref()?.");
+            format!("remote.{first}.as_ref().and_then(|it| it.{rest}.{method}())")
+        }
+    }
 }
 
 /// The fields of the status.

@@ -18,6 +18,7 @@ pub use literal::json_macro;
 use print::{Body, Items};
 
 use crate::stages::model::Kind;
+use crate::stages::model::kind::Output;
 
 /// One kind's fragments, printed.
 #[derive(Debug, Serialize)]
@@ -48,14 +49,18 @@ pub struct Fragments {
     id_field: String,
     /// The reply's field that holds the state.
     state_field: Option<String>,
+    /// The state, as an `Option<&str>` out of `remote`.
+    state: Option<String>,
+    /// The keys that lead to the state in a reply.
+    state_keys: Vec<String>,
     /// The spec's and the reply's field that go to the tags endpoint.
     tags: Option<[String; 2]>,
     /// The path in the spec of that field.
     tags_path: Option<String>,
     /// The fields whose items have calls of their own.
     item_steps: Vec<steps::ItemStep>,
-    /// The key and the reply's field of each secret that goes into the output Secret.
-    secrets: Vec<[String; 2]>,
+    /// The key, the reply's field and the value of each secret that goes into the output Secret.
+    secrets: Vec<[String; 3]>,
 }
 
 impl Fragments {
@@ -71,10 +76,10 @@ impl Fragments {
                 .chain((!kind.builtin.has("import")).then_some(&import));
             own.chain(item_steps.iter().map(|step| &step.body)).any(|body| body.uses(name))
         };
-        let secrets = kind
-            .outputs
-            .iter()
-            .filter_map(|it| Some([it.output_key.clone()?, it.wire_rust.clone()]));
+        let secrets = Output::kept(&kind.outputs).into_iter().map(|(way, key)| {
+            [key.to_owned(), way[0].wire_rust.clone(), convert::inner_value(&way, "clone")]
+        });
+        let state = kind.states.as_ref().and_then(|it| Output::along(&kind.outputs, &it.field));
         let mut constants: Vec<_> =
             kind.dependencies.iter().map(|d| d.constant.clone()).filter(is_used).collect();
         constants.sort();
@@ -88,6 +93,8 @@ impl Fragments {
             lookalikes: Body::new(Vec::new(), search::lookalikes(kind))?,
             id_field: reply_field(&kind.collection.id_field).unwrap_or_default(),
             state_field: kind.states.as_ref().and_then(|states| reply_field(&states.field)),
+            state: state.as_ref().map(|way| convert::inner_value(way, "as_deref")),
+            state_keys: state.iter().flatten().map(|output| output.wire.clone()).collect(),
             tags: kind
                 .tags_step()
                 .and_then(|tags| Some([tags.name.rust(), reply_field(&tags.wire)?])),

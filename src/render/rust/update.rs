@@ -70,6 +70,16 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
         };
     }
     let mut field = field(input);
+    let unshown = kind.secrecy.unshown(&input.wire);
+    if !unshown.is_empty() {
+        field.extend(quote!(.unshown(&[#(#unshown),*])));
+        for inner in input.flattened() {
+            if let Source::Secret { constant, key } = &inner.source {
+                let constant = ident(constant);
+                field.extend(quote!(.holding(&#constant, #key)));
+            }
+        }
+    }
     let is_map = matches!(input.shape, Shape::Map(_));
     if update.exact {
         field.extend(if is_map { quote!(.whole()) } else { quote!(.ordered()) });

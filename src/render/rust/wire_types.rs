@@ -16,15 +16,16 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
     let mut items = Vec::new();
     let created = kind.inputs.iter().filter(|input| input.create != Send::Never);
     let withheld = kind.withheld.iter().filter(|input| input.create != Send::Never);
-    let fields = created.map(|input| request_field(input, &input.wire, presence(input))).chain(
-        withheld.map(|input| {
+    let fields = created
+        .map(|input| request_field(kind, input, &input.wire, presence(input)))
+        .chain(withheld.map(|input| {
             request_field(
+                kind,
                 input,
                 &input.wire,
                 if input.flatten { Presence::Required } else { Presence::Patched },
             )
-        }),
-    );
+        }));
     let has_client = kind.client_crate.is_some();
     let (of_create, of_update, giver) = match has_client {
         true => ("What `create` is given", "What `update` is given", "client"),
@@ -39,7 +40,7 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
 
     let updated =
         kind.inputs.iter().chain(&kind.withheld).filter_map(|input| match input.route()? {
-            Route::Body(name) => Some(request_field(input, name, Presence::Patched)),
+            Route::Body(name) => Some(request_field(kind, input, name, Presence::Patched)),
             _ => None,
         });
     let fields: Vec<_> = updated.collect();
@@ -69,7 +70,7 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
 
     for input in kind.inputs.iter().filter(|input| input.is_sent()).flat_map(Input::flattened) {
         items.extend(
-            input.shape.object().into_iter().flat_map(|object| nested_request(input, object)),
+            input.shape.object().into_iter().flat_map(|object| nested_request(kind, input, object)),
         );
     }
     nested_replies(&kind.outputs, true, &mut items);
@@ -82,13 +83,15 @@ pub fn presence(input: &Input) -> Presence {
     if always { Presence::Required } else { Presence::Optional }
 }
 
-fn request_field(input: &Input, name: &str, presence: Presence) -> TokenStream {
+fn request_field(kind: &Kind, input: &Input, name: &str, presence: Presence) -> TokenStream {
     let ty = match input.source {
         Source::Secret { .. } => quote!(Sensitive),
         _ => declare::ty(&input.shape, Side::Wire),
     };
     let collection = declare::collection(&input.shape);
+    let is_json = matches!(&input.source, Source::Secret { constant, .. } if kind.secrecy.in_json.contains(constant));
     let (presence, options) = match input.form {
+        _ if is_json => (presence, vec![quote!(serialize_with = "orc_runtime::form::secret_json")]),
         _ if input.flatten => (Presence::Required, vec![quote!(flatten)]),
         Some(Form::IdObjects) => {
             (presence, vec![quote!(serialize_with = "orc_runtime::form::id_objects")])
@@ -144,10 +147,10 @@ fn accessor(kind: &Kind, echo: &Echo) -> Option<TokenStream> {
     Some(quote!(#doc pub fn #name(&self) -> #ty { #body }))
 }
 
-fn nested_request(input: &Input, object: &Object<Input>) -> [TokenStream; 2] {
+fn nested_request(kind: &Kind, input: &Input, object: &Object<Input>) -> [TokenStream; 2] {
     let (name, source) = (ident(&object.wire_type_name), ident(&object.type_name));
     let fields =
-        object.fields.iter().map(|field| request_field(field, &field.wire, presence(field)));
+        object.fields.iter().map(|field| request_field(kind, field, &field.wire, presence(field)));
     let doc = doc(&format!("`{}` in a request.", input.wire));
     let declaration = quote! {
         #doc

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::naming;
-use crate::stages::api::Schema;
+use crate::stages::api::{Schema, Type};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Source};
 use crate::stages::model::lower::types;
@@ -25,7 +25,17 @@ pub fn decide(
     }
     let fits = |value: &Value| types::admits(shape, value) && types::is_within_limits(shape, value);
     let about = schema.description.as_deref().unwrap_or_default();
+    let states = &subject.settings.states;
     match source {
+        // With any other state the resource would never become available.
+        Source::Literal if subject.is_inferred() && states.field.as_deref() == Some(path) => {
+            let ready = states.ready.iter().flatten().take(1).map(|state| json!(state));
+            Some(ready.filter(|state| schema.required && fits(state)).collect())
+        }
+        Source::Secret { .. } if subject.is_inferred() && schema.ty != Type::String => {
+            let empty = if matches!(schema.ty, Type::List(_)) { "[]" } else { "{}" };
+            Some(schema.required.then(|| empty.into()).into_iter().collect())
+        }
         Source::Literal if subject.is_parent(path) && settings.default.is_some() => {
             settings.default.clone().map(|value| vec![value])
         }
