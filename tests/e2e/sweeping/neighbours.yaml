@@ -13,7 +13,8 @@
 #   own       For a list, the items that the server makes itself. Each has to be there at all times.
 #   secrets   The fields of a read that hold a secret.
 #   missing   What a read of a resource that does not exist says, if it is no 404.
-#   item      The resource's path, and
+#   item      The resource's path,
+#   envelope  the key of a read that holds it, and
 #   delete    its delete, where the model's are not the API's.
 #
 # In a step:

@@ -1,6 +1,8 @@
 # How other people use Vault. tests/e2e/sweeping/neighbours.yaml explains the keys.
 
 Mount:
+  # A read has the fields twice. Those at the top lie among others that change with each call, such as `request_id`.
+  envelope: data
   missing: No secret engine mount
   edit: {description: edited}
   adds:

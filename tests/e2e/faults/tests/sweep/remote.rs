@@ -44,7 +44,8 @@ impl<'a> Remote<'a> {
     pub async fn try_read(&self) -> Option<Value> {
         let kind = self.subject.kind;
         let mut body = self.line.at_rest(&self.path()).await?;
-        let mut resource = kind.reply_key().map_or(body.clone(), |key| body[key].take());
+        let envelope = knowledge::neighbours(&kind.name).envelope.as_deref().or(kind.reply_key());
+        let mut resource = envelope.map_or(body.clone(), |key| body[key].take());
         for (key, path) in &knowledge::neighbours(&kind.name).reads {
             let reply =
                 self.line.call(&format!("GET {}", self.names.fill(path)), Value::Null).await.ok();
