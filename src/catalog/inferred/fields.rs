@@ -1,5 +1,7 @@
 //! Works out what a resource's fields are for: where replies show an input, and what removes it.
 
+use serde_json::Value;
+
 use super::{Draft, Topic};
 use crate::field_path::FieldPath;
 use crate::stages::api::{Fields, Schema, Type};
@@ -26,7 +28,8 @@ impl Draft<'_> {
             .collect();
         for (name, field) in sent.iter().filter(|(_, field)| !field.read_only) {
             let shown = self.resource.response.get(name);
-            if shown.is_some_and(|shown| is_alike(field, shown)) {
+            let is_first = self.edition.is_first();
+            if shown.is_some_and(|it| is_alike(field, it) && (is_first || can_agree(field, it))) {
                 continue;
             }
             let is_misshapen = shown.is_some();
@@ -156,5 +159,30 @@ pub(super) fn is_alike(sent: &Schema, shows: &Schema) -> bool {
                 })
         }
         (sent, shows) => !is_nested(sent) && !is_nested(shows),
+    }
+}
+
+/// Whether a value can be of both types. A word is no number, nor is a time or a boolean.
+fn can_agree(sent: &Schema, shows: &Schema) -> bool {
+    let spells = |value: &Value| {
+        let spelt = value.as_str().and_then(|text| text.parse::<Value>().ok());
+        spelt.is_some_and(
+            |it| if shows.ty == Type::Boolean { it.is_boolean() } else { it.is_number() },
+        )
+    };
+    match (&sent.ty, &shows.ty) {
+        (Type::List(sent), Type::List(shows)) | (Type::Map(sent), Type::Map(shows)) => {
+            can_agree(sent, shows)
+        }
+        (Type::String, Type::Integer | Type::Number | Type::Boolean) => {
+            sent.limits.values.iter().filter(|it| !it.is_null()).all(spells)
+                && !matches!(sent.limits.format.as_deref(), Some("date" | "date-time" | "uuid"))
+        }
+        (Type::Boolean, Type::Integer | Type::Number)
+        | (Type::Integer | Type::Number, Type::Boolean) => false,
+        (Type::Object(sent), Type::Map(shows)) => {
+            sent.values().all(|sent| is_alike(sent, shows) && can_agree(sent, shows))
+        }
+        _ => true,
     }
 }

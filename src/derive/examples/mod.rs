@@ -5,6 +5,7 @@ mod expect;
 mod imports;
 mod lifecycle;
 mod object;
+mod reply;
 mod samples;
 mod searches;
 mod secrets;

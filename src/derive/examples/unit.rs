@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::Examples;
 use super::object::{Body, Object};
+use super::reply;
 use super::searches::{self, SearchTest};
 use super::secrets;
 use super::values::{self, Maker, Round, Values};
@@ -18,7 +19,6 @@ use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{
     EchoPath, Input, Kind, Operation, Output, Reference, Route, Send, Source,
 };
-use crate::stages::model::lower::types::admits;
 
 const OBJECT: &str = "example";
 
@@ -241,16 +241,17 @@ fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
         let Some(path) = &input.echo else { continue };
         let value = &wire::normalized(input, value);
         let value = &secrets::compared(kind, input, value);
-        let is_same_type = |output: &Output| {
-            let is_near = kind.conventions.are_inferred()
-                && (admits(&output.shape, value) || admits(&output.shape, &as_text(value)));
-            is_near || output.shape.describe() == input.shape.describe()
+        let shown = match kind.output(&path.outer) {
+            _ if path.inner.is_some() => Some(echoed(path, value)),
+            Some(output) if kind.conventions.are_inferred() => reply::held(&output.shape, value),
+            output => output
+                .filter(|output| output.shape.describe() == input.shape.describe())
+                .map(|_| value.clone()),
         };
-        if kind.output(&path.outer).is_some_and(is_same_type) || path.inner.is_some() {
-            remote.insert(path.outer.clone(), echoed(path, value));
-        }
+        remote.extend(shown.map(|shown| (path.outer.clone(), shown)));
     }
     if let Some(states) = &kind.states
+        && !remote.contains_key(&states.field)
         && let Some((way, ready)) =
             Output::along(&kind.outputs, &states.field).zip(states.ready.first())
     {

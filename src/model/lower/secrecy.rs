@@ -34,7 +34,13 @@ pub fn decide(subject: &Subject<'_>, inputs: &[Input], outputs: &[Output]) -> Se
 
 /// The dotted wire paths inside a top-level input that are secrets, or that replies lack.
 pub fn unshown(subject: &Subject<'_>, input: &Input) -> Vec<String> {
-    if subject.edition().is_first() || input.shape.object().is_none() {
+    // The catalog's replies have all that is sent, unless a setting says otherwise.
+    let is_reshaped = !subject.is_inferred()
+        && subject.user.fields.iter().any(|(path, field)| {
+            let rest = path.strip_prefix(&input.wire);
+            rest.is_some_and(|it| it.starts_with('.')) && field.remove.is_some()
+        });
+    if (subject.edition().is_first() && !is_reshaped) || input.shape.object().is_none() {
         return Vec::new();
     }
     let echo = subject.echo(&input.wire).filter(|echo| echo.inner.is_none());

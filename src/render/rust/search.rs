@@ -24,7 +24,8 @@ pub fn import(kind: &Kind) -> (Vec<Assignment>, Vec<Call>) {
                     ident(&variables.claim(naming::rust_field(&filter.wire))),
                     ident(&to.constant),
                 );
-                calls.push(call(criterion, quote!(#variable)));
+                let id = argument(kind.input(&filter.wire), &quote!(#variable), true, true);
+                calls.push(call(criterion, id));
                 lets.push((variable, convert::reference(&quote!(#constant), &place, false, false)));
             }
             (FilterTest::Equals(criterion), None) => {

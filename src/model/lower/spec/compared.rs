@@ -27,6 +27,14 @@ fn field(subject: &Subject<'_>, input: &mut Input, prefix: &str, shown: &Schema)
         let is_wanted = input.required || !matches!(input.shape.leaf(), Shape::Any | Shape::Map(_));
         input.test_values = Some(values.into_iter().filter(|it| is_wanted && fits(it)).collect());
     }
+    let is_doubtful = matches!(
+        (input.shape.leaf(), shown.leaf()),
+        (Shape::Enum(_) | Shape::Boolean, Type::Integer | Type::Number)
+            | (Shape::Enum(_) | Shape::Integer(_) | Shape::Number(_), Type::Boolean)
+    );
+    if is_doubtful {
+        input.test_values = Some(Vec::new());
+    }
     let leaf = match &mut input.shape {
         Shape::List(list) => &mut list.item,
         other => other,
