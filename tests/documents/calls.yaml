@@ -140,6 +140,20 @@ paths:
       responses: {'204': {description: OK}}
     delete:
       responses: {'204': {description: OK}}
+  # A create has the name in its query.
+  /flutes:
+    get:
+      responses: {'200': {description: OK, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Flute'}}}}}}
+    post:
+      parameters: [{name: name, in: query, required: true, schema: {type: string}}]
+      requestBody: {content: {application/json: {schema: {properties: {colour: {type: string}}}}}}
+      responses: {'201': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Flute'}}}}}
+  /flutes/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    get:
+      responses: {'200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Flute'}}}}}
+    delete:
+      responses: {'204': {description: OK}}
 components:
   schemas:
     Kite:
@@ -229,3 +243,8 @@ components:
     LetterPage:
       properties:
         messages: {type: array, items: {$ref: '#/components/schemas/Letter'}}
+    Flute:
+      properties:
+        id: {type: string, readOnly: true}
+        name: {type: string}
+        colour: {type: string}

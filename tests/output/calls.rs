@@ -34,6 +34,7 @@ fn each_call_is_made_as_the_document_has_it() {
                 r#".update_resends(&[("motto", "motto"), ("password", "passwordRef")])"#,
             ],
         ),
+        ("Flute", &[r#".query(&[("name", "{name}")])"#, r#".check("name", &request.name)"#]),
         ("Drum", &[r#"put("drums/{id}").id_in_body()"#, r#".update_repeats(&["name", "size"])"#]),
         ("Ball", &[".deep_form()", r#"field: "[].id""#, r#".paging_more("has_more")"#]),
         (

@@ -246,7 +246,16 @@ impl Operation {
 
     /// Whether it names one resource by its ID.
     pub(crate) fn has_id(&self) -> bool {
-        self.path.has_id() || self.query.iter().any(|(_, value)| value.contains("{id}"))
+        self.path.has_id() || self.is_in_query("{id}")
+    }
+
+    /// Whether its path or its query has the `{parameter}`.
+    pub(super) fn has(&self, parameter: &str) -> bool {
+        self.path.to_string().contains(parameter) || self.is_in_query(parameter)
+    }
+
+    fn is_in_query(&self, parameter: &str) -> bool {
+        self.query.iter().any(|(_, it)| it.contains(parameter))
     }
 }
 

@@ -118,6 +118,18 @@ async fn an_id_that_only_the_path_has_is_put_into_the_resource() {
 }
 
 #[tokio::test]
+async fn a_name_moves_into_the_path_of_a_create() {
+    const CALLS: Operations = Operations::new()
+        .create(Operation::post("toys/{name}"))
+        .read(Operation::get("toys/{id}"));
+    let shop = Shop::new(|_| ok(json!({"id": 7}))).await;
+    let (toys, fields) = (TOYS.operations(&CALLS), json!({"name": "a/b", "size": 1}));
+    shop.api(&toys).create::<Value>(&fields).await.unwrap();
+    assert_eq!(shop.server.lines(), ["POST /toys/a%2Fb"]);
+    assert_eq!(shop.server.seen()[0].body, json!({"size": 1}));
+}
+
+#[tokio::test]
 async fn a_conflict_is_no_refusal_if_the_version_has_moved_on() {
     for (status, step, refusal) in [(409, 1, None), (412, 1, None), (409, 0, Some(409))] {
         let version = AtomicU32::new(4);

@@ -138,6 +138,12 @@ pub fn create(kind: &Kind, create: &Operation, mut fields: Values, id: &str) -> 
     if create.has_id() && !create.id_in_body {
         fields.shift_remove(&collection.id_field);
     }
+    let mut call = Call::of(kind, create, id);
+    if kind.is_named_in_address() {
+        let name = fields.shift_remove("name").as_ref().map(text).unwrap_or_default();
+        call.path = call.path.replace("{name}", &name);
+        call.query.iter_mut().for_each(|(_, value)| *value = value.replace("{name}", &name));
+    }
     let beside = collection.beside_envelope.iter().filter_map(|it| fields.shift_remove_entry(it));
     let beside: Values = beside.collect();
     let mut body = request(kind, create, fields);
@@ -145,7 +151,7 @@ pub fn create(kind: &Kind, create: &Operation, mut fields: Values, id: &str) -> 
         body.extend(beside);
     }
     let body = Some(body).filter(|body| !create.has_id() || *body != json!({}));
-    Call { body, ..Call::of(kind, create, id) }.encoded(create.encoding)
+    Call { body, ..call }.encoded(create.encoding)
 }
 
 /// The update of the resource `id` that makes `changes`, as [`update_body`] has them.

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::Collection;
+use super::{Collection, Kind, Send};
 use crate::naming;
 use crate::stages::api::Verb;
 use crate::stages::config::{Encoding, Holder, Job, Method, Place};
+use crate::stages::model::NAME;
 
 /// The calls that an API has for one sort of resource.
 #[derive(Debug, Clone, Serialize)]
@@ -129,5 +130,15 @@ impl From<Verb> for Method {
             Verb::Put => Self::Put,
             Verb::Patch => Self::Patch,
         }
+    }
+}
+
+impl Kind {
+    /// Whether a create has the resource's own name in its path or its query, and not in its body.
+    pub fn is_named_in_address(&self) -> bool {
+        let create = self.collection.stated.as_ref().and_then(|it| it.create.as_ref());
+        create.is_some_and(|create| create.parameters().any(|it| it == NAME))
+            && !self.collection.parents.iter().any(|it| it == NAME)
+            && self.input(NAME).is_some_and(|it| it.create != Send::Never)
     }
 }

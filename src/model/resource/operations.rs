@@ -22,6 +22,10 @@ pub fn prepare(resource: &mut Resource, settings: &KindSettings, user: &KindSett
     if operations.table(Role::Update).is_some() {
         resource.update.get_or_insert(Operation { verb: Verb::Put, ..Operation::default() });
     }
+    if is_name_in_address(resource, operations) {
+        let name = Schema { required: true, ..Type::String.into() };
+        resource.create.fields.entry(NAME.to_owned()).or_insert(name);
+    }
     // What is inferred has been done to the description already.
     let Some(key) = &user.api.lift else { return };
     lift(&mut resource.response, key);
@@ -74,8 +78,24 @@ pub fn is_singleton(operations: &OperationsSettings) -> bool {
 pub fn parents(resource: &Resource, operations: &OperationsSettings) -> Vec<String> {
     let described =
         naming::parameters(&resource.path).chain(naming::parameters(&resource.item_path));
-    let names: IndexSet<_> = described.chain(operations.parents()).filter(|it| *it != ID).collect();
+    let is_named = is_name_in_address(resource, operations);
+    let is_own = |name: &str| name == ID || (name == NAME && is_named);
+    let names: IndexSet<_> =
+        described.chain(operations.parents()).filter(|it| !is_own(it)).collect();
     names.into_iter().map(str::to_owned).collect()
+}
+
+/// Whether `{name}` is the resource's own, because no call but the create has that parameter.
+fn is_name_in_address(resource: &Resource, operations: &OperationsSettings) -> bool {
+    let has_name = |text: &String| naming::parameters(text).any(|it| it == NAME);
+    let is_in = |role: &Role| {
+        operations.table(*role).is_some_and(|table| {
+            let values = table.query.iter().flatten().map(|(_, value)| value);
+            table.path.iter().chain(values).any(has_name)
+        })
+    };
+    Role::ALL.into_iter().filter(is_in).eq([Role::Create])
+        && ![&resource.path, &resource.item_path].into_iter().any(has_name)
 }
 
 fn is_created_at_its_id(resource: &Resource, operations: &OperationsSettings) -> bool {

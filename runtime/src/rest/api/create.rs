@@ -95,8 +95,18 @@ impl Api<'_> {
         }
         let beside = self.collection.beside_envelope.iter();
         let beside: Map<_, _> = beside.filter_map(|field| take(field)).collect();
+        // A name that the create has in its address, and that is no parent's, moves there.
+        let mut parents = self.parents.clone();
+        if create.has("{name}") && !parents.contains_key("name") {
+            let name = take("name").and_then(|(key, it)| Some((key, it.as_str()?.to_owned())));
+            parents.extend(name);
+        }
+        let named = Api {
+            parents: &parents,
+            ..*self
+        };
 
-        let mut request = self.request(create, id.as_deref())?;
+        let mut request = named.request(create, id.as_deref())?;
         let mut body = self.collection.body(create, fields);
         if let Value::Object(body) = &mut body {
             body.extend(beside);

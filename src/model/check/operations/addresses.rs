@@ -4,6 +4,7 @@ use super::Checker;
 use crate::naming;
 use crate::problem::quoted;
 use crate::stages::config::Role;
+use crate::stages::model::NAME;
 use crate::stages::model::kind::{Operation, Operations, Send};
 
 impl Checker<'_> {
@@ -85,7 +86,9 @@ impl Checker<'_> {
     /// Whether `text`, which is in the `part` of a request, has no parameter but `own` and the parents.
     fn parameters(&mut self, keys: &[&str], text: &str, own: &str, part: &str) -> bool {
         let parents = self.kind.collection.parents.iter().map(String::as_str);
-        let known: Vec<_> = parents.chain([own]).collect();
+        let is_the_creates = matches!(keys, ["operations", "create", "path" | "query", ..]);
+        let name = Some(NAME).filter(|_| is_the_creates && self.kind.is_named_in_address());
+        let known: Vec<_> = parents.chain([own]).chain(name).collect();
         let Some(unknown) = naming::parameters(text).find(|it| !known.contains(it)) else {
             return true;
         };
