@@ -14,14 +14,19 @@ fn scaffold(action: &str) -> (Sandbox, String) {
     let signs = json!({"type": "array", "items": sign});
     let road = json!({"properties": {
         "id": text, "name": name, "lanes": text, "display_name": text, "signs": signs,
+        "lit": {"type": "boolean"},
     }});
     let read = |reply: &Value| json!({"responses": {"200": {"schema": reply}}});
     let write = |summary: &str| {
         let body = json!({"in": "body", "name": "body", "schema": road});
         json!({"summary": summary, "parameters": [body], "responses": {"200": {"schema": road}}})
     };
+    let mut list = read(&json!({"type": "array", "items": road}));
+    let about = "Whether to include the field `lit`.";
+    list["parameters"] =
+        json!([{"in": "query", "name": "lit", "type": "boolean", "description": about}]);
     let document = json!({"swagger": "2.0", "info": {"title": "Roads"}, "paths": {
-        "/roads": {"get": read(&json!({"type": "array", "items": road})), "post": write("Make a road")},
+        "/roads": {"get": list, "post": write("Make a road")},
         "/roads/{id}": {
             "get": read(&road),
             "patch": write("Change signs"),
@@ -70,4 +75,10 @@ fn only_a_text_for_people_is_emptied_when_it_is_removed() {
     let (_, actuator) = scaffold("change_type");
     assert!(actuator.contains(r#"field("lanes").or_keep("#), "{actuator}");
     assert!(actuator.contains(r#"field("displayName").value("#), "{actuator}");
+}
+
+#[test]
+fn a_parameter_that_picks_fields_is_no_filter() {
+    let (_, actuator) = scaffold("change_type");
+    assert!(actuator.contains("spec.lit") && !actuator.contains("filter.lit"), "{actuator}");
 }

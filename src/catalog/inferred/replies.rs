@@ -59,6 +59,7 @@ impl Draft<'_> {
         } else {
             (clues.list_parameters, clues.link_header) = (list.query.clone(), list.link_header);
             self.resource.filters = selecting(list.query.clone());
+            self.resource.filters.retain(|_, parameter| !picks_fields(parameter));
         }
     }
 
@@ -184,4 +185,11 @@ fn listing<'a>(reply: &'a Schema, like: &Fields, key: Option<&str>) -> Option<(P
 fn description(reply: &Schema, place: &Place) -> Option<String> {
     let mut keys = place.outer.split('.').filter(|key| !key.is_empty());
     keys.try_fold(reply, |schema, key| object(schema)?.get(key))?.description.clone()
+}
+
+/// Whether a listing's parameter says which fields its items show, and not which items it has.
+fn picks_fields(parameter: &Schema) -> bool {
+    let said = naming::words(parameter.description.as_deref().unwrap_or_default());
+    let says = |words: [&str; 2]| said.iter().any(|it| words.contains(&it.as_str()));
+    parameter.ty == Type::Boolean && says(["include", "omit"]) && says(["field", "fields"])
 }
