@@ -21,6 +21,8 @@ pub struct Document {
     pub content: Arc<openapi::Document>,
     /// Its key under `[services]`, unless it describes the whole of a crate's API.
     pub service: Option<String>,
+    /// Whether the command has a use for it even if it gives no kind by itself.
+    pub may_lack_kinds: bool,
 }
 
 /// A catalog, wherever it came from.
@@ -108,7 +110,7 @@ impl Document {
         let (name, folder) = (path.display().to_string(), Beside::of(path));
         let text = text.ok_or_else(|| openapi::too_large(&name))?;
         let content = Arc::new(openapi::Document::load(&folder.first.1, text, &folder)?);
-        Ok(Self { name, content, service: None })
+        Ok(Self { name, content, service: None, may_lack_kinds: false })
     }
 
     fn survey(&self, edition: Edition) -> Result<openapi::Survey, Problem> {
@@ -145,7 +147,7 @@ impl Document {
     }
 
     fn check_use(&self, kinds: usize, outline: &Outline) -> Result<(), Problem> {
-        if kinds > 0 || outline.has_undescribed_kinds() {
+        if kinds > 0 || self.may_lack_kinds || outline.has_undescribed_kinds() {
             return Ok(());
         }
         let help = "`list --skipped` says why each path gives none, and which `operations` orc.toml can state for it";

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Entry, Facts, Service};
+use crate::naming;
 use crate::problem::Problem;
 use crate::stages::api::Resource;
 use crate::stages::api::openapi::Skipped;
@@ -28,6 +29,20 @@ impl Service {
         let unlisted = || Cow::Owned(Entry::inferred(kind.to_owned(), &self.name, path));
         let (resource, entry) = surveyed.describe(&entry.unwrap_or_else(unlisted), user)?.unzip();
         Ok((entry.map(Cow::Owned), resource))
+    }
+
+    /// The resource that the skipped `path` would belong to. A crate of release 0.1 may mean another
+    /// by it, if it `ends_another` one's path.
+    pub fn skipped_at(&self, path: &str, ends_another: bool) -> Option<&str> {
+        let Facts::Surveyed(surveyed) = &self.facts else { return None };
+        if self.entry(path).is_some() || ends_another && surveyed.is_as_first_released() {
+            return None;
+        }
+        let all = || surveyed.skipped().iter();
+        let found = (all().find(|it| it.outline.path == path))
+            .or_else(|| all().find(|it| naming::is_same_path(&it.outline.path, path)))
+            .or_else(|| all().find(|it| naming::is_same_path(&it.path, path)));
+        found.map(|it| it.outline.path.as_str())
     }
 
     /// The paths of its document that belong to no resource.

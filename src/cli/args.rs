@@ -201,6 +201,9 @@ pub struct List {
     /// List the kinds of this OpenAPI or Swagger document [default: the current crate's, if it has one]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "client")]
     pub openapi: Option<PathBuf>,
+    /// List the document's paths that give no kind, with the reason and the settings that help
+    #[arg(long)]
+    pub skipped: bool,
 }
 
 #[derive(Debug, Args)]

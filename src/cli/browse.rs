@@ -4,12 +4,12 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::Status;
 use super::args::{Explain, Format, List};
 use super::diagnostics::FromFlags;
 use super::regenerate::listed_as;
 use super::settings::with_flags;
 use super::terminal::{self, BOLD, table};
+use super::{Status, skipped};
 use crate::inputs::{Document, Known};
 use crate::paths;
 use crate::problem::{Problem, Problems};
@@ -31,8 +31,10 @@ struct Listed<'a> {
 
 pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     let document = args.openapi.as_deref().map(Document::read).transpose()?;
+    let document = document.map(|it| Document { may_lack_kinds: args.skipped, ..it });
     let here = Path::new(".");
-    let mut outline = Outline::of(&config_text(here)?.unwrap_or_default());
+    let text = config_text(here)?;
+    let mut outline = Outline::of(text.as_deref().unwrap_or_default());
     if args.client.is_some() || outline.client_crate().is_some() {
         (outline.openapi, outline.kinds) = Default::default();
     }
@@ -46,6 +48,17 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
         .as_deref()
         .map(|client| catalog.service(client).ok_or_else(|| unknown(client)))
         .transpose()?;
+    if args.skipped {
+        let source = text.as_deref().map(|text| Source { name: CONFIG, text });
+        // An OpenStack crate's settings say nothing of a document's kinds.
+        let source = source.filter(|_| document.is_none() || outline.openapi.is_some());
+        let all = skipped::all(&catalog, service, source)?;
+        match format {
+            Format::Json => terminal::print_json(&all)?,
+            Format::Text => terminal::print_lines(&skipped::report(&all))?,
+        }
+        return Ok(Status::Done);
+    }
     let mut kinds: Vec<_> = catalog
         .entries()
         .filter(|entry| service.is_none_or(|service| service.name == entry.client))
@@ -90,6 +103,7 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
         reading => reading.and_then(|reading| reading.config),
     };
     let document = args.openapi.as_deref().map(Document::read).transpose()?;
+    let document = document.map(|it| Document { may_lack_kinds: args.resource.is_some(), ..it });
     // An OpenStack crate's settings say nothing of a document's kinds.
     let config = config.filter(|config| document.is_none() || config.openapi.is_some());
     let outline = text.as_deref().filter(|_| config.is_some()).map(Outline::of);

@@ -30,7 +30,8 @@ pub fn read(args: &mut Scaffold) -> Result<Option<Document>, Problem> {
             (None, None) => client.to_owned(),
         }
     });
-    Ok(Some(Document { service: args.client.clone(), ..Document::read(path)? }))
+    let may_lack_kinds = args.resource.is_some();
+    Ok(Some(Document { service: args.client.clone(), may_lack_kinds, ..Document::read(path)? }))
 }
 
 /// Names `document` in `orc.toml`. One from outside the crate is copied into it.

@@ -90,6 +90,7 @@ pub fn scaffold(
         };
         offered.retain(|it| Some(it) != kind.as_ref());
         asked.extend(kind);
+        let offers = !offered.is_empty();
         let mut fallbacks = Fallbacks::offering(offered);
         let generated = run.generate_with(&catalog, &mut fallbacks)?;
         preset::record(&mut run, &catalog, &fallbacks);
@@ -97,7 +98,10 @@ pub fn scaffold(
             continue;
         }
         return run.finish(&generated, &[], |plan| {
-            let notices = [learnt, notices(&run, &generated.model, plan, &asked)].concat();
+            let others = skipped::mention(&catalog).filter(|_| offers);
+            let notices =
+                [Vec::from_iter(others), learnt, notices(&run, &generated.model, plan, &asked)]
+                    .concat();
             let left_out = skipped::left_out(&catalog, &fallbacks);
             Summary::new(&run, &generated, plan, &notices).leaving_out(&left_out).show(format)
         });
@@ -229,6 +233,12 @@ fn add_kind(run: &mut Run, catalog: &Catalog, typed: &str, args: &Scaffold) -> S
         .map(|identity| identity.client.as_str())
         .filter(|_| catalog.services().len() > 1 && (is_new || args.client.is_some()));
     let resource = match &identity {
+        // Its operations say where it is, and a `resource` would add the document's to them.
+        Some(_)
+            if is_inferred && asked.resource.is_none() && asked.operations.resource().is_some() =>
+        {
+            None
+        }
         Some(identity) if is_inferred => Some(identity.resource.as_str()),
         Some(identity) if implied(identity) && known.resource.is_none() => None,
         Some(identity) => args.resource.as_ref().map(|_| identity.resource.as_str()),

@@ -153,7 +153,7 @@ impl<'a> Summary<'a> {
             },
             self.files(),
             self.notices(),
-            skipped::lines("left out", self.left_out),
+            skipped::summary(self.left_out),
             refusals,
             self.verdict(),
         ];

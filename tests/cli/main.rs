@@ -22,5 +22,6 @@ mod safety;
 mod scaffold;
 mod schemas;
 mod several_files;
+mod skipped;
 mod support;
 mod templates;

@@ -28,6 +28,9 @@ impl Surveyed {
         let mut surveyed = Self { survey, endpoint, key_header, base, paths: Vec::new() };
         surveyed.paths =
             surveyed.survey.outlines.iter().map(|it| surveyed.rebased(&it.path)).collect();
+        let mut skipped = std::mem::take(&mut surveyed.survey.skipped);
+        skipped.iter_mut().for_each(|it| it.outline.path = surveyed.rebased(&it.outline.path));
+        surveyed.survey.skipped = skipped;
         surveyed
     }
 
@@ -71,6 +74,8 @@ impl Surveyed {
             .iter()
             .position(|it| *it == entry.resource)
             .map(|at| &self.survey.outlines[at]);
+        let rescued = if known.is_none() { self.rescued(entry, user)? } else { None };
+        let known = known.or(rescued.as_ref());
         let Some(outline) = self.survey.restated(known, &entry.resource, &user.operations) else {
             return Ok(None);
         };
@@ -109,6 +114,26 @@ impl Surveyed {
             resource,
             Entry { settings, assumptions: Some(assumptions), edition, ..entry.clone() },
         )))
+    }
+
+    /// The calls at the skipped path that the `user` names as a kind's resource.
+    fn rescued(&self, entry: &Entry, user: &KindSettings) -> Result<Option<Outline>, Problem> {
+        let path = entry.resource.as_str();
+        // To release 0.1, such a kind has only what its settings state.
+        let stands_alone = user.resource.is_none()
+            || self.is_as_first_released() && user.operations.resource() == Some(path);
+        let skipped = self.skipped().iter().find(|it| it.outline.path == path);
+        let Some(skipped) = skipped.filter(|_| !stands_alone) else { return Ok(None) };
+        skipped.rescued(&user.operations).map(Some).ok_or_else(|| {
+            Problem::new(format!("`{}` gives no kind: {}", path.escape_debug(), skipped.reason()))
+                .help(skipped.help(&entry.kind))
+                .at(["kinds", &entry.kind, "resource"])
+        })
+    }
+
+    /// Whether settings that release 0.1 took may be meant for it.
+    pub fn is_as_first_released(&self) -> bool {
+        self.survey.edition.is_first() || self.base.is_some()
     }
 
     fn rebased(&self, path: &str) -> String {

@@ -116,7 +116,8 @@ fn other_ways(catalog: &Catalog) -> &'static str {
              `--client SERVICE --openapi FILE` or `--client-crate NAME`"
         }
         Login::Key { .. } | Login::Client => {
-            "if the document lacks it, use `--custom --resource PATH`"
+            "`list --skipped` shows the paths that gave no kind; if the document lacks it, use \
+             `--custom --resource PATH`"
         }
     }
 }
@@ -181,6 +182,12 @@ fn by_resource(
     services: &[&Service],
 ) -> Result<Identity, Problem> {
     let found = matching(resource, services);
+    let skipped = services.iter().filter_map(|service| {
+        Some(named(kind, service, service.skipped_at(resource, !found.is_empty())?))
+    });
+    if let Some(identity) = only(skipped) {
+        return Ok(identity);
+    }
     let is_named = |(service, path): &&(&Service, &str)| {
         service.entry(path).is_some_and(|entry| entry.is_locally_named(kind))
     };

@@ -127,7 +127,7 @@ impl<'a, 'd> Finder<'a, 'd> {
     }
 
     /// Every call but the create, for the items at `item` of the collection at `shape`.
-    fn around(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Group<'d> {
+    pub fn around(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Group<'d> {
         let paths = self.paths;
         let is_collection = self.is_collection(shape);
         let list = (paths.below(Get, shape, &["detail"]))

@@ -15,7 +15,7 @@ mod skipped;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use self::finder::{Finder, Lack};
+use self::finder::Finder;
 pub use self::lexicon::Lexicon;
 use self::outline::Spelt;
 pub use self::outline::{Outline, PlainName};
@@ -79,15 +79,17 @@ impl Survey {
         }
         let made: HashSet<_> =
             groups.iter().map(|group| group.shape.clone()).chain(settled).collect();
+        let mut skipped = Vec::new();
         for group in &groups {
             used.extend(group.calls.iter().map(|it| paths::shape(*it)));
-            if !is_scoped_again(&group.shape, &made, &paths) {
-                let outline = Outline::of(group);
+            let outline = Outline::of(group);
+            if is_scoped_again(&group.shape, &made, &paths) {
+                skipped.push(Skipped::repeating(outline));
+            } else {
                 let plain_name = plain_names.remove(&unnamed(&outline.path));
                 outlines.push(Outline { plain_name, ..outline });
             }
         }
-        let mut skipped = Vec::new();
         outlines.retain(|outline| {
             let mut all = outline.calls.iter().map(|it| &it.path).chain([&outline.path]);
             let is_fit = all.all(|path| naming::is_path(path));
@@ -103,12 +105,18 @@ impl Survey {
             let shape = paths::shape(endpoint);
             if !shape.is_empty() && used.insert(shape.clone()) {
                 let of_items = || lacks.get(&paths::with(&shape, Segment::Any));
-                skipped.push(match lacks.get(&shape).or_else(of_items) {
-                    _ if !naming::is_path(endpoint.path) => Skipped::unspeakable(endpoint.path),
-                    lack => {
-                        Skipped::new(&paths, &shape, endpoint.path, *lack.unwrap_or(&Lack::Create))
-                    }
-                });
+                let lack = lacks.get(&shape).or_else(of_items).copied();
+                skipped.push(Skipped::new(&finder, &paths, endpoint, lack));
+            }
+        }
+        // A path that a kind leaves unused still belongs to it.
+        let listed: HashSet<_> = outlines.iter().map(|it| unnamed(&it.path)).collect();
+        skipped.retain(|it| !listed.contains(&unnamed(&it.outline.path)));
+        // A stated call has its query apart from its path. The usual use of a path comes first.
+        for endpoint in &endpoints {
+            if let Some((path, _)) = endpoint.path.split_once(['?', '#']) {
+                let key = (endpoint.method.to_string(), unnamed(path));
+                addresses.entry(key).or_default().push(endpoint.address());
             }
         }
         let (api, lexicon) = (super::about(&document), Lexicon::new(&document, &endpoints));

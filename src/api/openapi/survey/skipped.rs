@@ -1,89 +1,196 @@
-//! Says why a path gave no resource, and what `orc.toml` can state to make one of it.
+//! Says why a path gave no resource, and keeps its calls for the settings that make one of it.
 
-use super::finder::Lack;
-use super::paths::{self, Paths, Segment, Shape, with};
-use crate::stages::config::Method::{self, Delete, Get, Patch, Post, Put};
+use super::super::endpoint::Endpoint;
+use super::finder::{Finder, Group, Lack};
+use super::glance::Glance;
+use super::outline::Outline;
+use super::paths::{self, Paths, Segment, with};
+use crate::naming;
+use crate::stages::api::Calls;
+use crate::stages::config::Method::{Delete, Get, Patch, Post, Put};
+use crate::stages::config::{OperationsSettings, Role, Stated};
 
 /// A path of a document that belongs to no resource.
 #[derive(Debug, Clone)]
 pub struct Skipped {
     pub path: String,
-    pub reason: String,
-    /// The settings that would help.
-    pub help: String,
+    /// The calls that are there. Its path is what a kind's `resource` says.
+    pub outline: Outline,
+    cause: Cause,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    Lacks(Lack),
+    /// It is another resource again, with an optional scope in its path.
+    Repeats,
+    /// A generated crate could not hold it as it is.
+    Unspeakable,
 }
 
 impl Skipped {
-    pub(super) fn new(paths: &Paths<'_>, shape: &Shape<'_>, path: &str, lack: Lack) -> Self {
-        let (reason, further) = match lack {
-            Lack::Create => ("nothing makes one", "`create.path`, if another call makes one"),
-            Lack::OnlyUpdate => (
-                "nothing makes one: what is written to its path is described as an update",
-                "`create.verb` and `create.path`, if some call makes one",
-            ),
-            Lack::ReadOrList => (
-                "nothing reads it or lists it",
-                "`read.path` or `list.path`, if another call shows it",
-            ),
-            Lack::Delete => {
-                ("nothing deletes one", "`delete.verb` and `delete.path`, if another call does")
-            }
-            Lack::Write => {
-                ("it can only be read", "`update.path` or `create.path`, if another call writes it")
-            }
-            Lack::Object => {
-                ("it is not read and written as one JSON object", "`api.fields`, if it can be")
-            }
-            Lack::PlainDelete => (
-                "its delete needs a body",
-                "`delete.verb` and `delete.path`, if another call needs none",
-            ),
+    /// The path of `endpoint`, whose resource has this `lack` if any was looked for there.
+    pub(super) fn new<'d>(
+        finder: &Finder<'_, 'd>,
+        paths: &Paths<'d>,
+        endpoint: Endpoint<'d>,
+        lack: Option<Lack>,
+    ) -> Self {
+        if !naming::is_path(endpoint.path) {
+            return Self::unspeakable(endpoint.path);
+        }
+        let group = calls_at(finder, paths, &paths::shape(endpoint));
+        let Calls { create, read, list, updates, delete, .. } = &group.calls;
+        let is_written = create.is_some() || !updates.is_empty() || delete.is_some();
+        let lack = match lack.unwrap_or(Lack::Create) {
+            Lack::Delete | Lack::Object if group.item.is_some() && create.is_none() => Lack::Create,
+            _ if !is_written => Lack::Write,
+            _ if read.is_none() && list.is_none() => Lack::ReadOrList,
+            Lack::Delete if group.item.is_none() => Lack::Object,
+            Lack::Object if group.item.is_some() => Lack::Delete,
+            lack => lack,
         };
-        let stated = stated(paths, shape, lack).join(", ");
-        let help =
-            format!("in a kind's table, state `operations = {{ {stated} }}` and add {further}");
-        Self { path: path.to_owned(), reason: reason.to_owned(), help }
+        let mut outline = Outline::of(&group);
+        if group.item.is_some() {
+            outline.id_parameter.get_or_insert_with(|| "id".to_owned());
+        }
+        if outline.path.is_empty() {
+            endpoint.path.clone_into(&mut outline.path);
+        }
+        if lack == Lack::PlainDelete {
+            outline.calls.delete = None;
+        }
+        Self { path: endpoint.path.to_owned(), outline, cause: Cause::Lacks(lack) }
     }
 
-    /// A path that a generated crate could not hold as it is.
+    pub(super) fn repeating(outline: Outline) -> Self {
+        Self { path: outline.path.clone(), outline, cause: Cause::Repeats }
+    }
+
     pub(super) fn unspeakable(path: &str) -> Self {
-        Self {
-            path: path.to_owned(),
-            reason: "it has characters that a path of a kind cannot have".to_owned(),
-            help: "state `operations` and `api.fields`, with a query in each operation's `query`"
-                .to_owned(),
+        let outline = Outline { path: path.to_owned(), ..Outline::default() };
+        Self { path: path.to_owned(), outline, cause: Cause::Unspeakable }
+    }
+
+    pub fn reason(&self) -> &'static str {
+        match self.cause {
+            Cause::Lacks(Lack::Create) => "nothing makes one",
+            Cause::Lacks(Lack::OnlyUpdate) => "what is written to it is described as an update",
+            Cause::Lacks(Lack::ReadOrList) => "nothing reads it or lists it",
+            Cause::Lacks(Lack::Delete) => "nothing deletes one",
+            Cause::Lacks(Lack::Write) => "it can only be read",
+            Cause::Lacks(Lack::Object) => "it is not read and written as one JSON object",
+            Cause::Lacks(Lack::PlainDelete) => "its delete needs a body",
+            Cause::Repeats => "it is another resource again, with a scope in its path",
+            Cause::Unspeakable => "it has characters that a kind's path cannot have",
         }
+    }
+
+    /// The command that makes a `kind` of it, and when each of its settings is right.
+    pub fn help(&self, kind: &str) -> String {
+        let (outline, calls) = (&self.outline, &self.outline.calls);
+        let is_collection = outline.id_parameter.is_some();
+        let set = |setting: &str, when: &str| format!("`--set operations.{setting}` {when}");
+        let other_create = || set("create.path=PATH", "if another call makes one");
+        let is_adoptable = is_collection && calls.read.is_some() && !calls.updates.is_empty();
+        let adoption =
+            is_adoptable.then(|| set("create=false", "to take charge of one that is there"));
+        let mut writes = calls.updates.iter();
+        let ways = match self.cause {
+            Cause::Lacks(Lack::Create) => vec![Some(other_create()), adoption],
+            Cause::Lacks(Lack::OnlyUpdate) => {
+                let write = writes.find(|it| it.address.method != Patch);
+                let setting = write.map(|it| match it.address.method {
+                    Put => "create.verb=PUT".to_owned(),
+                    _ => format!("create.path={}", it.path),
+                });
+                let upsert = setting.map(|it| set(&it, "if that call also makes one"));
+                vec![upsert, Some(other_create()), adoption]
+            }
+            Cause::Lacks(Lack::ReadOrList) => vec![
+                Some(set("read.path=PATH", "if another call shows one")),
+                is_collection.then(|| set("list.path=PATH", "if one lists them")),
+            ],
+            Cause::Lacks(Lack::Delete | Lack::PlainDelete) => vec![
+                Some(set("delete=false", "to leave the resource when its object goes")),
+                Some(set("delete.path=PATH", "and its `verb` if a call with no body deletes one")),
+            ],
+            Cause::Lacks(Lack::Write) if is_collection => vec![Some(other_create())],
+            Cause::Lacks(Lack::Write) => {
+                vec![Some(set("update.path=PATH", "and its `verb` if another call writes it"))]
+            }
+            Cause::Lacks(Lack::Object) => {
+                let verb = writes.next().map_or(Put, |it| it.address.method);
+                let when = "if it is, and `api.fields` for fields that the document lacks";
+                vec![Some(set(&format!("update.verb={verb}"), when))]
+            }
+            Cause::Repeats => Vec::new(),
+            Cause::Unspeakable => {
+                return "state a kind's `operations` with paths of letters, digits, `-._~:` and \
+                        `{parameters}`, and what follows a `?` in each one's `query`"
+                    .to_owned();
+            }
+        };
+        let ways = Vec::from_iter(ways.into_iter().flatten());
+        let with = if ways.is_empty() { "" } else { " with " };
+        let ways = ways.join(", or with ");
+        format!("run `scaffold --kind {kind} --resource {}`{with}{ways}", outline.path)
+    }
+
+    /// Its resource, once a user has stated these `operations`. Nothing if they say too little.
+    pub fn rescued(&self, operations: &OperationsSettings) -> Option<Outline> {
+        if self.cause == Cause::Unspeakable || operations.is_empty() && self.cause != Cause::Repeats
+        {
+            return None;
+        }
+        let mut outline = self.outline.clone();
+        if operations.get(Role::Create) == Some(&Stated::Absent) {
+            take_charge(&mut outline);
+        }
+        if operations.table(Role::Read).is_some_and(|it| it.path.is_some() && !it.has_id()) {
+            (outline.id_parameter, outline.calls.list) = (None, None);
+        }
+        Some(outline)
     }
 }
 
-/// The calls that are there, as entries of an `operations` table.
-fn stated<'d>(paths: &Paths<'d>, shape: &Shape<'d>, lack: Lack) -> Vec<String> {
-    let is_item = shape.last() == Some(&Segment::Any);
-    let is_collection = is_item || lack == Lack::Delete || paths.has(&with(shape, Segment::Any));
-    let collection = &shape[..shape.len() - usize::from(is_item)];
-    let item = if is_collection { with(collection, Segment::Any) } else { shape.clone() };
-    let first = |methods: &[Method], shape: &[Segment<'d>]| {
-        methods.iter().find_map(|it| paths.find(*it, shape))
+/// Makes a singleton of an item, which the spec then picks as it does a parent. What was not made
+/// is not deleted.
+fn take_charge(outline: &mut Outline) {
+    let read = outline.calls.read.as_ref().filter(|_| outline.id_parameter.is_some());
+    let Some(name) = read.and_then(|it| paths::parent_names(&it.address.path).pop()) else {
+        return;
     };
-    let calls = [
-        ("create", first(&[Post], collection).filter(|_| is_collection), false),
-        ("read", first(&[Get], &item), is_collection),
-        ("list", first(&[Get], collection).filter(|_| is_collection), false),
-        ("update", first(&[Patch, Put, Post], &item), is_collection),
-        ("delete", first(&[Delete], &item).filter(|_| lack != Lack::PlainDelete), is_collection),
-    ];
-    let parents = calls
-        .iter()
-        .find_map(|(_, call, _)| Some(paths::parent_names(call.as_ref()?.path)))
-        .unwrap_or_default();
-    let entry = |(role, call, has_id): (&str, Option<super::Endpoint<'_>>, bool)| {
-        let call = call?;
-        let count = paths::parameters(call.path).count() - usize::from(has_id);
-        let path =
-            paths::spelt(call.path, parents.iter().map(String::as_str).take(count).chain(["id"]));
-        let verb =
-            if role == "update" { format!("verb = \"{}\", ", call.method) } else { String::new() };
-        Some(format!("{role} = {{ {verb}path = {path:?} }}"))
+    let Calls { read, updates, .. } = std::mem::take(&mut outline.calls);
+    outline.calls = Calls { read, updates, ..Calls::default() };
+    for call in outline.calls.iter_mut() {
+        call.path = call.path.replace("{id}", &format!("{{{name}}}"));
+    }
+    (outline.id_parameter, outline.in_parent) = (None, None);
+}
+
+/// The calls that a resource at `shape` would have, whatever it lacks.
+fn calls_at<'d>(finder: &Finder<'_, 'd>, paths: &Paths<'d>, shape: &[Segment<'d>]) -> Group<'d> {
+    let find = |method| paths.find(method, shape);
+    let collection = match shape.split_last() {
+        Some((last, above)) if last.word().is_none() => Some(above),
+        _ if paths.has(&with(shape, Segment::Any)) => Some(shape),
+        _ => find(Get).map_or(find(Post).is_some(), |get| is_listing(get, shape)).then_some(shape),
     };
-    calls.into_iter().filter_map(entry).collect()
+    if let Some(collection) = collection {
+        let mut group = finder.around(collection, &with(collection, Segment::Any));
+        let is_named = collection.last().is_some_and(|it| it.word().is_some());
+        group.calls.create = paths.find(Post, collection).filter(|_| is_named);
+        return group;
+    }
+    let updates = [Patch, Put, Post].into_iter().filter_map(find).collect();
+    let calls = Calls { read: find(Get), updates, delete: find(Delete), ..Calls::default() };
+    Group { shape: shape.to_vec(), item: None, calls, in_parent: None, is_create_guessed: false }
+}
+
+/// Whether `get` lists items, though they have no path of their own.
+fn is_listing(get: Endpoint<'_>, shape: &[Segment<'_>]) -> bool {
+    let noun = shape.last().and_then(|it| it.word()).map(naming::folded).unwrap_or_default();
+    let reply = Glance::reply(get);
+    reply.items().is_some() || reply.listed().is_some() && naming::singular(&noun) != noun
 }
