@@ -34,11 +34,13 @@ fn is_at_outsized_number(text: &str, error: &serde_json::Error) -> bool {
 }
 
 fn yaml(text: &str) -> Result<Value, Flaw> {
-    let tree =
-        tree(text, NonFiniteFloatPolicy::Reject).or_else(|error| match quote_misfits(text) {
-            Some(quoted) => tree(&quoted, NonFiniteFloatPolicy::AsString),
+    let tree = tree(text, NonFiniteFloatPolicy::Reject).or_else(|error| {
+        let untagged = without_tags(text);
+        match quote_misfits(untagged.as_deref().unwrap_or(text)).or(untagged) {
+            Some(mended) => tree(&mended, NonFiniteFloatPolicy::AsString),
             None => Err(error),
-        });
+        }
+    });
     tree.map_err(|error| Flaw {
         line: error.location().and_then(|at| usize::try_from(at.line()).ok()).unwrap_or(1),
         message: format!("cannot read this YAML: {error}"),
@@ -64,6 +66,25 @@ fn tree(text: &str, non_finite: NonFiniteFloatPolicy) -> Result<Value, Box<serde
         },
     };
     serde_saphyr::from_str_with_options(text, options).map_err(Box::new)
+}
+
+/// `text` with blanks for the tags of scalars, such as `!!timestamp`, if it has any. Those that make
+/// text of a scalar stay.
+fn without_tags(text: &str) -> Option<String> {
+    let mut untagged = None;
+    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+        let start = span.tag_start().and_then(|at| at.byte_offset());
+        let Some(start) = start.filter(|_| matches!(event, Event::Scalar { .. })) else { continue };
+        let tag =
+            text.get(start..)?.split(|c: char| c.is_whitespace() || ",]}".contains(c)).next()?;
+        // Blanks at the start of a line would indent it.
+        let is_first = text[..start].trim_end_matches([' ', '-']).ends_with('\n');
+        if !["!", "!!str"].contains(&tag) && !tag.starts_with("!<") && !is_first {
+            let untagged = untagged.get_or_insert_with(|| text.to_owned());
+            untagged.replace_range(start..start + tag.len(), &" ".repeat(tag.len()));
+        }
+    }
+    untagged
 }
 
 /// `text` with quotes around what a JSON tree cannot hold, if it has any such: numbers like `.inf`
@@ -161,6 +182,12 @@ mod tests {
             "a: &a {b: 1, c: 2}\nd: {<<: *a, c: 3}",
             &json!({"a": {"b": 1, "c": 2}, "d": {"b": 1, "c": 3}}),
         );
+    }
+
+    #[test]
+    fn tags_do_not_refuse_a_file() {
+        let text = "a: !!binary /w==\nb: !!timestamp 2020-01-01\nc: !!float .inf\nd: !mine 1";
+        check(text, &json!({"a": "/w==", "b": "2020-01-01", "c": ".inf", "d": 1}));
     }
 
     #[test]
