@@ -119,6 +119,7 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     if key.is_none() {
         flags.insert(&["kinds"], format!("explain {kind}"));
     }
+    let settings = args.resource.as_ref().map(|_| &asked).or(settings);
     let explanation = model::identify_listed(&catalog, kind, &asked)
         .and_then(|identity| {
             explain::explain_in(&catalog, config.as_ref(), &identity, settings)

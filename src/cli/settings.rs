@@ -9,6 +9,9 @@ use crate::stages::config::KindSettings;
 /// The tables at the top of `orc.toml`.
 const TABLES: [&str; 5] = ["crate", "openapi", "services", "kinds", "external"];
 
+/// The tables whose values are all text, even `2` and `2024-01-31`.
+const OF_TEXTS: [&str; 3] = ["headers", "list-query", "query"];
+
 /// Whether the key starts at the top of the file, and not in the kind's table.
 pub fn is_whole(assignment: &str) -> bool {
     assignment.split_once('.').is_some_and(|(first, _)| TABLES.contains(&first.trim()))
@@ -32,7 +35,10 @@ pub fn apply(run: &mut Run, kind: Option<&str>, assignment: &str) {
             let start = kind.into_iter().flat_map(|kind| ["kinds", kind]);
             let keys: Vec<_> = start.chain(keys.iter().map(Key::get)).collect();
             if let Some((last, tables)) = keys.split_last() {
-                run.editor.set(tables, last, text.parse::<Value>().unwrap_or_else(|_| text.into()));
+                let is_text = tables.last().is_some_and(|table| OF_TEXTS.contains(table))
+                    && !tables.contains(&"fields");
+                let value = text.parse::<Value>().ok().filter(|it| !is_text || it.is_str());
+                run.editor.set(tables, last, value.unwrap_or_else(|| text.into()));
             }
             return run.flags.insert(&keys, flag);
         }

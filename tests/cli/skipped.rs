@@ -112,6 +112,28 @@ fn the_help_makes_a_kind_with_the_documents_fields() {
 }
 
 #[test]
+fn a_kind_with_no_delete_keeps_a_create_at_its_own_path() {
+    let mut keys = without("/keys", &[("", "post"), ("/{id}", "delete")]);
+    keys["/keys/{id}"]["put"] = call("Create a key");
+    let only_updated = json!({"/sheds/{shed}/doors/{door}": {"put": call("Update a door")}});
+    let sandbox = sandbox([keys, only_updated]);
+    let made = follow(&sandbox, "/keys", "--set operations.delete=false", "");
+    made.exits(0).says("with no delete");
+    sandbox.run("explain Thing --out c").exits(0).says("PUT");
+}
+
+#[test]
+fn a_create_may_take_the_name_in_its_query() {
+    let mut cows = collection("/cows", &[]);
+    let name =
+        json!({"in": "query", "name": "name", "required": true, "schema": {"type": "string"}});
+    cows["/cows"]["post"]["parameters"] = json!([name]);
+    let sandbox = sandbox([cows]);
+    sandbox.run(&format!("{NEW} --kind Cow")).exits(0);
+    assert!(sandbox.read("c/src/kinds/cow/actuator.rs").contains("{name}"));
+}
+
+#[test]
 fn what_is_taken_charge_of_is_never_deleted() {
     let sandbox = farm();
     follow(&sandbox, "/hens", "--set operations.create=false", "").exits(0).says("with no delete");
@@ -121,7 +143,7 @@ fn what_is_taken_charge_of_is_never_deleted() {
 fn a_skipped_path_is_refused_with_its_help_until_a_setting_is_given() {
     let sandbox = farm();
     // `/ponds/{pond}/oaks` ends so, and is not meant.
-    for command in [&format!("{NEW} --kind Tree"), "explain Tree --openapi api.json"] {
+    for command in [format!("{NEW} --kind Tree"), "explain Tree --openapi api.json".to_owned()] {
         let output = sandbox.run_untouched(&format!("{command} --resource /oaks")).exits(2);
         output.says("nothing deletes one").says("--kind Tree --resource /oaks` with");
     }
@@ -131,7 +153,7 @@ fn a_skipped_path_is_refused_with_its_help_until_a_setting_is_given() {
 fn a_crate_is_not_told_of_what_its_settings_have_rescued() {
     let sandbox = farm();
     follow(&sandbox, "/oaks", "--set operations.delete=false", "").exits(0);
-    sandbox.run("scaffold --kind Shed --set api.list-query.view=full --out c").exits(0);
+    sandbox.run("scaffold --kind Shed --set api.list-query.view=2 --out c").exits(0);
     let output = Output::of(sandbox.command("list --skipped").current_dir(sandbox.path("c")));
     let text = output.exits(0).says("/eggs").stdout;
     assert!(!text.contains("/oaks") && !text.contains("Shed"), "{text}");

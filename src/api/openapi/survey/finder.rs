@@ -77,6 +77,18 @@ impl<'a, 'd> Finder<'a, 'd> {
     }
 
     fn collection(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Result<Group<'d>, Lack> {
+        let group = self.made(shape, item)?;
+        if group.calls.delete.ok_or(Lack::Delete)?.needs_body().unwrap_or(false) {
+            return Err(Lack::PlainDelete);
+        }
+        if group.calls.read.is_none() && group.calls.list.is_none() {
+            return Err(Lack::ReadOrList);
+        }
+        Ok(group)
+    }
+
+    /// Like [`Self::around`], with the create.
+    pub fn made(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Result<Group<'d>, Lack> {
         let mut group = self.around(shape, item);
         let on_collection = self.paths.find(Post, shape).filter(|post| {
             self.is_collection(shape)
@@ -108,12 +120,6 @@ impl<'a, 'd> Finder<'a, 'd> {
                 }
                 Err(lack) => group.calls.create = Some(by_put().ok_or(lack)?),
             }
-        }
-        if group.calls.delete.ok_or(Lack::Delete)?.needs_body().unwrap_or(false) {
-            return Err(Lack::PlainDelete);
-        }
-        if group.calls.read.is_none() && group.calls.list.is_none() {
-            return Err(Lack::ReadOrList);
         }
         Ok(group)
     }

@@ -22,7 +22,7 @@ pub use self::outline::{Outline, PlainName};
 use self::paths::{Paths, Segment};
 pub use self::skipped::Skipped;
 use super::document::Document;
-use super::endpoint::{self, Address, Endpoint};
+use super::endpoint::{self, Address};
 use super::routes::Routes;
 use super::schema::Expander;
 use crate::naming;

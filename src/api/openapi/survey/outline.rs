@@ -49,13 +49,18 @@ pub struct Spelt {
 
 impl Outline {
     pub(super) fn of(group: &Group<'_>) -> Self {
+        Self::near(group, "")
+    }
+
+    /// A `group` that has few calls takes the spelling of its path from `path`, which starts with it.
+    pub(super) fn near(group: &Group<'_>, path: &str) -> Self {
         let calls = &group.calls;
         let has_shape = |it: &&Endpoint<'_>| paths::shape(**it) == group.shape;
         let on_item = calls.read.or(calls.delete);
         let written = match calls.iter().find(has_shape) {
             Some(endpoint) => endpoint.path.to_owned(),
             None => {
-                let source = calls.create.or(on_item).map_or("", |it| it.path);
+                let source = calls.create.or(on_item).map_or(path, |it| it.path);
                 paths::segments(source).take(group.shape.len()).flat_map(|it| ["/", it]).collect()
             }
         };

@@ -39,26 +39,30 @@ impl Skipped {
         if !naming::is_path(endpoint.path) {
             return Self::unspeakable(endpoint.path);
         }
-        let group = calls_at(finder, paths, &paths::shape(endpoint));
-        let Calls { create, read, list, updates, delete, .. } = &group.calls;
-        let is_written = create.is_some() || !updates.is_empty() || delete.is_some();
+        let shape = paths::shape(endpoint);
+        let mut group = calls_at(finder, paths, &shape);
+        group.calls.delete.take_if(|it| it.needs_body().unwrap_or(false));
+        let is_written = |shape: &[Segment<'d>]| {
+            [Post, Put, Patch, Delete].into_iter().any(|it| paths.find(it, shape).is_some())
+        };
+        let is_written = is_written(&group.shape) || group.item.as_deref().is_some_and(is_written);
+        let Calls { create, read, list, .. } = &group.calls;
         let lack = match lack.unwrap_or(Lack::Create) {
-            Lack::Delete | Lack::Object if group.item.is_some() && create.is_none() => Lack::Create,
-            _ if !is_written => Lack::Write,
+            _ if !is_written && create.is_none() => Lack::Write,
             _ if read.is_none() && list.is_none() => Lack::ReadOrList,
             Lack::Delete if group.item.is_none() => Lack::Object,
+            Lack::OnlyUpdate => Lack::OnlyUpdate,
+            Lack::Object if group.item.as_ref().is_some_and(|it| paths.has(it)) => Lack::Object,
+            _ if group.item.is_some() && create.is_none() => Lack::Create,
             Lack::Object if group.item.is_some() => Lack::Delete,
             lack => lack,
         };
-        let mut outline = Outline::of(&group);
+        let mut outline = Outline::near(&group, endpoint.path);
         if group.item.is_some() {
             outline.id_parameter.get_or_insert_with(|| "id".to_owned());
         }
         if outline.path.is_empty() {
             endpoint.path.clone_into(&mut outline.path);
-        }
-        if lack == Lack::PlainDelete {
-            outline.calls.delete = None;
         }
         Self { path: endpoint.path.to_owned(), outline, cause: Cause::Lacks(lack) }
     }
@@ -75,7 +79,9 @@ impl Skipped {
     pub fn reason(&self) -> &'static str {
         match self.cause {
             Cause::Lacks(Lack::Create) => "nothing makes one",
-            Cause::Lacks(Lack::OnlyUpdate) => "what is written to it is described as an update",
+            Cause::Lacks(Lack::OnlyUpdate) => {
+                "nothing makes one: what is written to it is described as an update"
+            }
             Cause::Lacks(Lack::ReadOrList) => "nothing reads it or lists it",
             Cause::Lacks(Lack::Delete) => "nothing deletes one",
             Cause::Lacks(Lack::Write) => "it can only be read",
@@ -115,7 +121,7 @@ impl Skipped {
                 Some(set("delete=false", "to leave the resource when its object goes")),
                 Some(set("delete.path=PATH", "and its `verb` if a call with no body deletes one")),
             ],
-            Cause::Lacks(Lack::Write) if is_collection => vec![Some(other_create())],
+            Cause::Lacks(Lack::Write | Lack::Object) if is_collection => vec![Some(other_create())],
             Cause::Lacks(Lack::Write) => {
                 vec![Some(set("update.path=PATH", "and its `verb` if another call writes it"))]
             }
@@ -175,13 +181,13 @@ fn calls_at<'d>(finder: &Finder<'_, 'd>, paths: &Paths<'d>, shape: &[Segment<'d>
     let collection = match shape.split_last() {
         Some((last, above)) if last.word().is_none() => Some(above),
         _ if paths.has(&with(shape, Segment::Any)) => Some(shape),
+        // A list that is replaced as a whole has no items of its own.
+        _ if find(Post).is_none() && find(Put).or(find(Patch)).is_some() => None,
         _ => find(Get).map_or(find(Post).is_some(), |get| is_listing(get, shape)).then_some(shape),
     };
     if let Some(collection) = collection {
-        let mut group = finder.around(collection, &with(collection, Segment::Any));
-        let is_named = collection.last().is_some_and(|it| it.word().is_some());
-        group.calls.create = paths.find(Post, collection).filter(|_| is_named);
-        return group;
+        let item = with(collection, Segment::Any);
+        return finder.made(collection, &item).unwrap_or_else(|_| finder.around(collection, &item));
     }
     let updates = [Patch, Put, Post].into_iter().filter_map(find).collect();
     let calls = Calls { read: find(Get), updates, delete: find(Delete), ..Calls::default() };

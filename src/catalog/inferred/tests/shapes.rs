@@ -22,7 +22,7 @@ fn check_skipped(document: &Value, reason: &str) {
     let catalog = catalog(document, Edition::LATEST);
     assert_eq!(Vec::from_iter(catalog.entries().map(|it| &it.kind)), [""; 0]);
     let skipped = catalog.services()[0].skipped();
-    assert!(skipped.iter().any(|it| it.reason.contains(reason)), "{skipped:#?}");
+    assert!(skipped.iter().any(|it| it.reason().contains(reason)), "{skipped:#?}");
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn a_job_is_followed() {
 fn stated_operations_take_their_fields_from_the_document() {
     let lines = "POST /make-toy NewToy Toy\nGET /toys/{id} - Toy\nPOST /toys/{id}/burn";
     let api = document(lines, json!({}));
-    check_skipped(&api, "nothing makes one");
+    check_skipped(&api, "it can only be read");
     let settings = r#"
         [operations]
         create.path = "/make-toy"
