@@ -134,9 +134,34 @@ fn a_create_may_take_the_name_in_its_query() {
 }
 
 #[test]
-fn what_is_taken_charge_of_is_never_deleted() {
+fn what_is_taken_charge_of_is_named_by_its_id_and_never_deleted() {
     let sandbox = farm();
-    follow(&sandbox, "/hens", "--set operations.create=false", "").exits(0).says("with no delete");
+    let hen = format!("{NEW} --kind Hen --resource /hens --set operations.create=false");
+    sandbox.run(&hen).exits(0).says("with no delete");
+    let crd = sandbox.read("c/config/crd/hens.yaml");
+    assert!(crd.contains("henID") && !crd.contains("henRef"), "{crd}");
+}
+
+#[test]
+fn a_rescued_parent_is_referred_to_only_on_request() {
+    let oaks = without("/oaks", &[("/{id}", "delete")]);
+    let sandbox = sandbox([oaks, collection("/oaks/{oak}/nests", &[])]);
+    sandbox.run(&format!("{NEW} --kind Nest")).exits(0);
+    sandbox
+        .run("scaffold --kind Oak --resource /oaks --set operations.delete=false --out c")
+        .exits(0);
+    assert!(!sandbox.read("c/config/crd/nests.yaml").contains("oakRef"));
+    sandbox.run("scaffold --kind Nest --required-dependency Oak --force --out c").exits(0);
+    assert!(sandbox.read("c/config/crd/nests.yaml").contains("oakRef"));
+}
+
+#[test]
+fn a_read_below_an_item_belongs_to_its_collection() {
+    let paths =
+        json!({"/runs/{id}/json": {"get": call("A run")}, "/start": {"post": call("Start")}});
+    let sandbox = sandbox([paths]);
+    follow(&sandbox, "/runs/{id}/json", "--set operations.create.path=PATH", "/start").exits(0);
+    sandbox.run("explain Thing --out c").exits(0).says("GET /runs/{id}/json");
 }
 
 #[test]

@@ -5,13 +5,15 @@
 
 use super::{Draft, Topic};
 use crate::problem::quoted;
+use crate::stages::config::{Role, Stated};
 
 impl Draft<'_> {
     /// `collections` has the path of each that the document describes.
     pub(super) fn children(&mut self, collections: &[String]) {
         let below = collections.iter().filter_map(|path| below(&self.resource.item_path, path));
         let names = quoted(below, "and");
-        if !names.is_empty() {
+        if !names.is_empty() && self.settings.operations.get(Role::Delete) != Some(&Stated::Absent)
+        {
             let text =
                 format!("a delete is sent without a look at its {names}, which may go with it");
             self.assume(Topic::Children, text);

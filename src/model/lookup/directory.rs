@@ -3,7 +3,7 @@
 use super::identity::Identity;
 use crate::naming;
 use crate::stages::catalog::{Catalog, Entry};
-use crate::stages::config::Config;
+use crate::stages::config::{Config, KindSettings};
 use crate::stages::model::kind::Target;
 use crate::stages::model::{DEFAULT_GROUP, Requested};
 
@@ -63,6 +63,14 @@ impl<'a> Directory<'a> {
     /// Whether it is one that nothing describes.
     pub fn is_custom(&self, identity: &Identity) -> bool {
         self.requested.iter().any(|own| own.identity == *identity && own.settings.is_custom())
+    }
+
+    /// Its settings, if only they make a kind of a path that its document gives none for.
+    pub fn rescued(&self, identity: &Identity) -> Option<&KindSettings> {
+        let settings = self.requested.iter().find(|own| own.identity == *identity)?.settings;
+        let service =
+            self.catalog.service(&identity.client).filter(|_| settings.resource.is_some())?;
+        service.skipped_at(&identity.resource, false).map(|_| settings)
     }
 
     /// Whether only the editions after the first find it in its document.

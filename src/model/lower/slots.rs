@@ -3,7 +3,7 @@
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::{Fields, Schema, Type};
-use crate::stages::config::DependencySpec;
+use crate::stages::config::{DependencySpec, Role, Stated};
 use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::lookup::identity::Identity;
 use crate::stages::model::resource::{Subject, corrections};
@@ -78,6 +78,16 @@ fn is_in_sight(subject: &Subject<'_>, directory: &Directory<'_>, target: &Identi
     let is_it = |spec: &DependencySpec| {
         directory.resolve(&spec.kind, &subject.identity.client).as_ref() == Some(target)
     };
+    if let Some(settings) = directory.rescued(target) {
+        // What is only taken charge of has its path where others have their ID.
+        if settings.operations.get(Role::Create) == Some(&Stated::Absent) {
+            return false;
+        }
+        // Adding it must rename no field of the kinds that were there before.
+        if !subject.edition().is_first() {
+            return subject.user.dependencies().any(is_it);
+        }
+    }
     let is_settled = subject.entry.as_ref().is_some_and(|entry| entry.edition.is_first());
     !(is_settled && subject.is_inferred() && directory.is_of_a_later_edition(target))
         || subject.user.dependencies().any(is_it)

@@ -17,6 +17,11 @@ const LISTS: &[&str] = &["json", "list"];
 const UPDATES: &[&str] = &["update", "edit", "tune"];
 const DELETES: &[&str] = &["delete", "remove"];
 
+/// Whether a last segment only says which call on an item a path is for.
+pub fn names_a_call(word: &str) -> bool {
+    [READS, UPDATES, DELETES].iter().any(|words| words.contains(&word))
+}
+
 /// The endpoints of one resource.
 pub struct Group<'d> {
     /// The shape of its collection's path, or of a singleton's own.

@@ -1,7 +1,7 @@
 //! Says why a path gave no resource, and keeps its calls for the settings that make one of it.
 
 use super::super::endpoint::Endpoint;
-use super::finder::{Finder, Group, Lack};
+use super::finder::{self, Finder, Group, Lack};
 use super::glance::Glance;
 use super::outline::Outline;
 use super::paths::{self, Paths, Segment, with};
@@ -45,7 +45,9 @@ impl Skipped {
         let is_written = |shape: &[Segment<'d>]| {
             [Post, Put, Patch, Delete].into_iter().any(|it| paths.find(it, shape).is_some())
         };
-        let is_written = is_written(&group.shape) || group.item.as_deref().is_some_and(is_written);
+        let is_written = is_written(&shape)
+            || is_written(&group.shape)
+            || group.item.as_deref().is_some_and(is_written);
         let Calls { create, read, list, .. } = &group.calls;
         let lack = match lack.unwrap_or(Lack::Create) {
             _ if !is_written && create.is_none() => Lack::Write,
@@ -181,6 +183,9 @@ fn calls_at<'d>(finder: &Finder<'_, 'd>, paths: &Paths<'d>, shape: &[Segment<'d>
     let collection = match shape.split_last() {
         Some((last, above)) if last.word().is_none() => Some(above),
         _ if paths.has(&with(shape, Segment::Any)) => Some(shape),
+        Some((Segment::Word(word), [above @ .., Segment::Any])) if finder::names_a_call(word) => {
+            Some(above)
+        }
         // A list that is replaced as a whole has no items of its own.
         _ if find(Post).is_none() && find(Put).or(find(Patch)).is_some() => None,
         _ => find(Get).map_or(find(Post).is_some(), |get| is_listing(get, shape)).then_some(shape),
