@@ -24,12 +24,13 @@ pub fn collection(path: &str, ids: &[&str]) -> Value {
     })
 }
 
-/// One whose listing requires a parameter, so that it needs the setting `api.list-query`.
+/// One that has no read and whose listing requires a parameter, so that it needs the setting `api.list-query`.
 pub fn demanding(path: &str) -> Value {
     let mut paths = collection(path, &[]);
     let view =
         json!({"in": "query", "name": "view", "required": true, "schema": {"type": "string"}});
     paths[path]["get"]["parameters"] = json!([view]);
+    paths[format!("{path}/{{id}}")].as_object_mut().unwrap().remove("get");
     paths
 }
 
