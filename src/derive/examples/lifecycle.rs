@@ -204,12 +204,19 @@ impl Waiter<'_> {
 
 /// Gives the resource another name than its object's.
 fn rename(family: &Family<'_>, object: &mut Object<'_>, ending: &str) {
-    if let Some(input) = object.kind.name_input().filter(|it| !is_quoted(object, it)) {
+    let is_free = |name: &&Input| !is_quoted(object, name) && !is_excluded(object, name);
+    if let Some(input) = object.kind.name_input().filter(is_free) {
         let name = family.with_maker(&object.name, |maker| {
             maker.cloud_name(input, &format!("{}-{ending}", object.name))
         });
         object.set(input, name.into());
     }
+}
+
+/// Whether the spec has another field of a group of which it may have only one.
+fn is_excluded(object: &Object<'_>, name: &Input) -> bool {
+    values::get(object.values(), &name.name).is_none()
+        && object.kind.exactly_one_of.iter().flatten().any(|wire| *wire == name.wire)
 }
 
 /// Whether the spec gives the name, and has it in another value too, as a zone's records do.
