@@ -112,7 +112,10 @@ fn a_secret_that_only_a_create_shows_needs_an_output_secret() {
     let required = made.schema("tickets", "spec")["required"].clone();
     assert!(required.as_array().unwrap().contains(&json!("outputSecretRef")), "{required}");
     assert!(!made.fields("tickets", "status").contains("secret"));
-    made.has_code("ticket/actuator", &[r#".shown_once(&[("secret", "secret")])"#]);
+    made.has_code(
+        "ticket/actuator",
+        &[r#"("secret", "secret"), ("login.password", "login.password")])"#],
+    );
 }
 
 #[test]

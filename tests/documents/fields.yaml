@@ -14,7 +14,7 @@ paths:
     post:
       requestBody: &ticketbody {content: {application/json: {schema: *ticket}}}
       responses:
-        "201": {content: {application/json: {schema: {allOf: [*ticket, {properties: {secret: {type: string}}}]}}}}
+        "201": {content: {application/json: {schema: {allOf: [*ticket, {properties: {secret: {type: string}, login: {properties: {password: {type: string}}}}}]}}}}
   /tickets/{id}:
     get: {responses: {"200": *ticketbody}}
     delete: {}

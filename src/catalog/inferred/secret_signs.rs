@@ -26,7 +26,8 @@ const SECRET_THINGS: &str = "auth authentication credential key keypair licence 
 const PUBLIC: &str = "deploy gpg host pgp public publishable ssh";
 
 /// Words that end the subject of a description.
-const AFTER_SUBJECT: &str = "as at by for from if in matching of on that to used when which with";
+const AFTER_SUBJECT: &str =
+    "as at by for from if in matching of on or that to used when which with";
 
 /// How a description says that only the reply to a create has a value.
 const ONCE: &[&str] = &[
@@ -103,13 +104,15 @@ pub(super) fn sign(name: &str, schema: &Schema, around: Surroundings<'_>) -> Opt
         None
     } else if *schema.leaf() == Type::String && carries_a_password(&words, schema, &about, around) {
         Some(Sign::Uri)
-    } else if names_a_secret(name) || (is_text && words.concat() == "userdata") {
+    } else if names_a_secret(name) || (is_text && is_among(&words.concat(), "auth userdata")) {
         (!is_label).then_some(Sign::Name)
     } else if words == ["secret", "id"] && has_sibling(around, "role_id") {
         // The two are a login, whatever their names say.
         Some(Sign::Context)
     } else if last == "bundle" && ["private key", "secret key"].iter().any(|it| about.contains(it))
     {
+        Some(Sign::Description)
+    } else if words == ["key"] && about.contains("authenticat") && !has_sibling(around, "value") {
         Some(Sign::Description)
     } else if is_label || is_among(last, LABELS) {
         None
@@ -231,4 +234,44 @@ pub(super) fn can_be_marked_secret(siblings: &Fields) -> bool {
             name == "type" && choices.any(names_a_secret)
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether the first of some texts in an `owner` is a secret, if it is described as `about`.
+    fn is_secret(owner: &str, names: &str, about: &str) -> bool {
+        let text = Schema { description: Some(about.to_owned()), ..Type::String.into() };
+        let siblings: Fields = names.split(' ').map(|it| (it.to_owned(), text.clone())).collect();
+        let around = Surroundings {
+            owner: &[owner],
+            siblings: &siblings,
+            is_the_servers: true,
+            is_unread: false,
+        };
+        sign(names.split(' ').next().unwrap(), &text, around).is_some()
+    }
+
+    #[test]
+    fn a_name_that_says_little_is_judged_by_what_is_around_it() {
+        for (owner, names, about, expected) in [
+            ("tsigkeys", "key", "", true),
+            ("deploy_keys", "key", "", false),
+            ("keys", "key", "The public half.", false),
+            ("labels", "key value", "", false),
+            ("plans", "key", "", false),
+            ("sinks", "key cert", "", true),
+            ("spaces", "key", "Random text. Calls authenticate with it.", true),
+            ("credentials", "value type", "", true),
+            ("records", "value type", "", false),
+            ("pairs", "half", "The private key of the pair", true),
+            ("pairs", "signing_key", "The name of the private key", false),
+            ("realms", "keytab", "A keytab, or the path to one", true),
+            ("databases", "uri password", "", true),
+            ("pages", "uri", "", false),
+        ] {
+            assert_eq!(is_secret(owner, names, about), expected, "{owner}: {names}");
+        }
+    }
 }

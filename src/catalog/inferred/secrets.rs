@@ -26,7 +26,11 @@ impl Draft<'_> {
     /// The first edition gets the same verdicts, which there keep values out of the status.
     pub(super) fn secrets(&mut self) {
         let mut created = self.resource.clues.created.clone();
-        created.extend(self.beside_created.iter().filter(is_text).map(cloned));
+        for (name, schema) in &self.beside_created {
+            if schema.ty == Type::String || !self.resource.response.contains_key(name) {
+                created.insert(name.clone(), schema.clone());
+            }
+        }
         for (path, sign) in self.signs(&created) {
             match sign {
                 Some(sign) if self.is_address(&path) => self.secret_address(&path, sign),
@@ -181,14 +185,6 @@ fn may_be_made(path: &str, sent: &Schema) -> bool {
 fn setting(path: &str, key: &str) -> Topic {
     let quote = if path.contains('.') { "\"" } else { "" };
     Topic::Setting(format!("fields.{quote}{path}{quote}.{key}"))
-}
-
-fn is_text((_, field): &(&String, &Schema)) -> bool {
-    field.ty == Type::String
-}
-
-fn cloned((name, field): (&String, &Schema)) -> (String, Schema) {
-    (name.clone(), field.clone())
 }
 
 pub(super) fn lookup<'a>(fields: &'a Fields, path: &str) -> Option<&'a Schema> {

@@ -107,7 +107,8 @@ pub fn of_reference(subject: &Subject<'_>, wire: &str, target: &Identity, many: 
     }
     let (mut words, kind) = (naming::words(wire), naming::words(&target.kind));
     let is_idle = |word: &mut String| {
-        let is_handle = HANDLES.contains(&word.as_str()) || word == "or" || word == "resource";
+        let is_handle = HANDLES.contains(&word.as_str())
+            || ["or", "path", "resource", "type"].contains(&word.as_str());
         is_handle && kind.last() != Some(&naming::singular(word))
     };
     while words.pop_if(is_idle).is_some() {}
