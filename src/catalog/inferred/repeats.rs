@@ -5,6 +5,7 @@ use super::{Draft, Topic};
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::problem::quoted;
+use crate::secret_names::plainly_names_a_secret;
 use crate::stages::api::{Schema, Type, Verb};
 use crate::stages::config::{Role, Stated};
 
@@ -64,7 +65,11 @@ impl Draft<'_> {
     /// left out instead, since it may well ask for an action.
     fn is_in_spec(&self, name: &str, field: &Schema) -> bool {
         let is_created = self.resource.create.fields.get(name).is_some_and(|it| !it.read_only);
-        let is_secret = self.settings.fields.get(name).is_some_and(|it| it.secret == Some(true));
+        // In the first edition only the plainest secrets are taken from a Secret.
+        let is_plain =
+            plainly_names_a_secret(name) || field.limits.format.as_deref() == Some("password");
+        let is_secret = self.settings.fields.get(name).is_some_and(|it| it.secret == Some(true))
+            && (is_plain || !self.edition.is_first());
         let is_named = self.resource.response.get(name).is_some_and(|it| !it.write_only);
         (is_created || is_secret) && (field.required || is_named)
     }

@@ -106,6 +106,9 @@ pub(super) fn sign(name: &str, schema: &Schema, around: Surroundings<'_>) -> Opt
         Some(Sign::Uri)
     } else if names_a_secret(name) || (is_text && is_among(&words.concat(), "auth userdata")) {
         (!is_label).then_some(Sign::Name)
+    } else if !is_text && last == "tokens" && names_a_secret(name.trim_end_matches('s')) {
+        // A map or a list of them is no count.
+        Some(Sign::Name)
     } else if words == ["secret", "id"] && has_sibling(around, "role_id") {
         // The two are a login, whatever their names say.
         Some(Sign::Context)
