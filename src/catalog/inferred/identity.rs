@@ -40,11 +40,6 @@ impl Draft<'_> {
     }
 
     pub(super) fn name(&mut self) {
-        // A parameter of a path or a query is always given, and never defaults to the object's name.
-        if !self.edition.is_first() && self.settings.operations.parents().any(|it| it == "name") {
-            self.settings.name_field = Some(String::new());
-            return;
-        }
         let fields = &self.resource.create.fields;
         let is_text = |name: &&String| {
             fields.get(*name).is_some_and(|field| field.ty == Type::String && !field.read_only)
