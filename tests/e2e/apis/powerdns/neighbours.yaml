@@ -13,6 +13,8 @@ Zone:
     rrsets:
       - {name: a.zone-drift.example.com., type: A, ttl: 90, records: [{content: 192.0.2.2}]}
   adds:
+    masterTSIGKeyIDs: [{call: "PUT servers/localhost/zones/{id}", body: {master_tsig_key_ids: [theirs.]}}]
+    slaveTSIGKeyIDs: [{call: "PUT servers/localhost/zones/{id}", body: {slave_tsig_key_ids: [theirs.]}}]
     rrsets:
       - call: &patch "PATCH servers/localhost/zones/{id}"
         body: &theirs
