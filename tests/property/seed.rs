@@ -176,7 +176,7 @@ fn line((keys, value): &Setting) -> String {
     format!("{} = {}\n", keys.join("."), inline(value))
 }
 
-fn generator(dir: &Path) -> Command {
+pub fn generator(dir: &Path) -> Command {
     let built = env!("CARGO_BIN_EXE_orc-scaffold");
     let mut command = Command::new(std::env::var("ORC_SCAFFOLD").as_deref().unwrap_or(built));
     command.current_dir(dir);
