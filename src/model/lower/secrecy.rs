@@ -11,6 +11,10 @@ const MARKS: &[&str] = &["labels", "tags"];
 
 pub fn decide(subject: &Subject<'_>, inputs: &[Input], outputs: &[Output]) -> Secrecy {
     let mut secrecy = Secrecy::default();
+    for input in inputs.iter().filter(|input| matches!(input.route(), Some(Route::Body(_)))) {
+        let paths = unshown(subject, input);
+        secrecy.unshown.extend((!paths.is_empty()).then(|| (input.wire.clone(), paths)));
+    }
     if !subject.is_inferred() {
         return secrecy;
     }
@@ -25,10 +29,6 @@ pub fn decide(subject: &Subject<'_>, inputs: &[Input], outputs: &[Output]) -> Se
     }
     screen(subject, outputs, ("", ""), &mut secrecy);
     in_json(subject, inputs, "", &mut secrecy.in_json);
-    for input in inputs.iter().filter(|input| matches!(input.route(), Some(Route::Body(_)))) {
-        let paths = unshown(subject, input);
-        secrecy.unshown.extend((!paths.is_empty()).then(|| (input.wire.clone(), paths)));
-    }
     secrecy
 }
 

@@ -49,7 +49,14 @@ impl Checker<'_> {
     }
 
     fn state(&mut self) {
-        let Some(wire) = self.kind.states.as_ref().map(|states| &states.field) else { return };
+        let subject = self.subject;
+        let is_hidden = |wire: &&String| {
+            subject.user.fields.get(*wire).is_some_and(|it| it.secret == Some(true))
+        };
+        let hidden = subject.settings.states.field.as_ref().filter(is_hidden);
+        let Some(wire) = self.kind.states.as_ref().map(|states| &states.field).or(hidden) else {
+            return;
+        };
         if !self.subject.resource.response.contains_key(wire) {
             return;
         }
