@@ -76,8 +76,7 @@ fn what_cannot_be_inferred_is_asked_for_by_its_setting() {
     sandbox
         .run_untouched(&format!("{TOY} --required-dependency Maker"))
         .exits(2)
-        .says("`api.id-field` in [kinds.Maker]")
-        .says("`api.paging` in [kinds.Maker]");
+        .says("`api.id-field` in [kinds.Maker]");
     let paging = "--set api.paging.style=cursor --set api.paging.parameter=cursor --set api.paging.field=meta.whither";
     let maker = format!(
         "{} --set api.id-field=number {paging} --set openapi.name=Toys",

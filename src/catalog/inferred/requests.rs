@@ -150,7 +150,7 @@ impl Draft<'_> {
         let most = candidates.iter().map(|(_, sent)| reach(sent)).max()?;
         let is_known = !created.is_empty() || !self.resource.response.is_empty();
         candidates.retain(|(call, sent)| {
-            2 * reach(sent) >= most && (most > 0 || !is_known || call.method != Method::Post)
+            4 * reach(sent) >= 3 * most && (most > 0 || !is_known || call.method != Method::Post)
         });
         // A summary that names only a part of the resource belongs to a call for that part.
         let noun = outline

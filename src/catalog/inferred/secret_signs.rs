@@ -25,6 +25,9 @@ const SECRET_THINGS: &str = "auth authentication credential key keypair licence 
 /// Words that make a key a public one.
 const PUBLIC: &str = "deploy gpg host pgp public publishable ssh";
 
+/// The private members of a JSON Web Key, by RFC 7518.
+const PRIVATE_JWK: &str = "d dp dq k oth p q qi";
+
 /// Words that end the subject of a description.
 const AFTER_SUBJECT: &str =
     "as at by for from if in matching of on or that to used when which with";
@@ -109,6 +112,8 @@ pub(super) fn sign(name: &str, schema: &Schema, around: Surroundings<'_>) -> Opt
     } else if !is_text && last == "tokens" && names_a_secret(name.trim_end_matches('s')) {
         // A map or a list of them is no count.
         Some(Sign::Name)
+    } else if is_among(name, PRIVATE_JWK) && has_sibling(around, "kty") {
+        Some(Sign::Context)
     } else if words == ["secret", "id"] && has_sibling(around, "role_id") {
         // The two are a login, whatever their names say.
         Some(Sign::Context)

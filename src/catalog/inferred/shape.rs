@@ -79,8 +79,14 @@ impl Draft<'_> {
                 self.assume(Self::about(Role::Create, "path"), text);
             }
             None if is_singleton => {
-                let text =
+                let mut text =
                     "it is taken to be always there, so an object takes charge of it".to_owned();
+                if let Some(delete) = &calls.delete {
+                    text += &format!(
+                        ", and deleting that object sends `{} {}`",
+                        delete.method, delete.path
+                    );
+                }
                 self.assume(Self::about(Role::Create, "verb"), text);
             }
             _ => {}

@@ -220,6 +220,7 @@ fn a_set_that_is_written_as_a_list_is_no_item() {
 fn a_singletons_update_is_not_taken_for_its_create() {
     let found = toy("GET /toy - Toy\nPOST /toy NewToy Toy Updates the toy\nDELETE /toy");
     check_calls(&found, "read GET /toy\nupdate POST /toy\ndelete DELETE /toy");
+    check_note(&found, "deleting that object sends `DELETE /toy`");
 }
 
 #[test]
@@ -344,4 +345,13 @@ fn a_listing_that_needs_a_filter_is_done_without() {
     check_calls(&found, "create POST /toys\nread GET /toys/{id}\ndelete DELETE /toys/{id}");
     check_note(&found, "`api.list-query.owner`");
     assert!(preview(&api, "Toy", "api.list-query.owner = 'me'").kind.has_list());
+}
+
+#[test]
+fn the_private_members_of_a_json_web_key_are_secrets() {
+    let api =
+        document(PLAIN, json!({"Toy": object("id kty n d p"), "NewToy": object("kty n d p")}));
+    let kind = preview(&api, "Toy", "").kind;
+    assert_eq!(["n", "d", "p"].map(|name| kind.output(name).is_some()), [true, false, false]);
+    assert_eq!(kind.input("d").unwrap().name.json, "dRef");
 }
