@@ -45,6 +45,11 @@ impl Service {
         found.map(|it| it.outline.path.as_str())
     }
 
+    /// Whether its document has only one resource at `path`, with no ID of its own.
+    pub fn is_singleton(&self, path: &str) -> bool {
+        matches!(&self.facts, Facts::Surveyed(surveyed) if surveyed.is_singleton(path))
+    }
+
     /// The paths of its document that belong to no resource.
     pub fn skipped(&self) -> &[Skipped] {
         match &self.facts {

@@ -102,7 +102,9 @@ impl Draft<'_> {
             (None, _) => "the document does not show where a listing has its items".to_owned(),
         };
         if calls.read.is_none() {
-            return self.ask(Topic::ListKey, fault);
+            let topic =
+                if resource.clues.listed.is_some() { Topic::IdField } else { Topic::ListKey };
+            return self.ask(topic, fault);
         }
         self.assume(Self::about(Role::List, "reply"), format!("{fault}, so it does without one"));
         self.forgo_listing(calls);

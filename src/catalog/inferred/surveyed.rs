@@ -46,6 +46,14 @@ impl Surveyed {
         &self.paths
     }
 
+    pub fn is_singleton(&self, path: &str) -> bool {
+        self.outline(path).is_some_and(|it| it.id_parameter.is_none())
+    }
+
+    fn outline(&self, path: &str) -> Option<&Outline> {
+        Some(&self.survey.outlines[self.paths.iter().position(|it| it == path)?])
+    }
+
     pub fn skipped(&self) -> &[Skipped] {
         &self.survey.skipped
     }
@@ -69,11 +77,7 @@ impl Surveyed {
         entry: &Entry,
         user: &KindSettings,
     ) -> Result<Option<(Resource, Entry)>, Problem> {
-        let known = self
-            .paths
-            .iter()
-            .position(|it| *it == entry.resource)
-            .map(|at| &self.survey.outlines[at]);
+        let known = self.outline(&entry.resource);
         let rescued = if known.is_none() { self.rescued(entry, user)? } else { None };
         let known = known.or(rescued.as_ref());
         let Some(outline) = self.survey.restated(known, &entry.resource, &user.operations) else {

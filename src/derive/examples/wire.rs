@@ -252,6 +252,7 @@ pub fn normalized(input: &Input, value: &Value) -> Value {
     match (input.normalize, value) {
         (Some(Normalize::Lowercase), Value::String(text)) => text.to_lowercase().into(),
         (Some(Normalize::Uppercase), Value::String(text)) => text.to_uppercase().into(),
+        (Some(_), Value::Array(items)) => items.iter().map(|it| normalized(input, it)).collect(),
         _ => value.clone(),
     }
 }

@@ -73,11 +73,16 @@ fn is_own_label(subject: &Subject<'_>, path: &str, target: &Identity) -> bool {
         && !subject.user.dependencies().any(is_own)
 }
 
-/// A kind of the first edition keeps its fields, so it refers to one that came later only if asked to.
+/// Whether a field's name or place may lead to `target`. A singleton has no ID to give, and a kind
+/// of the first edition keeps its fields, so it refers to one that came later only if asked to.
 fn is_in_sight(subject: &Subject<'_>, directory: &Directory<'_>, target: &Identity) -> bool {
     let is_it = |spec: &DependencySpec| {
         directory.resolve(&spec.kind, &subject.identity.client).as_ref() == Some(target)
     };
+    let service = directory.catalog.service(&target.client);
+    if service.is_some_and(|service| service.is_singleton(&target.resource)) {
+        return false;
+    }
     if let Some(settings) = directory.rescued(target) {
         // What is only taken charge of has its path where others have their ID.
         if settings.operations.get(Role::Create) == Some(&Stated::Absent) {

@@ -214,9 +214,9 @@ pub fn reference(
     }
 }
 
-/// The method that does to a string what the server does.
+/// The method that does to a string, or to each of a list, what the server does.
 pub fn normalizer(input: &Input) -> Option<TokenStream> {
-    input.normalize.filter(|_| matches!(input.shape, Shape::String(_))).map(|rule| match rule {
+    input.normalize.map(|rule| match rule {
         Normalize::Lowercase => quote!(to_lowercase),
         Normalize::Uppercase => quote!(to_uppercase),
     })

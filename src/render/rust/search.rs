@@ -78,7 +78,7 @@ fn argument(
     optional: bool,
     by_value: bool,
 ) -> TokenStream {
-    match input.and_then(convert::normalizer) {
+    match input.filter(|it| !it.shape.is_collection()).and_then(convert::normalizer) {
         Some(method) if optional => quote!(#place.as_deref().map(str::#method)),
         Some(method) => quote!(#place.#method()),
         None if by_value => place.clone(),

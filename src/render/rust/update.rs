@@ -63,7 +63,9 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
     let (mut desired, actual) = convert::desired_and_actual(kind, input)?;
     let always_set = input.required || input.source == Source::Name;
     if let Some(method) = convert::normalizer(input) {
-        desired = if always_set {
+        desired = if input.shape.is_collection() {
+            quote!(#desired.iter().map(|text| text.#method()).collect::<Vec<_>>())
+        } else if always_set {
             quote!(#desired.#method())
         } else {
             quote!(#desired.map(|text| text.#method()))

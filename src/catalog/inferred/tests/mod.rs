@@ -1,5 +1,6 @@
 //! Small documents of each shape, and the kinds that are found in them.
 
+mod fields;
 mod names;
 mod shapes;
 

@@ -4,13 +4,13 @@ use super::{catalog, check_calls, check_note, document, object, preview};
 use crate::stages::config::Edition;
 use crate::stages::model::Preview;
 
-const PLAIN: &str = "
+pub const PLAIN: &str = "
     GET /toys - [Toy]
     POST /toys NewToy Toy
     GET /toys/{id} - Toy
     DELETE /toys/{id}";
 
-const PLAIN_CALLS: &str = "create POST /toys\nread GET /toys/{id}\nlist GET /toys";
+pub const PLAIN_CALLS: &str = "create POST /toys\nread GET /toys/{id}\nlist GET /toys";
 
 fn toy(lines: &str) -> Preview {
     preview(&document(lines, json!({})), "Toy", "")
@@ -38,26 +38,6 @@ fn a_read_or_a_list_may_be_missing() {
         &document("POST /toys NewToy Toy\nDELETE /toys/{id}", json!({})),
         "nothing reads",
     );
-}
-
-#[test]
-fn an_id_is_found_under_other_names() {
-    for id in ["pk", "toy_id", "uuid"] {
-        let shown = json!({"Toy": object(&format!("{id} name colour"))});
-        let found = preview(&document(PLAIN, shown), "Toy", "");
-        assert_eq!(found.kind.collection.id_field, id);
-        check_note(&found, &format!("is taken to be its `{id}`"));
-    }
-}
-
-#[test]
-fn a_name_is_never_put_where_a_number_belongs() {
-    let mut sent = object("name");
-    sent["required"] = json!(["name"]);
-    let mut api = document(PLAIN, json!({"Toy": object("name"), "NewToy": sent}));
-    api["paths"]["/toys/{id}"]["parameters"] =
-        json!([{"name": "id", "in": "path", "schema": {"type": "integer"}}]);
-    check_note(&preview(&api, "Toy", ""), "`api.id-field`");
 }
 
 #[test]
@@ -224,14 +204,6 @@ fn a_singletons_update_is_not_taken_for_its_create() {
 }
 
 #[test]
-fn a_key_that_the_server_makes_comes_before_a_name() {
-    let mut sent = object("name");
-    sent["required"] = json!(["name"]);
-    let api = document(PLAIN, json!({"Toy": object("name key"), "NewToy": sent}));
-    assert_eq!(preview(&api, "Toy", "").kind.collection.id_field, "key");
-}
-
-#[test]
 fn a_listing_is_not_mistaken_for_a_list_inside_an_item() {
     let mut shown = object("id name");
     shown["properties"]["wheels"] = json!({"type": "array", "items": object("id size")});
@@ -239,51 +211,6 @@ fn a_listing_is_not_mistaken_for_a_list_inside_an_item() {
     let found = preview(&api, "Toy", "");
     check_calls(&found, &format!("{PLAIN_CALLS}\ndelete DELETE /toys/{{id}}"));
     check_note(&found, "a listing is described as one item");
-}
-
-#[test]
-fn only_a_request_may_have_an_envelope() {
-    let mut sent = object("gift_wrap");
-    sent["properties"]["toy"] = object("name colour");
-    let found = preview(&document(PLAIN, json!({"NewToy": sent})), "Toy", "");
-    let calls = PLAIN_CALLS.replacen("/toys", "/toys request at `toy`", 1);
-    check_calls(&found, &format!("{calls}\ndelete DELETE /toys/{{id}}"));
-    assert_eq!(found.kind.collection.beside_envelope, ["gift_wrap"]);
-    assert!(found.kind.name_input().is_some());
-}
-
-#[test]
-fn an_id_stays_an_input_where_a_create_means_it() {
-    for (shown, sent, id) in
-        [("id name", "id", "id"), ("toy_id name colour", "toy_id name", "toy_id")]
-    {
-        let api = document(PLAIN, json!({"Toy": object(shown), "NewToy": object(sent)}));
-        assert!(preview(&api, "Toy", "").kind.input(id).is_some(), "{sent}");
-    }
-}
-
-#[test]
-fn a_create_that_takes_any_keys_is_asked_about() {
-    let open = json!({"type": "object", "additionalProperties": {"type": "string"}});
-    let found = preview(&document(PLAIN, json!({"NewToy": open})), "Toy", "");
-    check_note(&found, "a create takes any keys");
-}
-
-#[test]
-fn a_parameter_is_matched_by_its_format_or_its_description() {
-    let mut shown = object("name region");
-    shown["properties"]["address"] = json!({"type": "string", "format": "ipv6"});
-    for (parameter, described, id) in [
-        ("toy", json!({"schema": {"type": "string", "format": "ipv6"}}), "address"),
-        ("toy_id", json!({"description": "The name of the toy"}), "name"),
-    ] {
-        let lines = PLAIN.replace("{id}", &format!("{{{parameter}}}"));
-        let mut api = document(&lines, json!({"Toy": shown}));
-        let mut described = described;
-        (described["name"], described["in"]) = (json!(parameter), json!("path"));
-        api["paths"][format!("/toys/{{{parameter}}}")]["parameters"] = json!([described]);
-        assert_eq!(preview(&api, "Toy", "").kind.collection.id_field, id);
-    }
 }
 
 #[test]
@@ -321,22 +248,6 @@ fn a_collection_may_end_in_its_parent() {
 }
 
 #[test]
-fn an_id_comes_before_a_name_and_no_name_is_taken_for_one() {
-    let id_of = |parameter: &str, shown: &str| {
-        let mut sent = object("name");
-        sent["required"] = json!(["name"]);
-        let api = document(
-            &PLAIN.replace("{id}", parameter),
-            json!({"Toy": object(shown), "NewToy": sent}),
-        );
-        preview(&api, "Toy", "")
-    };
-    assert_eq!(id_of("{id_or_name}", "id name").kind.collection.id_field, "id");
-    assert_eq!(id_of("{toyId}", "$id name").kind.collection.id_field, "$id");
-    check_note(&id_of("{toyId}", "name"), "does not show what identifies");
-}
-
-#[test]
 fn a_listing_that_needs_a_filter_is_done_without() {
     let mut api = document(PLAIN, json!({}));
     api["paths"]["/toys"]["get"]["parameters"] =
@@ -345,13 +256,4 @@ fn a_listing_that_needs_a_filter_is_done_without() {
     check_calls(&found, "create POST /toys\nread GET /toys/{id}\ndelete DELETE /toys/{id}");
     check_note(&found, "`api.list-query.owner`");
     assert!(preview(&api, "Toy", "api.list-query.owner = 'me'").kind.has_list());
-}
-
-#[test]
-fn the_private_members_of_a_json_web_key_are_secrets() {
-    let api =
-        document(PLAIN, json!({"Toy": object("id kty n d p"), "NewToy": object("kty n d p")}));
-    let kind = preview(&api, "Toy", "").kind;
-    assert_eq!(["n", "d", "p"].map(|name| kind.output(name).is_some()), [true, false, false]);
-    assert_eq!(kind.input("d").unwrap().name.json, "dRef");
 }

@@ -17,8 +17,10 @@ pub fn input(mut input: Input) -> Input {
         form => input.shape.takes(*form),
     });
     input.flatten &= matches!(input.shape, Shape::Map(_));
-    let is_text =
-        matches!(input.shape, Shape::String(_)) && !matches!(input.source, Source::Secret { .. });
+    let is_text = match &input.shape {
+        Shape::List(list) => matches!(list.item, Shape::String(_)) && input.form.is_none(),
+        shape => matches!(shape, Shape::String(_)),
+    } && !matches!(input.source, Source::Secret { .. });
     input.normalize.take_if(|_| !is_text);
     if let Source::Secret { key, .. } = &mut input.source
         && !is_secret_key(key)
