@@ -18,7 +18,7 @@ fn what_cannot_work_is_refused_as_the_users_mistake() {
         ("exactly-one-of = [['mtu', 'mtu']]", "no spec can have exactly one"),
     ] {
         let text = format!("version = 1\ncrate.name = 'demo'\n[kinds.Network]\n{settings}");
-        let said = Generator::new(&text).render().err().expect(settings).to_string();
+        let said = Generator::new(&text).render().expect_err(settings).to_string();
         assert!(said.contains(expected), "`{expected}` is not in:\n{said}");
     }
     let text = format!("version = 1\ncrate.name = 'demo'\n[kinds.Network]\n{by} = 'name'");

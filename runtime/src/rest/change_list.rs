@@ -141,7 +141,7 @@ impl Api<'_> {
         changes: ChangeList,
         plan: ChangePlan,
     ) -> Result<Change, CloudError> {
-        let path = fill(&changes.operation.path.to_string(), &self.parents, Some(id))?;
+        let path = fill(&changes.operation.path.to_string(), self.parents, Some(id))?;
         let request = changes.operation.carrying(path, changes.body(plan));
         self.call(request).await.map(|_| Change::Sent)
     }

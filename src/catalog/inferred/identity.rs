@@ -51,7 +51,7 @@ impl Draft<'_> {
             true => chosen,
             // The ID in the path of a link is another resource's.
             false => chosen
-                .filter(|id| !is_id_word(id) && !(self.is_made_in_place() && is_called_id(id)))
+                .filter(|id| !(is_id_word(id) || self.is_made_in_place() && is_called_id(id)))
                 .or_else(spelt),
         };
         let name = name.filter(|_| !fields.contains_key("name")).cloned();

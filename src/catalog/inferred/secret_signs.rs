@@ -112,15 +112,14 @@ pub(super) fn sign(name: &str, schema: &Schema, around: Surroundings<'_>) -> Opt
     } else if !is_text && last == "tokens" && names_a_secret(name.trim_end_matches('s')) {
         // A map or a list of them is no count.
         Some(Sign::Name)
-    } else if is_among(name, PRIVATE_JWK) && has_sibling(around, "kty") {
-        Some(Sign::Context)
-    } else if words == ["secret", "id"] && has_sibling(around, "role_id") {
+    } else if (is_among(name, PRIVATE_JWK) && has_sibling(around, "kty"))
         // The two are a login, whatever their names say.
+        || (words == ["secret", "id"] && has_sibling(around, "role_id"))
+    {
         Some(Sign::Context)
     } else if last == "bundle" && ["private key", "secret key"].iter().any(|it| about.contains(it))
+        || words == ["key"] && about.contains("authenticat") && !has_sibling(around, "value")
     {
-        Some(Sign::Description)
-    } else if words == ["key"] && about.contains("authenticat") && !has_sibling(around, "value") {
         Some(Sign::Description)
     } else if is_label || is_among(last, LABELS) {
         None

@@ -118,7 +118,8 @@ fn misfits(text: &str) -> Vec<Range<usize>> {
         };
         match &event {
             Event::Scalar { value, style, .. } => {
-                if !is_key() && matches!(style, ScalarStyle::Plain { .. }) && is_outsized(value) {
+                let is_plain_value = !is_key() && matches!(style, ScalarStyle::Plain { .. });
+                if is_plain_value && is_outsized(value) {
                     found.push(span);
                 }
             }
