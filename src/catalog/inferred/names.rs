@@ -34,6 +34,13 @@ pub fn of(survey: &Survey) -> Vec<Names> {
     let namer = Namer::new(outlines, &survey.lexicon, &survey.api.title);
     let (short, candidates): (Vec<_>, Vec<_>) =
         outlines.iter().map(|it| namer.candidates(it)).unzip();
+    // A name that is good enough stays, since scripts may use it.
+    let is_good = |at: usize, name: &String| {
+        short[at].as_ref() == Some(name) || candidates[at].contains(name)
+    };
+    chosen.extend(
+        first.iter().filter(|(at, it)| is_good(**at, &it.0)).map(|(at, it)| (*at, it.0.clone())),
+    );
     // Of those that want one name, an item that a `POST` makes has a better claim than a mere link.
     let claim = |at: usize| (!outlines[at].is_made_by_post(), namer.depth(&outlines[at]));
     for round in 0..candidates.iter().map(Vec::len).max().unwrap_or(0) {

@@ -11,6 +11,21 @@ use crate::naming;
 const MAX_WORDS: usize = 12;
 const MAX_COMPOUND: usize = 4;
 
+/// Endings of a plural and of its singular, which count only where the document has that singular.
+const OTHER_PLURALS: &[(&str, &str)] = &[
+    ("ves", "f"),
+    ("ves", "fe"),
+    ("ices", "ex"),
+    ("ices", "ix"),
+    ("ses", "sis"),
+    ("ches", "che"),
+    ("ies", "ie"),
+    ("es", ""),
+    ("us", "u"),
+    ("people", "person"),
+    ("children", "child"),
+];
+
 #[derive(Debug, Default)]
 pub struct Lexicon {
     /// Each run of words in the name of a schema or a path parameter, by its letters.
@@ -83,13 +98,13 @@ impl Lexicon {
         if is_known(&usual.as_str()) && usual != word {
             return usual;
         }
-        // As in `statuses`, `caches` and `skus`.
-        let others = [word.strip_suffix("es"), word.strip_suffix('s')].into_iter().flatten();
-        let mut others = others
-            .filter(|it| it.len() > 2 && naming::plural(it) == word || word.ends_with("ches"));
+        let stems = OTHER_PLURALS.iter().filter_map(|(plural, singular)| {
+            Some(format!("{}{singular}", word.strip_suffix(plural)?))
+        });
+        let mut others = stems.filter(|it| it.len() > 2);
         let is_a_name = self.named.contains_key(word) || word.ends_with("aas") || word.len() < 4;
-        match others.find(is_known) {
-            Some(other) => other.to_owned(),
+        match others.find(|it| is_known(&it.as_str())) {
+            Some(other) => other,
             None if is_a_name => word.to_owned(),
             None => usual,
         }

@@ -24,6 +24,8 @@ fn kinds_have_the_names_that_a_person_would_choose() {
         ("/k8s/{k8sId}/tokens", "InlineObject2", "K8sToken"),
         ("/policies/password", "InlineObject3", "PasswordPolicy"),
         ("/wheels/instances", "WheelDto", "Wheel"),
+        ("/shelves", "ShelfDto", "Shelf"),
+        ("/clusters/{cluster}/keys", "Key", "Key"),
         ("/secrets", "Secret", "ShopSecret"),
         ("/sheds/{shed}/labels", "Label", "ShedLabel"),
         ("/boats/{boat}/labels", "Label", "BoatLabel"),
