@@ -119,11 +119,10 @@ impl<'a> Namer<'a> {
         }
         let versions = outline.words.iter().filter(|(word, _)| is_version(word));
         names.extend(versions.map(|(word, _)| format!("{base}{}", naming::kind(word))));
-        names.extend(
-            [format!("{}{base}", self.api), format!("{noun}Item")]
-                .into_iter()
-                .filter(|_| !is_fit(&base)),
-        );
+        if !is_fit(&base) {
+            let longer = [format!("{}{base}", self.api), format!("{noun}Item")];
+            names.extend(longer.into_iter().find(|it| is_fit(it)));
+        }
         let mut seen = HashSet::new();
         names.retain(|name| is_fit(name) && seen.insert(name.clone()));
         (Some(base).filter(|it| is_fit(it)), names)

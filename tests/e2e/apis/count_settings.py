@@ -1,4 +1,4 @@
-"""count_settings.py FILE MOST: print how many settings each kind of an orc.toml has, and fail if one has more than MOST.
+"""count_settings.py FILE MOST: print how many settings each kind of an orc.toml has. Fail if one has over MOST.
 
 A setting is a key whose value is no table. `resource` only says which kind is meant, and does not count.
 """
