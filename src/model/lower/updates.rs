@@ -110,7 +110,10 @@ fn on_remove(subject: &Subject<'_>, input: &Input, in_update: Option<&Schema>) -
     let documented = in_update.and_then(|schema| schema.default.as_ref());
     // The catalog's descriptions call many a field nullable that is not.
     let is_nullable = subject.is_inferred() && in_update.is_some_and(|schema| schema.nullable);
+    let is_state = subject.settings.states.field.as_ref() == Some(&input.wire);
     match (input.default.as_ref().or(documented), &input.shape) {
+        // The server moves a state on by itself, so there is none to go back to.
+        _ if is_state && subject.is_inferred() => OnRemove::Keep,
         (Some(value), shape)
             if input.source == Source::Literal
                 && shape.is_scalar()

@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::shapes::{PLAIN, PLAIN_CALLS};
 use super::{check_calls, check_note, document, object, preview};
+use crate::stages::config::OnRemove;
 
 #[test]
 fn an_id_is_found_under_other_names() {
@@ -108,4 +109,16 @@ fn no_field_refers_to_a_singleton() {
     let lines = format!("{PLAIN}\nGET /alarm - Alarm\nPUT /alarm Alarm");
     let api = document(&lines, json!({"NewToy": sent, "Alarm": object("id loudness")}));
     assert_eq!(preview(&api, "Toy", "").kind.input("alarm_id").unwrap().name.json, "alarmID");
+}
+
+#[test]
+fn a_state_that_leaves_the_spec_is_not_cleared() {
+    let state = |values: &[&str]| json!({"type": ["string", "null"], "enum": values});
+    let mut shown = object("id name");
+    shown["properties"]["state"] = state(&["queued", "running", "failed"]);
+    let change = json!({"properties": {"state": state(&["queued", "failed"])}});
+    let lines = format!("{PLAIN}\nPATCH /toys/{{id}} Change Toy");
+    let kind = preview(&document(&lines, json!({"Toy": shown, "Change": change})), "Toy", "").kind;
+    assert_eq!(kind.states.as_ref().unwrap().field, "state");
+    assert_eq!(kind.input("state").unwrap().update.as_ref().unwrap().on_remove, OnRemove::Keep);
 }
