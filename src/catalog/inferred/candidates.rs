@@ -166,7 +166,10 @@ fn is_fuller(name: &str, noun: &str, path: &str) -> bool {
         (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
     let is_named_after =
         |end: usize| words[end..].iter().filter(|word| !path.contains(*word)).count() <= 1;
-    runs.any(|run| words[run.clone()].concat() == noun && is_named_after(run.end))
+    // `/orgs` has organizations.
+    let is_spelt_out = |it: &String| it.starts_with(&noun) && naming::singular(it) == *it;
+    (words.last().is_some_and(is_spelt_out)
+        || runs.any(|run| words[run.clone()].concat() == noun && is_named_after(run.end)))
         && words.iter().filter(|word| !path.contains(*word)).count() <= 2
 }
 

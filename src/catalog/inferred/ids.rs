@@ -14,6 +14,9 @@ const ID_WORDS: &[&str] = &["id", "pk", "uuid", "uid", "sid", "gid", "guid"];
 /// Fields that pick an item by something that a person has chosen.
 const NAMES: &[&str] = &["name", "slug", "key", "username", "login", "alias", "code"];
 
+/// Fields that count an item within its parent, and that a path may have in the place of its ID.
+const NUMBERS: &[&str] = &["number", "index", "iid"];
+
 /// Holds a singleton's path, if the resource has an `id` of its own.
 const OWN_PATH: &str = "own_path";
 
@@ -202,7 +205,9 @@ fn guessed(
         || (described.ty == Type::String
             && id.is_none_or(|it| !agrees(&it))
             && !mentions(&said, "id"));
+    let has_other_number = NUMBERS.iter().any(|it| spelling(shown, it).is_some());
     let found = match (is_id, is_name) {
+        _ if has_other_number && described.ty == Type::Integer && !is_called_id(parameter) => None,
         (true, _) if described.ty == Type::Integer => id.copied(),
         // With no ID at all, only a key that the server makes will do, unless a name is said to.
         (true, _) => id.copied().or_else(shortened).or_else(|| {

@@ -122,3 +122,13 @@ fn a_state_that_leaves_the_spec_is_not_cleared() {
     assert_eq!(kind.states.as_ref().unwrap().field, "state");
     assert_eq!(kind.input("state").unwrap().update.as_ref().unwrap().on_remove, OnRemove::Keep);
 }
+
+#[test]
+fn of_two_numbers_neither_is_guessed_to_be_the_id() {
+    let number = json!({"type": "integer"});
+    let shown = json!({"properties": {"id": number, "number": number}});
+    let mut api = document(&PLAIN.replace("{id}", "{position}"), json!({"Toy": shown}));
+    api["paths"]["/toys/{position}"]["parameters"] =
+        json!([{"name": "position", "in": "path", "schema": number}]);
+    check_note(&preview(&api, "Toy", ""), "does not show what identifies");
+}

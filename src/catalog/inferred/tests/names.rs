@@ -24,6 +24,7 @@ fn kinds_have_the_names_that_a_person_would_choose() {
         ("/k8s/{k8sId}/tokens", "InlineObject2", "K8sToken"),
         ("/policies/password", "InlineObject3", "PasswordPolicy"),
         ("/wheels/instances", "WheelDto", "Wheel"),
+        ("/orgs", "OrganizationDto", "Organization"),
         ("/shelves", "ShelfDto", "Shelf"),
         ("/clusters/{cluster}/keys", "Key", "Key"),
         ("/secrets", "Secret", "ShopSecret"),
