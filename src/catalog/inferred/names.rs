@@ -1,6 +1,6 @@
 //! Gives each resource of a document a name for its kind that no other has.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::candidates::Namer;
 use super::kinds;
@@ -36,7 +36,8 @@ pub fn of(survey: &Survey) -> Vec<Names> {
         outlines.iter().map(|it| namer.candidates(it)).unzip();
     // A name that is good enough stays, since scripts may use it.
     let is_good = |at: usize, name: &String| {
-        short[at].as_ref() == Some(name) || candidates[at].contains(name)
+        owners[&key(name)] == at
+            && (short[at].as_ref() == Some(name) || candidates[at].contains(name))
     };
     chosen.extend(
         first.iter().filter(|(at, it)| is_good(**at, &it.0)).map(|(at, it)| (*at, it.0.clone())),
@@ -79,7 +80,7 @@ pub fn of(survey: &Survey) -> Vec<Names> {
 }
 
 /// The name and the alias of each plain collection, by its place among `outlines`.
-fn of_the_first_edition(outlines: &[Outline]) -> HashMap<usize, (String, Option<String>)> {
+fn of_the_first_edition(outlines: &[Outline]) -> BTreeMap<usize, (String, Option<String>)> {
     let plain =
         outlines.iter().enumerate().filter_map(|(at, it)| Some((at, it.plain_name.clone()?)));
     let mut plain = Vec::from_iter(plain);

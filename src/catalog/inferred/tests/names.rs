@@ -57,3 +57,11 @@ fn a_name_of_the_first_edition_stays_with_its_resource() {
         assert_eq!([path("ClusterRead"), path("Toy")], ["/clusters", "/sheds/{shed}/kites"]);
     }
 }
+
+#[test]
+fn no_two_names_differ_only_in_case() {
+    let api = collections(&[("/sheds/add-ons", "AddOn"), ("/boats/addons", "Addon")]);
+    let catalog = catalog(&api, Edition::LATEST);
+    let names = Vec::from_iter(catalog.entries().map(|it| it.kind.to_lowercase()));
+    assert_eq!(names, ["boataddon", "addon"]);
+}
