@@ -45,6 +45,7 @@ mod rest;
 #[cfg(test)]
 mod scenarios;
 mod secrecy;
+mod secret_entries;
 mod secret_names;
 mod shared;
 mod spelling;

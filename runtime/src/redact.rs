@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+pub(crate) use crate::secret_entries::entries;
 use crate::secret_names::names_a_secret;
 
 /// What is shown in place of a secret.
@@ -40,44 +41,12 @@ pub(crate) fn texts(value: &mut Value) {
     }
 }
 
-/// Removes from `value`, at any depth, the entries whose names tell of a secret.
-pub(crate) fn entries(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(entries),
-        Value::Object(fields) => {
-            let (is_pair, is_secret_pair) = (fields.contains_key("value"), is_secret_pair(fields));
-            fields.retain(|name, value| {
-                let is_secret = match name.as_str() {
-                    "key" => !is_pair && value.is_string(),
-                    "value" => is_secret_pair,
-                    name => names_a_secret(name) && !value.is_boolean(),
-                };
-                entries(value);
-                !is_secret
-            });
-        }
-        _ => {}
-    }
-}
-
 /// Whether a server has put `value` in place of a secret: `****`, `sk-****1234`, `<redacted>`.
 pub(crate) fn is_a_mask(value: &str) -> bool {
     let word = value.trim_matches(|letter: char| !letter.is_alphanumeric());
     let is_word = |it: &&str| word.eq_ignore_ascii_case(it);
     ["***", "•••"].iter().any(|it| value.contains(it))
         || ["hidden", "masked", "redacted"].iter().any(is_word)
-}
-
-/// As in `{"name": "DB_PASSWORD", "value": …}` and `{"type": "secret", "value": …}`.
-fn is_secret_pair(fields: &Map<String, Value>) -> bool {
-    fields.iter().any(|(name, value)| match value {
-        Value::String(text) => ["key", "name", "type"].contains(&&**name) && names_a_secret(text),
-        Value::Bool(true) => {
-            let name = name.to_ascii_lowercase();
-            name.ends_with("secret") || name.ends_with("sensitive")
-        }
-        _ => false,
-    })
 }
 
 /// A key that has been cut short is hidden to the end of the text.

@@ -2,13 +2,12 @@
 // CRD and what the runtime keeps out of a status go by one list. It may use only `std`.
 
 /// Endings of a name without its separators: `rootPassword`, `privatekey`.
-const ENDINGS: &str = "adminpass authorizationheader bindpass connectionstring connectionuri \
-    connectionurl connecturi credential keytab kubeconfig passcode passphrase passwd password \
-    saltedvalue secret serviceaccountjson token";
+const ENDINGS: &str = "adminpass authorizationheader backupcode bindpass connectionstring \
+    connectionuri connectionurl connecturi credential keytab kubeconfig otpseed p12file passcode \
+    passphrase passwd password pfxfile recoverycode saltedvalue secret serviceaccountjson token";
 
 /// Last words that are too short to tell anything as the end of a longer word.
-const LAST_WORDS: &str =
-    "authorization blob community cvc cvv dsn hmac jwk jwt otp pass pfx pin psk pw pwd salt";
+const LAST_WORDS: &str = "authorization bearer blob community cvc cvv dsn hmac jwk jwt otp p12 pass pfx pin pkcs12 psk pw pwd salt";
 
 /// What makes a key a secret when it stands before `key`.
 const SORTS_OF_KEY: &str = "access account activation admin api app application auth \

@@ -61,7 +61,8 @@ fn spread(key: &str, value: &Value, form: &mut Serializer<'_, String>) {
     }
 }
 
-fn text(value: &Value) -> String {
+/// A value as a form or a query has it: a string without quotes, and nothing for `null`.
+pub(super) fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),

@@ -158,7 +158,8 @@ impl Operation {
 
     /// Query parameters that go with the call. A search may override those of a list.
     ///
-    /// A value may have `{id}` and the parents' parameters, as a path may.
+    /// A value may have `{id}` and the parents' parameters, as a path may. In an update or a delete
+    /// it may also be `{.field}`: what a read just before the call has at that dotted path.
     pub const fn query(mut self, query: &'static [(&'static str, &'static str)]) -> Self {
         self.query = query;
         self

@@ -145,10 +145,21 @@ impl Pager {
             }
             return Ok(None);
         };
+        // A link only adds to our query. A page's own parameter replaces that of the first page.
+        let own = match self.paging {
+            Paging::Cursor { parameter, .. }
+            | Paging::Page { parameter, .. }
+            | Paging::Offset(parameter) => Some(parameter),
+            _ => None,
+        };
+        let kept = self
+            .filters
+            .iter()
+            .filter(|(name, _)| Some(name.as_str()) != own);
         let added = added
             .into_iter()
-            .filter(|(name, _)| self.filters.iter().all(|(ours, _)| ours != name));
-        let query: Query = self.filters.iter().cloned().chain(added).collect();
+            .filter(|(name, _)| kept.clone().all(|(ours, _)| ours != name));
+        let query: Query = kept.clone().cloned().chain(added).collect();
 
         if self.visited.len() >= MAX_PAGES {
             return Err(incomplete(&format!("it has more than {MAX_PAGES} pages")));

@@ -147,6 +147,45 @@ async fn a_conflict_is_no_refusal_if_the_version_has_moved_on() {
 }
 
 #[tokio::test]
+async fn a_query_can_hold_what_was_just_read() {
+    const VERSION: &[(&str, &str)] = &[("v", "{.Version.Index}"), ("tag", "{.etag}")];
+    const CALLS: Operations = Operations::new()
+        .read(Operation::get("toys/{id}"))
+        .update(Operation::post("toys/{id}").query(VERSION))
+        .delete(Operation::delete("toys/{id}").query(VERSION));
+    let shop = Shop::new(|_| ok(json!({"id": 7, "size": 1, "Version": {"Index": 12}}))).await;
+    let toys = TOYS.operations(&CALLS).update_repeats(&["size"]);
+    shop.api(&toys)
+        .update("7", &json!({"name": "a"}))
+        .await
+        .unwrap();
+    shop.api(&toys).delete("7").await.unwrap();
+    let lines = [
+        "GET /toys/7",
+        "POST /toys/7?v=12",
+        "GET /toys/7",
+        "DELETE /toys/7?v=12",
+    ];
+    assert_eq!(shop.server.lines(), lines);
+    assert_eq!(shop.server.seen()[1].body, json!({"name": "a", "size": 1}));
+}
+
+#[tokio::test]
+async fn a_later_page_replaces_the_number_that_the_first_needs() {
+    let toys = TOYS
+        .list_key("toys")
+        .paging(BY_NUMBER)
+        .list_query(&[("page", "1")]);
+    let shop = Shop::new(|seen| match seen.target.as_str() {
+        "/toys?page=1" => ok(json!({"toys": [{"id": 1}]})),
+        "/toys?page=2" => ok(json!({"toys": [{"id": 2}]})),
+        _ => ok(json!({"toys": []})),
+    })
+    .await;
+    assert_eq!(shop.count(toys).await.unwrap(), 2);
+}
+
+#[tokio::test]
 async fn no_page_is_asked_for_after_one_that_says_it_is_the_last() {
     let toys = TOYS.list_key("toys").paging(BY_NUMBER);
     for toys in [toys.paging_more("next"), toys.paging_pages("pages")] {

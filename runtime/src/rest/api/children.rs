@@ -8,6 +8,7 @@ use super::Api;
 use crate::cloud::{CloudError, Outcome};
 use crate::field_path::FieldPath;
 use crate::rest::children::{Children, Pattern, placeholder};
+use crate::rest::form::text;
 use crate::rest::paging::{Page, Pager};
 
 /// The most children of one sort that are named. They end up in a condition.
@@ -181,14 +182,6 @@ fn named(sort: &str, ids: Vec<String>) -> impl Iterator<Item = String> {
     let rest = (ids.len() > NAMED).then(|| "and others".to_owned());
     let first = ids.into_iter().take(NAMED);
     first.map(move |id| format!("{sort} {id}")).chain(rest)
-}
-
-fn text(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
 }
 
 #[cfg(test)]

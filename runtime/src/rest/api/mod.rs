@@ -1,5 +1,6 @@
 //! The calls on one collection.
 
+mod as_read;
 mod children;
 mod create;
 mod list;
@@ -13,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use self::as_read::AsRead;
 pub(crate) use self::update::FromSpec;
 use super::collection::Collection;
 use super::lenient::decode;
@@ -119,10 +121,11 @@ impl<'a> Api<'a> {
     /// Asks for a resource to be deleted. It may take a while to go.
     pub async fn delete(&self, id: &str) -> Result<(), CloudError> {
         let delete = needed("delete", self.collection.calls().delete)?;
-        self.call(self.request(&delete, Some(id))?)
-            .await
-            .map(drop)
-            .map_err(|error| error.about(id))
+        let mut read = AsRead::new(self, id);
+        match self.call(read.request(&delete).await?).await {
+            Ok(_) => Ok(()),
+            Err(error) => Err(read.judged(error).await),
+        }
     }
 
     /// Replaces a resource's tags with `PUT <item>/tags`, if the two sets differ.

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
+use super::as_read::AsRead;
 use super::{Api, Body, needed};
 use crate::cloud::CloudError;
-use crate::field_path::FieldPath;
 use crate::rest::body::{keep_others, replace_objects};
 use crate::rest::collection::UpdateFormat;
 use crate::rest::form::Encoding;
@@ -20,38 +20,31 @@ pub(crate) struct FromSpec {
     pub is_repeat: bool,
 }
 
-/// Where a read had a value that an update repeats, and that value.
-type Copied = Vec<(&'static str, Value)>;
-
 impl Api<'_> {
     pub(super) async fn update_value(&self, id: &str, mut body: Body) -> Result<(), CloudError> {
         let update = needed("update", self.collection.calls().update)?;
-        let copied = self.complete(id, update.encoding, &mut body.fields).await?;
-        let request = self.request(&update, Some(id))?;
+        let mut read = AsRead::new(self, id);
+        self.complete(&mut read, update.encoding, &mut body.fields)
+            .await?;
+        let request = read.request(&update).await?;
         let request = self
             .collection
             .update_request(&update, request, body.fields);
-        let Err(error) = self.call(request).await else {
-            return Ok(());
-        };
-        let error = error.about(id).hiding(&body.secrets);
-        // A conflict is terminal, unless it may be over a version that is no longer the latest.
-        if matches!(error.status(), Some(409 | 412)) && self.is_stale(id, &copied).await? {
-            let message = format!("the resource changed after it was read: {error}");
-            return Err(CloudError::not_sent(message));
+        match self.call(request).await {
+            Ok(_) => Ok(()),
+            Err(error) => Err(read.judged(error.hiding(&body.secrets)).await),
         }
-        Err(error)
     }
 
     /// Adds to the changed `fields` what would be lost or refused without it.
     async fn complete(
         &self,
-        id: &str,
+        read: &mut AsRead<'_>,
         encoding: Encoding,
         fields: &mut Value,
-    ) -> Result<Copied, CloudError> {
+    ) -> Result<(), CloudError> {
         let Value::Object(fields) = fields else {
-            return Ok(Vec::new());
+            return Ok(());
         };
         let from_spec = self.from_spec.map(|it| it.lock().clone());
         let FromSpec {
@@ -68,9 +61,9 @@ impl Api<'_> {
         let merges = self.collection.update_format == UpdateFormat::MergePatch;
         let shares_keys = (merges || stated.is_object()) && fields.values().any(Value::is_object);
         if lacking.is_empty() && !shares_keys {
-            return Ok(Vec::new());
+            return Ok(());
         }
-        let current = self.get_value(id).await?;
+        let current = read.resource().await?;
         for (name, sent) in fields.iter_mut() {
             match (merges, stated.get(name)) {
                 // Each key of such a form stands alone, and replies have some that it refuses.
@@ -88,25 +81,13 @@ impl Api<'_> {
                 (false, None) => {}
             }
         }
-        let mut copied = Vec::new();
         for (field, place) in lacking {
-            let value = FieldPath::new(place).get(&current);
-            if let Some(value) = value.filter(|it| !it.is_null()) {
-                fields.insert(field.to_owned(), value.clone());
-                copied.push((place, value.clone()));
-            }
+            fields.extend(
+                read.copy(place)
+                    .await?
+                    .map(|value| (field.to_owned(), value)),
+            );
         }
-        Ok(copied)
-    }
-
-    /// Whether the resource no longer has what was `copied` from it.
-    async fn is_stale(&self, id: &str, copied: &Copied) -> Result<bool, CloudError> {
-        if copied.is_empty() {
-            return Ok(false);
-        }
-        let now = self.get_value(id).await?;
-        Ok(copied
-            .iter()
-            .any(|(place, value)| FieldPath::new(place).get(&now) != Some(value)))
+        Ok(())
     }
 }
