@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use heck::{ToKebabCase, ToSnakeCase, ToUpperCamelCase};
 
 pub use self::path::is_path;
-pub(crate) use self::path::{is_same_path, item_path, parameters, without_format};
+pub(crate) use self::path::{
+    field_as_read, is_same_path, item_path, parameter, parameters, without_format,
+};
 
 /// Words that Kubernetes APIs spell in capitals, except at the start of a field's name.
 const ACRONYMS: &[&str] = &[
@@ -131,6 +133,11 @@ pub fn is_version(segment: &str) -> bool {
     numbers.is_some_and(|mut numbers| numbers.all(|number| number.parse::<u8>().is_ok()))
 }
 
+/// Like [`is_version`], with any ending: `v2beta1`.
+pub(crate) fn names_a_version(word: &str) -> bool {
+    word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
 /// `vipSubnetID`: a field of a CRD.
 pub fn field(name: &str) -> String {
     let words = words(name);
@@ -218,6 +225,11 @@ pub fn singular(word: &str) -> String {
     } else {
         word.strip_suffix('s').unwrap_or(word).to_owned()
     }
+}
+
+/// `loadbalancer`: what `name` is one or several of, for telling whether two words mean the same.
+pub(crate) fn noun(name: &str) -> String {
+    singular(&folded(name))
 }
 
 /// The names in use in one namespace, each with the last number that was put after it.

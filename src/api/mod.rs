@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use calls::{Call, Calls, Request};
 pub use clues::{Clues, ObjectType};
+pub(crate) use schema::lift;
 pub use schema::{Caveat, Fields, InVariant, Limits, Schema, Type};
 pub use security::Security;
 

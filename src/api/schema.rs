@@ -144,6 +144,12 @@ impl Schema {
         self.limits.format.as_deref() == Some(Self::SET)
     }
 
+    /// Whether it is a list of RFC 6902 operations.
+    pub(crate) fn is_json_patch(&self) -> bool {
+        let Type::List(step) = &self.ty else { return false };
+        matches!(&step.ty, Type::Object(it) if it.contains_key("op") && it.contains_key("path"))
+    }
+
     /// An object that is left untyped.
     pub(crate) fn cut_off() -> Self {
         Self { caveat: Some(Caveat::CutOff), ..Type::Map(Box::default()).into() }
@@ -161,6 +167,11 @@ impl Schema {
             Type::List(ref mut item) => item,
             _ => self,
         }
+    }
+
+    /// The fields of this object.
+    pub(crate) fn object(&self) -> Option<&Fields> {
+        self.fields().filter(|_| matches!(self.ty, Type::Object(_)))
     }
 
     /// The fields of this object, or of the objects in this list.
@@ -187,5 +198,13 @@ impl Schema {
             Type::List(item) => item.fields_mut(),
             _ => None,
         }
+    }
+}
+
+/// Puts the fields of the object under `key` in its place. An outer field wins over its namesake.
+pub(crate) fn lift(fields: &mut Fields, key: &str) {
+    if let Some(Type::Object(inner)) = fields.get(key).map(|wrapper| wrapper.ty.clone()) {
+        fields.shift_remove(key);
+        inner.into_iter().for_each(|(name, schema)| _ = fields.entry(name).or_insert(schema));
     }
 }

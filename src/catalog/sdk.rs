@@ -161,5 +161,5 @@ impl<'a> Package<'a> {
 
 /// What a segment of a path is the plural of, without case or separators.
 fn noun(segment: &str) -> String {
-    naming::singular(&folded(segment.trim_start_matches("os-")))
+    naming::noun(segment.trim_start_matches("os-"))
 }

@@ -189,7 +189,9 @@ impl Skipped {
     fn general_help(&self) -> Option<String> {
         let help = self.help.as_ref()?;
         Some(match &self.kind {
-            Some(kind) => help.replace(&format!("kinds.{kind}"), "kinds.KIND"),
+            Some(kind) => help
+                .replace(&format!("kinds.{kind}"), "kinds.KIND")
+                .replace(&format!("--kind {kind}`"), "--kind KIND`"),
             None => help.clone(),
         })
     }

@@ -47,7 +47,7 @@ settings! {
         verb: Method,
         /// Its path, with `{id}` and the parents' parameters.
         path: String,
-        /// Query parameters that go with it. A value may have parameters, as the path may.
+        /// Query parameters that go with it. A value may have parameters, as the path may, or be a `{.field}`.
         query: IndexMap<String, String>,
         /// Where the fields sit in the request.
         request: Place,
@@ -170,7 +170,10 @@ impl OperationsSettings {
             [Role::Create, Role::List, Role::Read].into_iter().filter_map(|it| self.path(it));
         let tables = Role::ALL.into_iter().filter_map(|role| self.table(role));
         let queries = tables.flat_map(OperationSettings::query_values);
-        paths.chain(queries).flat_map(naming::parameters).filter(|name| *name != "id")
+        paths
+            .chain(queries)
+            .flat_map(naming::parameters)
+            .filter(|it| *it != "id" && !it.starts_with('.'))
     }
 
     /// These settings, with `base` filling what they leave open.

@@ -7,6 +7,16 @@ pub fn is_path(path: &str) -> bool {
     })
 }
 
+/// The name in a segment that is one parameter and nothing else.
+pub fn parameter(segment: &str) -> Option<&str> {
+    segment.strip_prefix('{')?.strip_suffix('}').filter(|name| !name.contains('}'))
+}
+
+/// The dotted path in a query's value `{.field}`, which stands for what a read has there.
+pub fn field_as_read(value: &str) -> Option<&str> {
+    parameter(value)?.strip_prefix('.')
+}
+
 /// The name of each `{parameter}` in a path, or in a value of a query.
 pub fn parameters(text: &str) -> impl Iterator<Item = &str> {
     text.split('{').skip(1).filter_map(|rest| Some(after_brace(rest)?.0))

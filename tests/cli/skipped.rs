@@ -199,3 +199,19 @@ fn a_preset_names_only_the_first_of_many_kinds_that_it_leaves_out() {
     sandbox.run(&format!("{NEW} --preset all --dry-run")).exits(0).says("left out: 5 more");
     assert_eq!(skipped(&sandbox).len(), 45);
 }
+
+#[test]
+fn a_path_that_cannot_be_read_stops_only_the_kinds_that_it_could_belong_to() {
+    let lost = json!({"$ref": "paths/lost.json"});
+    let sandbox = sandbox([
+        collection("/ponds", &[]),
+        collection("/oaks", &[]),
+        json!({"/oaks/detail": lost, "/ponds/{pond}/fish": lost}),
+    ]);
+    sandbox.run_untouched(&format!("{NEW} --kind Oak")).exits(2).says("`paths/lost.json`");
+    sandbox.run(&format!("{NEW} --preset all")).exits(0).says("left out: Oak at /oaks");
+    assert!(sandbox.exists("c/src/kinds/pond/actuator.rs"));
+    let all = skipped(&sandbox);
+    let fish = all.iter().find(|it| it["resource"] == "/ponds/{pond}/fish").unwrap();
+    assert_eq!(fish["reason"], "its entry is a `$ref` that cannot be followed");
+}

@@ -122,7 +122,7 @@ paths:
       responses: {'200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Yoyo'}}}}}
     delete:
       responses: {'204': {description: OK}}
-  # Replies wrap and respell the fields, a listing has levels, and an update needs a version in its query.
+  # Replies wrap and respell the fields, a listing has levels, and writes need a version in their query.
   /letters:
     get:
       parameters: [{name: depth, in: query, schema: {type: integer, default: 0}}]
@@ -139,6 +139,7 @@ paths:
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/LetterInput'}}}}
       responses: {'204': {description: OK}}
     delete:
+      parameters: [{name: checksum, in: query, required: true, schema: {type: string}}]
       responses: {'204': {description: OK}}
   # A create has the name in its query.
   /flutes:
@@ -234,6 +235,8 @@ components:
     Letter:
       properties:
         id: {type: string, readOnly: true}
+        checksum: {type: string}
+        Version: {properties: {index: {type: integer}}}
         spec: {properties: {send_to: {type: string}, page_count: {type: integer}}}
     LetterInput:
       required: [SendTo]

@@ -1,4 +1,4 @@
-# Limits and names that an API server does not take as they are.
+# Limits and names that an API server does not take as they are, and fields whose tests are hard to get right.
 # The property test builds and installs this crate as its seed 1.
 openapi: 3.0.3
 info: { title: Limits, version: "1" }
@@ -14,8 +14,8 @@ paths:
     post: { requestBody: &one_list { content: { application/json: { schema: *list } } }, responses: { "201": *one_list } }
   /gauge-lists/{name}:
     get: { responses: { "200": *one_list } }
-    patch: { requestBody: *one_list, responses: { "200": *one_list } }
-    delete: { responses: { "204": {} } }
+    patch: { parameters: &version [{ name: version, in: query, required: true, schema: { type: integer } }], requestBody: *one_list, responses: { "200": *one_list } }
+    delete: { parameters: *version, responses: { "204": {} } }
 components:
   schemas:
     Gauge:
@@ -36,3 +36,12 @@ components:
       properties:
         name: { type: string, format: email }
         size: { type: integer }
+        version: { readOnly: true, properties: { index: { type: integer } } }
+        url: { type: string }
+        headers: { additionalProperties: { type: string } }
+        # The status screens this pair, and with it the `key` inside.
+        setting:
+          properties:
+            name: { type: string }
+            value: { type: string }
+            steps: { type: array, items: { required: [key], properties: { op: { type: string }, key: { type: string } } } }

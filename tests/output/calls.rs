@@ -96,8 +96,18 @@ fn fields_are_found_in_replies_that_wrap_and_respell_them() {
     ] {
         assert!(code.contains(part), "{part} in {code}");
     }
-    assert!(!code.contains("update_request"), "{code}");
-    assert!(format!("{:?}", rendered.notices).contains("needs the parameter `version`"));
+}
+
+#[test]
+fn a_version_in_the_query_is_the_one_that_was_read() {
+    let rendered = render("Letter", "");
+    let code = actuator(&rendered, "Letter");
+    assert!(code.contains(r#".query(&[("version", "{.Version.index}")])"#), "{code}");
+    assert!(
+        code.contains(r#"delete("letters/{id}").query(&[("checksum", "{.checksum}")])"#),
+        "{code}"
+    );
+    assert!(!rendered.files["config/samples/all.yaml"].text.contains("checksum"));
 
     let stated = render("Letter", "operations.update.query.version = '1'");
     let repeats = r#".update_echoes(&[("SendTo", "send_to"), ("PageCount", "page_count")])"#;

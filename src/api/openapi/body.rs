@@ -24,10 +24,10 @@ pub fn envelope<'s>(replies: &[&'s Schema], request: &'s Schema) -> Option<&'s s
 /// The fields of the item in `body`: none, if the body lacks the `envelope`.
 pub fn unwrap(body: &Schema, envelope: Option<&str>) -> Fields {
     let item = match envelope {
-        Some(key) => object(body).and_then(|fields| fields.get(key)),
+        Some(key) => body.object().and_then(|fields| fields.get(key)),
         None => Some(body),
     };
-    item.and_then(object).cloned().unwrap_or_default()
+    item.and_then(Schema::object).cloned().unwrap_or_default()
 }
 
 /// Reads the `reply` to a list request. Of several lists, the one most like an `item` is meant.
@@ -43,15 +43,9 @@ pub fn listing(reply: &Schema, item: &Fields) -> Option<Listing> {
         let shared = list.item.keys().filter(|name| item.contains_key(*name)).count();
         std::cmp::Reverse((shared, list.item.len()))
     })?;
-    let others = object(reply)?.iter().filter(|(key, _)| listing.key.as_ref() != Some(key));
+    let others = reply.object()?.iter().filter(|(key, _)| listing.key.as_ref() != Some(key));
     listing.extras = others.map(|(key, field)| (key.clone(), field.clone())).collect();
     Some(listing)
-}
-
-/// Whether `body` is a list of RFC 6902 operations.
-pub fn is_json_patch(body: &Schema) -> bool {
-    let is_step = |fields: &Fields| fields.contains_key("op") && fields.contains_key("path");
-    matches!(&body.ty, Type::List(step) if object(step).is_some_and(is_step))
 }
 
 impl Listing {
@@ -76,18 +70,11 @@ fn wrapper(body: &Schema) -> Option<&str> {
 
 /// The fields of `body`, apart from those about the message itself.
 fn payload(body: &Schema) -> impl Iterator<Item = (&str, &Schema)> {
-    let fields = object(body).into_iter().flatten().map(|(key, field)| (key.as_str(), field));
+    let fields = body.object().into_iter().flatten().map(|(key, field)| (key.as_str(), field));
     fields.filter(|(key, _)| is_payload(key))
 }
 
 /// Whether a body's `key` is about more than the message itself.
 pub fn is_payload(key: &str) -> bool {
     !matches!(key, "links" | "meta" | "truncated") && !key.ends_with("_links")
-}
-
-fn object(schema: &Schema) -> Option<&Fields> {
-    match &schema.ty {
-        Type::Object(fields) => Some(fields),
-        _ => None,
-    }
 }

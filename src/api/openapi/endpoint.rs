@@ -37,14 +37,14 @@ pub struct Content<'d> {
     pub schema: &'d Value,
 }
 
-/// Every endpoint of `document`.
+/// Every endpoint of `document`, but for those of its [`unreadable`] paths.
 pub fn all(document: &Document) -> Result<Vec<Endpoint<'_>>, Problem> {
     let mut found = Vec::new();
-    for (path, item) in entries(&document.root["paths"]).filter(|(path, _)| path.starts_with('/')) {
+    for (path, item) in paths(document) {
         if path.split('/').filter(|segment| !segment.is_empty()).count() > MAX_DEPTH {
             return Err(document.too_deep());
         }
-        let path_item = document.resolve(item)?;
+        let Ok(path_item) = document.resolve(item) else { continue };
         for (key, operation) in entries(path_item) {
             let method = match key {
                 "get" => Method::Get,
@@ -59,6 +59,15 @@ pub fn all(document: &Document) -> Result<Vec<Endpoint<'_>>, Problem> {
         }
     }
     Ok(found)
+}
+
+/// The paths whose entries are references that cannot be followed, each with the reason.
+pub fn unreadable(document: &Document) -> impl Iterator<Item = (&str, Problem)> {
+    paths(document).filter_map(|(path, item)| Some((path, document.resolve(item).err()?)))
+}
+
+fn paths(document: &Document) -> impl Iterator<Item = (&str, &Value)> {
+    entries(&document.root["paths"]).filter(|(path, _)| path.starts_with('/'))
 }
 
 impl Address {

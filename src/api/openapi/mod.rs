@@ -47,6 +47,9 @@ pub const MAX_EXPANSION: usize = 1_000_000;
 pub fn read(name: &str, text: &str) -> Result<Api, Problem> {
     let document = Document::parse(name, text)?;
     let mut resources = Vec::new();
+    if let Some((_, problem)) = endpoint::unreadable(&document).next() {
+        return Err(problem);
+    }
     for collection in Routes::new(&endpoint::all(&document)?).collections() {
         let collection = collection.try_map(|endpoint| Ok(endpoint.address()))?;
         resources.push(plain(&document, &collection, Edition::First)?);

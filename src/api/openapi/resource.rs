@@ -141,9 +141,8 @@ impl<'d> Request<'d> {
     }
 
     fn into_update(self, envelope: Option<&str>, created: &Fields) -> Operation {
-        let is_patch = |media_type: &&str| {
-            media_type.contains("json-patch") || body::is_json_patch(&self.body)
-        };
+        let is_patch =
+            |media_type: &&str| media_type.contains("json-patch") || self.body.is_json_patch();
         let json_patch = self.media_type.filter(is_patch).map(str::to_owned);
         let fields = if json_patch.is_some() {
             // A patch's schema names no fields, so any that a client can set is a candidate.

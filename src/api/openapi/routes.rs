@@ -5,6 +5,7 @@ use heck::ToSnakeCase;
 use indexmap::IndexMap;
 
 use super::endpoint::Endpoint;
+use crate::naming::parameter;
 use crate::stages::config::Method::{self, Delete, Get, Patch, Post, Put};
 
 /// A path's segments, with `None` for a parameter: documents spell one parameter in several ways.
@@ -167,9 +168,4 @@ fn shape(path: &str) -> Shape<'_> {
 
 fn below<'d>(shape: &[Option<&'d str>], segment: Option<&'d str>) -> Shape<'d> {
     [shape, &[segment]].concat()
-}
-
-/// The name in a segment that is one parameter and nothing else.
-fn parameter(segment: &str) -> Option<&str> {
-    segment.strip_prefix('{')?.strip_suffix('}').filter(|name| !name.contains('}'))
 }

@@ -1,8 +1,12 @@
 //! Reads a document's security schemes.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::document::{Document, elements, entries};
+use super::endpoint::Endpoint;
+use crate::secret_names::names_a_secret;
 use crate::stages::api::Security;
 
 /// The OAuth2 flows that need no browser, as OpenAPI 3 and Swagger 2 call them.
@@ -25,6 +29,21 @@ pub fn read(document: &Document) -> Security {
         has_oauth: schemes(document)
             .any(|it| it["type"] == "oauth2" || it["type"] == "openIdConnect"),
     }
+}
+
+/// The one parameter in `place` that is named like a secret and that most calls require. Some
+/// documents have that instead of a scheme.
+pub fn usual_key(endpoints: &[Endpoint<'_>], place: &str) -> Option<String> {
+    let mut counts = HashMap::<_, usize>::new();
+    for (name, parameter) in
+        endpoints.iter().flat_map(|it| it.parameters(place).unwrap_or_default())
+    {
+        *counts.entry(name).or_default() += usize::from(parameter["required"] == true);
+    }
+    let is_key = |name: &str| names_a_secret(name) && !name.eq_ignore_ascii_case("authorization");
+    let mut keys =
+        counts.into_iter().filter(|(name, count)| 2 * count > endpoints.len() && is_key(name));
+    keys.next().filter(|_| keys.next().is_none()).map(|(name, _)| name.to_owned())
 }
 
 /// One that cannot be read is left out, since a Secret can say all that it would.

@@ -28,6 +28,8 @@ pub(super) enum Topic {
     ListQuery(String),
     Query(String),
     Header(String),
+    /// The `header` or the `query` parameter that takes the login's key.
+    Key(&'static str),
     Echo(String),
     /// Any other setting of a field or an operation, by its dotted key: `fields.url.secret`.
     Setting(String),
@@ -53,6 +55,7 @@ impl Assumption {
             Topic::ListQuery(name) => format!("api.list-query.{name}"),
             Topic::Query(name) => format!("openapi.query.{name}"),
             Topic::Header(name) => format!("openapi.headers.{name}"),
+            Topic::Key(place) => format!("openapi.key-{place}"),
             Topic::Setting(key) => key.clone(),
             Topic::Unsendable => "custom".to_owned(),
             Topic::Echo(field) => format!("fields.{field}.echo"),
@@ -91,7 +94,7 @@ impl Assumption {
             }
             Topic::Setting(key) => is_given(settings, key),
             // These are not raised once the crate has them.
-            Topic::Query(_) | Topic::Header(_) | Topic::Unsendable => false,
+            Topic::Query(_) | Topic::Header(_) | Topic::Key(_) | Topic::Unsendable => false,
             Topic::Echo(field) => settings
                 .fields
                 .get(field)

@@ -2,6 +2,7 @@
 
 use super::replies::WRAPPERS;
 use super::{Draft, Topic};
+use crate::secret_names::names_a_secret;
 use crate::stages::api::{Fields, Schema, Type};
 use crate::stages::config::{Role, Stated};
 
@@ -165,7 +166,14 @@ impl Draft<'_> {
         let open: Vec<_> = headers
             .chain(query)
             .chain(listing)
-            .map(|(topic, name)| (topic, format!("a call needs a value for `{name}`")))
+            .map(|(topic, name)| match names_a_secret(name) && !self.edition.is_first() {
+                true => {
+                    let place = if matches!(topic, Topic::Header(_)) { "header" } else { "query" };
+                    let text = format!("a call needs `{name}`, which seems a secret, and the only one that a {place} can have is the login's");
+                    (Topic::Key(place), text)
+                }
+                false => (topic, format!("a call needs a value for `{name}`")),
+            })
             .collect();
         open.into_iter().for_each(|(topic, text)| self.ask(topic, text));
     }

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::naming;
+use crate::naming::{self, names_a_version};
+use crate::secret_names::is_among;
 use crate::stages::api::openapi::{Lexicon, Outline};
 
 /// Words in a schema's name that say which message it is for.
-const OF_MESSAGES: &str = "base body data detail detailed details dto entity full get info inspect item \
-    list minimal model nullable object out output read reply representation resource response \
-    result retrieve schema simple summary verbose view";
+const OF_MESSAGES: &str = "base body data describe description detail detailed details dto entity \
+    fields full get info inspect item list minimal model nullable object out output read reply \
+    representation resource response result retrieve schema simple summary verbose view wrapper";
 
 /// Nouns that say nothing without a word before them.
 const VAGUE: &str = "config configuration data detail info item metadata setting settings status";
@@ -55,7 +56,9 @@ impl<'a> Namer<'a> {
         let count = outline.words.len();
         let nouns = outline.words.iter().enumerate().filter(|(at, (word, is_parent))| {
             let is_root = OF_PATHS.contains(&word.as_str()) && !is_parent && at + 1 < count;
-            word.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_root && !is_version(word)
+            word.starts_with(|c: char| c.is_ascii_alphabetic())
+                && !is_root
+                && !names_a_version(word)
         });
         let nouns = Vec::from_iter(nouns.map(|(_, (word, is_parent))| (word.as_str(), *is_parent)));
         let Some((&(last, _), outer)) = nouns.split_last() else {
@@ -69,8 +72,11 @@ impl<'a> Namer<'a> {
         let schema = outline.schema_name.as_deref().and_then(|it| without_messages(it, &noun));
         let confirmed = schema.clone().filter(|it| is_fuller(it, &noun, &outline.path));
         // `/wheels/instances` has wheels, and `/wheels/spare` has spare wheels.
-        let of_heading =
-            || schema.filter(|it| heading.is_some_and(|word| is_same(it, &lexicon.noun(word))));
+        let of_heading = || {
+            schema.filter(|it| {
+                heading.is_some_and(|word| it.eq_ignore_ascii_case(&lexicon.noun(word)))
+            })
+        };
         let of_sort = || {
             let is_sort = !is_singleton && !lexicon.is_plural(last);
             let sorted = heading.filter(|word| is_sort && lexicon.is_plural(word));
@@ -86,12 +92,15 @@ impl<'a> Namer<'a> {
         };
         let parent = outer.iter().rfind(|(_, is_parent)| *is_parent).map(|(word, _)| *word);
         let own_parent = parent.filter(|it| !self.scopes.contains(it));
-        let telling = heading.filter(|word| !is_among(VAGUE, word) && confirmed.is_none());
-        let is_vague = is_among(VAGUE, &base);
+        let telling =
+            heading.filter(|word| !is_among(&word.to_lowercase(), VAGUE) && confirmed.is_none());
+        let is_vague = is_among(&base.to_lowercase(), VAGUE);
         let qualifier = own_parent.or(telling).or(outer.last().map(|it| it.0).filter(|_| is_vague));
         let is_part = is_singleton && own_parent.is_some() && confirmed.is_none();
         let mut names = vec![match qualifier {
-            Some(word) if is_vague || is_part || is_among(COMMON, &base) => before(word, &base),
+            Some(word) if is_vague || is_part || is_among(&base.to_lowercase(), COMMON) => {
+                before(word, &base)
+            }
             _ => base.clone(),
         }];
         // The parent tells most, and then all that leads up to the collection.
@@ -117,7 +126,7 @@ impl<'a> Namer<'a> {
                 heading.map_or(base.clone(), |word| before(word, &base))
             ));
         }
-        let versions = outline.words.iter().filter(|(word, _)| is_version(word));
+        let versions = outline.words.iter().filter(|(word, _)| names_a_version(word));
         names.extend(versions.map(|(word, _)| format!("{base}{}", naming::kind(word))));
         if !is_fit(&base) {
             let longer = [format!("{}{base}", self.api), format!("{noun}Item")];
@@ -140,10 +149,10 @@ fn without_messages(name: &str, noun: &str) -> Option<String> {
     // A package's name may come first.
     let is_packaged = all.len() > of_noun.len() && all[0] == "api" && name.starts_with("api");
     let all = &all[usize::from(is_packaged)..];
-    let is_kept = |word: &String| !is_among(OF_MESSAGES, word) || of_noun.contains(word);
+    let is_kept = |word: &String| !is_among(word, OF_MESSAGES) || of_noun.contains(word);
     let (start, end) = (all.iter().position(is_kept)?, all.iter().rposition(is_kept)?);
     let mut words = all[start..=end].to_vec();
-    words.pop_if(|last| is_version(last) || last.parse::<u32>().is_ok());
+    words.pop_if(|last| names_a_version(last) || last.parse::<u32>().is_ok());
     if words.iter().any(|word| ["get", "list", "read", "retrieve", "with"].contains(&word.as_str()))
     {
         return None;
@@ -173,19 +182,6 @@ fn is_fuller(name: &str, noun: &str, path: &str) -> bool {
         && words.iter().filter(|word| !path.contains(*word)).count() <= 2
 }
 
-fn is_among(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
-}
-
-fn is_same(a: &str, b: &str) -> bool {
-    a.eq_ignore_ascii_case(b)
-}
-
 fn is_fit(name: &str) -> bool {
     naming::fault_of_kind(name).is_none()
-}
-
-/// `v1`, `v2beta1`
-fn is_version(word: &str) -> bool {
-    word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }

@@ -4,6 +4,7 @@
 //! and one such item would hold every delete back for good.
 
 use super::{Draft, Topic};
+use crate::naming::without_format;
 use crate::problem::quoted;
 use crate::stages::config::{Role, Stated};
 
@@ -23,9 +24,9 @@ impl Draft<'_> {
 
 /// The rest of `path`, if that is a collection of the item at `item`. Parameters' names may differ.
 fn below(item: &str, path: &str) -> Option<String> {
-    let mut segments = path.trim_end_matches('/').split('/');
+    let mut segments = without_format(path).trim_end_matches('/').split('/');
     let agree = |a: &str, b: &str| a == b || (a.starts_with('{') && b.starts_with('{'));
-    let mut own = item.trim_end_matches('/').split('/');
+    let mut own = without_format(item).trim_end_matches('/').split('/');
     let is_below = own.all(|own| segments.next().is_some_and(|other| agree(own, other)));
     let rest = segments.collect::<Vec<_>>().join("/");
     (is_below && !rest.is_empty() && !rest.contains('{')).then_some(rest)
@@ -42,6 +43,7 @@ mod tests {
             ("/shelves/{shelf_id}/back/toys/", Some("back/toys")),
             ("/shelves/{shelf_id}/toys/{toy_id}/parts", None),
             ("/shelves/spare/toys", None),
+            ("/shelves/{shelf_id}/toys.json", Some("toys")),
             ("/shelves", None),
             ("/boxes/{id}/toys", None),
         ] {

@@ -2,9 +2,9 @@
 
 use super::fields::is_id_type;
 use super::ids::{is_called_id, is_id_word};
-use super::places::spelling;
+use super::places::{spelling, wraps_a_request};
 use super::{Draft, Topic};
-use crate::stages::api::{Type, Verb};
+use crate::stages::api::{Schema, Type, Verb};
 use crate::stages::config::Role;
 
 /// What a resource's name may be called, in any spelling.
@@ -61,7 +61,15 @@ impl Draft<'_> {
         let called = called.filter(|it| !self.edition.is_first() && Some(*it) != chosen);
         let unique = Vec::from_iter(chosen.into_iter().chain(called).cloned());
         self.settings.test.unique = Some(unique).filter(|it| !it.is_empty());
-        if let Some(name) = name {
+        let holds_it =
+            |(_, it): &(&String, &Schema)| it.object().is_some_and(|it| it.contains_key("name"));
+        let holder = fields.iter().filter(|(key, _)| wraps_a_request(key)).find(holds_it);
+        if let Some((key, _)) = holder.filter(|_| called.is_none() && chosen.is_none()) {
+            let text = format!(
+                "its name is inside `{key}`, so neither an import nor the search after a lost reply goes by it"
+            );
+            self.assume(Topic::Setting("api.lift".to_owned()), text);
+        } else if let Some(name) = name {
             let text = format!("`{name}` is taken to be its name, which defaults to the object's");
             self.assume(Topic::NameField, text);
             self.settings.name_field = Some(name);

@@ -1,12 +1,12 @@
 //! Works out what a create answers with: the resource, a part of it, a job or nothing.
 
-use std::cmp::Reverse;
-
 use super::places::{self, object, overlap};
-use super::{Draft, Topic, requests};
+use super::replies::WRAPPERS;
+use super::{Draft, Topic};
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::problem::quoted;
-use crate::stages::api::{Call, Calls, Fields, Schema, Type};
+use crate::stages::api::{Call, Calls, Fields, Schema, Type, lift};
 use crate::stages::config::{Holder, Job, Place, Role};
 
 const STATE_FIELDS: &[&str] = &["state", "status", "phase"];
@@ -45,6 +45,9 @@ const COMMON: &[&str] = &[
     "uuid",
 ];
 
+/// Fields that tell a job, even one whose ID is a `name`.
+const TELLING: &[&str] = &["done", "operationtype", "targetid", "targetlink"];
+
 /// The most fields that a job has.
 const JOB_FIELDS: usize = 20;
 
@@ -58,7 +61,7 @@ impl Draft<'_> {
             is_singleton || self.resource.create.fields.get(&id).is_some_and(|it| !it.read_only);
         let shown = |(place, fields): &(Place, &Fields)| {
             let mut fields = (*fields).clone();
-            self.settings.api.lift.iter().for_each(|key| requests::lift(&mut fields, key));
+            self.settings.api.lift.iter().for_each(|key| lift(&mut fields, key));
             (place.clone(), fields)
         };
         let is_job =
@@ -80,7 +83,7 @@ impl Draft<'_> {
             it.contains_key(&id)
                 && (place.outer.is_empty() || overlap(it, &self.resource.response) * 2 > it.len())
         });
-        let found = found.min_by_key(|(_, it)| Reverse(overlap(it, &self.resource.response)));
+        let found = self.likeliest(found.collect());
 
         match (found, job) {
             (Some((place, fields)), _) => self.created(create, place, fields),
@@ -101,13 +104,50 @@ impl Draft<'_> {
         }
     }
 
+    /// Of the objects in a create's reply that have the resource's fields, the one that was made.
+    fn likeliest(&mut self, mut found: Vec<(Place, Fields)>) -> Option<(Place, Fields)> {
+        let stated = self.user.operations.table(Role::Create).and_then(|it| it.reply.as_ref());
+        if let Some(at) = found.iter().position(|(place, _)| Some(place) == stated) {
+            return Some(found.swap_remove(at));
+        }
+        let resource = &*self.resource;
+        let most = found.iter().map(|(_, it)| overlap(it, &resource.response)).max()?;
+        found.retain(|(_, it)| overlap(it, &resource.response) == most);
+        let collection =
+            naming::without_format(&resource.path).rsplit('/').find(|it| !it.is_empty());
+        let is_named = |(place, _): &(Place, Fields)| {
+            let key = FieldPath::new(&place.outer).last();
+            key.is_empty()
+                || WRAPPERS.contains(&key)
+                || Some(&place.outer) == resource.envelope.as_ref()
+                || collection.is_some_and(|it| naming::noun(it) == naming::noun(key))
+        };
+        let named = found.iter().position(is_named);
+        let places = quoted(found.iter().map(|(place, _)| place.to_string()), "and");
+        let topic = Self::about(Role::Create, "reply");
+        match (named, found.len()) {
+            (Some(_), _) => {}
+            (None, 1) => self.assume(
+                topic,
+                format!("{places} in the reply to a create is taken to be what was made"),
+            ),
+            (None, _) => self.ask(
+                topic,
+                format!("the reply to a create has {places}, and any could be what was made"),
+            ),
+        }
+        Some(found.swap_remove(named.unwrap_or(0)))
+    }
+
     fn created(&mut self, create: &Call, place: Place, fields: Fields) {
         let resource = &mut *self.resource;
         self.settings.api.read_after_create =
             Some(resource.response.keys().any(|it| !fields.contains_key(it)));
-        if let Some(first) = place.outer.split('.').next().filter(|it| !it.is_empty()) {
+        if !place.outer.is_empty() {
+            let is_a_job = |it: &Fields| is_job(it, &resource.response, &resource.create.fields);
             self.beside_created = object(&create.reply).cloned().unwrap_or_default();
-            self.beside_created.shift_remove(first);
+            self.beside_created.retain(|_, it| !object(it).is_some_and(is_a_job));
+            remove(&mut self.beside_created, FieldPath::new(&place.outer));
         }
         resource.clues.created = fields;
         if place != Place::new(resource.envelope.as_deref(), Holder::Itself, None) {
@@ -143,7 +183,7 @@ impl Draft<'_> {
             let error =
                 fields.get("error").and_then(object).is_some_and(|it| it.contains_key("message"));
             let polled = Job {
-                id: inside(["id", "uuid"].into_iter().find(|key| job.contains_key(*key))?),
+                id: inside(["id", "uuid", "name"].into_iter().find(|key| job.contains_key(*key))?),
                 path: read.path.clone(),
                 reply,
                 state: state.clone(),
@@ -177,6 +217,16 @@ impl Draft<'_> {
     }
 }
 
+fn remove(fields: &mut Fields, path: FieldPath<'_>) {
+    let Some((outer, rest)) = path.split() else { return drop(fields.shift_remove(path.as_str())) };
+    if let Some(inner) = fields.get_mut(outer).and_then(Schema::fields_mut) {
+        remove(inner, rest);
+        if inner.is_empty() {
+            fields.shift_remove(outer);
+        }
+    }
+}
+
 /// The field that holds a state.
 fn state(fields: &Fields) -> Option<(&String, &Schema)> {
     let mut found = STATE_FIELDS.iter().filter_map(|name| fields.get_key_value(*name));
@@ -187,13 +237,18 @@ fn state(fields: &Fields) -> Option<(&String, &Schema)> {
 fn is_job(fields: &Fields, shown: &Fields, sent: &Fields) -> bool {
     let own =
         Vec::from_iter(fields.keys().filter(|it| !COMMON.contains(&naming::folded(it).as_str())));
-    let shared =
-        own.iter().filter(|name| shown.contains_key(**name) || sent.contains_key(**name)).count();
+    let is_shared = |name: &String| shown.contains_key(name) || sent.contains_key(name);
+    let shared = own.iter().filter(|name| is_shared(name)).count();
     let is_summary = fields.keys().all(|name| shown.contains_key(name));
+    let is_telling =
+        |name: &&String| TELLING.contains(&naming::folded(name).as_str()) && !is_shared(name);
     let has_id = fields.contains_key("id") || fields.contains_key("uuid");
-    has_id
+    let is_like_one = has_id
         && fields.len() <= JOB_FIELDS
         && state(fields).is_some()
         && !is_summary
-        && 3 * shared <= own.len()
+        && 3 * shared <= own.len();
+    let says_so =
+        (state(fields).is_some() || fields.contains_key("done")) && own.iter().any(is_telling);
+    is_like_one || (says_so && (has_id || fields.contains_key("name")) && 2 * shared <= own.len())
 }

@@ -70,6 +70,25 @@ impl Draft<'_> {
     }
 }
 
+/// The most items that a page is asked to have, where a listing must be told.
+const PAGE_SIZE: u64 = 100;
+
+/// The value for the first page, if this is a parameter for paging by numbers.
+pub(super) fn first_value(name: &str, parameter: &Schema) -> Option<String> {
+    let (name, limits) = (naming::snake(name), &parameter.limits);
+    let limit = |number: &Option<serde_json::Number>| number.as_ref()?.as_u64();
+    let value = match name.as_str() {
+        _ if !is_number(parameter) => return None,
+        name if OFFSETS.contains(&name) => 0,
+        name if PAGES.contains(&name) => limit(&limits.minimum).unwrap_or(1),
+        name if SIZES.contains(&name) || name == "count" => {
+            limit(&limits.maximum).map_or(PAGE_SIZE, |most| most.min(PAGE_SIZE))
+        }
+        _ => return None,
+    };
+    Some(value.to_string())
+}
+
 /// What a document says of a listing.
 struct Listing {
     /// With each key of an object as a parameter of its own: `page[number]`.

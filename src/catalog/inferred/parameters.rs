@@ -3,65 +3,74 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Draft, Topic};
+use super::fields::is_id_type;
+use super::ids::is_called_id;
+use super::places::spelling;
+use super::repeats::is_a_version;
+use super::{Draft, Topic, paging};
 use crate::naming;
+use crate::secret_names::names_a_secret;
 use crate::stages::api::{Call, Calls, Schema, Type};
 use crate::stages::config::Role;
 
 /// The parameter that says how many levels of a reply are filled in.
 const DEPTH: &str = "depth";
 
+/// Where the value of a parameter comes from.
+enum Source {
+    Constant(String),
+    /// The resource's own ID.
+    Id,
+    /// The field at this dotted path of the resource, as it was just read.
+    Read(String),
+    /// A field of the spec that never changes.
+    Parent,
+}
+
 impl Draft<'_> {
-    /// A parameter is a constant if it can have only one value, and otherwise a parent's ID. What is
-    /// left in the clues is asked about.
+    /// What is left in the clues is asked about.
     pub(super) fn parameters(&mut self, calls: &mut Calls<Call>) {
         self.forgo_update(calls);
         let calls = &*calls;
         let parents = self.needed_beyond_the_list(calls);
-        let mut stated = Vec::new();
-        let mut is_deepened = false;
         for role in Role::ALL {
             let Some(call) = calls.get(role) else { continue };
             let given =
                 self.user.api.list_query.clone().filter(|_| role == Role::List).unwrap_or_default();
-            let mut query = IndexMap::new();
-            let is_sent = |(name, it): &(&String, &Schema)| {
-                self.is_needed(name, it) || (role == Role::List && parents.contains(name))
+            let is_open = |(name, it): &(&String, &Schema)| {
+                (self.is_needed(name, it) || (role == Role::List && parents.contains(name)))
+                    && !given.contains_key(*name)
+                    && !self.is_stated(role, name)
             };
-            for (name, schema) in Vec::from_iter(call.query.iter().filter(is_sent)) {
-                let is_parent = role != Role::List || self.scopes_the_list(name, &parents);
-                let is_own = call.has_id() && self.resource.id_field.as_ref() == Some(name);
-                match constant(schema) {
-                    _ if given.contains_key(name) || self.is_stated(role, name) => {}
-                    Some(value) => _ = query.insert(name.clone(), value),
-                    None if is_own => _ = query.insert(name.clone(), "{id}".to_owned()),
-                    None if is_parent && can_be_a_parent(name) => {
-                        _ = query.insert(name.clone(), format!("{{{name}}}"))
-                    }
-                    None if role != Role::List => {
-                        self.resource.clues.required_query.push(name.clone())
-                    }
-                    None => {}
+            let mut query = IndexMap::new();
+            for (name, schema) in Vec::from_iter(call.query.iter().filter(is_open)) {
+                match self.source(calls, role, name, schema) {
+                    Some(source) => _ = query.insert(name.clone(), self.value(role, name, source)),
+                    None if role == Role::List => {}
+                    None => self.resource.clues.required_query.push(name.clone()),
                 }
             }
             if role == Role::List {
                 let is_given = given.contains_key(DEPTH)
                     || self.endpoint.query.iter().any(|(name, _)| name == DEPTH);
-                is_deepened = !is_given && call.query.get(DEPTH).is_some_and(lists_only_links);
-                query.extend(is_deepened.then(|| (DEPTH.to_owned(), "1".to_owned())));
+                if !is_given && call.query.get(DEPTH).is_some_and(lists_only_links) {
+                    query.insert(DEPTH.to_owned(), "1".to_owned());
+                    let text =
+                        format!("a listing is taken to need `{DEPTH}=1` to show its items' fields");
+                    self.assume(Topic::ListQuery(DEPTH.to_owned()), text);
+                }
                 self.resource.filters.retain(|name, _| !query.contains_key(name));
-                self.resource.clues.list_parameters.retain(|name, _| !query.contains_key(name));
+                let parameters = &mut self.resource.clues.list_parameters;
+                parameters.retain(|name, it| {
+                    !query.contains_key(name) || paging::first_value(name, it).is_some()
+                });
+                parameters
+                    .iter_mut()
+                    .for_each(|(name, it)| it.required &= !query.contains_key(name));
             }
             if !query.is_empty() {
-                stated.push((role, query.into_iter().chain(given).collect()));
+                self.state(role, |it| it.query = Some(query.into_iter().chain(given).collect()));
             }
-        }
-        for (role, query) in stated {
-            self.state(role, |it| it.query = Some(query));
-        }
-        if is_deepened {
-            let text = format!("a listing is taken to need `{DEPTH}=1` to show its items' fields");
-            self.assume(Topic::ListQuery(DEPTH.to_owned()), text);
         }
         let clues = &mut self.resource.clues;
         clues.required_headers.extend(calls.iter().flat_map(|it| it.required_headers.clone()));
@@ -71,14 +80,102 @@ impl Draft<'_> {
         }
     }
 
+    /// Calls that must name the API's version get the document's own.
+    pub(super) fn api_version(&mut self, calls: &mut Calls<Call>, version: &str) {
+        let mut taken = None;
+        for (name, parameter) in calls.iter_mut().flat_map(|it| &mut it.query) {
+            let is_open = self.is_needed(name, parameter) && constant(parameter).is_none();
+            if is_open
+                && naming::folded(name) == "apiversion"
+                && !version.is_empty()
+                && !version.contains('{')
+            {
+                parameter.default = Some(version.into());
+                taken = Some(name.clone());
+            }
+        }
+        if let Some(name) = taken {
+            let text = format!("`{name}` is taken to be the document's own version");
+            self.assume(Topic::Setting(format!("openapi.query.{name}")), text);
+        }
+    }
+
+    fn source(
+        &self,
+        calls: &Calls<Call>,
+        role: Role,
+        name: &String,
+        schema: &Schema,
+    ) -> Option<Source> {
+        let is_needed_by = |role| {
+            calls.get(role).is_some_and(|it| it.query.get(name).is_some_and(|it| it.required))
+        };
+        let is_only_for_writes =
+            ![Role::Create, Role::Read, Role::List].into_iter().any(is_needed_by);
+        let first_page = || paging::first_value(name, schema).filter(|_| role == Role::List);
+        if let Some(value) = constant(schema).or_else(first_page) {
+            Some(Source::Constant(value))
+        } else if calls.get(role).is_some_and(Call::has_id)
+            && self.resource.id_field.as_ref() == Some(name)
+        {
+            Some(Source::Id)
+        } else if let Some(path) = self.as_read(role, name).filter(|_| is_only_for_writes) {
+            (role != Role::List).then_some(Source::Read(path))
+        } else {
+            let is_scope = role != Role::List
+                || self.scopes_the_list(name, &self.needed_beyond_the_list(calls));
+            (is_scope && can_be_a_parent(name)).then_some(Source::Parent)
+        }
+    }
+
+    /// The parameter `name` as a query states it.
+    fn value(&mut self, role: Role, name: &str, source: Source) -> String {
+        match source {
+            Source::Constant(value) => value,
+            Source::Id => "{id}".to_owned(),
+            Source::Read(path) => {
+                let text = format!(
+                    "`{name}` in the query of its {} is taken to be the `{path}` that was just read",
+                    role.key()
+                );
+                self.assume(Self::about(role, "query"), text);
+                format!("{{.{path}}}")
+            }
+            Source::Parent => {
+                let text = format!(
+                    "`{name}` in a query is taken to be a field of the spec that never changes"
+                );
+                if self.assumptions.iter().all(|it| it.text != text) {
+                    self.assume(Self::about(role, "query"), text);
+                }
+                format!("{{{name}}}")
+            }
+        }
+    }
+
+    /// Where replies have the value for a write's parameter `name`, as in `{"version": {"index": 7}}`.
+    /// What a create sets may be a new value to an update.
+    fn as_read(&self, role: Role, name: &str) -> Option<String> {
+        let sent = spelling(&self.resource.create.fields, name).filter(|it| !it.1.read_only);
+        let is_set = role == Role::Update && sent.is_some() && !is_a_version(name);
+        let (key, shown) = spelling(&self.resource.response, name).filter(|_| !is_set)?;
+        let only = shown.object().filter(|it| it.len() == 1).and_then(|it| it.first());
+        let (path, value) =
+            only.map_or((key.clone(), shown), |(inner, it)| (format!("{key}.{inner}"), it));
+        let is_fit = is_id_type(&value.ty) && naming::is_path(&path) && !path.contains(['/', '{']);
+        (is_fit && !is_called_id(name) && !names_a_secret(name) && !key.contains('.'))
+            .then_some(path)
+    }
+
     /// A filter that the listing cannot do without, and that nothing gives.
     pub(super) fn lacking_filter(&self, calls: &Calls<Call>) -> Option<String> {
-        let parents = self.needed_beyond_the_list(calls);
         let is_lacking = |(name, it): &(&String, &Schema)| {
             let is_given =
                 self.user.api.list_query.as_ref().is_some_and(|it| it.contains_key(*name));
-            let is_known = constant(it).is_some() || self.scopes_the_list(name, &parents);
-            self.is_needed(name, it) && !is_given && !is_known
+            self.is_needed(name, it)
+                && !is_given
+                && !names_a_secret(name)
+                && self.source(calls, Role::List, name, it).is_none()
         };
         self.resource.filters.iter().find(is_lacking).map(|(name, _)| name.clone())
     }
@@ -104,11 +201,9 @@ impl Draft<'_> {
     fn forgo_update(&mut self, calls: &mut Calls<Call>) {
         let Some(update) = calls.updates.first().filter(|_| calls.create.is_some()) else { return };
         let is_lacking = |(name, schema): &(&String, &Schema)| {
-            let is_known = can_be_a_parent(name)
-                || constant(schema).is_some()
-                || self.resource.id_field.as_ref() == Some(name)
-                || self.endpoint.query.iter().any(|(given, _)| given == *name);
-            schema.required && !is_known
+            self.is_needed(name, schema)
+                && !names_a_secret(name)
+                && self.source(calls, Role::Update, name, schema).is_none()
         };
         let lacking = update.query.iter().find(is_lacking);
         let is_wanted = self.user.operations.table(Role::Update).is_some();
@@ -131,7 +226,9 @@ fn can_be_a_parent(name: &str) -> bool {
     naming::is_path(name)
         && !name.contains(['/', '.'])
         && !naming::words(name).iter().any(|it| it == "version")
+        && !is_a_version(name)
         && name != "id"
+        && !names_a_secret(name)
 }
 
 /// Whether the parameter [`DEPTH`] starts at a level where a listing has none of its items' fields.

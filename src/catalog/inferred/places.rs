@@ -81,6 +81,11 @@ pub fn wrapped(fields: &Fields) -> Option<(&str, &Fields)> {
     Some((key, object(field)?))
 }
 
+/// Whether replies may have under `key` what a request was sent bare.
+pub fn wraps_a_request(key: &str) -> bool {
+    ["attributes", "config", "properties", "spec"].contains(&naming::folded(key).as_str())
+}
+
 /// How many names `fields` and `others` share, in any spelling.
 pub fn overlap(fields: &Fields, others: &Fields) -> usize {
     let names =

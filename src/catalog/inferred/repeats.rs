@@ -10,7 +10,7 @@ use crate::stages::api::{Schema, Type, Verb};
 use crate::stages::config::{Role, Stated};
 
 /// The last words of fields that say which state of a resource an update is meant for.
-const VERSIONS: &[&str] = &["etag", "generation", "revision", "version"];
+const VERSIONS: &[&str] = &["checksum", "etag", "generation", "revision", "version"];
 /// The first words by which a request tells such a field from a new value.
 const AS_READ: &[&str] = &["base", "current", "expected", "if", "known", "last", "previous"];
 
@@ -141,4 +141,9 @@ impl Draft<'_> {
         self.assumptions.retain(|it| !it.setting().starts_with("operations.update."));
         self.assume(topic, format!("{reason}, so none is sent and every field is immutable"));
     }
+}
+
+/// Whether `name` may say which state of a resource a write is meant for.
+pub(super) fn is_a_version(name: &str) -> bool {
+    naming::words(name).last().is_some_and(|it| VERSIONS.contains(&it.as_str()))
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::places::{self, object, overlap};
 use super::{Draft, Topic};
-use crate::naming;
+use crate::naming::{self, noun};
 use crate::stages::api::openapi::{Outline, selecting};
 use crate::stages::api::{Call, Calls, Fields, Schema, Type};
 use crate::stages::config::{Holder, Place, Role};
@@ -137,10 +137,7 @@ fn item<'a>(
 ) -> Option<(Place, &'a Fields)> {
     let objects = places::objects(reply);
     let (mut place, mut fields) = objects.first().cloned()?;
-    let is_noun = |key: &str| {
-        let noun = |word: &str| naming::singular(&naming::folded(word));
-        outline.words.last().is_some_and(|(word, _)| noun(word) == noun(key))
-    };
+    let is_noun = |key: &str| outline.words.last().is_some_and(|(word, _)| noun(word) == noun(key));
     while place.holder == Holder::Itself
         && (place.outer.is_empty() || WRAPPERS.contains(&place.outer.as_str()))
     {

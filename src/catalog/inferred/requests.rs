@@ -5,10 +5,10 @@ mod changes;
 use super::places::{self, object, overlap};
 use super::replies::WRAPPERS;
 use super::{Draft, Topic};
-use crate::naming;
+use crate::naming::{self, noun};
 use crate::problem::quoted;
 use crate::stages::api::openapi::Outline;
-use crate::stages::api::{Call, Calls, Fields, Operation, Request, Schema, Type, Verb};
+use crate::stages::api::{Call, Calls, Fields, Operation, Request, Schema, Type, Verb, lift};
 use crate::stages::config::{Encoding, Holder, Method, Place, Role};
 
 /// Keys under which a resource has its own fields, apart from its ID and its state.
@@ -91,7 +91,6 @@ impl Draft<'_> {
         let Some((place, body)) = objects.first().cloned() else { return Sent::default() };
         let (shown, envelope) = (&self.resource.response, self.resource.envelope.as_deref());
         let writable = || body.iter().filter(|(_, field)| !field.read_only);
-        let noun = |word: &str| naming::singular(&naming::folded(word));
         let wraps = |(place, inner): &&(Place, &Fields)| {
             let key = place.outer.as_str();
             let Some(field) = body.get(key).filter(|it| !it.read_only) else {
@@ -144,8 +143,12 @@ impl Draft<'_> {
         };
         let mut candidates =
             Vec::from_iter(candidates.map(sent).filter(|(_, it)| !it.fields.is_empty()));
+        let reply = &self.resource.response;
+        let wrapped = places::payload(reply).filter(|(key, _)| places::wraps_a_request(key));
+        let shown = Vec::from_iter(wrapped.filter_map(|(_, it)| object(it)).chain([reply]));
         let reach = |sent: &Sent| {
-            overlap(&sent.fields, created) + overlap(&sent.fields, &self.resource.response)
+            let most = shown.iter().map(|it| overlap(&sent.fields, it)).max();
+            overlap(&sent.fields, created) + most.unwrap_or_default()
         };
         let most = candidates.iter().map(|(_, sent)| reach(sent)).max()?;
         let is_known = !created.is_empty() || !self.resource.response.is_empty();
@@ -153,11 +156,7 @@ impl Draft<'_> {
             4 * reach(sent) >= 3 * most && (most > 0 || !is_known || call.method != Method::Post)
         });
         // A summary that names only a part of the resource belongs to a call for that part.
-        let noun = outline
-            .words
-            .last()
-            .map(|it| naming::singular(&naming::folded(&it.0)))
-            .unwrap_or_default();
+        let noun = outline.words.last().map(|it| noun(&it.0)).unwrap_or_default();
         let is_about =
             |call: &Call| call.summary.is_empty() || naming::folded(&call.summary).contains(&noun);
         let best = candidates.iter().position(|(call, _)| is_about(call)).unwrap_or(0);
@@ -244,18 +243,9 @@ impl Draft<'_> {
     }
 }
 
-/// Moves the fields of the object at `key` among the others, which win a clash.
-pub(super) fn lift(fields: &mut Fields, key: &str) {
-    if let Some(Type::Object(inner)) = fields.shift_remove(key).map(|it| it.ty) {
-        inner.into_iter().for_each(|(name, field)| _ = fields.entry(name).or_insert(field));
-    }
-}
-
 /// The media type of a request that is a list of RFC 6902 operations.
 fn json_patch(call: &Call) -> Option<String> {
     let Request::Json { media_type, body } = &call.request else { return None };
-    let is_step = |it: &Fields| it.contains_key("op") && it.contains_key("path");
-    let has_steps = matches!(&body.ty, Type::List(step) if object(step).is_some_and(is_step));
-    (has_steps || (media_type.contains("json-patch") && object(body).is_none()))
+    (body.is_json_patch() || (media_type.contains("json-patch") && object(body).is_none()))
         .then(|| media_type.clone())
 }

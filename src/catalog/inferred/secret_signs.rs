@@ -56,6 +56,8 @@ pub(super) enum Sign {
     Description,
     Context,
     Uri,
+    /// It has the headers that the server sends to a URL.
+    Headers,
     /// It is a map or a list that no Secret reference can reach into.
     Content,
 }
@@ -81,6 +83,7 @@ impl Sign {
             Self::Description => "by its description",
             Self::Context => "by what it is a part of",
             Self::Uri => "since such a URI may carry a password",
+            Self::Headers => "since headers for a URL may carry a login",
             Self::Content => "since a part of it is one",
         }
     }
@@ -107,6 +110,8 @@ pub(super) fn sign(name: &str, schema: &Schema, around: Surroundings<'_>) -> Opt
         None
     } else if *schema.leaf() == Type::String && carries_a_password(&words, schema, &about, around) {
         Some(Sign::Uri)
+    } else if is_text && around.is_the_servers && is_said_to_be_shown_once(schema) {
+        Some(Sign::Description)
     } else if names_a_secret(name) || (is_text && is_among(&words.concat(), "auth userdata")) {
         (!is_label).then_some(Sign::Name)
     } else if !is_text && last == "tokens" && names_a_secret(name.trim_end_matches('s')) {
@@ -118,7 +123,7 @@ pub(super) fn sign(name: &str, schema: &Schema, around: Surroundings<'_>) -> Opt
     {
         Some(Sign::Context)
     } else if last == "bundle" && ["private key", "secret key"].iter().any(|it| about.contains(it))
-        || words == ["key"] && about.contains("authenticat") && !has_sibling(around, "value")
+        || last == "key" && about.contains("authenticat") && !has_sibling(around, "value")
     {
         Some(Sign::Description)
     } else if is_label || is_among(last, LABELS) {
@@ -130,6 +135,32 @@ pub(super) fn sign(name: &str, schema: &Schema, around: Surroundings<'_>) -> Opt
     } else {
         value.fields().is_some_and(|fields| holds_a_secret(name, fields)).then_some(Sign::Content)
     }
+}
+
+/// Whether these are the headers that the server sends to a URL among their `siblings`.
+pub(super) fn are_outgoing_headers(name: &str, schema: &Schema, siblings: &Fields) -> bool {
+    let is_address = |it: &String| ends_in(it, "endpoint uri url");
+    takes_any_entries(schema) && ends_in(name, "headers") && siblings.keys().any(is_address)
+}
+
+/// Whether people often write a secret into one of its entries, which are mostly none.
+pub(super) fn invites_secrets(name: &str, schema: &Schema) -> bool {
+    ends_in(name, "env envs environment headers variables vars") && takes_any_entries(schema)
+}
+
+/// A map, or a list of names with values.
+fn takes_any_entries(schema: &Schema) -> bool {
+    let is_pair = |it: &Fields| it.keys().any(|name| ends_in(name, "value values"));
+    match &schema.ty {
+        Type::Map(_) => true,
+        Type::List(item) => item.fields().is_some_and(is_pair),
+        Type::Object(fields) => fields.is_empty(),
+        _ => false,
+    }
+}
+
+fn ends_in(name: &str, words: &str) -> bool {
+    naming::words(name).last().is_some_and(|last| is_among(last, words))
 }
 
 /// Whether the description says that only the reply to a create has it.
@@ -187,7 +218,7 @@ fn carries_a_password(
     let is_bare = before.is_empty();
     let is_connection = about.contains("connect")
         || around.owner.iter().any(|it| naming::snake(it).contains("connection"));
-    before.last().is_some_and(|word| is_among(word, "database db presigned signed webhook"))
+    before.last().is_some_and(|word| is_among(word, "database db presigned sas signed webhook"))
         || (about.contains(" with ") && about.contains("credentials"))
         || (is_bare && around.is_the_servers && (is_connection || has_sibling(around, "password")))
 }
@@ -215,6 +246,14 @@ fn is_substance(words: &[String], schema: &Schema, around: Surroundings<'_>) -> 
             || is_only_here
             || has_sibling(around, "cert certificate")
             || around.siblings.iter().any(is_telling)
+    } else if let [first, last] = words
+        && last == "key"
+        && is_among(first, "primary secondary")
+    {
+        // A table has only the first.
+        is_secret_thing || has_sibling(around, "secondary_key")
+    } else if words == ["plaintext"] && is_only_here {
+        true
     } else if words == ["number"] {
         has_sibling(around, "cvc cvv")
     } else if is_among(last, SUBSTANCE) {
@@ -232,10 +271,7 @@ fn is_substance(words: &[String], schema: &Schema, around: Surroundings<'_>) -> 
 /// As with a variable that has `is_secret`, or a `type` that may be `secret`.
 pub(super) fn can_be_marked_secret(siblings: &Fields) -> bool {
     siblings.iter().any(|(name, field)| match field.ty {
-        Type::Boolean => {
-            let last = naming::words(name).pop().unwrap_or_default();
-            is_among(&last, "encrypted masked secret secured sensitive")
-        }
+        Type::Boolean => ends_in(name, "encrypted masked secret secured sensitive"),
         _ => {
             let mut choices = field.limits.values.iter().filter_map(Value::as_str);
             name == "type" && choices.any(names_a_secret)
@@ -277,6 +313,11 @@ mod tests {
             ("realms", "keytab", "A keytab, or the path to one", true),
             ("databases", "uri password", "", true),
             ("pages", "uri", "", false),
+            ("accessKeys", "primaryKey", "", true),
+            ("caches", "primaryKey secondaryKey", "", true),
+            ("tables", "primaryKey", "", false),
+            ("invites", "code", "Shown only once.", true),
+            ("users", "recovery_codes", "", true),
         ] {
             assert_eq!(is_secret(owner, names, about), expected, "{owner}: {names}");
         }

@@ -1,9 +1,10 @@
 //! Works out which fields are secrets, and which of those go into the output Secret.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::secret_signs::{
-    Sign, Surroundings, can_be_marked_secret, is_said_to_be_shown_once, sign,
+    Sign, Surroundings, are_outgoing_headers, can_be_marked_secret, invites_secrets,
+    is_said_to_be_shown_once, sign,
 };
 use super::{Draft, Topic};
 use crate::field_path::FieldPath;
@@ -19,7 +20,10 @@ const FILLERS: &[&str] = &["Representation", "Request", "Response", "Details", "
 struct Search<'a> {
     requests: [&'a Fields; 2],
     read: &'a Fields,
+    /// The fields that are secrets, and with no sign those that only have the name of one.
     found: IndexMap<String, Option<Sign>>,
+    /// The inputs into whose entries people may write secrets.
+    open: IndexSet<String>,
 }
 
 impl Draft<'_> {
@@ -31,7 +35,8 @@ impl Draft<'_> {
                 created.insert(name.clone(), schema.clone());
             }
         }
-        for (path, sign) in self.signs(&created) {
+        let Search { found, open, .. } = self.search(&created);
+        for (path, sign) in found {
             match sign {
                 Some(sign) if self.is_address(&path) => self.secret_address(&path, sign),
                 Some(sign) => self.secret(&path, sign, &created),
@@ -39,14 +44,21 @@ impl Draft<'_> {
                 None => self.field(&path).secret = Some(false),
             }
         }
+        for path in open {
+            if !self.edition.is_first() && !self.holds_a_secret(&path) {
+                let text =
+                    format!("the spec holds the entries of `{path}` as written, secrets too");
+                self.assume(setting(&path, "secret"), text);
+            }
+        }
     }
 
-    /// The fields that are secrets, and with no sign those that only have the name of one.
-    fn signs(&self, created: &Fields) -> IndexMap<String, Option<Sign>> {
-        let (resource, none) = (&*self.resource, Fields::new());
-        let updated = resource.update.as_ref().map_or(&none, |update| &update.fields);
-        let requests = [&resource.create.fields, updated];
-        let mut search = Search { requests, read: &resource.response, found: IndexMap::new() };
+    fn search(&self, created: &Fields) -> Search<'_> {
+        let resource = &*self.resource;
+        let updated = resource.update.as_ref().unwrap_or(&resource.create);
+        let requests = [&resource.create.fields, &updated.fields];
+        let (found, open) = Default::default();
+        let mut search = Search { requests, read: &resource.response, found, open };
         let collection = resource.path.rsplit('/').find(|it| !it.is_empty() && !it.contains('{'));
         let schema = resource.clues.schema_name.as_deref().map(|name| {
             FILLERS.iter().fold(name, |name, filler| name.strip_suffix(filler).unwrap_or(name))
@@ -56,7 +68,7 @@ impl Draft<'_> {
         for body in requests.into_iter().chain([&resource.response, created]) {
             search.walk(body, &owner, "");
         }
-        search.found
+        search
     }
 
     fn is_address(&self, path: &str) -> bool {
@@ -147,9 +159,20 @@ impl Draft<'_> {
 }
 
 impl Search<'_> {
+    fn is_sent(&self, path: &str) -> bool {
+        self.requests.iter().any(|it| writable(it, path).is_some())
+    }
+
     fn walk(&mut self, siblings: &Fields, owner: &[&str], prefix: &str) {
         for (name, schema) in siblings {
             let path = format!("{prefix}{name}");
+            if are_outgoing_headers(name, schema, siblings) {
+                self.found.insert(path, Some(Sign::Headers));
+                continue;
+            }
+            if invites_secrets(name, schema) && self.is_sent(&path) {
+                self.open.insert(path.clone());
+            }
             let is_reachable = !matches!(schema.leaf(), Type::List(_));
             if let Some(inner) = schema.fields().filter(|it| !it.is_empty() && is_reachable) {
                 let is_marked = name.starts_with("value") && can_be_marked_secret(siblings);
@@ -160,7 +183,7 @@ impl Search<'_> {
             let around = Surroundings {
                 owner,
                 siblings,
-                is_the_servers: self.requests.iter().all(|it| writable(it, &path).is_none()),
+                is_the_servers: !self.is_sent(&path),
                 is_unread: lookup(self.read, &path).is_none(),
             };
             let sign = sign(name, schema, around);
@@ -199,8 +222,7 @@ pub(super) fn writable<'a>(fields: &'a Fields, path: &str) -> Option<&'a Schema>
 
 /// The field at `path`, unless it is inside a list.
 pub(super) fn through_objects<'a>(fields: &'a Fields, path: &str) -> Option<&'a Schema> {
-    let inside = |it: &'a Schema| it.fields().filter(|_| matches!(it.ty, Type::Object(_)));
-    FieldPath::new(path).find(fields, |fields, name| fields.get(name), inside)
+    FieldPath::new(path).find(fields, |fields, name| fields.get(name), Schema::object)
 }
 
 /// Puts `schema` at `path`, with the objects that lead there. False if another value is in the way.

@@ -41,6 +41,10 @@ impl Draft<'_> {
         let on_item = calls.read.as_ref().or(calls.delete.as_ref());
         let item = on_item.map_or_else(|| format!("{}/{{id}}", outline.path), |it| it.path.clone());
         self.resource.item_path.clone_from(&item);
+        if !item.starts_with(naming::without_format(&outline.path).trim_end_matches('/')) {
+            let text = format!("what a create makes is taken to be at `{item}`");
+            self.assume(Self::about(Role::Delete, "path"), text);
+        }
         for role in Role::ALL {
             let Some(call) = calls.get(role) else {
                 // No update needs no stating.

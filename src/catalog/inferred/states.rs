@@ -7,6 +7,14 @@ use crate::stages::api::{Schema, Type};
 use crate::stages::config::States;
 
 const STATE_FIELDS: &[&str] = &["status", "state", "phase"];
+/// Those that the first edition does not know.
+const LATER_FIELDS: &[&str] = &[
+    "lifecycleState",
+    "lifecycle_state",
+    "provisioningState",
+    "provisioning_state",
+    "provisioning_status",
+];
 /// The objects that may have the state inside them.
 const HOLDERS: &[&str] = &["status", "state", "metadata", "lifecycle"];
 const READY: &[&str] =
@@ -22,7 +30,9 @@ impl Draft<'_> {
         }
         let own = STATE_FIELDS.iter().map(|field| (*field).to_owned());
         let inside = |holder| STATE_FIELDS.iter().map(move |field| format!("{holder}.{field}"));
-        let candidates = own.chain(HOLDERS.iter().flat_map(inside));
+        let later = LATER_FIELDS.iter().filter(|_| !self.edition.is_first());
+        let later = later.flat_map(|field| [(*field).to_owned(), format!("properties.{field}")]);
+        let candidates = own.chain(HOLDERS.iter().flat_map(inside)).chain(later);
         let found: Vec<_> =
             candidates.filter_map(|path| Some((self.state_at(&path)?.clone(), path))).collect();
         let is_telling = |(schema, _): &&(Schema, _)| !among(schema, READY).is_empty();

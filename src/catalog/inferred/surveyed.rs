@@ -103,12 +103,16 @@ impl Surveyed {
         let mut draft =
             Draft::new(&mut resource, &self.endpoint, self.key_header.as_ref(), edition, user);
         match calls {
-            Some(calls) => draft.shape(&Outline { path: entry.resource.clone(), ..outline }, calls),
+            Some(mut calls) => {
+                draft.api_version(&mut calls, &self.survey.api.version);
+                draft.shape(&Outline { path: entry.resource.clone(), ..outline }, calls);
+            }
             None => draft.plain(),
         }
         let (settings, mut assumptions) = draft.finish(&self.paths);
         let is_unsendable = |topic: &Topic| {
-            self.base.is_some() && matches!(topic, Topic::Header(_) | Topic::Query(_))
+            self.base.is_some()
+                && matches!(topic, Topic::Header(_) | Topic::Query(_) | Topic::Key(_))
         };
         for assumption in assumptions.iter_mut().filter(|it| is_unsendable(&it.topic)) {
             assumption.topic = Topic::Unsendable;

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Endpoint, Login};
 use crate::naming;
 use crate::problem::Problem;
+use crate::secret_names::names_a_secret;
 use crate::stages::api::{Api, Security};
 use crate::stages::config::{LoginSettings, Method, OpenApi};
 
@@ -95,6 +96,11 @@ impl Offered {
         if settings.token_url.is_none() && has_oauth {
             notes.push(token_url_note(token_url.as_deref()));
         }
+        let constants = settings.headers.keys().chain(settings.query.keys());
+        notes.extend(constants.filter(|it| names_a_secret(it)).map(|name| {
+            format!("`{name}` is named like a secret, and its value in [openapi] is compiled into the manager; \
+                     a Secret's `apiKey` with `openapi.key-header` or `openapi.key-query` avoids that")
+        }));
         let calls = settings.logins.iter().map(|(name, call)| LoginCall::new(name, call));
         Ok(Self {
             key_query: settings.key_query.clone().or(key_query),

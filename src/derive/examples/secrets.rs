@@ -6,6 +6,10 @@ use super::values::{self, Values};
 use super::wire;
 use crate::stages::model::kind::{Input, Kind, Output, Source, WHOLE};
 
+mod screening {
+    include!("../../../embedded/runtime-src/secret_entries.rs");
+}
+
 /// Gives `remote` a value for each key of the output Secret, and returns that Secret's content.
 pub fn put_into(kind: &Kind, remote: &mut Values) -> Values {
     let kept = Output::kept(&kind.outputs).into_iter().map(|(way, key)| {
@@ -56,9 +60,19 @@ pub fn filled(kind: &Kind, status: Values) -> Values {
     }
     let mut status = Value::Object(status);
     kind.secrecy.unfilled.iter().for_each(|path| remove(&mut status, path));
+    kind.secrecy.screened.iter().for_each(|path| screen(&mut status, path));
     let Value::Object(mut fields) = status else { return Values::new() };
     fields.retain(|_, field| field.is_string() || keep(field));
     fields
+}
+
+fn screen(value: &mut Value, path: &str) {
+    let (outer, rest) = path.split_once('.').unwrap_or((path, ""));
+    match value {
+        _ if path.is_empty() => screening::entries(value),
+        Value::Array(items) => items.iter_mut().for_each(|item| screen(item, path)),
+        _ => value.get_mut(outer).into_iter().for_each(|inner| screen(inner, rest)),
+    }
 }
 
 fn remove(value: &mut Value, path: &str) {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::object::Object;
 use super::values::{self, Values};
 use crate::field_path::FieldPath;
+use crate::naming;
 use crate::stages::config::{Encoding, Form, Holder, Method, Normalize, Place};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Kind, Operation, Route, Source};
@@ -39,6 +40,17 @@ impl Call {
             content_type: None,
             body: None,
         }
+    }
+
+    /// With what the `current` resource has for each `{.field}` of its query.
+    pub fn as_read(mut self, current: &Values) -> Self {
+        self.query.retain_mut(|(_, value)| {
+            let Some(path) = naming::field_as_read(value) else { return true };
+            let found =
+                FieldPath::new(path).find(current, |it, name| it.get(name), Value::as_object);
+            found.map(text).map(|found| *value = found).is_some()
+        });
+        self
     }
 
     /// With its JSON body in `encoding`. A form is an object of texts, with a list for a repeated key.
@@ -167,7 +179,7 @@ pub fn update(
     let call = Call {
         content_type: collection.json_patch.clone().or_else(merge_patch),
         body: Some(update_body(kind, changes, current)?),
-        ..Call::of(kind, &update, id)
+        ..Call::of(kind, &update, id).as_read(current)
     };
     Some(call.encoded(update.encoding))
 }

@@ -62,7 +62,7 @@ impl Checker<'_> {
             lacks(message, &format!("{LIST_FIELDS}, or say `update = false`"));
         }
         if kind.inputs.is_empty() {
-            lacks(format!("the spec of a {name} would be empty"), LIST_FIELDS);
+            lacks(format!("the spec of {name} would be empty"), LIST_FIELDS);
         }
         if kind.is_singleton() && kind.input(&kind.collection.id_field).is_some() {
             let message = format!("`{}` would hold the singleton's path", kind.collection.id_field);

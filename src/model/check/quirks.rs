@@ -72,22 +72,21 @@ impl Checker<'_> {
             self.report(&keys("reply"), message, "write it like `toys[]`, `[]` or `toys{}`");
         }
         let narrowing = listing.query.values().chain(listing.only.values());
-        if !path.contains("{id}") && narrowing.clone().all(|value| placeholder(value).is_none()) {
+        if !path.contains("{id}")
+            && narrowing.clone().all(|value| naming::parameter(value).is_none())
+        {
             let message = format!("every {noun} would count, whichever parent it has");
             self.report(&keys("path"), message, "use `{id}` in `path`, `query` or `only`");
         }
         let values = narrowing.chain(listing.except.iter().flat_map(|pattern| pattern.values()));
-        let named = values.filter_map(|value| placeholder(value)).filter(|name| *name != "id");
+        let named =
+            values.filter_map(|value| naming::parameter(value)).filter(|name| *name != "id");
         let replied: Vec<_> = self.subject.resource.response.keys().collect();
         for field in named.chain(listing.unless.keys().map(String::as_str)) {
             let outermost = crate::field_path::FieldPath::new(field).outermost().0;
             self.among(&["api", "children", noun], &outermost.to_owned(), &replied, "replies have");
         }
     }
-}
-
-fn placeholder(text: &str) -> Option<&str> {
-    text.strip_prefix('{')?.strip_suffix('}')
 }
 
 fn version(text: &str) -> Option<(u32, u32)> {

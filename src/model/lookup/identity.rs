@@ -240,7 +240,7 @@ fn matching<'a>(wanted: &str, services: &[&'a Service]) -> Vec<(&'a Service, &'a
     }
     let segments = |path: &str| -> Vec<String> {
         let fixed = path.split('/').filter(|s| !s.is_empty() && !s.starts_with('{'));
-        fixed.map(|segment| naming::singular(&naming::folded(segment))).collect()
+        fixed.map(naming::noun).collect()
     };
     let wanted = segments(wanted);
     let ends_so = |(_, path): &(_, &str)| !wanted.is_empty() && segments(path).ends_with(&wanted);

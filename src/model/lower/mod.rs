@@ -164,10 +164,15 @@ fn assumptions(subject: &Subject<'_>, report: &mut Report) {
 }
 
 fn how_to_set(subject: &Subject<'_>, setting: &str) -> String {
-    let (table, key) = setting
-        .strip_prefix("openapi.")
-        .map_or((format!("kinds.{}", subject.kind()), setting), |key| ("openapi".to_owned(), key));
-    format!("set `{key}` in [{table}] of orc.toml, or pass `--set {setting}=VALUE` to `scaffold`")
+    let kind = subject.kind();
+    let value = if setting.starts_with("api.fields.") { "'[\"FIELD\"]'" } else { "VALUE" };
+    let (table, key, flag) = match setting.strip_prefix("openapi.") {
+        Some(key) => ("openapi".to_owned(), key, String::new()),
+        None => (format!("kinds.{kind}"), setting, format!(" --kind {kind}")),
+    };
+    format!(
+        "set `{key}` in [{table}] of orc.toml, or pass `--set {setting}={value}` to `scaffold{flag}`"
+    )
 }
 
 fn dependencies(

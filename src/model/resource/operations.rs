@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::naming;
-use crate::stages::api::{Fields, Operation, Resource, Schema, Type, Verb};
+use crate::stages::api::{Operation, Resource, Schema, Type, Verb, lift};
 use crate::stages::config::{
     FieldSettings, FilterMode, KindSettings, Method, OperationsSettings, Role, Stated,
 };
@@ -124,12 +124,4 @@ fn show_id(resource: &mut Resource, is_addressed: bool) -> bool {
     resource.response.entry(id.clone()).or_insert_with(|| Type::String.into());
     resource.id_field = Some(id);
     !is_shown
-}
-
-/// Puts the fields of the object under `key` in its place. An outer field wins over its namesake.
-fn lift(fields: &mut Fields, key: &str) {
-    if let Some(Type::Object(inner)) = fields.get(key).map(|wrapper| wrapper.ty.clone()) {
-        fields.shift_remove(key);
-        inner.into_iter().for_each(|(name, schema)| _ = fields.entry(name).or_insert(schema));
-    }
 }

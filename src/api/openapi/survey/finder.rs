@@ -6,7 +6,7 @@ use super::super::endpoint::Endpoint;
 use super::glance::Glance;
 use super::intent::{self, Intent};
 use super::paths::{self, Paths, Segment, Shape, with};
-use crate::naming;
+use crate::naming::{self, noun};
 use crate::stages::api::Calls;
 use crate::stages::config::Method::{self, Delete, Get, Patch, Post, Put};
 
@@ -48,21 +48,25 @@ pub enum Lack {
     Object,
     /// Its delete must be told what to take away.
     PlainDelete,
+    /// Its parameter stands for the paths of resources of any sort.
+    OneSort,
 }
 
 pub struct Finder<'a, 'd> {
     paths: &'a Paths<'d>,
-    /// The reads that have one parameter, by the name of the schema that they reply with.
-    reads: HashMap<&'d str, Endpoint<'d>>,
+    /// The reads of items, by the name of the schema that they reply with, and by their path up to
+    /// their last parent.
+    reads: HashMap<(&'d str, Shape<'d>), Endpoint<'d>>,
 }
 
 impl<'a, 'd> Finder<'a, 'd> {
     pub fn new(paths: &'a Paths<'d>) -> Self {
-        let is_item = |shape: &&Shape<'_>| {
-            shape.iter().position(|it| it.word().is_none()).is_some_and(|at| at + 1 == shape.len())
-        };
-        let reads = paths.shapes().filter(is_item).filter_map(|shape| paths.find(Get, shape));
-        let named = reads.filter_map(|read| Some((Glance::reply(read).unwrapped().name()?, read)));
+        let named = paths.shapes().filter_map(|shape| {
+            let (_, above) = shape.split_last().filter(|(last, _)| last.word().is_none())?;
+            let scope = above.iter().rposition(|it| it.word().is_none()).map_or(0, |at| at + 1);
+            let read = paths.find(Get, shape)?;
+            Some(((Glance::reply(read).unwrapped().name()?, above[..scope].to_vec()), read))
+        });
         Self { paths, reads: Vec::from_iter(named).into_iter().rev().collect() }
     }
 
@@ -82,6 +86,9 @@ impl<'a, 'd> Finder<'a, 'd> {
     }
 
     fn collection(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> Result<Group<'d>, Lack> {
+        if self.spans_segments(shape, item) {
+            return Err(Lack::OneSort);
+        }
         let group = self.made(shape, item)?;
         if group.calls.delete.ok_or(Lack::Delete)?.needs_body().unwrap_or(false) {
             return Err(Lack::PlainDelete);
@@ -90,6 +97,20 @@ impl<'a, 'd> Finder<'a, 'd> {
             return Err(Lack::ReadOrList);
         }
         Ok(group)
+    }
+
+    /// Whether the parameter of `/v1/{name}` holds a whole path, such as `sheds/{shed}/toys/{toy}`.
+    fn spans_segments(&self, shape: &[Segment<'d>], item: &Shape<'d>) -> bool {
+        let calls = self.paths.all(item);
+        let shows_a_path = |parameter: &serde_json::Value| {
+            let said = parameter["description"].as_str().unwrap_or_default();
+            said.contains("/{") || said.contains("/*") || said.contains("/[")
+        };
+        let says_so = |it: &Endpoint<'d>| {
+            it.parameters("path").is_ok_and(|it| it.into_values().any(shows_a_path))
+        };
+        shape.iter().all(|it| it.word().is_some_and(naming::names_a_version))
+            && (calls.iter().any(|it| it.path != calls[0].path) || calls.iter().any(says_so))
     }
 
     /// Like [`Self::around`], with the create.
@@ -175,7 +196,6 @@ impl<'a, 'd> Finder<'a, 'd> {
     /// The parent's read, if it has a list of objects that is named after the collection.
     fn in_parent(&self, shape: &[Segment<'d>]) -> Option<(Endpoint<'d>, &'d str)> {
         let (last, parent) = shape.split_last()?;
-        let noun = |word: &str| naming::singular(&naming::folded(word));
         let wanted = noun(last.word()?);
         let read = self.paths.find(Get, parent).filter(|_| parent.last() == Some(&Segment::Any))?;
         let reply = Glance::reply(read).unwrapped();
@@ -230,6 +250,7 @@ impl<'a, 'd> Finder<'a, 'd> {
             return None;
         }
         let listed = self.paths.find(Get, shape).and_then(|list| Glance::reply(list).listed());
+        let shows_one = made.has_fields();
         let shown = Vec::from_iter([made].into_iter().chain(listed));
         let homes = (0..above.len()).rev().flat_map(|length| {
             let item = [&above[..length], &[noun, Segment::Any]].concat();
@@ -238,12 +259,14 @@ impl<'a, 'd> Finder<'a, 'd> {
         let mut groups =
             homes.filter(|item| self.paths.has(item)).map(|item| self.around(shape, &item));
         let mut group = groups.find(|group| {
-            let read = group.calls.read.map(|read| Glance::reply(read).unwrapped());
-            group.calls.delete.is_some()
-                && read.is_some_and(|read| shown.iter().any(|it| it.is_like(&read)))
+            let Calls { read, list, updates, delete, .. } = &group.calls;
+            let read = read.or(list.and(updates.first().copied()));
+            let read = read.map(|read| Glance::reply(read).unwrapped());
+            delete.is_some() && read.is_some_and(|read| shown.iter().any(|it| it.is_like(&read)))
         })?;
         let home = group.item.as_ref()?.split_last()?.1;
-        let is_link = intent::links(create) && self.paths.find(Post, home).is_some();
+        let is_link =
+            intent::links(create) && (!shows_one || self.paths.find(Post, home).is_some());
         group.calls.create = Some(create);
         let may_make = match Intent::of(create) {
             Intent::Makes | Intent::Sets => true,
@@ -344,7 +367,9 @@ impl<'a, 'd> Finder<'a, 'd> {
 
     /// The read of what `create` answers with, if that is not the resource.
     fn job(&self, create: Endpoint<'d>, calls: &Calls<Endpoint<'d>>) -> Option<Endpoint<'d>> {
-        let read = *self.reads.get(Glance::reply(create).unwrapped().name()?)?;
+        let (name, shape) = (Glance::reply(create).unwrapped().name()?, paths::shape(create));
+        let read =
+            *(0..shape.len()).find_map(|at| self.reads.get(&(name, shape[..at].to_vec())))?;
         calls.iter().all(|own| own.path != read.path).then_some(read)
     }
 }

@@ -25,6 +25,7 @@ use super::document::Document;
 use super::endpoint::{self, Address};
 use super::routes::Routes;
 use super::schema::Expander;
+use super::security;
 use crate::naming;
 use crate::problem::Problem;
 use crate::stages::api::{Api, Call, Calls, Resource};
@@ -42,6 +43,8 @@ pub struct Survey {
     pub lexicon: Lexicon,
     /// Every endpoint, by its method and its path without the parameters' names.
     addresses: HashMap<(String, String), Vec<Address>>,
+    /// Why the resource at a path without the parameters' names may have calls that are not known.
+    incomplete: HashMap<String, Problem>,
 }
 
 /// A resource with its schemas.
@@ -53,7 +56,7 @@ pub enum Found {
 impl Survey {
     /// # Errors
     ///
-    /// A path's own entry cannot be read.
+    /// A path has too many segments, or no path's entry can be read.
     pub fn new(document: Arc<Document>, edition: Edition) -> Result<Self, Problem> {
         let endpoints = endpoint::all(&document)?;
         let paths = Paths::new(&endpoints);
@@ -119,8 +122,20 @@ impl Survey {
                 addresses.entry(key).or_default().push(endpoint.address());
             }
         }
-        let (api, lexicon) = (super::about(&document), Lexicon::new(&document, &endpoints));
-        Ok(Self { document, edition, api, outlines, skipped, lexicon, addresses })
+        let mut incomplete = HashMap::new();
+        for (path, problem) in endpoint::unreadable(&document) {
+            if endpoints.is_empty() {
+                return Err(problem);
+            }
+            skipped.push(Skipped::unreadable(path, &problem));
+            incomplete.extend(owners(path).map(|owner| (owner, problem.clone())));
+        }
+        let (mut api, lexicon) = (super::about(&document), Lexicon::new(&document, &endpoints));
+        if !edition.is_first() && api.key_header.is_none() && api.security.key_query.is_none() {
+            api.key_header = security::usual_key(&endpoints, "header");
+            api.security.key_query = security::usual_key(&endpoints, "query");
+        }
+        Ok(Self { document, edition, api, outlines, skipped, lexicon, addresses, incomplete })
     }
 
     /// The conventions by which the resource with this `outline` is read.
@@ -203,6 +218,9 @@ impl Survey {
     ///
     /// The resource needs a `$ref` that cannot be followed.
     pub fn describe(&self, outline: &Outline) -> Result<Found, Problem> {
+        if let Some(problem) = self.incomplete.get(&unnamed(&outline.path)) {
+            return Err(problem.clone());
+        }
         let edition = self.edition_of(outline);
         if let Some(collection) = &outline.plain {
             return Ok(Found::Plain(Box::new(super::plain(&self.document, collection, edition)?)));
@@ -231,8 +249,18 @@ impl std::fmt::Debug for Survey {
 
 /// `path` without what documents spell in several ways.
 fn unnamed(path: &str) -> String {
-    let segments = paths::segments(path).map(|it| paths::parameter(it).map_or(it, |_| "{}"));
+    let segments = paths::segments(path).map(|it| naming::parameter(it).map_or(it, |_| "{}"));
     segments.flat_map(|segment| ["/", segment]).collect()
+}
+
+/// The [`unnamed`] paths of the resources that a call at `path` could belong to.
+fn owners(path: &str) -> impl Iterator<Item = String> {
+    let above = |path: &String| {
+        let (above, last) = path.rsplit_once('/')?;
+        let is_own = last == "{}" || !above.ends_with("{}") || finder::names_a_call(last);
+        is_own.then(|| above.to_owned())
+    };
+    std::iter::successors(Some(unnamed(path)), above).take(3)
 }
 
 /// Whether this is another resource again with an optional scope put in, as `/v1/{tenant}/toys` is

@@ -70,7 +70,9 @@ impl Outline {
             .and_then(|it| paths::parameters(it.path).last());
         let spell = |endpoint: &Endpoint<'_>| {
             let path = if calls.job.is_some_and(|job| job.path == endpoint.path) {
-                paths::spelt(endpoint.path, ["job"])
+                let scope = paths::parameters(endpoint.path).count().saturating_sub(1);
+                let parents = parents.iter().map(String::as_str).take(scope);
+                paths::spelt(endpoint.path, parents.chain(["job"]))
             } else {
                 paths::spelt(endpoint.path, names(*endpoint, group, &parents, id_parameter))
             };

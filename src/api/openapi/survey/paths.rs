@@ -3,11 +3,8 @@
 use indexmap::IndexMap;
 
 use super::super::endpoint::Endpoint;
-use crate::naming;
+use crate::naming::{self, parameter};
 use crate::stages::config::Method;
-
-/// What a path may end in without becoming another.
-const SUFFIX: &str = ".json";
 
 /// A parent's parameter must not have a name that the resource's own fields are likely to have.
 const OWN_NAMES: &[&str] = &["id", "key", "name", "pk", "slug", "uid", "uuid"];
@@ -58,6 +55,10 @@ impl<'d> Paths<'d> {
         self.0.contains_key(shape)
     }
 
+    pub fn all(&self, shape: &[Segment<'d>]) -> &[Endpoint<'d>] {
+        self.0.get(shape).map_or(&[], Vec::as_slice)
+    }
+
     pub fn find(&self, method: Method, shape: &[Segment<'d>]) -> Option<Endpoint<'d>> {
         self.0.get(shape)?.iter().find(|endpoint| endpoint.method == method).copied()
     }
@@ -93,17 +94,12 @@ pub fn shape(endpoint: Endpoint<'_>) -> Shape<'_> {
 
 /// The segments of `path`, without a suffix.
 pub fn segments(path: &str) -> impl Iterator<Item = &str> {
-    path.strip_suffix(SUFFIX).unwrap_or(path).split('/').filter(|segment| !segment.is_empty())
+    naming::without_format(path).split('/').filter(|segment| !segment.is_empty())
 }
 
 /// The names of the parameters of `path`, in order.
 pub fn parameters(path: &str) -> impl Iterator<Item = &str> {
     segments(path).filter_map(parameter)
-}
-
-/// The name in a segment that is one parameter and nothing else.
-pub fn parameter(segment: &str) -> Option<&str> {
-    segment.strip_prefix('{')?.strip_suffix('}').filter(|name| !name.contains('}'))
 }
 
 /// A name for each parameter of `path`, fit for a parent.
@@ -125,7 +121,7 @@ pub fn parent_names(path: &str) -> Vec<String> {
 
 /// `path` with its parameters called by `names`, in order.
 pub fn spelt<S: AsRef<str>>(path: &str, names: impl IntoIterator<Item = S>) -> String {
-    let (path, suffix) = path.strip_suffix(SUFFIX).map_or((path, ""), |path| (path, SUFFIX));
+    let (path, suffix) = path.split_at(naming::without_format(path).len());
     let mut names = names.into_iter();
     let segments =
         path.split('/').map(|segment| match parameter(segment).and_then(|_| names.next()) {

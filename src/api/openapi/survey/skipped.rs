@@ -6,6 +6,7 @@ use super::glance::Glance;
 use super::outline::Outline;
 use super::paths::{self, Paths, Segment, with};
 use crate::naming;
+use crate::problem::Problem;
 use crate::stages::api::Calls;
 use crate::stages::config::Method::{Delete, Get, Patch, Post, Put};
 use crate::stages::config::{OperationsSettings, Role, Stated};
@@ -19,13 +20,15 @@ pub struct Skipped {
     cause: Cause,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 enum Cause {
     Lacks(Lack),
     /// It is another resource again, with an optional scope in its path.
     Repeats,
     /// A generated crate could not hold it as it is.
     Unspeakable,
+    /// Its entry is a reference that cannot be followed, for this reason.
+    Unreadable(String),
 }
 
 impl Skipped {
@@ -50,6 +53,12 @@ impl Skipped {
             || group.item.as_deref().is_some_and(is_written);
         let Calls { create, read, list, .. } = &group.calls;
         let lack = match lack.unwrap_or(Lack::Create) {
+            Lack::OneSort => {
+                return Self {
+                    cause: Cause::Lacks(Lack::OneSort),
+                    ..Self::unspeakable(endpoint.path)
+                };
+            }
             _ if !is_written && create.is_none() => Lack::Write,
             _ if read.is_none() && list.is_none() => Lack::ReadOrList,
             Lack::Delete if group.item.is_none() => Lack::Object,
@@ -78,6 +87,10 @@ impl Skipped {
         Self { path: path.to_owned(), outline, cause: Cause::Unspeakable }
     }
 
+    pub(super) fn unreadable(path: &str, problem: &Problem) -> Self {
+        Self { cause: Cause::Unreadable(problem.message.clone()), ..Self::unspeakable(path) }
+    }
+
     pub fn reason(&self) -> &'static str {
         match self.cause {
             Cause::Lacks(Lack::Create) => "nothing makes one",
@@ -89,8 +102,10 @@ impl Skipped {
             Cause::Lacks(Lack::Write) => "it can only be read",
             Cause::Lacks(Lack::Object) => "it is not read and written as one JSON object",
             Cause::Lacks(Lack::PlainDelete) => "its delete needs a body",
+            Cause::Lacks(Lack::OneSort) => "its parameter stands for a whole path",
             Cause::Repeats => "it is another resource again, with a scope in its path",
             Cause::Unspeakable => "it has characters that a kind's path cannot have",
+            Cause::Unreadable(_) => "its entry is a `$ref` that cannot be followed",
         }
     }
 
@@ -104,7 +119,7 @@ impl Skipped {
         let adoption =
             is_adoptable.then(|| set("create=false", "to take charge of one that is there"));
         let mut writes = calls.updates.iter();
-        let ways = match self.cause {
+        let ways = match &self.cause {
             Cause::Lacks(Lack::Create) => vec![Some(other_create()), adoption],
             Cause::Lacks(Lack::OnlyUpdate) => {
                 let write = writes.find(|it| it.address.method != Patch);
@@ -133,6 +148,14 @@ impl Skipped {
                 vec![Some(set(&format!("update.verb={verb}"), when))]
             }
             Cause::Repeats => Vec::new(),
+            Cause::Unreadable(why) => {
+                return format!(
+                    "{why}; supply that, or state a kind's `operations` and `api.fields`"
+                );
+            }
+            Cause::Lacks(Lack::OneSort) => {
+                return "state a kind's `operations` with that path written out, and its `api.fields`".to_owned();
+            }
             Cause::Unspeakable => {
                 return "state a kind's `operations` with paths of letters, digits, `-._~:` and \
                         `{parameters}`, and what follows a `?` in each one's `query`"
@@ -147,8 +170,11 @@ impl Skipped {
 
     /// Its resource, once a user has stated these `operations`. Nothing if they say too little.
     pub fn rescued(&self, operations: &OperationsSettings) -> Option<Outline> {
-        if self.cause == Cause::Unspeakable || operations.is_empty() && self.cause != Cause::Repeats
-        {
+        let has_no_calls = matches!(
+            self.cause,
+            Cause::Unspeakable | Cause::Unreadable(_) | Cause::Lacks(Lack::OneSort)
+        );
+        if has_no_calls || operations.is_empty() && self.cause != Cause::Repeats {
             return None;
         }
         let mut outline = self.outline.clone();

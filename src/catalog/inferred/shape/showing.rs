@@ -3,21 +3,20 @@
 use std::collections::HashMap;
 
 use crate::naming;
-use crate::stages::api::Schema;
+use crate::stages::api::{Schema, lift};
 use crate::stages::catalog::inferred::fields::is_alike;
 use crate::stages::catalog::inferred::places::{self, object, overlap};
-use crate::stages::catalog::inferred::{Draft, Topic, requests};
-
-/// Keys under which replies have what a create was sent bare.
-const WRAPPERS: &[&str] = &["attributes", "config", "properties", "spec"];
+use crate::stages::catalog::inferred::{Draft, Topic};
 
 impl Draft<'_> {
-    /// Lifts the object in which replies have most of a create's fields.
+    /// Lifts the object in which replies have most of a create's fields, or else of an update's.
     pub(super) fn lift_replies(&mut self) {
-        let (sent, shown) = (&self.resource.create.fields, &self.resource.response);
+        let (created, shown) = (&self.resource.create.fields, &self.resource.response);
+        let updated = self.resource.update.as_ref().filter(|_| created.is_empty());
+        let sent = updated.map_or(created, |it| &it.fields);
         let wraps = |(key, field): &(&str, &Schema)| {
             let inside = object(field).map_or(0, |inner| overlap(inner, sent));
-            WRAPPERS.contains(&naming::folded(key).as_str())
+            places::wraps_a_request(key)
                 && places::spelling(sent, key).is_none()
                 && 2 * inside > sent.len()
                 && inside > overlap(shown, sent)
@@ -29,10 +28,10 @@ impl Draft<'_> {
         let Some(key) = found.map(|(key, _)| key.to_owned()) else { return };
         let resource = &mut *self.resource;
         for fields in [&mut resource.response].into_iter().chain(&mut resource.clues.listed) {
-            requests::lift(fields, &key);
+            lift(fields, &key);
         }
         if given.is_none() {
-            let text = format!("the fields under a reply's `{key}` are taken to be a create's");
+            let text = format!("the fields under a reply's `{key}` are taken to be a request's");
             self.assume(Topic::Setting("api.lift".to_owned()), text);
         }
         self.settings.api.lift = Some(key);

@@ -132,3 +132,29 @@ fn of_two_numbers_neither_is_guessed_to_be_the_id() {
         json!([{"name": "position", "in": "path", "schema": number}]);
     check_note(&preview(&api, "Toy", ""), "does not show what identifies");
 }
+
+#[test]
+fn headers_for_a_url_are_a_secret_and_other_free_entries_get_a_note() {
+    let map = json!({"additionalProperties": {"type": "string"}});
+    let pairs = json!({"type": "array", "items": object("name value")});
+    for entries in [map, pairs] {
+        let mut toy = object("id name target_url");
+        toy["properties"]["headers"] = entries.clone();
+        toy["properties"]["env"] = entries;
+        let toy = preview(&document(PLAIN, json!({"Toy": toy, "NewToy": toy})), "Toy", "");
+        assert_eq!(toy.kind.input("headers").unwrap().name.to_string(), "headersRef");
+        assert!(toy.kind.outputs.iter().all(|it| it.wire != "headers"));
+        check_note(&toy, "the spec holds the entries of `env` as written");
+    }
+}
+
+#[test]
+fn an_update_is_found_though_replies_wrap_its_fields_and_nothing_creates() {
+    let lines =
+        "GET /toys - [Toy] \n GET /toys/{id} - Toy \n POST /toys/{id}/update NewToy - Update";
+    let mut toy = object("id");
+    toy["properties"]["Spec"] = object("name colour");
+    let settings = "resource = '/toys'\noperations.create = false";
+    let toy = preview(&document(lines, json!({"Toy": toy})), "Toy", settings);
+    assert!(toy.kind.input("colour").is_some_and(|it| it.route().is_some()));
+}

@@ -2,6 +2,8 @@
 
 mod fields;
 mod names;
+mod outcomes;
+mod parameters;
 mod shapes;
 
 use std::sync::Arc;

@@ -1,8 +1,10 @@
 //! Finds paths and queries that would lead to the wrong resource, or to none.
 
 use super::Checker;
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::problem::quoted;
+use crate::stages::api::{Schema, Type};
 use crate::stages::config::Role;
 use crate::stages::model::NAME;
 use crate::stages::model::kind::{Operation, Operations, Send};
@@ -58,7 +60,31 @@ impl Checker<'_> {
     /// Whether something gives each parameter in the operation's query.
     pub(super) fn query(&mut self, role: Role, operation: &Operation) {
         for (name, value) in &operation.query {
-            self.parameters(&["operations", role.key(), "query", name], value, "id", "query");
+            let keys = ["operations", role.key(), "query", name];
+            match naming::field_as_read(value)
+                .filter(|_| matches!(role, Role::Update | Role::Delete))
+            {
+                Some(path) => self.field_as_read(&keys, path),
+                None => _ = self.parameters(&keys, value, "id", "query"),
+            }
+        }
+    }
+
+    /// Whether replies have a single value at `path` that a query may show.
+    fn field_as_read(&mut self, keys: &[&str], path: &str) {
+        let subject = self.subject;
+        let found = FieldPath::new(path).find(
+            &subject.resource.response,
+            |it, name| it.get(name),
+            Schema::object,
+        );
+        let is_fit = |it: &Schema| {
+            matches!(it.ty, Type::String | Type::Integer) && !subject.is_secret(path, it)
+        };
+        if !found.is_some_and(is_fit) {
+            let help =
+                "name a text or a whole number of a reply that is no secret, as in `{.version}`";
+            self.report(keys, format!("no reply has a `{path}` for this query"), help);
         }
     }
 
