@@ -4,7 +4,7 @@ openapi: 3.0.3
 info: { title: Limits, version: "1" }
 paths:
   /gauges:
-    get: { responses: { "200": { content: { application/json: { schema: { type: array, items: &gauge { $ref: "#/components/schemas/Gauge" } } } } } } }
+    get: { parameters: [{ name: starting_after, in: query }], responses: { "200": { content: { application/json: { schema: { type: array, items: &gauge { $ref: "#/components/schemas/Gauge" } } } } } } }
     post: { requestBody: &one_gauge { content: { application/json: { schema: *gauge } } }, responses: { "201": *one_gauge } }
   /gauges/{id}:
     get: { responses: { "200": *one_gauge } }

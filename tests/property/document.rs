@@ -63,6 +63,10 @@ impl<'a> Resource<'a> {
             shown["properties"][pick(random, &["status", "state"])] =
                 json!({ "type": "string", "enum": states, "readOnly": !one_in(random, 3) });
         }
+        if one_in(random, 5) {
+            shown["properties"]["version"] =
+                json!({ "type": "integer", "readOnly": random.bool() });
+        }
         let mut request = || match random.bool() {
             true => schema::reference(name),
             false => varied(random, &shown, named),
@@ -114,6 +118,12 @@ impl<'a> Resource<'a> {
         } else {
             on_collection["post"] = write(media, &self.created);
         }
+        if self.shown["properties"].get("version").is_some() {
+            let version = json!([{ "name": "version", "in": "query", "required": true }]);
+            let writes =
+                on_item.as_object_mut().unwrap().iter_mut().filter(|(verb, _)| *verb != "get");
+            writes.filter(|_| random.bool()).for_each(|(_, it)| it["parameters"] = version.clone());
+        }
         let ending = pick(random, &["", "", "", "", "/", ".json"]);
         paths.insert(format!("{collection}{ending}"), on_collection);
         paths.insert(format!("{item}{ending}"), on_item);
@@ -128,7 +138,11 @@ impl<'a> Resource<'a> {
         }
         let paging = pick(
             random,
-            if reply["type"] == "array" { &["page", "offset", "q"] } else { &["cursor"] },
+            if reply["type"] == "array" {
+                &["page", "offset", "starting_after", "q"]
+            } else {
+                &["cursor"]
+            },
         );
         let filters =
             self.shown["properties"].as_object().unwrap().keys().filter(|_| one_in(random, 3));

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::script::{Answer, Script};
 use super::sent::Sent;
 use crate::cloud::{CloudError, Method, Request, Response, Scope, Service, Session};
-use crate::rest::{Operation, Operations};
+use crate::rest::{Operation, Operations, Paging};
 
 /// A request that an actuator sent, without the query and headers that a [`Sent`] has.
 #[derive(Clone, PartialEq, Eq)]
@@ -62,7 +62,8 @@ pub(super) struct Log {
 /// Answers each of a collection's operations in the shape that the operation expects.
 pub(super) struct Recorder {
     pub operations: Operations,
-    /// What a list gives, whatever its query. Any other call gives the first of them.
+    pub paging: Paging,
+    /// What a list gives, whatever its filters. Any other call gives the first of them.
     pub resources: Vec<Value>,
     pub script: parking_lot::Mutex<Script>,
     pub log: Log,
@@ -121,7 +122,11 @@ impl Recorder {
         // A read that has its ID in the query may share the list's path.
         let is_read = read.is_some_and(|read| !read.path.has_id() && asked(&read));
         if let Some(list) = list.filter(|list| asked(list) && !is_read) {
-            return list.reply.wrap_all(self.resources.iter().cloned());
+            // A cursor that is the last item's ID leads past the end.
+            let is_later = matches!(self.paging, Paging::Cursor { parameter, .. }
+                if request.query.iter().any(|(name, _)| name == parameter));
+            let page = if is_later { &[][..] } else { &self.resources };
+            return list.reply.wrap_all(page.iter().cloned());
         }
         let create = create.filter(asked);
         if let Some(job) = create.and_then(|create| create.job) {

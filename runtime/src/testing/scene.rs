@@ -157,6 +157,7 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
         };
         let cloud = Arc::new(Recorder {
             operations: A::COLLECTION.calls(),
+            paging: A::COLLECTION.paging,
             resources,
             script: scene.script.clone().into(),
             log: trace.log.clone(),

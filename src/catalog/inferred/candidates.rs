@@ -31,6 +31,8 @@ pub struct Namer<'a> {
     api: String,
     /// Parents such as an account or a realm, which nobody would put into every name.
     scopes: HashSet<&'a str>,
+    /// Whether a version can tell resources apart.
+    has_versions: bool,
 }
 
 impl<'a> Namer<'a> {
@@ -43,7 +45,9 @@ impl<'a> Namer<'a> {
         }
         below.retain(|_, count| *count >= SCOPE.max(outlines.len() / 3));
         let api = title.split_whitespace().next().map(naming::kind).unwrap_or_default();
-        Self { lexicon, api, scopes: below.into_keys().collect() }
+        let versions =
+            HashSet::<_>::from_iter(outlines.iter().map(|it| Vec::from_iter(versions(it))));
+        Self { lexicon, api, scopes: below.into_keys().collect(), has_versions: versions.len() > 1 }
     }
 
     /// How many parents it has, a scope apart.
@@ -126,8 +130,8 @@ impl<'a> Namer<'a> {
                 heading.map_or(base.clone(), |word| before(word, &base))
             ));
         }
-        let versions = outline.words.iter().filter(|(word, _)| names_a_version(word));
-        names.extend(versions.map(|(word, _)| format!("{base}{}", naming::kind(word))));
+        let versions = versions(outline).filter(|_| self.has_versions);
+        names.extend(versions.map(|word| format!("{base}{}", naming::kind(word))));
         if !is_fit(&base) {
             let longer = [format!("{}{base}", self.api), format!("{noun}Item")];
             names.extend(longer.into_iter().find(|it| is_fit(it)));
@@ -140,6 +144,10 @@ impl<'a> Namer<'a> {
 
 fn parents(outline: &Outline) -> impl Iterator<Item = &str> {
     outline.words.iter().filter(|(_, is_parent)| *is_parent).map(|(word, _)| word.as_str())
+}
+
+fn versions(outline: &Outline) -> impl Iterator<Item = &str> {
+    outline.words.iter().map(|(word, _)| word.as_str()).filter(|it| names_a_version(it))
 }
 
 /// A schema's name without the words of messages at its ends. Nothing if it has one inside, as those
