@@ -2,12 +2,14 @@
 // CRD and what the runtime keeps out of a status go by one list. It may use only `std`.
 
 /// Endings of a name without its separators: `rootPassword`, `privatekey`.
-const ENDINGS: &str = "adminpass authorizationheader backupcode bindpass connectionstring \
-    connectionuri connectionurl connecturi credential keytab kubeconfig otpseed p12file passcode \
-    passphrase passwd password pfxfile recoverycode saltedvalue secret serviceaccountjson token";
+const ENDINGS: &str = "activationcode adminpass authorizationheader backupcode bindpass \
+    connectionstring connectionuri connectionurl connecturi credential keytab kubeconfig otpseed \
+    p12file passcode passphrase passwd password pfxfile recoverycode saltedvalue secret \
+    serviceaccountjson token";
 
 /// Last words that are too short to tell anything as the end of a longer word.
-const LAST_WORDS: &str = "authorization bearer blob community cvc cvv dsn hmac jwk jwt otp p12 pass pfx pin pkcs12 psk pw pwd salt";
+const LAST_WORDS: &str = "authorization bearer blob community cvc cvv dsn hmac jwk jwt otp p12 \
+    pass pfx pin pkcs12 psk pw pwd salt";
 
 /// What makes a key a secret when it stands before `key`.
 const SORTS_OF_KEY: &str = "access account activation admin api app application auth \
@@ -21,8 +23,8 @@ const CARRIERS: &str =
     "alt b64 base64 content data hash hashed hex json pem plain plaintext string text value";
 
 /// Tokens that lead through a listing, or tell one request from another.
-const MERE_TOKENS: &str = "continuationtoken continuetoken cursortoken idempotencytoken nexttoken \
-    pagetoken paginationtoken pagingtoken pertoken synctoken";
+const MERE_TOKENS: &str = "clientrequesttoken continuationtoken continuetoken cursortoken \
+    idempotencytoken nexttoken pagetoken paginationtoken pagingtoken pertoken synctoken";
 
 /// First words of a name that says something about secrets, and holds none.
 const ABOUT: &str = "allow allowed disable enable has is masked max min num require required \

@@ -15,6 +15,11 @@ fn what_cannot_work_is_refused_as_the_users_mistake() {
         ("states.field = 'id'", "`id` cannot hold the state"),
         ("states.field = 'updated_at'", "`updated_at` cannot hold the state"),
         ("fields.description.output-key = 'a b'", "no valid key of a Secret"),
+        ("fields.description = { secret = false, output-key = 'a' }", "keeps it in the spec"),
+        (
+            "exactly-one-of = [['mtu', 'shared']]\nrequire-one-of = ['mtu']\nfields.shared.default = true",
+            "no spec can have mtu",
+        ),
         ("exactly-one-of = [['mtu', 'mtu']]", "no spec can have exactly one"),
     ] {
         let text = format!("version = 1\ncrate.name = 'demo'\n[kinds.Network]\n{settings}");

@@ -1,5 +1,6 @@
 //! Works out what each call of a plain collection sends and gets back, and finds calls that cannot be made as described.
 
+use super::ids::is_id_word;
 use super::replies::WRAPPERS;
 use super::{Draft, Topic};
 use crate::secret_names::names_a_secret;
@@ -166,15 +167,26 @@ impl Draft<'_> {
         let open: Vec<_> = headers
             .chain(query)
             .chain(listing)
-            .map(|(topic, name)| match names_a_secret(name) && !self.edition.is_first() {
-                true => {
-                    let place = if matches!(topic, Topic::Header(_)) { "header" } else { "query" };
-                    let text = format!("a call needs `{name}`, which seems a secret, and the only one that a {place} can have is the login's");
-                    (Topic::Key(place), text)
-                }
-                false => (topic, format!("a call needs a value for `{name}`")),
-            })
+            .map(|(topic, name)| self.question(topic, name))
             .collect();
         open.into_iter().for_each(|(topic, text)| self.ask(topic, text));
+    }
+
+    /// What to ask about the parameter `name`. A constant would be wrong for a secret or an ID.
+    fn question(&self, topic: Topic, name: &str) -> (Topic, String) {
+        let place = if matches!(topic, Topic::Header(_)) { "header" } else { "query" };
+        if !self.edition.is_first() && names_a_secret(name) {
+            let text = format!(
+                "a call needs `{name}`, which seems a secret, and the only one that a {place} can have is the login's"
+            );
+            (Topic::Key(place), text)
+        } else if !self.edition.is_first() && matches!(topic, Topic::Query(_)) && is_id_word(name) {
+            let text = format!(
+                "calls pick one by `{name}` in their query, so each needs `query.{name} = \"{{id}}\"`, and the kind `api.id-field`"
+            );
+            (Self::about(Role::Read, &format!("query.{name}")), text)
+        } else {
+            (topic, format!("a call needs a value for `{name}`"))
+        }
     }
 }

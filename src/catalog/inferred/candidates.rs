@@ -7,9 +7,10 @@ use crate::secret_names::is_among;
 use crate::stages::api::openapi::{Lexicon, Outline};
 
 /// Words in a schema's name that say which message it is for.
-const OF_MESSAGES: &str = "base body data describe description detail detailed details dto entity \
-    fields full get info inspect item list minimal model nullable object out output read reply \
-    representation resource response result retrieve schema simple summary verbose view wrapper";
+const OF_MESSAGES: &str = "array base body data describe description detail detailed details dto \
+    entity extended fields full get info inspect item list lookup minimal model nullable object out \
+    output read reply representation resource resp response result retrieve schema simple summary \
+    verbose view wrapper";
 
 /// Nouns that say nothing without a word before them.
 const VAGUE: &str = "config configuration data detail info item metadata setting settings status";
@@ -74,7 +75,10 @@ impl<'a> Namer<'a> {
         let noun = if is_singleton { lexicon.spelt(last) } else { lexicon.noun(last) };
         let heading = outer.last().filter(|(_, is_parent)| !is_parent).map(|(word, _)| *word);
         let schema = outline.schema_name.as_deref().and_then(|it| without_messages(it, &noun));
-        let confirmed = schema.clone().filter(|it| is_fuller(it, &noun, &outline.path));
+        // A letter is no noun, and in `/zones/{zone}/{type}/{name}` the noun is the parent's.
+        let is_nameless = last.len() == 1 || outline.path.ends_with('}');
+        let confirmed =
+            schema.clone().filter(|it| is_nameless || is_fuller(it, &noun, &outline.path));
         // `/wheels/instances` has wheels, and `/wheels/spare` has spare wheels.
         let of_heading = || {
             schema.filter(|it| {
@@ -160,6 +164,7 @@ fn without_messages(name: &str, noun: &str) -> Option<String> {
     let is_kept = |word: &String| !is_among(word, OF_MESSAGES) || of_noun.contains(word);
     let (start, end) = (all.iter().position(is_kept)?, all.iter().rposition(is_kept)?);
     let mut words = all[start..=end].to_vec();
+    words.dedup();
     words.pop_if(|last| names_a_version(last) || last.parse::<u32>().is_ok());
     if words.iter().any(|word| ["get", "list", "read", "retrieve", "with"].contains(&word.as_str()))
     {

@@ -47,11 +47,11 @@ impl Draft<'_> {
             .map(|it| naming::singular(&naming::snake(&it.0)))
             .unwrap_or_default();
         let (shown, sent) = (&self.resource.response, &self.resource.create.fields);
-        let named = named(parameter, &described, shown)
-            .filter(|it| !is_in_path || is_text_or_id(it, shown));
         let of_schema = outline.schema_name.as_deref().and_then(|it| naming::words(it).pop());
         let nouns =
             [&noun, noun.rsplit('_').next().unwrap_or_default(), &of_schema.unwrap_or_default()];
+        let named = named(parameter, &described, &nouns, shown)
+            .filter(|it| !is_in_path || is_text_or_id(it, shown));
         let is_required = |(_, it): &(&String, &Schema)| it.required && can_pick(it);
         let guess = || match is_in_path {
             true => Some(chosen(parameter, &noun, shown)),
@@ -65,9 +65,13 @@ impl Draft<'_> {
                 }),
         };
         let given = self.user.api.id_field.clone();
+        let has_two = is_called_id(parameter)
+            && spelling(shown, parameter)
+                .zip(spelling(shown, "id"))
+                .is_some_and(|(a, b)| a.0 != b.0);
         let is_guess = named.is_none();
         let Some(id) = given.or(named).or_else(guess) else { return };
-        if is_guess && naming::folded(&id) != naming::folded(parameter) {
+        if has_two || (is_guess && naming::folded(&id) != naming::folded(parameter)) {
             self.assume(
                 Topic::IdField,
                 format!("`{{{parameter}}}` in its path is taken to be its `{id}`"),
@@ -84,6 +88,9 @@ impl Draft<'_> {
             }
             let field = resource.create.fields.entry(id.clone()).or_insert_with(|| text.clone());
             (field.required, field.read_only) = (true, false);
+            if field.ty == described.ty && !described.limits.values.is_empty() {
+                field.limits.values = described.limits.values;
+            }
         }
         // One schema often serves both ways. A request that has nothing else names what it adds.
         let sent = &resource.create.fields;
@@ -135,14 +142,23 @@ fn is_text_or_id(name: &str, shown: &Fields) -> bool {
 }
 
 /// The field that `parameter`, or its last word, names.
-fn named(parameter: &str, described: &Schema, shown: &Fields) -> Option<String> {
+fn named(parameter: &str, described: &Schema, nouns: &[&str], shown: &Fields) -> Option<String> {
     let words = naming::words(parameter);
     // Of `{id_or_name}`, the ID is what cannot change.
     let either =
         words.iter().find(|word| is_id_word(word)).filter(|_| words.iter().any(|it| it == "or"));
     let last = either.filter(|it| spelling(shown, it).is_some()).or(words.last())?.clone();
     // `{toy_id}` is a toy's `id` even if it has a `toy_id`, which would be another toy's.
-    let names = if last == "id" { [&last, parameter] } else { [parameter, &last] };
+    let stem = words[..words.len() - 1].concat();
+    let is_own = |noun: &&str| {
+        let noun = naming::folded(noun);
+        !noun.is_empty() && (stem.contains(&noun) || noun.contains(&stem))
+    };
+    let names = if last == "id" && nouns.iter().any(is_own) {
+        [&last, parameter]
+    } else {
+        [parameter, &last]
+    };
     let mut found = names.into_iter().filter_map(|name| {
         spelling(shown, name).or_else(|| shown.get_key_value(&format!("${name}")))
     });
@@ -212,7 +228,8 @@ fn guessed(
         // With no ID at all, only a key that the server makes will do, unless a name is said to.
         (true, _) => id.copied().or_else(shortened).or_else(|| {
             let made = names.iter().find(|(name, _)| spelling(sent, name).is_none());
-            name().filter(|_| mentions(&said, "name")).or(made).copied()
+            let own_id = || only(&|name, _| is_called_id(name) && spelling(sent, name).is_none());
+            name().filter(|_| mentions(&said, "name")).or(made).copied().or_else(own_id)
         }),
         (false, true) => of_its_format().or(name().copied()).or_else(required),
         (false, false) => of_its_format().or(id.or_else(name).copied()).or_else(required),

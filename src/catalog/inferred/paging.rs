@@ -45,7 +45,8 @@ const NEXT_LINKS: &[&str] = &[
     "next_page_link",
     "odata_next_link",
 ];
-const PAGES: &[&str] = &["page", "page_number", "page_num", "page_no", "page_index"];
+const PAGES: &[&str] =
+    &["page", "page_number", "page_num", "page_no", "page_index", "current_page"];
 const OFFSETS: &[&str] = &["offset", "skip", "start_at", "first_result", "page_offset"];
 const SIZES: &[&str] =
     &["limit", "per_page", "page_size", "page_limit", "max_results", "max_items", "max", "top"];

@@ -218,7 +218,10 @@ fn carries_a_password(
     let is_bare = before.is_empty();
     let is_connection = about.contains("connect")
         || around.owner.iter().any(|it| naming::snake(it).contains("connection"));
-    before.last().is_some_and(|word| is_among(word, "database db presigned sas signed webhook"))
+    before
+        .last()
+        .is_some_and(|word| is_among(word, "database db hook presigned sas signed webhook"))
+        || about.contains("access signature")
         || (about.contains(" with ") && about.contains("credentials"))
         || (is_bare && around.is_the_servers && (is_connection || has_sibling(around, "password")))
 }
@@ -274,7 +277,8 @@ pub(super) fn can_be_marked_secret(siblings: &Fields) -> bool {
         Type::Boolean => ends_in(name, "encrypted masked secret secured sensitive"),
         _ => {
             let mut choices = field.limits.values.iter().filter_map(Value::as_str);
-            name == "type" && choices.any(names_a_secret)
+            is_among(name, "kind purpose type")
+                && choices.any(|it| names_a_secret(it) || it.eq_ignore_ascii_case("concealed"))
         }
     })
 }
@@ -317,6 +321,7 @@ mod tests {
             ("caches", "primaryKey secondaryKey", "", true),
             ("tables", "primaryKey", "", false),
             ("invites", "code", "Shown only once.", true),
+            ("outputs", "containerUrl", "It must have an access signature.", true),
             ("users", "recovery_codes", "", true),
         ] {
             assert_eq!(is_secret(owner, names, about), expected, "{owner}: {names}");

@@ -87,7 +87,10 @@ impl Draft<'_> {
         let topic = setting(path, "secret");
         let text = format!("`{path}` identifies it, so its status shows that");
         match sign {
-            Sign::Plain => self.ask(topic, format!("{text}, but it is named like a secret")),
+            Sign::Plain => self.ask(
+                topic,
+                format!("{text}, but it is named like a secret; only `false` accepts that"),
+            ),
             _ => self.assume(topic, format!("{text}, and it is taken for no secret")),
         }
     }

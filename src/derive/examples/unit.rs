@@ -12,6 +12,7 @@ use super::searches::{self, SearchTest};
 use super::secrets;
 use super::values::{self, Maker, Round, Values};
 use super::wire::{self, Call, text};
+use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::config::{Holder, ItemVerb, Job, Method, Place};
 use crate::stages::derive::crd;
@@ -327,6 +328,14 @@ fn status(kind: &Kind, remote: &Values) -> Value {
     secrets::filled(kind, status).into()
 }
 
+/// Whether the example's reply has a state or a secret inside `input`. Only the record of an
+/// object, which these tests lack, tells a merge patch to spare that.
+fn holds_the_servers(kind: &Kind, input: &Input) -> bool {
+    let state = kind.states.iter().map(|states| FieldPath::new(&states.field).first());
+    let kept = Output::kept(&kind.outputs).into_iter().map(|(way, _)| way[0].wire.as_str());
+    input.shape.object().is_some() && state.chain(kept).any(|outer| outer == input.wire)
+}
+
 /// A change to the first mutable field, and a change to all of them.
 fn updates(
     object: &Object<'_>,
@@ -347,7 +356,8 @@ fn updates(
     let mutable = kind
         .inputs
         .iter()
-        .filter(|input| matches!(input.route(), Some(Route::Body(_) | Route::Tags)));
+        .filter(|input| matches!(input.route(), Some(Route::Body(_) | Route::Tags)))
+        .filter(|input| !(kind.collection.merge_patch && holds_the_servers(kind, input)));
     let changes = mutable.filter_map(|input| {
         let is_seen = |new: &Value| secrets::is_a_change(kind, input, object.value(input), new);
         Some((input, other(input).filter(is_seen)?))

@@ -47,19 +47,25 @@ impl Maker<'_> {
         let has_value = |input: &&Input| self.value(input, Round::First).is_some();
         let needed =
             |input: &Input, round| self.value(&Input { required: true, ..input.clone() }, round);
+        let is_given = |input: &&Input| input.required || input.default.is_some();
         let pick_from = |group: &[String]| {
             let all = || group.iter().filter_map(|wire| kind.input(wire));
-            let is_given = |input: &&Input| input.required || input.default.is_some();
             let easy = || all().filter(has_value);
             let picked =
                 all().find(is_given).or_else(|| easy().find(chosen)).or_else(|| easy().next());
             let hard = || all().find(|input| needed(input, Round::First).is_some());
             picked.or_else(hard).map(|input| &input.wire)
         };
-        let mut spec = Values::new();
+        let (mut spec, one) = (Values::new(), pick_from(&kind.one_of));
         for input in &kind.inputs {
             let exclusive = kind.exactly_one_of.iter().find(|group| group.contains(&input.wire));
-            let is_picked = pick_from(exclusive.unwrap_or(&kind.one_of)) == Some(&input.wire);
+            // What `require-one-of` needs must be the one that its exclusive group has.
+            let is_open = |group: &&Vec<String>| {
+                one.is_none_or(|one| !group.contains(one))
+                    || group.iter().filter_map(|wire| kind.input(wire)).any(|it| is_given(&it))
+            };
+            let picked = exclusive.filter(is_open).map_or(one, |group| pick_from(group));
+            let is_picked = picked == Some(&input.wire);
             let value = match input.source {
                 _ if exclusive.is_some() && !is_picked => None,
                 Source::Name => Some(self.cloud_name(input, self.name))

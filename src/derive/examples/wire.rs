@@ -114,7 +114,8 @@ fn converted(input: &Input, given: &Value) -> Value {
             let fields = input.shape.fields().iter();
             fields
                 .filter_map(|field| {
-                    Some((&field.wire, value(field, values::get(spec, &field.name)?)))
+                    let given = value(field, values::get(spec, &field.name)?);
+                    Some((&field.wire, as_sent(field, given)))
                 })
                 .collect()
         }
@@ -137,10 +138,16 @@ fn holds_fractions(shape: &Shape<Input>) -> bool {
 pub fn put(body: &mut Values, name: &str, input: &Input, value: Value) {
     match value {
         Value::Object(entries) if input.flatten => body.extend(entries),
+        value => drop(body.insert(name.to_owned(), as_sent(input, value))),
+    }
+}
+
+fn as_sent(input: &Input, value: Value) -> Value {
+    match value {
         Value::Array(ids) if input.form == Some(Form::IdObjects) => {
-            body.insert(name.to_owned(), ids.iter().map(|id| json!({ "id": id })).collect());
+            ids.iter().map(|id| json!({ "id": id })).collect()
         }
-        value => drop(body.insert(name.to_owned(), value)),
+        value => value,
     }
 }
 

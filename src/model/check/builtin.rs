@@ -9,7 +9,13 @@ use crate::stages::model::resource::Subject;
 
 /// The user's settings that would change a field under the code that uses it.
 pub fn conflicts(subject: &Subject<'_>, builtin: &Builtin) -> Vec<Problem> {
-    if subject.user.fields.is_empty() {
+    let is_lost = |path: &&String| {
+        !subject.writable.contains_key(*path)
+            && !subject.withheld.contains_key(*path)
+            && !subject.user.fields.contains_key(*path)
+    };
+    let lost = Vec::from_iter(subject.once_writable.iter().filter(is_lost));
+    if subject.user.fields.is_empty() && lost.is_empty() {
         return Vec::new();
     }
     let members = RustSource::new(&builtin.source).members();
@@ -36,5 +42,9 @@ pub fn conflicts(subject: &Subject<'_>, builtin: &Builtin) -> Vec<Problem> {
             .problem(&["fields", path], message)
             .help("its `doc`, limits and test values can be changed")
     };
-    reshaped.map(problem).collect()
+    let needed = |path: &String| {
+        let message = format!("the `builtin.rs` of {} needs `{path}` in the spec", subject.kind());
+        subject.problem(&[], message).help("keep the call that takes it")
+    };
+    reshaped.map(problem).chain(lost.into_iter().filter(|it| uses(it)).map(needed)).collect()
 }

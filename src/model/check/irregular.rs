@@ -4,7 +4,7 @@ use super::Checker;
 use super::field::find;
 use crate::stages::config::{FieldSettings, Form, KindSettings, Layout};
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{Input, Output, Route};
+use crate::stages::model::kind::{Input, Output, Route, Source};
 
 impl Checker<'_> {
     pub(super) fn irregular(&mut self, settings: &KindSettings) {
@@ -41,6 +41,13 @@ impl Checker<'_> {
             let help =
                 "only a kind whose `builtin.rs` works the ID out from the status can do without it";
             self.report(&["layout"], "the ID would be forgotten".to_owned(), help);
+        }
+        let id = &kind.collection.id_field;
+        let is_hidden = settings.fields.get(id).is_some_and(|it| it.secret == Some(true));
+        if is_hidden && !self.subject.edition().is_first() {
+            let message = format!("`{id}` is the ID, which is in every path and in the status");
+            let help = "name another field in `api.id-field`, or accept that with `secret = false`";
+            self.report(&["fields", id, "secret"], message, help);
         }
         for (path, field) in settings.fields.iter().filter(|(_, field)| field.drop != Some(true)) {
             self.irregular_field(path, field);
@@ -110,6 +117,19 @@ impl Checker<'_> {
                 field.output_key.as_ref().is_some_and(|key| !key.is_empty()),
                 is_output,
                 "it is no text that replies have outside a list",
+            ),
+            (
+                "output-key",
+                field.output_key.as_ref().is_some_and(|key| !key.is_empty()),
+                !input
+                    .is_some_and(|it| it.source == Source::Literal && field.secret == Some(false)),
+                "`secret = false` keeps it in the spec, as it is",
+            ),
+            (
+                "normalize",
+                field.normalize.is_some(),
+                path != kind.collection.id_field || kind.collection.operations().read.is_some(),
+                "with no read, a resource is found by its ID as that was sent",
             ),
             (
                 "status-default",

@@ -178,7 +178,17 @@ impl Checker<'_> {
             // A test value may be a template, or the content of a Secret, which limits do not apply to.
             let is_final =
                 |value: &Value| input.source == Source::Literal && !has_placeholder(value);
+            // An untyped value has to come back as it was sent.
+            let shown = input.echo.as_ref().and_then(|echo| self.kind.output(&echo.outer));
+            let shown = shown.filter(|_| matches!(input.shape, Shape::Any)).map(|it| &it.shape);
+            let can_be_shown = |value: &Value| match shown {
+                None | Some(Shape::Any) => true,
+                Some(Shape::List(_)) => value.is_array(),
+                Some(Shape::Map(_) | Shape::Object(_)) => value.is_object(),
+                Some(_) => !value.is_array() && !value.is_object(),
+            };
             let fits = |key, value: &Value| match key {
+                _ if !can_be_shown(value) => false,
                 "default" => types::is_valid(&input.shape, value, &|_| true),
                 "test-values" => types::is_valid(&input.shape, value, &is_final),
                 _ => types::admits(&input.shape, value),
@@ -196,6 +206,7 @@ impl Checker<'_> {
                         "choose from {}",
                         quoted(choices.variants.iter().map(|v| &v.0), "or")
                     ),
+                    Shape::Any => "give one of the type that replies have".to_owned(),
                     shape => format!("it takes a {} within its limits", shape.describe()),
                 };
                 self.report(

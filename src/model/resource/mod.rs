@@ -46,6 +46,8 @@ pub struct Subject<'a> {
     pub withheld: Fields,
     /// The dotted path of every field before the user's settings, if those have any for fields.
     pub described: Vec<String>,
+    /// What a spec could hold before the user's settings, if the kind has builtin code.
+    pub once_writable: Vec<String>,
     /// What was left out or untyped to keep it small.
     pub reductions: Vec<String>,
     /// The catalog's corrections that changed nothing.
@@ -87,6 +89,10 @@ impl<'a> Subject<'a> {
         }
         let described =
             if user.fields.is_empty() { Vec::new() } else { corrections::paths(&resource) };
+        let once_writable = match entry.as_deref().and_then(Entry::builtin) {
+            Some(_) => writable(&resource, &[]).into_keys().collect(),
+            None => Vec::new(),
+        };
         settings = user.clone().over(&settings);
         if stands_alone && !settings.operations.is_empty() {
             settings.operations = settings.operations.alone();
@@ -122,6 +128,7 @@ impl<'a> Subject<'a> {
             writable,
             withheld,
             described,
+            once_writable,
             reductions: Vec::new(),
             idle_corrections,
         };

@@ -89,6 +89,9 @@ impl<'a, 'd> Finder<'a, 'd> {
         if self.spans_segments(shape, item) {
             return Err(Lack::OneSort);
         }
+        if self.holds_many(item) {
+            return Err(Lack::Object);
+        }
         let group = self.made(shape, item)?;
         if group.calls.delete.ok_or(Lack::Delete)?.needs_body().unwrap_or(false) {
             return Err(Lack::PlainDelete);
@@ -153,9 +156,25 @@ impl<'a, 'd> Finder<'a, 'd> {
     /// Whether the calls at `shape` are about the items below it. A path that ends in a parameter and
     /// can be deleted is an item itself, and has its own.
     fn is_collection(&self, shape: &[Segment<'d>]) -> bool {
-        shape
-            .last()
-            .is_some_and(|it| it.word().is_some() || self.paths.find(Delete, shape).is_none())
+        let is_item = || self.paths.find(Delete, shape).is_some() && !self.holds_many(shape);
+        shape.last().is_some_and(|it| it.word().is_some() || !is_item())
+    }
+
+    /// Whether a `POST` to `shape` adds one to many, which its `GET` lists. Its `DELETE` would then
+    /// take others too.
+    fn holds_many(&self, shape: &[Segment<'d>]) -> bool {
+        let Some((read, add)) = self.paths.find(Get, shape).zip(self.paths.find(Post, shape))
+        else {
+            return false;
+        };
+        let reply = Glance::reply(read);
+        let below = self.paths.find(Get, &with(shape, Segment::Any));
+        let lists_those = |item: Glance<'d>| {
+            below.is_some_and(|it| Glance::reply(it).unwrapped().is_like(&item))
+                && !Glance::request(add).is_like(&reply)
+        };
+        let is_said_to = !reply.has_fields() && intent::lists(read) && intent::only_makes(add);
+        is_said_to || reply.listed().is_some_and(lists_those)
     }
 
     /// Every call but the create, for the items at `item` of the collection at `shape`.
@@ -288,6 +307,7 @@ impl<'a, 'd> Finder<'a, 'd> {
             return Err(Lack::Write);
         }
         let is_listing = reply.items().is_some()
+            || self.holds_many(shape)
             || reply.listed().is_some_and(|item| {
                 let listed = indexmap::IndexSet::<_>::from_iter(keys(item));
                 let count = |known: &indexmap::IndexSet<_>| {

@@ -99,6 +99,12 @@ pub fn only_makes(endpoint: Endpoint<'_>) -> bool {
     has(Intent::Makes) && !(has(Intent::Sets) || has(Intent::Changes) || upserts)
 }
 
+/// Whether a call's summary says that it gives a list.
+pub fn lists(endpoint: Endpoint<'_>) -> bool {
+    let words = naming::words(endpoint.text("summary"));
+    words.iter().take(OPENING).any(|word| word == "list" || word == "lists")
+}
+
 /// Whether a call may only join things that are there already.
 pub fn links(endpoint: Endpoint<'_>) -> bool {
     let words =

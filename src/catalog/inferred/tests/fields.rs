@@ -158,3 +158,27 @@ fn an_update_is_found_though_replies_wrap_its_fields_and_nothing_creates() {
     let toy = preview(&document(lines, json!({"Toy": toy})), "Toy", settings);
     assert!(toy.kind.input("colour").is_some_and(|it| it.route().is_some()));
 }
+
+#[test]
+fn a_parameter_that_is_not_named_after_the_resource_takes_its_own_field() {
+    for (parameter, fields, id) in [
+        ("serialId", "id serialId name", "serialId"),
+        ("toy_id", "id toy_id name", "id"),
+        ("id", "entity_id name", "entity_id"),
+    ] {
+        let lines = PLAIN.replace("{id}", &format!("{{{parameter}}}"));
+        let toy = preview(&document(&lines, json!({"Toy": object(fields)})), "Toy", "");
+        assert_eq!(toy.kind.collection.id_field, id);
+        check_note(&toy, &format!("is taken to be its `{id}`"));
+    }
+}
+
+#[test]
+fn a_value_that_may_be_marked_as_concealed_is_a_secret() {
+    let mut part = object("label value");
+    part["properties"]["type"] = json!({"type": "string", "enum": ["STRING", "CONCEALED"]});
+    let mut toy = object("id name");
+    toy["properties"]["parts"] = json!({"type": "array", "items": part});
+    let toy = preview(&document(PLAIN, json!({"Toy": toy, "NewToy": toy})), "Toy", "");
+    check_note(&toy, "`parts.value` is taken for a secret");
+}

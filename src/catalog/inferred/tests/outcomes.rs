@@ -61,3 +61,17 @@ fn a_parameter_for_paths_of_any_sort_gives_no_kind() {
         "its parameter stands for a whole path"
     );
 }
+
+#[test]
+fn the_delete_of_a_collection_is_never_an_items() {
+    let lines = "GET /toys/{shed} - [Toy] \n POST /toys/{shed} NewToy Toy \n DELETE /toys/{shed}
+        GET /toys/{shed}/{id} - Toy \n DELETE /toys/{shed}/{id}";
+    let api = document(lines, json!({}));
+    assert_eq!(catalog(&api, Edition::LATEST).entries().count(), 1);
+    let delete = preview(&api, "Toy", "").kind.collection.operations().delete;
+    assert_eq!(delete.unwrap().path, "toys/{shed}/{id}");
+
+    let lines = "GET /toys/{shed} - - List the toys \n POST /toys/{shed} NewToy - Add a toy
+        DELETE /toys/{shed}";
+    assert_eq!(catalog(&document(lines, json!({})), Edition::LATEST).entries().count(), 0);
+}

@@ -104,14 +104,24 @@ impl Checker<'_> {
     /// A spec has each field that is required or has a default.
     fn alternatives(&mut self) {
         let kind = self.kind;
+        let is_given = |input: &Input| input.required || input.default.is_some();
         for group in &kind.exactly_one_of {
             let inputs = group.iter().filter_map(|wire| kind.input(wire));
-            let given = inputs.filter(|input| input.required || input.default.is_some());
+            let given = inputs.filter(|input| is_given(input));
             if given.count() > 1 || BTreeSet::from_iter(group).len() < group.len() {
                 let message = format!("no spec can have exactly one of {}", group.join(" and "));
                 let help = "list each once, and let at most one be required or have a default";
                 self.report(&["exactly-one-of"], message, help);
             }
+        }
+        let is_barred = |wire: &String| {
+            let rivals = kind.exactly_one_of.iter().filter(|group| group.contains(wire)).flatten();
+            rivals.filter(|it| *it != wire).filter_map(|it| kind.input(it)).any(is_given)
+        };
+        if !kind.one_of.is_empty() && kind.one_of.iter().all(is_barred) {
+            let message = format!("no spec can have {}", kind.one_of.join(" or "));
+            let help = "`exactly-one-of` has it beside a field that is required or has a default";
+            self.report(&["require-one-of"], message, help);
         }
     }
 }

@@ -90,10 +90,9 @@ fn least(shape: &Shape<Input>) -> Option<Value> {
         Shape::List(list) => {
             Some(vec![least(&list.item)?; list.min_items.unwrap_or(1) as usize].into())
         }
-        Shape::Map(value) if !matches!(**value, Shape::Any) => {
-            Some(json!({ "example": least(value)? }))
-        }
-        Shape::Map(_) | Shape::Object(_) => Some(json!({})),
+        // An empty one would not be sent.
+        Shape::Map(value) => Some(json!({ "example": least(value)? })),
+        Shape::Object(_) => Some(json!({})),
         Shape::Any => Some("example".into()),
         _ => None,
     }

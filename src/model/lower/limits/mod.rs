@@ -14,7 +14,7 @@ use crate::stages::config::FieldSettings;
 use crate::stages::model::Report;
 use crate::stages::model::kind::Input;
 use crate::stages::model::kind::shape::{List, Shape};
-use crate::stages::model::resource::Subject;
+use crate::stages::model::resource::{Subject, corrections};
 
 /// The API server takes no larger request, so a greater length or count limits nothing.
 pub const MAX_REQUEST: u64 = 3 << 20;
@@ -79,9 +79,14 @@ impl Reducer<'_> {
             ));
         }
         let is_plain = limits.pattern.is_none() && limits.format.is_none();
+        let is_needed = path == self.subject.name_field()
+            || corrections::lookup(&self.subject.writable, path).is_some_and(|it| it.required);
+        let is_settled = |it: &FieldSettings| {
+            it.test_values.as_ref().is_some_and(|values| !(is_needed && values.is_empty()))
+        };
         let has_value = text::made_up(limits, "a-1", 1).is_some()
             || examples.iter().filter_map(Value::as_str).any(|it| text::fits(limits, it))
-            || (!is_plain && self.is_stated(path, |it| it.test_values.is_some()));
+            || (!is_plain && self.is_stated(path, is_settled));
         let is_stated = |it: &FieldSettings| {
             it.min_length.or(it.max_length).is_some() || it.pattern.is_some() || it.format.is_some()
         };

@@ -7,7 +7,7 @@ use crate::stages::api::{Schema, Type};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Source};
 use crate::stages::model::lower::types;
-use crate::stages::model::resource::Subject;
+use crate::stages::model::resource::{Subject, corrections};
 
 /// The values of the field at `path`, unless they are left to be derived from its type.
 pub fn decide(
@@ -17,6 +17,13 @@ pub fn decide(
     (source, shape): (&Source, &Shape<Input>),
 ) -> Option<Vec<Value>> {
     let settings = subject.field(path);
+    let is_open = settings.test_values.as_ref().is_none_or(Vec::is_empty);
+    if is_open && schema.required && *source == Source::Literal && matches!(shape, Shape::Any) {
+        let shown = corrections::lookup(&subject.resource.response, path);
+        if let Some(value) = shown.filter(|_| subject.is_inferred()).and_then(like) {
+            return Some(vec![value]);
+        }
+    }
     if settings.test_values.is_some() {
         return settings.test_values.clone();
     }
@@ -54,6 +61,17 @@ pub fn decide(
             Some(vec!["Tm90LWEtcmVhbC1zZWNyZXQtMQ==".into()])
         }
         _ => None,
+    }
+}
+
+/// A value for an untyped field that replies can have as `shown`, if a text will not do.
+fn like(shown: &Schema) -> Option<Value> {
+    match shown.ty {
+        Type::List(_) => Some(json!([])),
+        Type::Map(_) | Type::Object(_) => Some(json!({})),
+        Type::Integer | Type::Number => Some(json!(1)),
+        Type::Boolean => Some(json!(true)),
+        Type::String | Type::Any => None,
     }
 }
 
