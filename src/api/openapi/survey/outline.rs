@@ -151,7 +151,9 @@ fn names(
 ) -> Vec<String> {
     let shape = paths::shape(endpoint);
     let mut names = paths::parent_names(endpoint.path);
-    let is_on_item = group.item.as_ref().is_some_and(|item| shape.starts_with(item));
+    // In `/toys/{toy}/toys`, the parameter is the parent's.
+    let is_on_item =
+        shape != group.shape && group.item.as_ref().is_some_and(|item| shape.starts_with(item));
     let own = if is_on_item { names.pop() } else { None };
     let common = shape.iter().zip(&group.shape).take_while(|(a, b)| a == b);
     let common = common.filter(|(it, _)| it.word().is_none()).count().min(names.len());

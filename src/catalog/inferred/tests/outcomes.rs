@@ -75,3 +75,12 @@ fn the_delete_of_a_collection_is_never_an_items() {
         DELETE /toys/{shed}";
     assert_eq!(catalog(&document(lines, json!({})), Edition::LATEST).entries().count(), 0);
 }
+
+#[test]
+fn a_parent_may_be_of_its_items_own_sort() {
+    let lines = "GET /toys/{id}/toys - [Toy] \n POST /toys/{id}/toys NewToy Toy
+        GET /toys/{id} - Toy \n DELETE /toys/{id}";
+    let operations = preview(&document(lines, json!({})), "Toy", "").kind.collection.operations();
+    assert_eq!(operations.create.unwrap().path, "toys/{toy_id}/toys");
+    assert_eq!(operations.delete.unwrap().path, "toys/{id}");
+}
