@@ -155,7 +155,7 @@ impl Examples<'_> {
                 .then(|| searches::lookalikes(kind, &sent, &remote, &id)),
             create: create.filter(|_| !by_code),
             read: operations.read.as_ref().or(operations.list.as_ref()).map(call),
-            delete: operations.delete.as_ref().map(|it| call(it).as_read(&remote)),
+            delete: operations.delete.as_ref().map(|it| call(it).with_read(&remote)),
             job: operations.job().map(|job| job_test(kind, job, &id)),
             changeable: kind
                 .inputs

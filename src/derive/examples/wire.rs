@@ -43,7 +43,7 @@ impl Call {
     }
 
     /// With what the `current` resource has for each `{.field}` of its query.
-    pub fn as_read(mut self, current: &Values) -> Self {
+    pub fn with_read(mut self, current: &Values) -> Self {
         self.query.retain_mut(|(_, value)| {
             let Some(path) = naming::field_as_read(value) else { return true };
             let found =
@@ -186,7 +186,7 @@ pub fn update(
     let call = Call {
         content_type: collection.json_patch.clone().or_else(merge_patch),
         body: Some(update_body(kind, changes, current)?),
-        ..Call::of(kind, &update, id).as_read(current)
+        ..Call::of(kind, &update, id).with_read(current)
     };
     Some(call.encoded(update.encoding))
 }
