@@ -99,7 +99,7 @@ fn operations_that_would_call_the_wrong_thing_are_refused() {
             with_job("path = \"/jobs/{job}\", done = [\"ok\"], resource-id = \"state.toy\""),
             "`state.toy` cannot hold both the `state` and the `resource-id`",
         ),
-        ("list.path = \"/v2.0/toys\"".to_owned(), "nothing creates a Toy"),
+        ("list.path = \"/v2.0/toys\"".to_owned(), "nothing creates any Toy"),
         ("create = {}\nread.path = \"/toy\"\nlist = {}".to_owned(), "a singleton has no list"),
         (
             "create.verb = \"PUT\"\nread.path = \"/toys/{id}\"".to_owned(),

@@ -46,7 +46,8 @@ pub fn of(survey: &Survey) -> Vec<Names> {
     let claim = |at: usize| (!outlines[at].is_made_by_post(), namer.depth(&outlines[at]));
     for round in 0..candidates.iter().map(Vec::len).max().unwrap_or(0) {
         let mut wanted = HashMap::<_, Vec<_>>::new();
-        for at in (0..outlines.len()).filter(|at| !chosen.contains_key(at)) {
+        // One that keeps a longer name is still a rival for the shortest, which would say too little.
+        for at in (0..outlines.len()).filter(|at| round == 0 || !chosen.contains_key(at)) {
             let name = candidates[at].get(round).map(|it| key(it));
             if let Some(name) = name.filter(|it| owners.get(it).is_none_or(|owner| *owner == at)) {
                 wanted.entry(name).or_default().push(at);
@@ -56,7 +57,8 @@ pub fn of(survey: &Survey) -> Vec<Names> {
             rivals.sort_by_key(|at| claim(*at));
             let (best, (is_link, depth)) = (rivals[0], claim(rivals[0]));
             let next = rivals.get(1).map(|at| claim(*at));
-            if next.is_none_or(|next| next.0 != is_link || (depth == 0 && next.1 > 0)) {
+            let is_clear = next.is_none_or(|next| next.0 != is_link || (depth == 0 && next.1 > 0));
+            if is_clear && !chosen.contains_key(&best) {
                 owners.insert(name, best);
                 chosen.insert(best, candidates[best][round].clone());
             }

@@ -43,18 +43,18 @@ impl Checker<'_> {
             || operations.create.is_none();
         let mut lacks = |message: String, help: &str| self.report(&["operations"], message, help);
         if operations.read.is_none() && operations.list.is_none() {
-            lacks(format!("nothing shows a {name}"), "state a `read` or a `list`");
+            lacks(format!("nothing shows any {name}"), "state a `read` or a `list`");
         }
         if operations.create.is_none() && !operations.is_singleton() {
             let help = "state a `create`. Only a singleton, whose read has no `{id}`, can do \
                         without. To change the operations of a described resource, name it in `resource`";
-            return lacks(format!("nothing creates a {name}"), help);
+            return lacks(format!("nothing creates any {name}"), help);
         }
         if kind.collection.read_listed && (operations.read.is_none() || operations.list.is_none()) {
             lacks("`api.read-listed` has no effect".to_owned(), "it needs a `read` and a `list`");
         }
         if operations.create.is_none() && operations.update.is_none() {
-            return lacks(format!("nothing changes a {name}"), "state an `update` or a `create`");
+            return lacks(format!("nothing changes any {name}"), "state an `update` or a `create`");
         }
         let has_body = kind.updated_in_body().next().is_some();
         if is_stated && operations.update.is_some() && !has_body && kind.withheld.is_empty() {

@@ -99,10 +99,11 @@ pub fn only_makes(endpoint: Endpoint<'_>) -> bool {
     has(Intent::Makes) && !(has(Intent::Sets) || has(Intent::Changes) || upserts)
 }
 
-/// Whether a call's summary says that it gives a list.
+/// Whether a call's summary says that it lists several things, and not the details of one.
 pub fn lists(endpoint: Endpoint<'_>) -> bool {
     let words = naming::words(endpoint.text("summary"));
-    words.iter().take(OPENING).any(|word| word == "list" || word == "lists")
+    let verb = words.iter().take(OPENING).position(|word| word == "list" || word == "lists");
+    verb.is_some_and(|at| words[at + 1..].iter().any(|word| naming::singular(word) != *word))
 }
 
 /// Whether a call may only join things that are there already.

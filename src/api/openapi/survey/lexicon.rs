@@ -26,6 +26,15 @@ const OTHER_PLURALS: &[(&str, &str)] = &[
     ("children", "child"),
 ];
 
+/// Endings of singulars that look like plurals.
+const SINGULARS: &[&str] = &["aas", "alias", "news", "series", "sis", "species"];
+
+/// [`naming::singular`], which cannot learn of more words, since 0.1 named kinds and fields by it.
+pub fn usual_singular(word: &str) -> String {
+    let is_singular = SINGULARS.iter().any(|end| word.ends_with(end));
+    if is_singular { word.to_owned() } else { naming::singular(word) }
+}
+
 #[derive(Debug, Default)]
 pub struct Lexicon {
     /// Each run of words in the name of a schema or a path parameter, by its letters.
@@ -94,7 +103,7 @@ impl Lexicon {
     /// `kubernetes` stays as it is where the document names things so, and never has `kubernete`.
     fn singular(&self, word: &str) -> String {
         let is_known = |it: &&str| self.named.contains_key(*it) || self.said.contains(*it);
-        let usual = naming::singular(word);
+        let usual = usual_singular(word);
         if is_known(&usual.as_str()) && usual != word {
             return usual;
         }
@@ -102,7 +111,7 @@ impl Lexicon {
             Some(format!("{}{singular}", word.strip_suffix(plural)?))
         });
         let mut others = stems.filter(|it| it.len() > 2);
-        let is_a_name = self.named.contains_key(word) || word.ends_with("aas") || word.len() < 4;
+        let is_a_name = self.named.contains_key(word) || word.len() < 4;
         match others.find(|it| is_known(&it.as_str())) {
             Some(other) => other,
             None if is_a_name => word.to_owned(),

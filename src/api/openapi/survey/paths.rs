@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::super::endpoint::Endpoint;
+use super::lexicon::usual_singular;
 use crate::naming::{self, parameter};
 use crate::stages::config::Method;
 
@@ -112,8 +113,7 @@ pub fn parent_names(path: &str) -> Vec<String> {
         };
         let is_taken =
             OWN_NAMES.contains(&name.to_lowercase().as_str()) || names.iter().any(|it| it == name);
-        let longer =
-            || naming::snake(&format!("{}_{name}", naming::singular(&naming::snake(owner))));
+        let longer = || naming::snake(&format!("{}_{name}", usual_singular(&naming::snake(owner))));
         names.push(if is_taken { longer() } else { name.to_owned() });
     }
     names

@@ -26,10 +26,13 @@ fn kinds_have_the_names_that_a_person_would_choose() {
         ("/wheels/instances", "WheelDto", "Wheel"),
         ("/orgs", "OrganizationDto", "Organization"),
         ("/shelves", "ShelfDto", "Shelf"),
+        ("/series", "InlineObject4", "Series"),
+        ("/news", "InlineObject5", "News"),
         ("/clusters/{cluster}/keys", "Key", "Key"),
         ("/secrets", "Secret", "ShopSecret"),
         ("/sheds/{shed}/labels", "Label", "ShedLabel"),
         ("/boats/{boat}/labels", "Label", "BoatLabel"),
+        ("/series/{series}/labels", "Label", "SeriesLabel"),
     ];
     let api = collections(&cases.map(|(path, schema, _)| (path, schema)));
     let catalog = catalog(&api, Edition::LATEST);

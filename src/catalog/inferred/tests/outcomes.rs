@@ -74,6 +74,8 @@ fn the_delete_of_a_collection_is_never_an_items() {
     let lines = "GET /toys/{shed} - - List the toys \n POST /toys/{shed} NewToy - Add a toy
         DELETE /toys/{shed}";
     assert_eq!(catalog(&document(lines, json!({})), Edition::LATEST).entries().count(), 0);
+    let of_one = lines.replace("List the toys", "List the information for a toy");
+    assert_eq!(catalog(&document(&of_one, json!({})), Edition::LATEST).entries().count(), 1);
 }
 
 #[test]
