@@ -26,6 +26,9 @@ pub struct Schema {
     /// Whether replies leave it out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub write_only: bool,
+    /// Whether the description marks it as a secret, in any of its forms.
+    #[serde(skip)]
+    pub sensitive: bool,
     /// What the server assumes when it is absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default: Option<Value>,

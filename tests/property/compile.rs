@@ -30,7 +30,7 @@ pub fn check(crates: &[Crate], parent: &Path, failures: &mut Failures) {
             cargo.args(["test", "--lib", "--message-format", "short"]).current_dir(&dir);
             // Build scripts of dependencies watch these, which cargo has set for this test.
             let is_ours = |name: &String| {
-                name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+                ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|it| name.starts_with(it))
             };
             for name in std::env::vars().map(|(name, _)| name).filter(is_ours) {
                 cargo.env_remove(name);

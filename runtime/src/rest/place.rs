@@ -84,6 +84,28 @@ impl Place {
         self.inner.take(&mut item).map_err(lacking)
     }
 
+    /// The item that `body` has here. Of several, that is the only one that `is_meant`.
+    pub fn pick(
+        self,
+        mut body: Value,
+        is_meant: impl Fn(&Value) -> bool,
+    ) -> Result<Value, CloudError> {
+        let holder = self.outer.get(&body).and_then(Value::as_array);
+        let count = holder.map_or(0, Vec::len);
+        if self.holder != Holder::List || count < 2 {
+            return self.unwrap(body);
+        }
+        let mut meant = self.take_all(&mut body, "")?.into_iter().filter(is_meant);
+        meant
+            .next()
+            .filter(|_| meant.next().is_none())
+            .ok_or_else(|| {
+                let message =
+                    format!("the reply has {count} resources, and does not show which is ours");
+                CloudError::unknown_outcome(message)
+            })
+    }
+
     /// Every item that a listing has here, with `id_field` set where its key was its ID. The rest
     /// of `body` stays, since it may lead to the next page.
     ///

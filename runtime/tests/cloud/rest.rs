@@ -1,8 +1,8 @@
 //! The calls on one resource.
 
 use orc_runtime::{
-    Change, Collection, ErrorClass, ErrorRule, Method, Outcome, Request, Sensitive, UpdateFormat,
-    Verb,
+    Change, Collection, ErrorClass, ErrorRule, Method, Operation, Operations, Outcome, Request,
+    Sensitive, UpdateFormat, Verb,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -324,4 +324,36 @@ async fn an_id_may_be_the_url_of_its_item() {
         assert_fails(api.delete(id).await, "is not a valid ID");
     }
     assert_eq!(cloud.service.lines(), ["DELETE /v2/items/7"]);
+}
+
+#[tokio::test]
+async fn of_several_resources_in_a_reply_ours_is_never_guessed() {
+    const CALLS: Operations = Operations::new()
+        .create(Operation::post("items").reply("shelf.items[]"))
+        .read(Operation::get("items/{id}").reply("shelf.items[]"));
+    const ON_A_SHELF: Collection = Collection::new(SHOP, "items").operations(&CALLS);
+    let cloud = Cloud::start(|_| {
+        let item = |id: u8, name: &str| json!({"id": id, "name": name, "size": 1});
+        let items = [
+            item(1, "theirs"),
+            item(2, "ours"),
+            item(3, "twin"),
+            item(4, "twin"),
+        ];
+        Reply::new(200, json!({"shelf": {"items": items}}))
+    })
+    .await;
+    let api = cloud.api(&ON_A_SHELF);
+    let sent = json!({"name": "ours", "size": 1, "unshown": true});
+    assert_eq!(api.create::<Value>(&sent).await.unwrap()["id"], 2);
+    assert_eq!(api.get::<Value>("3").await.unwrap()["id"], 3);
+    for sent in [
+        json!({"name": "twin"}),
+        json!({"name": "OURS"}),
+        json!({"title": "ours"}),
+    ] {
+        let error = assert_fails(api.create::<Value>(&sent).await, "has 4 resources");
+        assert_eq!(error.outcome(), Outcome::Unknown);
+    }
+    assert_fails(api.get::<Value>("5").await, "has 4 resources");
 }

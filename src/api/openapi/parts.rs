@@ -49,6 +49,18 @@ impl<'d> Parts<'d> {
         self.all(keyword).any(|value| *value == true)
     }
 
+    /// Whether it is a password, or has a true extension such as `x-sensitive`.
+    fn is_marked_secret(&self) -> bool {
+        let is_mark = |key: &str| {
+            key.starts_with("x-")
+                && !key.ends_with("-case-sensitive")
+                && ["-encrypted", "-secret", "-sensitive"].iter().any(|end| key.ends_with(end))
+        };
+        let mut keywords = self.nodes.iter().filter_map(|node| node.as_object()).flatten();
+        keywords.any(|(key, value)| *value == true && is_mark(key))
+            || self.all("format").any(|format| format == "password")
+    }
+
     /// The kinds that every part allows, or `None` if nothing says.
     pub fn kinds(&self) -> Option<BTreeSet<Kind>> {
         let declared = self.all("type").map(|names| {
@@ -158,6 +170,7 @@ impl<'d> Parts<'d> {
         schema.nullable |= self.flag("nullable") || self.flag("x-nullable");
         schema.read_only |= self.flag("readOnly");
         schema.write_only |= self.flag("writeOnly");
+        schema.sensitive |= self.is_marked_secret();
         schema.description = self.text("description").or(schema.description.take());
         let kind = match schema.ty {
             Type::Boolean => Kind::Boolean,

@@ -135,6 +135,7 @@ impl Folder {
             caveat,
             read_only: !forms.is_empty() && forms.iter().all(|form| form.read_only),
             write_only: !forms.is_empty() && forms.iter().all(|form| form.write_only),
+            sensitive: forms.iter().any(|form| form.sensitive),
             description: forms.iter().find_map(|form| form.description.clone()),
             example: listed.or_else(|| forms.iter().find_map(|form| form.example.clone())),
             ..Schema::default()
@@ -183,6 +184,7 @@ impl Folder {
             nullable: group.iter().any(|it| it.nullable),
             read_only: group.iter().all(|it| it.read_only),
             write_only: group.iter().all(|it| it.write_only),
+            sensitive: group.iter().any(|it| it.sensitive),
             default: common(&group, |it| it.default.as_ref()).cloned(),
             description: group.iter_mut().find_map(|it| it.description.take()),
             example: group.iter_mut().find_map(|it| it.example.take()),

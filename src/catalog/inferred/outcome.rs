@@ -150,7 +150,11 @@ impl Draft<'_> {
             remove(&mut self.beside_created, FieldPath::new(&place.outer));
         }
         resource.clues.created = fields;
-        if place != Place::new(resource.envelope.as_deref(), Holder::Itself, None) {
+        if place.holder == Holder::List {
+            let text = "a create answers with a list. Of several, the one with the values that were sent is taken to be new, or else it is searched for";
+            self.assume(Self::about(Role::Create, "reply"), text.to_owned());
+        }
+        if place != Place::new(self.resource.envelope.as_deref(), Holder::Itself, None) {
             self.state(Role::Create, |it| it.reply = Some(place));
         }
     }

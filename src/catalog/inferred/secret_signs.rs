@@ -52,6 +52,7 @@ const ONCE: &[&str] = &[
 pub(super) enum Sign {
     /// Its format or its name leaves no doubt.
     Plain,
+    Mark,
     Name,
     Description,
     Context,
@@ -60,6 +61,8 @@ pub(super) enum Sign {
     Headers,
     /// It is a map or a list that no Secret reference can reach into.
     Content,
+    /// Reads only say whether it has a value.
+    Withheld,
 }
 
 /// Where a field stands.
@@ -80,11 +83,13 @@ impl Sign {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Plain | Self::Name => "by its name",
+            Self::Mark => "since the document marks it so",
             Self::Description => "by its description",
             Self::Context => "by what it is a part of",
             Self::Uri => "since such a URI may carry a password",
             Self::Headers => "since headers for a URL may carry a login",
             Self::Content => "since a part of it is one",
+            Self::Withheld => "since replies only say whether it was given",
         }
     }
 }
@@ -100,6 +105,9 @@ pub(super) fn sign(name: &str, schema: &Schema, around: Surroundings<'_>) -> Opt
     let is_text = schema.ty == Type::String;
     if format == "password" || (is_text && plainly_names_a_secret(name) && names_a_secret(name)) {
         return Some(Sign::Plain);
+    }
+    if schema.sensitive || value.sensitive {
+        return Some(Sign::Mark);
     }
     let about = schema.description.as_deref().unwrap_or_default().to_lowercase();
     let (words, subject) = (naming::words(name), subject_of(&about));

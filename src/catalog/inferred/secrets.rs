@@ -166,6 +166,15 @@ impl Search<'_> {
         self.requests.iter().any(|it| writable(it, path).is_some())
     }
 
+    /// Whether reads say that a text is there, as with `pin_provided`, in place of showing it.
+    fn is_withheld(&self, path: &str, schema: &Schema) -> bool {
+        let flag = |end| lookup(self.read, &format!("{path}{end}"));
+        let mut flags = ["_provided", "Provided"].into_iter().filter_map(flag);
+        schema.ty == Type::String
+            && flags.any(|it| it.ty == Type::Boolean)
+            && lookup(self.read, path).is_none()
+    }
+
     fn walk(&mut self, siblings: &Fields, owner: &[&str], prefix: &str) {
         for (name, schema) in siblings {
             let path = format!("{prefix}{name}");
@@ -189,7 +198,8 @@ impl Search<'_> {
                 is_the_servers: !self.is_sent(&path),
                 is_unread: lookup(self.read, &path).is_none(),
             };
-            let sign = sign(name, schema, around);
+            let sign = sign(name, schema, around)
+                .or_else(|| self.is_withheld(&path, schema).then_some(Sign::Withheld));
             let is_named = || names_a_secret(name) || plainly_names_a_secret(name);
             if sign.is_some() || (schema.ty == Type::String && is_named()) {
                 let known = self.found.entry(path).or_default();

@@ -19,6 +19,8 @@ const LATER_FIELDS: &[&str] = &[
 const HOLDERS: &[&str] = &["status", "state", "metadata", "lifecycle"];
 const READY: &[&str] =
     &["active", "available", "healthy", "ok", "online", "ready", "running", "succeeded"];
+/// Those that the first edition does not know.
+const LATER_READY: &[&str] = &["complete", "completed", "success", "successful"];
 const FAILED: &[&str] = &["error", "errored", "failed"];
 const DELETING: &[&str] = &["deleting", "terminating"];
 const GONE: &[&str] = &["deleted"];
@@ -35,10 +37,11 @@ impl Draft<'_> {
         let candidates = own.chain(HOLDERS.iter().flat_map(inside)).chain(later);
         let found: Vec<_> =
             candidates.filter_map(|path| Some((self.state_at(&path)?.clone(), path))).collect();
-        let is_telling = |(schema, _): &&(Schema, _)| !among(schema, READY).is_empty();
+        let ready = [READY, if self.edition.is_first() { &[] } else { LATER_READY }].concat();
+        let is_telling = |(schema, _): &&(Schema, _)| !among(schema, &ready).is_empty();
         let best = found.iter().find(is_telling).filter(|_| !self.edition.is_first());
         let Some((schema, field)) = best.or(found.first()) else { return };
-        let ready = among(schema, READY);
+        let ready = among(schema, &ready);
         let at_once = "so it counts as available once it exists";
         if ready.is_empty() {
             let text = format!("the document does not say which `{field}` is ready, {at_once}");

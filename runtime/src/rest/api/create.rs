@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::reply::Mark;
 use super::{Api, Body, needed};
 use crate::cloud::{CloudError, Request, Response};
 use crate::rest::job::Progress;
@@ -13,7 +14,7 @@ impl Api<'_> {
     pub(super) async fn create_value(&self, body: Body) -> Result<Value, CloudError> {
         let create = needed("create", self.collection.calls().create)?;
         let chosen_id = self.collection.id_of(&body.fields);
-        let request = self.create_request(&create, body.fields)?;
+        let request = self.create_request(&create, body.fields.clone())?;
         let response = self
             .call(request)
             .await
@@ -28,22 +29,26 @@ impl Api<'_> {
         }
 
         let reply = response.value().unwrap_or_default();
-        let resource = create.reply.unwrap(reply.clone()).unwrap_or_default();
-        let secrets = self.collection.secrecy.revealed(&resource, &reply);
-        let created = self.created(&create, &response, chosen_id).await?;
+        let mark = chosen_id
+            .as_deref()
+            .map_or(Mark::Sent(&body.fields), Mark::Id);
+        let shown = self.resource_in(&create, &response, mark);
+        let resource = shown.as_ref().unwrap_or(&Value::Null);
+        let secrets = self.collection.secrecy.revealed(resource, &reply);
+        let shown = shown.map(|it| self.collection.flattened(it));
+        let created = self.created(shown, &response, chosen_id).await?;
         Ok(secrets.put_into(created))
     }
 
-    /// The resource that the `response` to a create holds, or leads to.
+    /// The resource that the `response` to a create has `shown`, or leads to.
     async fn created(
         &self,
-        create: &Operation,
+        shown: Result<Value, CloudError>,
         response: &Response,
         chosen_id: Option<String>,
     ) -> Result<Value, CloudError> {
         let (has_read, singleton_id) =
             (self.collection.calls().read.is_some(), self.singleton_id()?);
-        let shown = self.resource_in(create, response);
         let shown_id = shown.as_ref().ok().and_then(|it| self.collection.id_of(it));
         let known_id = singleton_id.clone().or(chosen_id);
         let id = match (shown_id, known_id) {

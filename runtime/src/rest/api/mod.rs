@@ -5,6 +5,7 @@ mod children;
 mod create;
 mod list;
 mod read;
+mod reply;
 mod update;
 
 use std::collections::{BTreeMap, BTreeSet};

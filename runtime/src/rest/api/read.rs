@@ -3,7 +3,8 @@
 use serde_json::{Map, Value};
 
 use super::Api;
-use crate::cloud::{CloudError, Response};
+use super::reply::Mark;
+use crate::cloud::CloudError;
 use crate::rest::operation::Operation;
 use crate::rest::search::Search;
 
@@ -73,7 +74,9 @@ impl Api<'_> {
         let is_known = may_lack_id || self.singleton_id()?.is_some();
         let mut resource = match response.status {
             204 if is_known => Map::new().into(),
-            _ => self.resource_in(&read, &response)?,
+            _ => self
+                .collection
+                .flattened(self.resource_in(&read, &response, Mark::Id(id))?),
         };
         let lacks_id = may_lack_id && self.collection.id_of(&resource).is_none();
         let known_id = self.singleton_id()?.or(lacks_id.then(|| id.to_owned()));
@@ -82,16 +85,6 @@ impl Api<'_> {
         }
         self.id_of(&resource)?;
         Ok(resource)
-    }
-
-    /// The resource in the reply to `operation`.
-    pub(super) fn resource_in(
-        &self,
-        operation: &Operation,
-        response: &Response,
-    ) -> Result<Value, CloudError> {
-        let resource = operation.reply.unwrap(response.value()?)?;
-        Ok(self.collection.flattened(resource))
     }
 }
 

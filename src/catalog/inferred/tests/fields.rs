@@ -182,3 +182,27 @@ fn a_value_that_may_be_marked_as_concealed_is_a_secret() {
     let toy = preview(&document(PLAIN, json!({"Toy": toy, "NewToy": toy})), "Toy", "");
     check_note(&toy, "`parts.value` is taken for a secret");
 }
+
+#[test]
+fn a_text_that_is_marked_in_any_variant_or_withheld_is_a_secret() {
+    let variant = |mark: bool| {
+        let mut variant = object("name pin colour");
+        variant["properties"]["account"] = json!({"type": "string", "x-sensitive": mark});
+        variant["properties"]["colour"]["x-case-sensitive"] = json!(true);
+        variant
+    };
+    let mut shown = object("id name colour");
+    shown["properties"]["pin_provided"] = json!({"type": "boolean"});
+    let sent = json!({"oneOf": [variant(false), variant(true)]});
+    let kind = preview(&document(PLAIN, json!({"Toy": shown, "NewToy": sent})), "Toy", "").kind;
+    let names = ["account", "pin", "colour"].map(|it| kind.input(it).unwrap().name.json.as_str());
+    assert_eq!(names, ["accountRef", "pinRef", "colour"]);
+}
+
+#[test]
+fn what_has_run_to_its_end_stays_available() {
+    let mut toy = object("id name");
+    toy["properties"]["state"] = json!({"enum": ["queued", "running", "success", "failed"]});
+    let toy = preview(&document(PLAIN, json!({"Toy": toy})), "Toy", "");
+    check_note(&toy, "once `state` is `running` or `success`");
+}

@@ -23,6 +23,12 @@ fn of_two_objects_like_the_resource_neither_is_guessed() {
 }
 
 #[test]
+fn a_create_that_answers_with_a_list_gets_a_note() {
+    let api = toys_made_as(json!({"type": "array", "items": object("id name colour")}));
+    check_note(&preview(&api, "Toy", ""), "the one with the values that were sent");
+}
+
+#[test]
 fn a_job_may_have_a_name_for_its_id_and_live_below_a_parent() {
     let lines = "GET /sheds/{shed}/toys - [Toy] \n POST /sheds/{shed}/toys Toy Work
         GET /sheds/{shed}/toys/{name} - Toy \n DELETE /sheds/{shed}/toys/{name}
