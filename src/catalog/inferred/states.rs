@@ -19,8 +19,8 @@ const LATER_FIELDS: &[&str] = &[
 const HOLDERS: &[&str] = &["status", "state", "metadata", "lifecycle"];
 const READY: &[&str] =
     &["active", "available", "healthy", "ok", "online", "ready", "running", "succeeded"];
-/// Those that the first edition does not know.
-const LATER_READY: &[&str] = &["complete", "completed", "success", "successful"];
+/// Where a ready state leads. Alone they may be the end of a use, as of a phone call.
+const FINISHED: &[&str] = &["complete", "completed", "success", "successful"];
 const FAILED: &[&str] = &["error", "errored", "failed"];
 const DELETING: &[&str] = &["deleting", "terminating"];
 const GONE: &[&str] = &["deleted"];
@@ -37,11 +37,10 @@ impl Draft<'_> {
         let candidates = own.chain(HOLDERS.iter().flat_map(inside)).chain(later);
         let found: Vec<_> =
             candidates.filter_map(|path| Some((self.state_at(&path)?.clone(), path))).collect();
-        let ready = [READY, if self.edition.is_first() { &[] } else { LATER_READY }].concat();
-        let is_telling = |(schema, _): &&(Schema, _)| !among(schema, &ready).is_empty();
+        let is_telling = |(schema, _): &&(Schema, _)| !among(schema, READY).is_empty();
         let best = found.iter().find(is_telling).filter(|_| !self.edition.is_first());
         let Some((schema, field)) = best.or(found.first()) else { return };
-        let ready = among(schema, &ready);
+        let mut ready = among(schema, READY);
         let at_once = "so it counts as available once it exists";
         if ready.is_empty() {
             let text = format!("the document does not say which `{field}` is ready, {at_once}");
@@ -54,6 +53,7 @@ impl Draft<'_> {
         if !self.edition.is_first() && self.is_chosen_by_updates(field, schema) {
             return self.assume(Topic::States, format!("an update sets any `{field}`, {at_once}"));
         }
+        ready.extend(among(schema, FINISHED).into_iter().filter(|_| !self.edition.is_first()));
         let text = format!("it counts as available once `{field}` is {}", quoted(&ready, "or"));
         self.settings.states = States {
             field: Some(field.clone()),

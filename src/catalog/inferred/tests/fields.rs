@@ -201,8 +201,11 @@ fn a_text_that_is_marked_in_any_variant_or_withheld_is_a_secret() {
 
 #[test]
 fn what_has_run_to_its_end_stays_available() {
-    let mut toy = object("id name");
-    toy["properties"]["state"] = json!({"enum": ["queued", "running", "success", "failed"]});
-    let toy = preview(&document(PLAIN, json!({"Toy": toy})), "Toy", "");
-    check_note(&toy, "once `state` is `running` or `success`");
+    let with = |states: &[&str]| {
+        let mut toy = object("id name");
+        toy["properties"]["state"] = json!({"enum": states});
+        preview(&document(PLAIN, json!({"Toy": toy})), "Toy", "")
+    };
+    check_note(&with(&["queued", "running", "success"]), "once `state` is `running` or `success`");
+    check_note(&with(&["ringing", "talking", "completed"]), "available once it exists");
 }
