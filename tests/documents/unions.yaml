@@ -23,6 +23,29 @@ paths:
   /notices/{id}:
     get: {responses: *notice-reply}
     delete: {responses: {"204": {}}}
+  # A request names things by a number or a slug, where replies have them in full.
+  /vans:
+    post:
+      requestBody:
+        content:
+          application/json:
+            schema:
+              required: [model, trailer]
+              properties:
+                model: &slug {oneOf: [{type: string}, {type: integer}]}
+                trailer: {required: [model], properties: {model: *slug}}
+      responses: &van-reply
+        "200":
+          content:
+            application/json:
+              schema:
+                properties:
+                  id: {type: string}
+                  model: &model {properties: {id: {type: integer}}}
+                  trailer: {properties: {model: *model}}
+  /vans/{id}:
+    get: {responses: *van-reply}
+    delete: {responses: {"204": {}}}
 components:
   schemas:
     Parcel:

@@ -38,24 +38,35 @@ impl Draft<'_> {
         for (name, field) in updated.chain(&mut resource.create.fields) {
             let Some(shown) = resource.response.get(name) else { continue };
             let id = shown.fields().and_then(|inner| inner.get("id")).map(|id| &id.ty);
+            unshown.extend(never_equals(field, shown).then(|| name.clone()));
             let leaf = field.leaf_mut();
-            match leaf.caveat {
-                Some(Caveat::IntegerOrObject) if *id.unwrap_or(shown.leaf()) == Type::Integer => {
-                    let (ty, caveat) = (Type::Integer, Some(Caveat::OneForm));
-                    *leaf = Schema { ty, caveat, example: None, ..leaf.clone() };
-                }
-                Some(Caveat::IntegerOrString) if shown.fields().is_some() => {
-                    unshown.push(name.clone())
-                }
-                _ => {}
+            let is_by_number = *id.unwrap_or(shown.leaf()) == Type::Integer;
+            if leaf.caveat == Some(Caveat::IntegerOrObject) && is_by_number {
+                let (ty, caveat) = (Type::Integer, Some(Caveat::OneForm));
+                *leaf = Schema { ty, caveat, example: None, ..leaf.clone() };
             }
         }
         for name in unshown {
             if self.field(&name).echo.replace(String::new()).is_none() {
-                let text = format!("replies have `{name}` as an object, so only a create sends it");
+                let text =
+                    format!("replies have `{name}` in another form, so only a create sends it");
                 self.assume(Topic::Echo(name), text);
             }
         }
+    }
+}
+
+/// Whether `sent` has an integer or a string where replies have neither.
+fn never_equals(sent: &Schema, shown: &Schema) -> bool {
+    match (&sent.ty, &shown.ty) {
+        (Type::List(sent), Type::List(shown)) | (Type::Map(sent), Type::Map(shown)) => {
+            never_equals(sent, shown)
+        }
+        (Type::Object(sent), Type::Object(shown)) => sent
+            .iter()
+            .any(|(name, it)| shown.get(name).is_some_and(|shown| never_equals(it, shown))),
+        (_, Type::Integer | Type::Number | Type::String | Type::Any) => false,
+        _ => sent.has(Caveat::IntegerOrString),
     }
 }
 

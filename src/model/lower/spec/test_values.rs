@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::naming;
-use crate::stages::api::{Schema, Type};
+use crate::stages::api::{Caveat, Schema, Type};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Source};
 use crate::stages::model::lower::types;
@@ -18,7 +18,8 @@ pub fn decide(
 ) -> Option<Vec<Value>> {
     let settings = subject.field(path);
     let is_open = settings.test_values.as_ref().is_none_or(Vec::is_empty);
-    if is_open && schema.required && *source == Source::Literal && matches!(shape, Shape::Any) {
+    let takes_anything = matches!(shape, Shape::Any) && !schema.has(Caveat::IntegerOrString);
+    if is_open && schema.required && *source == Source::Literal && takes_anything {
         let shown = corrections::lookup(&subject.resource.response, path);
         if let Some(value) = shown.filter(|_| subject.is_inferred()).and_then(like) {
             return Some(vec![value]);
