@@ -230,7 +230,7 @@ fn a_name_or_a_number_that_comes_back_as_an_object_is_immutable() {
     let body = json!({"properties": {"name": {"type": "string"}, "mould": either}});
     let shown = json!({"mould": {"properties": {"title": {"type": "string"}}}});
     let made = scaffold(&created_with(body, shown, json!({})), "Toy", "");
-    let spec = made.says("replies have `mould` as an object").schema("spec");
+    let spec = made.says("replies have `mould` in another form").schema("spec");
     assert_eq!(spec["x-kubernetes-validations"][0]["message"], "mould is immutable");
 }
 
