@@ -1,5 +1,6 @@
 //! Decides the fields of replies and of `status.resource`.
 
+use super::limits::format;
 use super::names::{self, Holds, Names};
 use super::{docs, secrecy, slots, types};
 use crate::field_path::FieldPath;
@@ -141,6 +142,15 @@ impl Builder<'_> {
         outputs
     }
 
+    /// Only a setting says so: descriptions call many a string a date-time that the API server would
+    /// reject as one. Choices that are no times overrule it.
+    fn is_a_time(&self, schema: &Schema, path: &str) -> bool {
+        let settings = self.subject.field(path);
+        let choices = settings.values.as_ref().unwrap_or(&schema.limits.values);
+        settings.format.as_deref() == Some("date-time")
+            && choices.iter().filter_map(|it| it.as_str()).all(|it| format::admits("date-time", it))
+    }
+
     fn shape(&mut self, schema: &Schema, path: &str, is_item: bool) -> Shape<Output> {
         match &schema.ty {
             Type::List(item) if !is_item => shape::list(self.shape(item, path, true)),
@@ -152,8 +162,7 @@ impl Builder<'_> {
                     fields,
                 }),
             },
-            // Descriptions call many a string a date-time that the API server would reject as one.
-            Type::String if self.subject.field(path).format.as_deref() == Some("date-time") => {
+            Type::String if self.is_a_time(schema, path) => {
                 Shape::String(Limits { format: Some("date-time".to_owned()), ..Limits::default() })
             }
             _ => types::plain(schema),

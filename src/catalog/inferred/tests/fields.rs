@@ -3,6 +3,7 @@ use serde_json::json;
 use super::shapes::{PLAIN, PLAIN_CALLS};
 use super::{check_calls, check_note, document, object, preview};
 use crate::stages::config::OnRemove;
+use crate::stages::model::kind::shape::Shape;
 
 #[test]
 fn an_id_is_found_under_other_names() {
@@ -208,4 +209,14 @@ fn what_has_run_to_its_end_stays_available() {
     };
     check_note(&with(&["queued", "running", "success"]), "once `state` is `running` or `success`");
     check_note(&with(&["ringing", "talking", "completed"]), "available once it exists");
+}
+
+#[test]
+fn a_choice_that_is_no_time_is_not_read_as_one() {
+    let is_a_time = |choice: &str| {
+        let settings = format!("fields.colour = {{ format = 'date-time', enum = ['{choice}'] }}");
+        let kind = preview(&document(PLAIN, json!({})), "Toy", &settings).kind;
+        matches!(&kind.output("colour").unwrap().shape, Shape::String(it) if it.format.is_some())
+    };
+    assert_eq!(["2001-12-14", "2001-12-14T00:00:00Z"].map(is_a_time), [false, true]);
 }
