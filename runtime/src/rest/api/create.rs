@@ -28,11 +28,14 @@ impl Api<'_> {
             });
         }
 
-        let reply = response.value().unwrap_or_default();
+        let reply = response.value();
         let mark = chosen_id
             .as_deref()
             .map_or(Mark::Sent(&body.fields), Mark::Id);
-        let shown = self.resource_in(&create, &response, mark);
+        let shown = reply
+            .clone()
+            .and_then(|it| self.resource_in(&create, it, mark));
+        let reply = reply.unwrap_or_default();
         let resource = shown.as_ref().unwrap_or(&Value::Null);
         let secrets = self.collection.secrecy.revealed(resource, &reply);
         let shown = shown.map(|it| self.collection.flattened(it));

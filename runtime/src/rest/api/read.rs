@@ -74,9 +74,10 @@ impl Api<'_> {
         let is_known = may_lack_id || self.singleton_id()?.is_some();
         let mut resource = match response.status {
             204 if is_known => Map::new().into(),
-            _ => self
-                .collection
-                .flattened(self.resource_in(&read, &response, Mark::Id(id))?),
+            _ => {
+                let shown = self.resource_in(&read, response.value()?, Mark::Id(id))?;
+                self.collection.flattened(shown)
+            }
         };
         let lacks_id = may_lack_id && self.collection.id_of(&resource).is_none();
         let known_id = self.singleton_id()?.or(lacks_id.then(|| id.to_owned()));

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Api;
-use crate::cloud::{CloudError, Response};
+use crate::cloud::CloudError;
 use crate::rest::operation::Operation;
 
 /// What tells the resource of a call from others.
@@ -15,14 +15,14 @@ pub(super) enum Mark<'a> {
 }
 
 impl Api<'_> {
-    /// The resource in the reply to `operation`, with its fields where the reply has them.
+    /// The resource in the `reply` to `operation`, with its fields where the reply has them.
     pub(super) fn resource_in(
         &self,
         operation: &Operation,
-        response: &Response,
+        reply: Value,
         mark: Mark<'_>,
     ) -> Result<Value, CloudError> {
-        operation.reply.pick(response.value()?, |resource| {
+        operation.reply.pick(reply, |resource| {
             let resource = self.collection.flattened(resource.clone());
             match mark {
                 Mark::Id(id) => self.collection.id_of(&resource).as_deref() == Some(id),

@@ -49,7 +49,7 @@ fn field(subject: &Subject<'_>, input: &mut Input, prefix: &str, shown: &Schema)
 }
 
 /// The `n`th value that both types have, unless any of `sent` will do.
-fn value(sent: &Shape<Input>, shown: &Schema, n: u8) -> Option<Value> {
+pub(super) fn value(sent: &Shape<Input>, shown: &Schema, n: u8) -> Option<Value> {
     Some(match (sent, &shown.ty) {
         (Shape::String(_), Type::Integer | Type::Number) => n.to_string().into(),
         (Shape::String(_), Type::Boolean) => (n == 1).to_string().into(),

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::compared;
 use crate::naming;
 use crate::stages::api::{Caveat, Schema, Type};
 use crate::stages::model::kind::shape::Shape;
@@ -21,7 +22,8 @@ pub fn decide(
     let takes_anything = matches!(shape, Shape::Any) && !schema.has(Caveat::IntegerOrString);
     if is_open && schema.required && *source == Source::Literal && takes_anything {
         let shown = corrections::lookup(&subject.resource.response, path);
-        if let Some(value) = shown.filter(|_| subject.is_inferred()).and_then(like) {
+        let shown = shown.filter(|_| subject.is_inferred());
+        if let Some(value) = shown.and_then(|shown| compared::value(shape, shown, 1)) {
             return Some(vec![value]);
         }
     }
@@ -62,17 +64,6 @@ pub fn decide(
             Some(vec!["Tm90LWEtcmVhbC1zZWNyZXQtMQ==".into()])
         }
         _ => None,
-    }
-}
-
-/// A value for an untyped field that replies can have as `shown`, if a text will not do.
-fn like(shown: &Schema) -> Option<Value> {
-    match shown.ty {
-        Type::List(_) => Some(json!([])),
-        Type::Map(_) | Type::Object(_) => Some(json!({})),
-        Type::Integer | Type::Number => Some(json!(1)),
-        Type::Boolean => Some(json!(true)),
-        Type::String | Type::Any => None,
     }
 }
 
