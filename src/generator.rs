@@ -1,12 +1,13 @@
 //! The library's entry point.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::inputs::{self, Known};
 use crate::output::Files;
 use crate::problem::{Place, Problem, Problems};
 use crate::stages::config::{Config, Outline, Reading, Source};
-use crate::stages::model::Notice;
+use crate::stages::model::{Level, Notice};
 use crate::stages::{self, Generated};
 use crate::text;
 use crate::writer::CONFIG;
@@ -24,6 +25,8 @@ pub struct Generator {
 pub struct Rendered {
     /// Every file but `orc.toml`, `orc.lock` and those under `.orc/`.
     pub files: Files,
+    /// The paths of those that are programs, because their templates are executable.
+    pub executable: BTreeSet<String>,
     /// Decisions that were made for the user, and warnings.
     pub notices: Vec<Notice>,
 }
@@ -52,8 +55,10 @@ impl Generator {
         let source = Source { name: CONFIG, text: &self.orc_toml };
         let Reading { config, mut problems } = source.read();
         match config.map(|config| self.generate(&config)) {
-            Some(Ok(Generated { model, files })) if problems.is_empty() => {
-                return Ok(Rendered { files, notices: model.notices });
+            Some(Ok(Generated { model, files, executable, warnings })) if problems.is_empty() => {
+                let warning = |text| Notice { level: Level::Warning, kind: None, text };
+                let notices = model.notices.into_iter().chain(warnings.into_iter().map(warning));
+                return Ok(Rendered { files, executable, notices: notices.collect() });
             }
             Some(Err(found)) => problems.extend(found.0.into_iter().map(|it| placed(it, source))),
             Some(Ok(_)) | None => {}

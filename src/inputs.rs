@@ -1,4 +1,4 @@
-//! Reads the files that `orc.toml` names: an OpenAPI document, and a folder of templates.
+//! Reads the files that `orc.toml` names: an OpenAPI document, and folders of templates.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -222,10 +222,9 @@ impl Deref for Known {
 
 /// The templates of the crate in `out`.
 pub fn templates(out: &Path, config: &Config) -> Result<Templates, Problems> {
-    let Some(dir) = &config.package.templates else {
-        return Ok(Templates::builtin());
-    };
+    let dirs = config.package.templates.0.iter().map(|dir| paths::in_crate(out, dir));
+    let dirs: Vec<_> = dirs.collect();
     let placed = |problem: Problem| problem.at(["crate", "templates"]);
-    Templates::with_overrides(&paths::in_crate(out, dir))
+    Templates::layered(dirs.iter().map(PathBuf::as_path))
         .map_err(|problems| Problems(problems.0.into_iter().map(placed).collect()))
 }

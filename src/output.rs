@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 /// Files by their path in the crate, written with `/`.
 pub type Files = BTreeMap<String, File>;
 
+/// The most that one file may have.
+pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
+
 /// One rendered file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct File {

@@ -6,19 +6,27 @@ use crate::problem::Problem;
 use crate::text;
 use crate::writer::CONFIG;
 
-/// The folder of a crate that exists: the one given, or else the current one.
-pub fn existing_crate(out: Option<&Path>) -> Result<&Path, Problem> {
-    let dir = out.unwrap_or(Path::new("."));
-    if is_crate(dir) {
+/// The folder of a crate that exists: the one given, or else the one that the current folder is in.
+pub fn existing_crate(out: Option<&Path>) -> Result<PathBuf, Problem> {
+    let dir = out.map_or_else(here, Path::to_owned);
+    if is_crate(&dir) {
         return Ok(dir);
     }
     let place = out.map_or("the current folder".to_owned(), |out| format!("`{}`", out.display()));
-    let help = match outer_crate(dir) {
-        Some(outer) => format!("run this in `{}`, or name that with `--out`", outer.display()),
+    let help = match outer_crate(&dir) {
+        Some(outer) => format!("name `{}` with `--out`", outer.display()),
         None => "name a generated crate with `--out DIR`, or make one with `orc-scaffold scaffold`"
             .to_owned(),
     };
     Err(Problem::new(format!("there is no {CONFIG} in {place}")).help(help))
+}
+
+/// The crate that the current folder is in, or else that folder.
+pub fn here() -> PathBuf {
+    match real(Path::new(".")).ancestors().position(is_crate) {
+        Some(levels @ 1..) => std::iter::repeat_n(Component::ParentDir, levels).collect(),
+        _ => ".".into(),
+    }
 }
 
 pub fn is_crate(dir: &Path) -> bool {

@@ -16,6 +16,8 @@ pub mod model;
 #[path = "render/mod.rs"]
 pub mod render;
 
+use std::collections::BTreeSet;
+
 use self::catalog::Catalog;
 use self::config::Config;
 use self::model::Fallbacks;
@@ -30,6 +32,10 @@ pub struct Generated {
     pub model: model::Crate,
     /// Every file but `orc.toml`, `orc.lock` and those under `.orc/`.
     pub files: Files,
+    /// The paths of those that are programs.
+    pub executable: BTreeSet<String>,
+    /// What is amiss in the folders of templates.
+    pub warnings: Vec<String>,
 }
 
 /// Renders the crate that `config` describes, in memory. `catalog` is the built-in one, or the one
@@ -49,6 +55,8 @@ pub fn generate_with(
     templates: &Templates,
     fallbacks: &mut Fallbacks,
 ) -> Result<Generated, Problems> {
-    let (model, files) = fallbacks.build(catalog, config, |it| render::render(it, templates))?;
-    Ok(Generated { model, files })
+    let (model, output) = fallbacks.build(catalog, config, |it| render::render(it, templates))?;
+    let ignored = |file| format!("`{file}` is ignored: templates end in `.tera`");
+    let warnings = templates.ignored().iter().map(ignored).collect();
+    Ok(Generated { model, files: output.files, executable: output.executable, warnings })
 }

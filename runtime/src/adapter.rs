@@ -1,5 +1,6 @@
 //! An actuator and its hooks, behind traits that name neither. Nothing above this is generic.
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use async_trait::async_trait;
@@ -16,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::hooks::{Claim, Fate, Hooks};
 use crate::kind::{Envelope, Kind, KindName};
 use crate::object::Untyped;
+use crate::renamed::Renamed;
 use crate::rest::{Change, Collection, Search};
 use crate::{status_resource, updating};
 
@@ -23,6 +25,7 @@ use crate::{status_resource, updating};
 pub struct Controller {
     pub(crate) kind: KindName,
     pub(crate) envelope: Envelope,
+    pub(crate) renamed: &'static [Renamed],
     pub(crate) notes: &'static [&'static str],
     pub(crate) conditions: &'static [&'static str],
     pub(crate) watches: &'static [KindName],
@@ -42,6 +45,7 @@ impl Controller {
         Self {
             kind: A::Kind::NAME,
             envelope: A::Kind::ENVELOPE,
+            renamed: A::Kind::RENAMED,
             notes: A::Kind::NOTES,
             conditions: A::CONDITIONS,
             watches: A::WATCHES,
@@ -56,9 +60,19 @@ impl Controller {
         }
     }
 
-    /// An object's spec, in the standard envelope.
+    /// An object's spec, in the standard envelope and with today's names.
     pub(crate) fn spec(&self, record: &Record) -> serde_json::Result<Value> {
-        record.spec().map(|spec| self.envelope.standardize(spec))
+        let mut spec = self.envelope.standardize(record.spec()?);
+        Renamed::in_spec(self.renamed, &mut spec);
+        Ok(spec)
+    }
+
+    /// The object with today's names in its status.
+    pub(crate) fn with_current_status<'a>(&self, record: &'a Record) -> Cow<'a, Record> {
+        if self.renamed.is_empty() {
+            return Cow::Borrowed(record);
+        }
+        Cow::Owned(record.with_status(|status| Renamed::in_status(self.renamed, status)))
     }
 
     /// The kind that is served.

@@ -1,10 +1,12 @@
 //! The fields of a spec and a status that a CRD from an earlier release lacks.
 
 use kube::core::ObjectMeta;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
 
 use crate::kind::Kind;
 use crate::object::{ManagedOptions, Object, ObjectSpec, ObjectStatus};
+use crate::renamed::Renamed;
 use crate::stated::Stated;
 
 /// What `spec.managedOptions` has beyond [`ManagedOptions`].
@@ -105,6 +107,18 @@ impl StatusAdditions {
     pub const NAMES: &[&str] = &["jobID", "borrowed", "login", "stated"];
 }
 
+impl<'de, K: Kind> Deserialize<'de> for Object<K> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if const { K::RENAMED.is_empty() } {
+            return Stored::deserialize(deserializer).map(Self::from);
+        }
+        let mut object = Value::deserialize(deserializer)?;
+        Renamed::in_object(K::RENAMED, &mut object);
+        let stored = Stored::deserialize(object).map_err(de::Error::custom)?;
+        Ok(stored.into())
+    }
+}
+
 impl<K: Kind> From<Stored<K>> for Object<K> {
     fn from(stored: Stored<K>) -> Self {
         let (status, added) = stored.status.map(|it| (it.core, it.added)).unzip();
@@ -148,7 +162,7 @@ impl<K: Kind> From<Object<K>> for Stored<K> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
     use crate::kind::KindName;

@@ -1,70 +1,12 @@
 //! Values that a manifest or an API spells another way than their Rust type, for `#[serde(with)]`.
 
-use std::collections::BTreeMap;
-
 use serde::ser::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::cloud::Sensitive;
+pub use crate::crd_form::{key_value, name_value, one_item};
 use crate::spelling::parse_time;
-
-macro_rules! pairs {
-    ($(#[$meta:meta])* $module:ident, $key:ident) => {
-        $(#[$meta])*
-        pub mod $module {
-            use super::*;
-
-            #[derive(Serialize, Deserialize)]
-            struct Pair<T> {
-                $key: T,
-                #[serde(default)]
-                value: T,
-            }
-
-            /// Writes the pairs in the order of their keys.
-            pub fn serialize<S: Serializer>(map: &BTreeMap<String, String>, to: S) -> Result<S::Ok, S::Error> {
-                to.collect_seq(map.iter().map(|($key, value)| Pair { $key, value }))
-            }
-
-            /// Of two pairs with one key, the later counts.
-            pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, String>, D::Error> {
-                let pairs = Vec::<Pair<String>>::deserialize(from)?;
-                Ok(pairs.into_iter().map(|pair| (pair.$key, pair.value)).collect())
-            }
-        }
-    };
-}
-
-pairs! {
-    /// A map as a list of `{name, value}`.
-    name_value, name
-}
-
-pairs! {
-    /// A map as a list of `{key, value}`.
-    key_value, key
-}
-
-/// An optional value as a list of at most one item.
-pub mod one_item {
-    use super::*;
-
-    /// Writes a list of one, or of none.
-    pub fn serialize<T: Serialize, S: Serializer>(
-        value: &Option<T>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        to.collect_seq(value)
-    }
-
-    /// Reads the first item.
-    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Option<T>, D::Error> {
-        Ok(Vec::deserialize(from)?.into_iter().next())
-    }
-}
 
 /// Writes a list of IDs as a list of `{id}`.
 pub fn id_objects<S: Serializer>(ids: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
@@ -114,6 +56,8 @@ pub fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Err
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,13 @@
 //! What identifies a kind of Kubernetes object.
 
 use std::fmt::Debug;
+use std::marker::PhantomData;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+
+use crate::renamed::Renamed;
 
 /// A custom resource kind, and the parts of its schema that are its own.
 pub trait Kind: Send + Sync + 'static {
@@ -14,6 +17,8 @@ pub trait Kind: Send + Sync + 'static {
     const ENVELOPE: Envelope = Envelope::Standard;
     /// The fields directly under `status` that the kind's own code keeps in [`Notes`](crate::Notes).
     const NOTES: &'static [&'static str] = &[];
+    /// The fields that objects may still have under an earlier name, outer ones first.
+    const RENAMED: &'static [Renamed] = &[];
     /// The type of `spec.resource`.
     type Resource: Serialize + DeserializeOwned + Clone + Debug + Send + Sync;
     /// The type of `spec.import.filter`.
@@ -94,5 +99,22 @@ impl KindName {
     /// The name of the CustomResourceDefinition.
     pub fn crd(&self) -> String {
         format!("{}.{}", self.plural, self.group)
+    }
+}
+
+/// A field of [`Kind::NOTES`](crate::Kind::NOTES) that holds a `T`.
+#[derive(Debug)]
+pub struct Note<T> {
+    pub(crate) name: &'static str,
+    value: PhantomData<fn() -> T>,
+}
+
+impl<T> Note<T> {
+    /// The field `status.<name>`.
+    pub const fn new(name: &'static str) -> Self {
+        Self {
+            name,
+            value: PhantomData,
+        }
     }
 }

@@ -12,6 +12,7 @@ pub mod client;
 mod cloud;
 mod cluster;
 mod context;
+mod crd_form;
 mod dependency;
 pub mod diff;
 #[cfg(feature = "download")]
@@ -41,9 +42,11 @@ mod queue;
 mod reach;
 mod redact;
 mod reference;
+mod renamed;
 mod rest;
 #[cfg(test)]
 mod scenarios;
+mod scope;
 mod secrecy;
 mod secret_entries;
 mod secret_names;
@@ -68,14 +71,15 @@ pub use dependency::Dependency;
 pub use error::{Error, Result};
 pub use field::{Field, Fixed};
 pub use hooks::{Claim, Fate, Hooks, NoHooks};
-pub use kind::{Envelope, Kind, KindName};
+pub use kind::{Envelope, Kind, KindName, Note};
 pub use manager::{Manager, extend};
 pub use neighbours::Peer;
-pub use notes::{Note, Notes};
+pub use notes::Notes;
 pub use object::{
     Condition, ConditionStatus, CredentialsRef, Import, ManagedOptions, ManagementPolicy, Object,
     ObjectSpec, ObjectStatus, OnDelete, PendingCreate, Unavailable,
 };
+pub use renamed::Renamed;
 pub use rest::{
     Api, Change, ChangeList, Children, Collection, ItemCall, Items, Job, Operation, Operations,
     Paging, Search, TagMatch, UpdateFormat, Verb,

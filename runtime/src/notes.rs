@@ -1,7 +1,6 @@
 //! What a kind's own code keeps in an object's status.
 
 use std::collections::BTreeMap;
-use std::marker::PhantomData;
 
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -9,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::kind::KindName;
+use crate::kind::{KindName, Note};
 use crate::object::{Condition, ConditionStatus};
 
 /// The API server's limits on a condition, in bytes.
@@ -20,23 +19,6 @@ pub(crate) const LONGEST_MESSAGE: usize = 32768;
 /// status, even if the hook then fails, and only if the kind declares it.
 #[derive(Debug, Default)]
 pub struct Notes(Mutex<Draft>);
-
-/// A field of [`Kind::NOTES`](crate::Kind::NOTES) that holds a `T`.
-#[derive(Debug)]
-pub struct Note<T> {
-    name: &'static str,
-    value: PhantomData<fn() -> T>,
-}
-
-impl<T> Note<T> {
-    /// The field `status.<name>`.
-    pub const fn new(name: &'static str) -> Self {
-        Self {
-            name,
-            value: PhantomData,
-        }
-    }
-}
 
 #[derive(Debug, Default)]
 struct Draft {

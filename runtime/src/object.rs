@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::additions::{MoreOptions, StatusAdditions, Stored};
-use crate::cloud::Scope;
 use crate::kind::Kind;
+use crate::scope::Scope;
 
 /// A whole custom resource of the kind `K`.
-#[derive(Serialize, Deserialize)]
-#[serde(from = "Stored<K>", into = "Stored<K>", bound = "")]
+#[derive(Serialize)]
+#[serde(into = "Stored<K>", bound = "")]
 pub struct Object<K: Kind> {
     pub(crate) api_version: String,
     pub(crate) kind: String,

@@ -95,6 +95,7 @@ pub struct Operation {
 
 /// An HTTP method that writes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verb {
     /// `POST`

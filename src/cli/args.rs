@@ -72,6 +72,8 @@ pub enum Command {
     /// Work with the templates
     #[command(subcommand)]
     Templates(TemplatesCommand),
+    /// Print the JSON Schema of orc.toml, for editors
+    Schema,
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -83,7 +85,7 @@ pub enum Command {
 pub enum TemplatesCommand {
     /// Copy the built-in templates out for editing
     Export {
-        /// Where to put them. Files that are already there are kept
+        /// Where to put them. Your changes to files that are already there are kept
         #[arg(value_hint = ValueHint::DirPath)]
         dir: PathBuf,
         /// Only the templates whose path has one of these in it, such as actuator or config/rbac
@@ -159,6 +161,9 @@ pub struct Regenerate {
     /// Write nothing; show a diff and exit 1 if the crate is out of date or has conflict markers
     #[arg(long, conflicts_with_all = ["dry_run", "watch", "restore"])]
     pub check: bool,
+    /// With --check, also exit 1 if a generated file is edited, replaced or deleted
+    #[arg(long, requires = "check")]
+    pub strict: bool,
     /// Regenerate whenever orc.toml or a template changes
     #[arg(long, conflicts_with = "restore")]
     pub watch: bool,
@@ -179,12 +184,12 @@ pub struct Remove {
 
 #[derive(Debug, Args)]
 pub struct Writing {
-    /// The crate's folder [default: the current one if it has orc.toml; for a new crate, KIND-controller]
+    /// The crate's folder [default: the crate that you are in; for a new crate, KIND-controller]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,
-    /// Templates that override the built-in ones file by file; remembered in orc.toml
+    /// Templates that override the built-in ones file by file; remembered in orc.toml. Repeatable: the last wins
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub templates: Option<PathBuf>,
+    pub templates: Vec<PathBuf>,
     /// Show the plan and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -219,7 +224,7 @@ pub struct Explain {
     /// Take the kind from this OpenAPI or Swagger document
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "client")]
     pub openapi: Option<PathBuf>,
-    /// Apply the settings in this crate's orc.toml [default: the current folder's, if it has one]
+    /// Apply the settings in this crate's orc.toml [default: the crate that you are in]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,
 }

@@ -32,7 +32,7 @@ struct Listed<'a> {
 pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
     let document = args.openapi.as_deref().map(Document::read).transpose()?;
     let document = document.map(|it| Document { may_lack_kinds: args.skipped, ..it });
-    let here = Path::new(".");
+    let here = &paths::here();
     let text = config_text(here)?;
     let mut outline = Outline::of(text.as_deref().unwrap_or_default());
     if args.client.is_some() || outline.client_crate().is_some() {
@@ -91,9 +91,9 @@ pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
 }
 
 pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
-    let out = match &args.out {
+    let out = &match &args.out {
         Some(out) => paths::existing_crate(Some(out))?,
-        None => Path::new("."),
+        None => paths::here(),
     };
     let name = out.join(CONFIG).display().to_string();
     let text = config_text(out)?;

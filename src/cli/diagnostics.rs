@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use clap::error::ContextKind;
 use serde::Serialize;
 
 use super::args::Format;
@@ -60,18 +61,35 @@ impl FromFlags {
 
 /// Shows problems on standard error and, for `--format json`, on standard output too.
 pub fn show(problems: &Problems, format: Format) {
+    let reports: Vec<_> = problems.0.iter().map(|problem| report(problem, Level::ERROR)).collect();
+    terminal::tell(&reports.join("\n\n"));
+    if format == Format::Json {
+        show_as_json(problems);
+    }
+}
+
+/// Shows problems on standard output only.
+pub fn show_as_json(problems: &Problems) {
     #[derive(Serialize)]
     struct Failure<'a> {
         status: &'a str,
         problems: Vec<Json<'a>>,
     }
-    let reports: Vec<_> = problems.0.iter().map(|problem| report(problem, Level::ERROR)).collect();
-    terminal::tell(&reports.join("\n\n"));
-    if format == Format::Json {
-        _ = terminal::print_json(&Failure {
-            status: "failed",
-            problems: problems.0.iter().map(Json::from).collect(),
-        });
+    let problems = problems.0.iter().map(Json::from).collect();
+    _ = terminal::print_json(&Failure { status: "failed", problems });
+}
+
+/// What is wrong with a command line.
+pub fn of_flags(error: &clap::Error) -> Problem {
+    let text = error.to_string();
+    let mut paragraphs = text.trim_start_matches("error: ").split("\n\n");
+    let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut problem = Problem::new(one_line(paragraphs.next().unwrap_or_default()));
+    problem.help = paragraphs.find_map(|it| it.trim_start().strip_prefix("tip: ")).map(one_line);
+    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    match flag.split([' ', ',']).next() {
+        Some(flag) if !flag.is_empty() => problem.at([flag]),
+        _ => problem,
     }
 }
 

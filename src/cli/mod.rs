@@ -19,6 +19,7 @@ mod skipped;
 mod summary;
 mod terminal;
 mod watch;
+mod workspace;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command, TemplatesCommand};
 use crate::problem::Problems;
+use crate::stages::config::SCHEMA;
 
 /// How a command ends. The number is the exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +46,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(cli) => cli,
         Err(error) => {
             _ = error.print();
+            if error.use_stderr() && asks_for_json(&arguments) {
+                diagnostics::show_as_json(&diagnostics::of_flags(&error).into());
+            }
             let status = if error.use_stderr() { Status::Failed } else { Status::Done };
             return ExitCode::from(status as u8);
         }
@@ -59,6 +64,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Templates(TemplatesCommand::Export { dir, only }) => {
             export::export(&dir, &only, format)
         }
+        Command::Schema => terminal::print(SCHEMA).map(|()| Status::Done).map_err(Into::into),
         Command::Completions { shell } => completions(shell),
     };
     let status = result.unwrap_or_else(|problems| {
@@ -66,6 +72,12 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Status::Failed
     });
     ExitCode::from(status as u8)
+}
+
+/// For a command line that cannot be parsed.
+fn asks_for_json(arguments: &[OsString]) -> bool {
+    arguments.iter().any(|word| word == "--format=json")
+        || arguments.windows(2).any(|pair| pair == ["--format", "json"])
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Status, Problems> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::run::Run;
 use crate::paths;
 use crate::problem::quoted;
+use crate::stages::Generated;
 use crate::stages::model::{Crate, Level, Notice};
 use crate::writer::{Action, Plan, State};
 
@@ -12,7 +13,8 @@ const CRDS: &str = "config/crd/";
 const KINDS: &str = "src/kinds/";
 
 /// The notices for a run that was `asked` about these kinds.
-pub fn notices(run: &Run, model: &Crate, plan: &Plan, asked: &[String]) -> Vec<Notice> {
+pub fn notices(run: &Run, generated: &Generated, plan: &Plan, asked: &[String]) -> Vec<Notice> {
+    let model = &generated.model;
     let created: BTreeSet<_> = crds(plan, State::New, Action::Create).collect();
     let new = model.kinds.iter().filter(|kind| created.contains(kind.target.plural.as_str()));
     let new: BTreeSet<_> = new.map(|kind| kind.name()).collect();
@@ -30,6 +32,7 @@ pub fn notices(run: &Run, model: &Crate, plan: &Plan, asked: &[String]) -> Vec<N
     };
     let forced = plan.forced().iter().map(|problem| format!("with `--force`, {}", problem.message));
     let warnings = forced.chain(departed(plan)).chain(renamed(run, model)).chain(nested(run));
+    let warnings = warnings.chain(generated.warnings.iter().cloned());
     let warnings = warnings.map(|text| Notice { level: Level::Warning, kind: None, text });
     model.notices.iter().filter(matters).cloned().chain(warnings).collect()
 }

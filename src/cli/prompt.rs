@@ -1,96 +1,186 @@
 //! Asks for what the flags of `scaffold` leave out.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::sync::LazyLock;
 
 use dialoguer::console::Term;
 use dialoguer::theme::ColorfulTheme;
-use dialoguer::{FuzzySelect, Input, MultiSelect};
+use dialoguer::{Confirm, FuzzySelect, Input, MultiSelect};
 
 use super::args::Scaffold;
-use super::scaffold;
+use super::run::{Mode, Run};
 use super::terminal::{self, shell_word};
+use super::{document, scaffold};
+use crate::inputs::Document;
+use crate::naming::folded;
 use crate::paths;
-use crate::problem::{Problem, Problems};
+use crate::problem::{Problem, Problems, quoted};
 use crate::stages::catalog::{Catalog, Entry};
-use crate::stages::model::{self, Candidate};
+use crate::stages::model::{self, Candidate, DEFAULT_GROUP};
 
 /// The status by which shells know that Ctrl-C ended a process.
 const INTERRUPTED: i32 = 130;
 
-/// Whether there is someone to ask, who has not said not to.
-pub fn is_welcome(args: &Scaffold) -> bool {
+/// The answers so far, as the flags that would have given them.
+#[derive(Default)]
+struct Answers(Vec<String>);
+
+/// On a terminal, asks for what the command cannot do without. Without a kind that is everything
+/// which the flags leave open. Then prints the command that needs no asking.
+/// `typed` is the command line so far, without the program's name.
+pub fn ask(
+    args: &mut Scaffold,
+    document: Option<&Document>,
+    typed: &[OsString],
+) -> Result<(), Problems> {
     let is_refused = args.non_interactive || args.go.interactive == Some(false);
-    // There is no list to choose such a kind from.
+    if is_refused || !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(());
+    }
+    let here = args.writing.out.clone().unwrap_or_else(paths::here);
+    let is_new = !paths::is_crate(&here);
     let is_custom = args.custom || args.client_crate.is_some();
-    !is_refused && !is_custom && io::stdin().is_terminal() && io::stderr().is_terminal()
+    let lacks_kind = args.kind.is_none() && args.preset.is_none() && args.set.is_empty();
+    let is_for_openstack =
+        args.client_crate.is_none() && document.is_none_or(|it| it.service.is_some());
+    let mut answers = Answers::default();
+
+    if lacks_kind && is_custom {
+        args.kind = Some(answers.text("--kind", "Kind, like FirewallRule", None)?);
+    } else if lacks_kind {
+        let mut run = Run::start(&here, &args.writing, Mode::DryRun)?;
+        document.map(|document| document::record(&mut run, document)).transpose()?;
+        let has_dependencies = run.before.as_ref().is_some_and(|it| it.package.with_dependencies);
+        let catalog = run.catalog()?;
+        drop(run);
+        answers.kind(&catalog, args, has_dependencies)?;
+    }
+    // A crate that exists may have the kind already, and a document says where its kinds are.
+    if args.custom && (is_new || lacks_kind) && is_for_openstack && args.set.is_empty() {
+        if args.client.is_none() {
+            args.client = Some(answers.text("--client", "Its service, like network", None)?);
+        }
+        if args.resource.is_none() {
+            let question = "Its path there, like fwaas/firewall_rules";
+            args.resource = Some(answers.text("--resource", question, None)?);
+        }
+    }
+    let is_new = is_new && !paths::is_crate(&scaffold::out(args));
+    let has_group = args.group.is_some() || args.set.iter().any(|it| it.starts_with("crate.group"));
+    if is_new && !has_group && (lacks_kind || !is_for_openstack) {
+        let (question, default) = match is_for_openstack {
+            true => ("API group", Some(DEFAULT_GROUP)),
+            false => ("API group, like cloud.example.com", None),
+        };
+        args.group = Some(text(question, default)?).filter(|group| Some(&**group) != default);
+        args.group.iter().for_each(|group| answers.add("--group", group));
+    }
+    if lacks_kind && args.writing.out.is_none() && !paths::is_crate(&here) {
+        let default = scaffold::out(args).display().to_string();
+        args.writing.out = Some(answers.text("--out", "Folder", Some(&default))?.into());
+    }
+
+    if !answers.0.is_empty() {
+        let typed = typed.iter().map(|word| shell_word(&word.to_string_lossy()));
+        let words = Vec::from_iter(typed.chain(answers.0)).join(" ");
+        terminal::tell(&format!("\nThe same without questions:\n  orc-scaffold {words}\n"));
+    }
+    Ok(())
 }
 
-/// Asks for the kind, its dependencies and the folder, and prints the command that needs no asking.
-/// `typed` is the command line so far, without the program's name.
-pub fn ask(catalog: &Catalog, args: &mut Scaffold, typed: &[OsString]) -> Result<(), Problems> {
-    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
-        dialoguer::console::set_colors_enabled_stderr(false);
+impl Answers {
+    fn add(&mut self, flag: &str, value: &str) {
+        self.0.extend([flag.to_owned(), shell_word(value)]);
     }
-    // The prompts hide the cursor. If this cannot be set up, an interrupt only leaves it hidden.
-    _ = ctrlc::set_handler(|| {
-        _ = Term::stderr().show_cursor();
-        std::process::exit(INTERRUPTED);
-    });
-    let mut answers = Vec::new();
-    let entry = choose_kind(catalog, args.client.as_deref())?;
-    args.kind = Some(entry.kind.clone());
-    answers.push(("--kind", entry.kind.clone()));
 
-    if scaffold::dependencies(args).next().is_none() {
+    fn text(
+        &mut self,
+        flag: &str,
+        question: &str,
+        default: Option<&str>,
+    ) -> Result<String, Problem> {
+        text(question, default).inspect(|value| self.add(flag, value))
+    }
+
+    /// Asks for one of the catalog's kinds, and for its dependencies.
+    fn kind(
+        &mut self,
+        catalog: &Catalog,
+        args: &mut Scaffold,
+        has_dependencies: bool,
+    ) -> Result<(), Problems> {
+        let entry = choose_kind(catalog, args.client.as_deref())?;
+        args.kind = Some(entry.kind.clone());
+        self.add("--kind", &entry.kind);
+
         let candidates = model::preview(catalog, &entry.into(), None)?.candidates;
-        let mut ask = |flag, question, is_offered: &dyn Fn(&Candidate) -> bool| {
-            let chosen = choose_dependencies(
-                question,
-                candidates.iter().filter(|candidate| is_offered(candidate)),
-            )?;
-            answers.extend((!chosen.is_empty()).then(|| (flag, chosen.join(","))));
-            Ok::<_, Problem>(chosen)
+        if scaffold::dependencies(args).next().is_none() {
+            let mut ask = |flag, question, is_offered: &dyn Fn(&Candidate) -> bool| {
+                let offered = candidates.iter().filter(|candidate| is_offered(candidate));
+                let chosen = choose_dependencies(question, offered)?;
+                if !chosen.is_empty() {
+                    self.add(flag, &chosen.join(","));
+                }
+                Ok::<_, Problem>(chosen)
+            };
+            let optional =
+                ask("--optional-dependency", "References that an object may give", &|c| {
+                    c.create && !c.required
+                })?;
+            let is_left =
+                |c: &Candidate| c.create && !c.required && !optional.contains(&c.spelling);
+            args.required_dependency =
+                ask("--required-dependency", "References that every object must give", &is_left)?;
+            args.import_dependency =
+                ask("--import-dependency", "References that an import filter may give", &|c| {
+                    c.import
+                })?;
+            args.optional_dependency = optional;
+        }
+
+        let is_used = |it: &&Candidate| {
+            let mut given = scaffold::dependencies(args).map(|(_, _, spelling)| spelling);
+            it.required
+                || given.any(|given| given == it.spelling || folded(given) == folded(&it.kind))
         };
-        let optional = ask("--optional-dependency", "References that an object may give", &|c| {
-            c.create && !c.required
-        })?;
-        let is_left = |c: &Candidate| c.create && !c.required && !optional.contains(&c.spelling);
-        args.required_dependency =
-            ask("--required-dependency", "References that every object must give", &is_left)?;
-        args.import_dependency =
-            ask("--import-dependency", "References that an import filter may give", &|c| c.import)?;
-        args.optional_dependency = optional;
+        let in_orc = |kind: &&String| catalog.entries().any(|it| it.orc && it.kind == **kind);
+        let others = candidates.iter().filter(is_used).map(|it| &it.kind).filter(in_orc);
+        let others: BTreeSet<_> = others.filter(|kind| **kind != entry.kind).collect();
+        if !others.is_empty() && !args.with_dependencies && !has_dependencies {
+            let question =
+                format!("Generate {} too? If not, Go ORC must serve them", quoted(others, "and"));
+            let confirm = Confirm::with_theme(theme()).with_prompt(question).default(false);
+            args.with_dependencies = answer(confirm.interact_opt())?;
+            self.0.extend(args.with_dependencies.then(|| "--with-dependencies".to_owned()));
+        }
+        Ok(())
     }
+}
 
-    let is_new = !paths::is_crate(args.writing.out.as_deref().unwrap_or(Path::new(".")));
-    if args.openapi.is_some() && args.client.is_none() && args.group.is_none() && is_new {
-        let theme = ColorfulTheme::default();
-        let question = Input::with_theme(&theme).with_prompt("API group, like cloud.example.com");
-        let group: String = answer(question.interact_text().map(Some))?;
-        args.group = Some(group.clone());
-        answers.push(("--group", group));
+/// Also prepares the terminal for the first question.
+fn theme() -> &'static ColorfulTheme {
+    static THEME: LazyLock<ColorfulTheme> = LazyLock::new(|| {
+        if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+            dialoguer::console::set_colors_enabled_stderr(false);
+        }
+        // The prompts hide the cursor. If this cannot be set up, an interrupt only leaves it hidden.
+        _ = ctrlc::set_handler(|| {
+            _ = Term::stderr().show_cursor();
+            std::process::exit(INTERRUPTED);
+        });
+        ColorfulTheme::default()
+    });
+    &THEME
+}
+
+fn text(question: &str, default: Option<&str>) -> Result<String, Problem> {
+    let mut input = Input::<String>::with_theme(theme()).with_prompt(question);
+    if let Some(default) = default {
+        input = input.default(default.to_owned());
     }
-
-    if args.writing.out.is_none() && !paths::is_crate(Path::new(".")) {
-        let default = scaffold::default_out(args).display().to_string();
-        let out: String = answer(
-            Input::with_theme(&ColorfulTheme::default())
-                .with_prompt("Folder")
-                .default(default)
-                .interact_text()
-                .map(Some),
-        )?;
-        args.writing.out = Some(out.clone().into());
-        answers.push(("--out", out));
-    }
-
-    let typed = typed.iter().map(|word| shell_word(&word.to_string_lossy()));
-    let answered = answers.iter().map(|(flag, value)| format!("{flag} {}", shell_word(value)));
-    let words: Vec<_> = typed.chain(answered).collect();
-    terminal::tell(&format!("\nThe same without questions:\n  orc-scaffold {}\n", words.join(" ")));
-    Ok(())
+    Ok(answer(input.interact_text().map(Some))?.trim().to_owned())
 }
 
 fn choose_kind<'a>(catalog: &'a Catalog, client: Option<&str>) -> Result<&'a Entry, Problem> {
@@ -103,8 +193,7 @@ fn choose_kind<'a>(catalog: &'a Catalog, client: Option<&str>) -> Result<&'a Ent
     // Among equal matches the earlier wins, so `Pool` must come before `PoolMember`.
     entries.sort_by_key(|entry| &entry.kind);
     let items = entries.iter().map(|entry| format!("{} ({})", entry.kind, entry.client));
-    let theme = ColorfulTheme::default();
-    let select = FuzzySelect::with_theme(&theme)
+    let select = FuzzySelect::with_theme(theme())
         .with_prompt("Kind (type to search)")
         .items(items)
         .default(0)
@@ -122,8 +211,7 @@ fn choose_dependencies<'a>(
     }
     let items =
         candidates.iter().map(|candidate| format!("{} ({})", candidate.kind, candidate.field));
-    let theme = ColorfulTheme::default();
-    let select = MultiSelect::with_theme(&theme)
+    let select = MultiSelect::with_theme(theme())
         .with_prompt(format!("{question} (space selects)"))
         .items(items);
     Ok(answer(select.interact_opt())?

@@ -1,5 +1,7 @@
 //! `regenerate` and `remove`.
 
+use std::path::Path;
+
 use super::Status;
 use super::args::{Format, Regenerate, Remove};
 use super::notices::notices;
@@ -13,23 +15,32 @@ use crate::stages::config::Config;
 use crate::stages::model::{self, Level, Notice};
 
 pub fn regenerate(args: &Regenerate, format: Format) -> Result<Status, Problems> {
-    let mode = if args.check { Mode::Check } else { args.writing.mode() };
-    let mut run =
-        Run::start(paths::existing_crate(args.writing.out.as_deref())?, &args.writing, mode)?;
+    let mode = match (args.check, args.strict) {
+        (true, true) => Mode::StrictCheck,
+        (true, false) => Mode::Check,
+        (false, _) => args.writing.mode(),
+    };
+    let out = paths::existing_crate(args.writing.out.as_deref())?;
+    let mut run = Run::start(&out, &args.writing, mode)?;
     let catalog = run.catalog()?;
     let generated = run.generate(&catalog)?;
-    run.finish(&generated, &args.restore, |plan| {
-        let notices = notices(&run, &generated.model, plan, &[]);
+    // From a subfolder, a path may be meant from there or from the top of the crate.
+    let in_crate = |given: &String| {
+        let path = paths::from_crate(&out, given.as_ref());
+        let is_meant = args.writing.out.is_none()
+            && generated.files.keys().any(|file| Path::new(file).starts_with(&path));
+        if is_meant { path } else { given.clone() }
+    };
+    let restore: Vec<_> = args.restore.iter().map(in_crate).collect();
+    run.finish(&generated, &restore, |plan| {
+        let notices = notices(&run, &generated, plan, &[]);
         Summary::new(&run, &generated, plan, &notices).show(format)
     })
 }
 
 pub fn remove(args: &Remove, format: Format) -> Result<Status, Problems> {
-    let mut run = Run::start(
-        paths::existing_crate(args.writing.out.as_deref())?,
-        &args.writing,
-        args.writing.mode(),
-    )?;
+    let out = paths::existing_crate(args.writing.out.as_deref())?;
+    let mut run = Run::start(&out, &args.writing, args.writing.mode())?;
     let catalog = run.catalog()?;
     let listed = run
         .before
@@ -65,7 +76,7 @@ pub fn remove(args: &Remove, format: Format) -> Result<Status, Problems> {
     let stays =
         remains.map(|_| format!("{kind} is still generated, with default settings, {because}"));
     let finished = run.finish(&generated, &[], |plan| {
-        let mut notices = notices(&run, &generated.model, plan, &[]);
+        let mut notices = notices(&run, &generated, plan, &[]);
         notices.extend(stays.clone().map(|text| Notice {
             level: Level::Warning,
             kind: None,

@@ -2,18 +2,21 @@
 
 use std::path::Path;
 
+use toml_edit::Value;
+
 use super::args::Writing;
 use super::diagnostics::FromFlags;
-use super::{document, terminal};
+use super::{document, terminal, workspace};
 use crate::inputs::{self, Document, Known};
 use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Catalog;
-use crate::stages::config::{Config, Editor, Outline, Source};
+use crate::stages::config::{Config, Editor, Outline, SCHEMA, SCHEMA_FILE, Source};
 use crate::stages::model::Fallbacks;
 use crate::stages::render::engine::Templates;
 use crate::stages::{Generated, generate_with};
-use crate::writer::{Access, CONFIG, Folder, Options, Plan};
+use crate::text::normalize;
+use crate::writer::{Access, CONFIG, Folder, Options, Plan, Traits};
 
 /// What is done with the plan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,6 +24,8 @@ pub enum Mode {
     Write,
     DryRun,
     Check,
+    /// A check that allows no hand edit.
+    StrictCheck,
 }
 
 /// One command's work on one crate.
@@ -40,6 +45,12 @@ pub struct Run<'a> {
     pub problems: Vec<Problem>,
     /// The document that `--openapi` gives.
     pub document: Option<&'a Document>,
+}
+
+impl Mode {
+    pub fn is_check(self) -> bool {
+        matches!(self, Self::Check | Self::StrictCheck)
+    }
 }
 
 impl Writing {
@@ -73,12 +84,14 @@ impl<'a> Run<'a> {
             };
             (run.before, run.editor, run.problems) = (reading.config, editor, reading.problems);
         }
-        if let Some(dir) = &writing.templates {
-            run.set_for_crate(
-                "templates",
-                &paths::from_crate(out, dir),
-                format!("--templates {}", dir.display()),
-            );
+        let dirs: Vec<_> = writing.templates.iter().map(|it| paths::from_crate(out, it)).collect();
+        if !dirs.is_empty() && run.before.as_ref().is_none_or(|it| it.package.templates.0 != dirs) {
+            let value = if let [dir] = &dirs[..] { dir.into() } else { Value::from_iter(&dirs) };
+            run.editor.set(&["crate"], "templates", value);
+        }
+        let flags = writing.templates.iter().map(|dir| format!("--templates {}", dir.display()));
+        if !dirs.is_empty() {
+            run.flags.insert(&["crate", "templates"], flags.collect::<Vec<_>>().join(" "));
         }
         Ok(run)
     }
@@ -109,6 +122,7 @@ impl<'a> Run<'a> {
         catalog: &Catalog,
         fallbacks: &mut Fallbacks,
     ) -> Result<Generated, Problems> {
+        workspace::join(self);
         let mut problems = std::mem::take(&mut self.problems);
         let text = self.editor.to_string();
         let reading = Source { name: CONFIG, text: &text }.read();
@@ -160,10 +174,21 @@ impl<'a> Run<'a> {
             force: self.force,
             restore,
         };
-        let plan =
-            self.folder.plan_with_record(&record.unwrap_or_default(), &generated.files, options)?;
+        let traits = Traits {
+            executable: generated.executable.clone(),
+            have_header: generated.model.trimmings.header.is_some(),
+        };
+        let plan = self.folder.plan_with(
+            &record.unwrap_or_default(),
+            &generated.files,
+            &traits,
+            options,
+        )?;
         if self.mode == Mode::Write {
             self.folder.apply(&plan)?;
+            if text.contains(SCHEMA_FILE) {
+                self.folder.provide(SCHEMA_FILE, &normalize(SCHEMA))?;
+            }
         }
         Ok(report(&plan)?)
     }

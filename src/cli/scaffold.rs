@@ -7,7 +7,7 @@ use super::args::{Format, Scaffold};
 use super::notices::notices;
 use super::preset::Preset;
 use super::regenerate::listed_as;
-use super::run::{Mode, Run};
+use super::run::Run;
 use super::summary::Summary;
 use super::{Status, custom, document, go, preset, prompt, settings, skipped};
 use crate::example::Example;
@@ -25,24 +25,11 @@ pub fn scaffold(
 ) -> Result<Status, Problems> {
     go::name_client(&mut args)?;
     let document = document::read(&mut args)?;
-    if args.kind.is_none()
-        && args.preset.is_none()
-        && args.set.is_empty()
-        && prompt::is_welcome(&args)
-    {
-        let here = args.writing.out.clone().unwrap_or_else(|| ".".into());
-        let mut run = Run::start(&here, &args.writing, Mode::DryRun)?;
-        if let Some(document) = &document {
-            document::record(&mut run, document)?;
-        }
-        let catalog = run.catalog()?;
-        drop(run);
-        prompt::ask(&catalog, &mut args, typed)?;
-    }
+    prompt::ask(&mut args, document.as_ref(), typed)?;
     go::name_resource(&mut args)?;
     let examples = args.example.iter().map(|path| Example::read(path));
     let examples = examples.collect::<Result<Vec<_>, _>>().map_err(|it| it.at(["--example"]))?;
-    let out = args.writing.out.clone().unwrap_or_else(|| default_out(&args));
+    let out = out(&args);
     loop {
         let mut run = Run::start(&out, &args.writing, args.writing.mode())?;
         let is_about_a_kind = (args.client.is_some() && document.is_none())
@@ -100,18 +87,18 @@ pub fn scaffold(
         return run.finish(&generated, &[], |plan| {
             let others = skipped::mention(&catalog).filter(|_| offers);
             let notices =
-                [Vec::from_iter(others), learnt, notices(&run, &generated.model, plan, &asked)]
-                    .concat();
+                [Vec::from_iter(others), learnt, notices(&run, &generated, plan, &asked)].concat();
             let left_out = skipped::left_out(&catalog, &fallbacks);
             Summary::new(&run, &generated, plan, &notices).leaving_out(&left_out).show(format)
         });
     }
 }
 
-/// Where the crate goes without `--out`.
-pub fn default_out(args: &Scaffold) -> PathBuf {
-    if paths::is_crate(Path::new(".")) {
-        return ".".into();
+/// Where the crate goes.
+pub fn out(args: &Scaffold) -> PathBuf {
+    let here = || Some(paths::here()).filter(|here| paths::is_crate(here));
+    if let Some(out) = args.writing.out.clone().or_else(here) {
+        return out;
     }
     let canonical = |kind: &String| {
         let identity = model::identify(

@@ -10,7 +10,7 @@ use crate::stages::config::KindSettings;
 const TABLES: [&str; 5] = ["crate", "openapi", "services", "kinds", "external"];
 
 /// The tables whose values are all text, even `2` and `2024-01-31`.
-const OF_TEXTS: [&str; 3] = ["headers", "list-query", "query"];
+const OF_TEXTS: [&str; 4] = ["headers", "labels", "list-query", "query"];
 
 /// Whether the key starts at the top of the file, and not in the kind's table.
 pub fn is_whole(assignment: &str) -> bool {

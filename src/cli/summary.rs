@@ -13,6 +13,7 @@ use super::managed::{self, Managed};
 use super::run::{Mode, Run};
 use super::skipped::{self, Skipped};
 use super::terminal::{self, BAD, BOLD, GOOD, NOTE, WARNING, count, shell_word};
+use crate::output::Files;
 use crate::problem::Problem;
 use crate::stages::Generated;
 use crate::stages::derive::crd;
@@ -37,6 +38,7 @@ pub struct Summary<'a> {
     kinds: Vec<&'a str>,
     resources: Vec<Managed<'a>>,
     plan: &'a Plan<'a>,
+    rendered: &'a Files,
     notices: &'a [Notice],
     left_out: &'a [Skipped],
 }
@@ -82,6 +84,7 @@ impl<'a> Summary<'a> {
             kinds: generated.model.kinds.iter().map(|kind| kind.name()).collect(),
             resources: generated.model.kinds.iter().map(Managed::new).collect(),
             plan,
+            rendered: &generated.files,
             notices,
             left_out: &[],
         }
@@ -100,7 +103,9 @@ impl<'a> Summary<'a> {
         }
         let is_unsettled = match self.mode {
             Mode::Write => self.plan.has_conflicts(),
-            Mode::Check => self.plan.has_conflicts() || self.plan.has_changes(),
+            Mode::Check | Mode::StrictCheck => {
+                self.plan.has_conflicts() || self.plan.has_changes() || self.forbidden() > 0
+            }
             Mode::DryRun => false,
         };
         Ok(if is_unsettled { Status::Unsettled } else { Status::Done })
@@ -110,14 +115,30 @@ impl<'a> Summary<'a> {
         self.plan.steps().filter(|step| step.state != State::Current)
     }
 
+    /// Whether a strict check fails for the file, although no other would.
+    fn is_forbidden(&self, step: &Step) -> bool {
+        let is_by_hand = !matches!(step.state, State::Current | State::Conflicted);
+        self.mode == Mode::StrictCheck && step.action == Action::Keep && is_by_hand
+    }
+
+    fn forbidden(&self) -> usize {
+        self.notable().filter(|step| self.is_forbidden(step)).count()
+    }
+
+    /// What a check shows of a file.
+    fn diff(&self, step: &Step) -> Option<String> {
+        if self.is_forbidden(step) && step.state == State::Edited {
+            return Some(step.diff_from(&self.rendered.get(&step.path)?.text));
+        }
+        (self.mode.is_check() && !step.is_lock()).then(|| step.diff())?
+    }
+
     fn json(&self) -> Json<'_> {
         let status = match (self.plan.has_conflicts(), self.plan.has_changes()) {
             (true, _) => "conflicted",
             (false, true) if self.mode != Mode::Write => "stale",
+            (false, _) if self.forbidden() > 0 => "edited",
             (false, _) => "current",
-        };
-        let diff = |step: &Step| {
-            (self.mode == Mode::Check && !step.is_lock()).then(|| step.diff()).flatten()
         };
         Json {
             status,
@@ -131,7 +152,7 @@ impl<'a> Summary<'a> {
                     path: &step.path,
                     state: step.state,
                     action: step.action,
-                    diff: diff(step),
+                    diff: self.diff(step),
                 })
                 .collect(),
             notices: self.notices,
@@ -141,11 +162,10 @@ impl<'a> Summary<'a> {
     }
 
     fn lines(&self) -> Vec<String> {
-        let diffs = if self.mode == Mode::Check { self.diffs() } else { Vec::new() };
         let refusal = |problem| diagnostics::report(problem, annotate_snippets::Level::WARNING);
         let refusals = self.plan.refusals().iter().map(refusal).collect();
         let parts = [
-            diffs,
+            self.diffs(),
             if self.kinds.len() > MANY_KINDS {
                 Vec::new()
             } else {
@@ -172,7 +192,7 @@ impl<'a> Summary<'a> {
             };
             format!("{style}{line}{style:#}")
         };
-        let diffs = self.notable().filter(|step| !step.is_lock()).filter_map(Step::diff);
+        let diffs = self.notable().filter_map(|step| self.diff(step));
         diffs.flat_map(|diff| diff.lines().map(coloured).collect::<Vec<_>>()).collect()
     }
 
@@ -216,7 +236,7 @@ impl<'a> Summary<'a> {
             (_, Action::Keep) => (["edited"; 3], NOTE, ""),
         };
         let word = match self.mode {
-            Mode::Check => words[0],
+            Mode::Check | Mode::StrictCheck => words[0],
             Mode::DryRun => words[1],
             Mode::Write => words[2],
         };
@@ -268,13 +288,20 @@ impl<'a> Summary<'a> {
                 ),
                 vec![],
             ),
-            Mode::Check if self.plan.has_changes() => {
+            Mode::Check | Mode::StrictCheck if self.plan.has_changes() => {
                 (format!("{name} is out of date."), vec![regenerate])
             }
             _ if conflicts > 0 => (
                 format!(
                     "Conflict markers are in {}. Resolve them, then run `{regenerate}`.",
                     count(conflicts, "file")
+                ),
+                vec![],
+            ),
+            _ if self.forbidden() > 0 => (
+                format!(
+                    "`--strict` allows no hand edits, and finds them in {}.",
+                    count(self.forbidden(), "file")
                 ),
                 vec![],
             ),

@@ -10,9 +10,9 @@ use crate::problem::{Place, Problem};
 use crate::stages::api::Verb;
 use crate::stages::config::{self as real, Shown};
 pub use crate::stages::config::{
-    ApiFields, DependencySpec, Editor, ErrorClass, ErrorRule, External, FilterMode, Form, ItemCall,
-    ItemVerb, Items, Layout, Need, Normalize, OnChange, OnRemove, Paging, Part, Period, Polling,
-    Rule, States, Tags, TestObject, VERSION,
+    ApiFields, DependencySpec, Editor, ErrorClass, ErrorRule, FilterMode, Form, ItemCall, ItemVerb,
+    Items, Layout, Need, Normalize, OnChange, OnRemove, Paging, Part, Period, Polling, Rule,
+    States, Tags, TestObject, VERSION,
 };
 
 /// The view of a table in which every setting is optional.
@@ -45,25 +45,56 @@ view! {
         #[serde(default)]
         kinds: IndexMap<String, KindSettings> as view,
         #[serde(default)]
-        external: IndexMap<String, External>,
+        external: IndexMap<String, External> as view,
     }
     ..Default::default()
 }
 
 view! {
-    #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+    #[derive(Debug, Clone, PartialEq, Deserialize)]
     #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-    CrateSettings for real::CrateSettings {
-        name: String,
-        group: Option<String>,
-        #[serde(default)]
-        with_dependencies: bool,
-        #[serde(default)]
-        helm: bool,
-        runtime_path: Option<String>,
-        templates: Option<String>,
+    External for real::External {
+        group: String,
     }
-    ..Default::default()
+    and { api_version: None, }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct CrateSettings {
+    pub name: String,
+    pub group: Option<String>,
+    #[serde(default)]
+    pub with_dependencies: bool,
+    #[serde(default)]
+    pub helm: bool,
+    pub runtime_path: Option<String>,
+    pub templates: Option<String>,
+}
+
+impl View for CrateSettings {
+    type Real = real::CrateSettings;
+
+    fn of(real: &Self::Real) -> Self {
+        let real::CrateSettings { name, group, with_dependencies, helm, runtime_path, .. } =
+            real.clone();
+        let templates = real.templates.0.last().cloned();
+        Self { name, group, with_dependencies, helm, runtime_path, templates }
+    }
+
+    fn real(&self) -> Self::Real {
+        let Self { name, group, with_dependencies, helm, runtime_path, templates } = self.clone();
+        let templates = real::OneOrMore(Vec::from_iter(templates));
+        Self::Real {
+            name,
+            group,
+            with_dependencies,
+            helm,
+            runtime_path,
+            templates,
+            ..Default::default()
+        }
+    }
 }
 
 view! {

@@ -36,7 +36,7 @@ pub mod render {
     }
 
     pub fn render(model: &model::Crate, templates: &Templates) -> Result<Files, Problems> {
-        stages::render::render(&model.real(), templates)
+        Ok(stages::render::render(&model.real(), templates)?.files)
     }
 }
 

@@ -96,6 +96,7 @@ pub type Pattern = IndexMap<String, String>;
 /// A listing of the resources that a delete would take with it. As a value of the query or of a
 /// pattern, `{id}` is the parent's ID, and any other `{field}` is that field of the parent.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Children {
     /// The path of the listing.
@@ -123,6 +124,7 @@ pub struct Children {
 /// All the fields of some parts of an API. Those that the description lacks are strings until
 /// their own settings say otherwise. `outer.inner` and `outer[].inner` list nested ones.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ApiFields {
     /// The body of a create.
@@ -139,6 +141,7 @@ pub struct ApiFields {
 
 /// How a listing leads to its next page.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "style", deny_unknown_fields, rename_all = "kebab-case")]
 pub enum Paging {
     /// It does not.
@@ -175,6 +178,7 @@ pub enum Paging {
 
 /// What shows whether a page is the last. Fields are dotted paths in the reply.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum PagingEnd {
     /// A field that is false, 0, null or empty on the last page.
@@ -189,6 +193,7 @@ pub enum PagingEnd {
 
 /// How tags are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Tags {
     /// In the bodies of create and update.

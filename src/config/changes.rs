@@ -6,6 +6,7 @@ use super::Method;
 
 /// A field's `changes` table.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Changes {
     /// The method of the call, which goes to the resource's own path.

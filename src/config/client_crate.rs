@@ -10,6 +10,7 @@ const MAX_NAME: usize = 64;
 
 /// A crate as `cargo add` takes it: `NAME` or `NAME@VERSION`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub struct ClientCrate {
     /// The package's name.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, Value};
 
-use super::{DependencySpec, VERSION};
+use super::{DependencySpec, SCHEMA_FILE, VERSION};
 
 /// An `orc.toml` that is being changed.
 #[derive(Debug, Clone)]
@@ -41,7 +41,10 @@ impl Editor {
         document.insert("version", toml_edit::value(i64::from(VERSION)));
         if let Some(mut key) = document.key_mut("version") {
             key.leaf_decor_mut().set_prefix(
-                "# What this crate is generated from. After a change, run `orc-scaffold regenerate`.\n\n",
+                format!(
+                "#:schema ./{SCHEMA_FILE}\n\
+                 # What this crate is generated from. After a change, run `orc-scaffold regenerate`.\n"
+            )
             );
         }
         Self(document)

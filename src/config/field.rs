@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
-use super::{Changes, Items};
+use super::{Changes, Items, OneOrMore};
 use crate::stages::api::{Fields, Schema, Type};
 
 settings! {
@@ -35,6 +35,8 @@ settings! {
     drop: bool,
     /// Its name in the CRD. `outer.inner` puts it in a group.
     rename: String,
+    /// The name, or names, that it had in the CRD before. Objects may still use them.
+    renamed_from: OneOrMore,
     /// Its name in the status, where that differs.
     status_name: String,
     /// Its documentation.
@@ -116,6 +118,7 @@ settings! {
 
 /// How a value is spelt, where that differs between the CRD and the wire.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Form {
     /// The CRD has a map as a list of `{name, value}`.
@@ -148,6 +151,7 @@ impl Form {
 
 /// What a change does to a field that no update takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum OnChange {
     /// It is accepted, and has no effect.
@@ -158,6 +162,7 @@ pub enum OnChange {
 
 /// An object that tests make for one reference. References that give one name share it.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct TestObject {
     /// What its name ends with.
@@ -171,6 +176,7 @@ pub struct TestObject {
 
 /// A part of a resource's API.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Part {
     /// The body of a create.
@@ -188,11 +194,13 @@ pub enum Part {
 /// A type as people write it: `string`, `integer`, `number`, `boolean`, `object`, `any`,
 /// `list of <type>` or `map of <type>`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub struct FieldType(pub Type);
 
 /// Whether an import filter has a field, and who applies it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum FilterMode {
     /// The filter lacks it.
@@ -205,6 +213,7 @@ pub enum FilterMode {
 
 /// What removing a field from the spec does.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum OnRemove {
     /// Nothing: the last value stays.
@@ -219,6 +228,7 @@ pub enum OnRemove {
 
 /// What a server does to a string.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Normalize {
     /// Turns it to lower case.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A field's `items` table.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all(deserialize = "kebab-case"))]
 pub struct Items {
     /// The call that adds one.
@@ -22,6 +23,7 @@ pub struct Items {
 
 /// The call that adds or removes one item.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all(deserialize = "kebab-case"))]
 pub struct ItemCall {
     /// Its method.
@@ -39,6 +41,7 @@ pub struct ItemCall {
 
 /// The method of an [`ItemCall`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum ItemVerb {
     /// `POST`

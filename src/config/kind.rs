@@ -13,6 +13,7 @@ use super::{
 
 /// A `[kinds.<Kind>]` table.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct KindSettings {
     /// The service that has the resource.
@@ -25,6 +26,10 @@ pub struct KindSettings {
     pub client_crate: Option<ClientCrate>,
     /// The CRD's plural.
     pub plural: Option<String>,
+    /// What else `kubectl` may call the kind, such as `lb`.
+    pub short_names: Vec<String>,
+    /// Further groups of kinds by which `kubectl get` finds it, such as `all`.
+    pub categories: Vec<String>,
     /// What the resource is, as a sentence.
     pub doc: Option<String>,
     /// References that every managed object must give.
@@ -71,6 +76,7 @@ pub struct KindSettings {
 
 /// A dependency as people write it: `Kind` or `Kind=wire_field`.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub struct DependencySpec {
     /// The kind that is referred to.
@@ -81,6 +87,7 @@ pub struct DependencySpec {
 
 /// A CEL rule.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     /// The expression that must hold.
@@ -91,6 +98,7 @@ pub struct Rule {
 
 /// What surrounds a kind's own fields.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Layout {
     /// Credentials, a management policy, and `resource` or `import`.
@@ -104,6 +112,7 @@ pub enum Layout {
 
 /// The states of a resource. Any state that is not listed means "not usable yet".
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct States {
     /// The reply's field that holds the state. Without one the resource is usable once it exists.
@@ -122,6 +131,7 @@ pub struct States {
 
 /// How often to look while waiting.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Polling {
     /// For the resource to become usable.
@@ -132,11 +142,13 @@ pub struct Polling {
 
 /// A time above zero in whole seconds, written `15s` or `2m`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub struct Period(pub Duration);
 
 /// What one kind of error reply means.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ErrorRule {
     /// The HTTP status.
@@ -150,6 +162,7 @@ pub struct ErrorRule {
 
 /// What to do about an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum ErrorClass {
     /// Report it and try again with backoff.
@@ -208,6 +221,8 @@ impl KindSettings {
             custom: self.custom,
             client_crate: self.client_crate,
             plural: self.plural.or(base.plural),
+            short_names: [base.short_names, self.short_names].concat(),
+            categories: [base.categories, self.categories].concat(),
             doc: self.doc.or(base.doc),
             // The model binds each layer's dependencies by itself.
             required_dependencies: self.required_dependencies,

@@ -8,6 +8,7 @@ use super::Method;
 
 /// In `path` and in the strings of a body, `{key}` stands for that key of the Secret.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LoginSettings {
     /// The method, if not `POST`.

@@ -5,6 +5,7 @@ macro_rules! settings {
     ($(#[$doc:meta])* $table:ident { $($(#[$meta:meta])* $name:ident: $ty:ty,)* }) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Default, PartialEq, serde::Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
         pub struct $table {
             $($(#[$meta])* pub $name: Option<$ty>,)*
@@ -29,11 +30,14 @@ mod field;
 mod items;
 mod kind;
 mod login;
+mod one_or_more;
 mod operations;
 mod outline;
 mod own_status;
+mod package;
 mod place;
 mod read;
+mod schema;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -52,17 +56,21 @@ pub use kind::{
     TestSettings,
 };
 pub use login::LoginSettings;
+pub use one_or_more::OneOrMore;
 pub use operations::{Encoding, Job, Method, OperationSettings, OperationsSettings, Role, Stated};
 pub use outline::Outline;
 pub use own_status::{Column, Condition, Note, Shown, Watched};
+pub use package::{CrateSettings, RoleRule};
 pub use place::{Holder, Place};
 pub use read::{Reading, Source};
+pub use schema::{SCHEMA, SCHEMA_FILE};
 
 /// The format version that this release writes.
 pub const VERSION: u32 = 1;
 
 /// The whole of `orc.toml`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
     /// The format version.
@@ -83,30 +91,9 @@ pub struct Config {
     pub external: IndexMap<String, External>,
 }
 
-/// The `[crate]` table.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct CrateSettings {
-    /// The package's name. Lease, namespace and role names derive from it.
-    pub name: String,
-    /// The API group of the crate's kinds.
-    pub group: Option<String>,
-    /// What messages call the API behind client crates.
-    pub api: Option<String>,
-    /// Whether to generate the referenced kinds that Go ORC could serve, too.
-    #[serde(default)]
-    pub with_dependencies: bool,
-    /// Whether to generate a Helm chart.
-    #[serde(default)]
-    pub helm: bool,
-    /// Where `orc-runtime` is, relative to the crate. Without it the crate gets its own copy.
-    pub runtime_path: Option<String>,
-    /// A folder of templates that override the built-in ones, relative to the crate.
-    pub templates: Option<String>,
-}
-
 /// The `[openapi]` table.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct OpenApi {
     /// The API's description, relative to the crate.
@@ -137,6 +124,7 @@ pub struct OpenApi {
 
 /// A `[services.<name>]` table.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ServiceSettings {
     /// The types under which Keystone's catalog may list it, if not its name.
@@ -152,10 +140,14 @@ pub struct ServiceSettings {
 
 /// Where another manager serves a kind.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct External {
     /// Its API group.
     pub group: String,
+    /// The version to read it in. The default is `v1alpha1`, whatever the crate's is.
+    #[serde(alias = "version")]
+    pub api_version: Option<String>,
 }
 
 impl Default for Config {

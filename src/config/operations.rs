@@ -12,6 +12,7 @@ use crate::naming;
 
 /// A `[kinds.<Kind>.operations]` table. What it leaves out is as the description has it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct OperationsSettings {
     create: Option<Stated>,
@@ -66,6 +67,7 @@ settings! {
 
 /// How a request writes its fields.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Encoding {
     #[default]
@@ -78,6 +80,7 @@ pub enum Encoding {
 
 /// How to follow a job. Fields are dotted paths.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all(deserialize = "kebab-case"))]
 pub struct Job {
     /// The field of the create's reply that holds the job's ID.
@@ -102,6 +105,7 @@ pub struct Job {
 
 /// An HTTP method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Method {
     Get,

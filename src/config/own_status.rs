@@ -6,6 +6,7 @@ use super::FieldType;
 
 /// A field directly under `status`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Note {
     /// Its type.
@@ -17,6 +18,7 @@ pub struct Note {
 
 /// A condition beside `Available` and `Progressing`.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Condition {
     /// What it means.
@@ -25,6 +27,7 @@ pub struct Condition {
 
 /// A column of `kubectl get`.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "WrittenColumn"))]
 #[serde(try_from = "WrittenColumn")]
 pub struct Column {
     /// Its heading.
@@ -46,11 +49,13 @@ pub enum Shown {
 
 /// A kind of object that hooks may read and be woken by. Secrets need no setting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Watched {
     ConfigMap,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct WrittenColumn {
     name: String,

@@ -9,6 +9,7 @@ use crate::field_path::FieldPath;
 /// A path into a body, which may lead through one list: `toy`, `toys[]`, `toys[].toy`, `toys{}`.
 /// The empty one is the body itself.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String", into = "String")]
 pub struct Place {
     /// The dotted path of the holder.

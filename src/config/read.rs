@@ -40,6 +40,9 @@ impl Source<'_> {
 
     /// Reads the settings into a type that may know only some of them.
     pub fn read_as<T: DeserializeOwned>(self) -> Reading<T> {
+        if let Some(problem) = self.unfinished_merge() {
+            return Reading { config: None, problems: vec![problem] };
+        }
         let (mut table, errors) = DeTable::parse_recoverable(self.text);
         let mut problems: Vec<_> = errors.iter().map(|error| self.explain(error)).collect();
         // One slip of syntax often gives several errors on its line.
@@ -87,6 +90,18 @@ impl Source<'_> {
             (found, value) = (Some(span), inner);
         }
         found.map(|span| self.place(span))
+    }
+
+    /// Every marker would be an error of syntax, and none of those would name the cause.
+    fn unfinished_merge(self) -> Option<Problem> {
+        let is_marker = |(at, _): &(usize, &str)| *at == 0 || self.text[..*at].ends_with('\n');
+        let marks = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+        let found = marks.iter().flat_map(|mark| self.text.match_indices(mark)).filter(is_marker);
+        let (at, mark) = found.min().filter(|_| DeTable::parse(self.text).is_err())?;
+        let problem = Problem::new("this file has conflict markers").help(
+            "keep the settings that you want of each side, then run `orc-scaffold regenerate`, which settles the generated files",
+        );
+        Some(Problem { place: self.place(at..at + mark.len()), ..problem })
     }
 
     fn check_version(self, table: &DeTable) -> Option<Problem> {

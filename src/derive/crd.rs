@@ -1,6 +1,7 @@
 //! The structural schemas of a kind's spec, filter and status.
 
 mod choices;
+mod renamed;
 mod size;
 
 use indexmap::IndexMap;
@@ -12,7 +13,7 @@ use super::cel::{self, has};
 use crate::stages::api::Limits;
 use crate::stages::config::{Form, Layout};
 use crate::stages::model::kind::shape::{self, Name, Property, Shape};
-use crate::stages::model::kind::{FilterTest, Input, Kind, Output};
+use crate::stages::model::kind::{FilterTest, Input, Kind, Output, Renamed, Section};
 use crate::stages::model::lower::limits::format;
 use crate::stages::model::lower::{docs, types};
 
@@ -64,6 +65,8 @@ pub struct Node {
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     properties: IndexMap<String, Node>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    all_of: Vec<Node>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     any_of: Vec<Node>,
     #[serde(skip_serializing_if = "Option::is_none")]
     not: Option<Box<Node>>,
@@ -96,7 +99,9 @@ pub fn resource(kind: &Kind) -> Node {
         member.node.description =
             format!("{} {}", input.doc, docs::changes(kind, input)).trim_end().to_owned();
         if let Some(message) = immutable_message(kind, input).filter(|_| !frozen) {
-            let around = if cel::is_typed(input) {
+            let around = if let Some(renamed) = renamed_input(kind, input) {
+                Some(renamed::unchanged(renamed))
+            } else if cel::is_typed(input) {
                 member.node.validations.push(Validation::new(unchanged, &message));
                 // That rule is skipped when the field is added or removed.
                 (!input.required || input.name.group.is_some())
@@ -118,6 +123,7 @@ pub fn resource(kind: &Kind) -> Node {
         .extend(kind.rules.iter().map(|rule| Validation::new(&rule.rule, &rule.message)));
     choices::add(&mut node, kind);
     node.validations.extend(presence);
+    renamed::add(&mut node, kind, Section::Spec);
     if kind.layout == Layout::Bare {
         let description = "How often to look for changes made from outside, like `10m`.".to_owned();
         node.add(
@@ -149,7 +155,10 @@ pub fn filter(kind: &Kind) -> Node {
     let description =
         "Selects the resource to import. It must end up matching exactly one.".to_owned();
     // A singleton needs no criterion.
-    Node { description, min_properties: (!kind.is_singleton()).then_some(1), ..object(members) }
+    let min_properties = (!kind.is_singleton()).then_some(1);
+    let mut node = Node { description, min_properties, ..object(members) };
+    renamed::add(&mut node, kind, Section::Filter);
+    node
 }
 
 /// The schema of `status.resource`.
@@ -160,7 +169,9 @@ pub fn status(kind: &Kind) -> Node {
         (name, Member { node, required: false })
     });
     let description = "The resource as it was last read.".to_owned();
-    Node { description, ..object(output_members(&kind.outputs).chain(echoes)) }
+    let mut node = Node { description, ..object(output_members(&kind.outputs).chain(echoes)) };
+    renamed::add(&mut node, kind, Section::Status);
+    node
 }
 
 /// What the API server says to a change of a top-level input, if it rejects one.
@@ -196,8 +207,15 @@ fn exactly_one_of(kind: &Kind) -> impl Iterator<Item = Validation> {
     })
 }
 
+fn renamed_input<'a>(kind: &'a Kind, input: &Input) -> Option<&'a Renamed> {
+    kind.renamed.iter().find(|it| it.part == Section::Spec && it.wire == input.wire)
+}
+
+/// One rule for the whole spec would keep an object from moving to a field's new name.
 fn is_frozen(kind: &Kind) -> bool {
-    let is_fixed = |input: &Input| input.update.is_none() && !input.ignores_changes;
+    let is_fixed = |input: &Input| {
+        input.update.is_none() && !input.ignores_changes && renamed_input(kind, input).is_none()
+    };
     kind.layout != Layout::Bare && kind.inputs.iter().all(is_fixed)
 }
 

@@ -20,6 +20,10 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value;
+
 pub use self::assumed::{Assumed, assumed};
 pub use self::fallbacks::{Fallbacks, PlainValue, cause};
 pub use self::kind::{Builtin, Kind, Target};
@@ -27,19 +31,19 @@ pub use self::lookup::identity::{Identity, identify, identify_listed};
 pub use self::preview::{Candidate, Preview, preview, preview_in};
 pub use self::report::{Level, Notice};
 
-use self::check::whole_crate;
+use self::check::{manifests, whole_crate};
 use self::fallbacks::Findings;
 use self::lookup::directory::Directory;
 use self::needed_kinds::Reached;
 use self::report::Report;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::{Catalog, Provider};
-use crate::stages::config::{Config, KindSettings};
+use crate::stages::config::{Config, KindSettings, RoleRule};
 
 /// The API group of Go ORC, and of a crate that names no other.
 pub const DEFAULT_GROUP: &str = "openstack.k-orc.cloud";
 
-/// The one version of every CRD.
+/// The version of Go ORC's CRDs, and of a crate that names no other.
 pub const API_VERSION: &str = "v1alpha1";
 
 /// The most bytes that etcd stores under one key, unless it is set up for more.
@@ -75,6 +79,10 @@ pub struct Crate {
     pub runtime_path: Option<String>,
     /// Whether it has a Helm chart.
     pub helm: bool,
+    /// What its owner adds to the files.
+    pub trimmings: Trimmings,
+    /// Its path in the cargo workspace that it is a member of.
+    pub workspace_member: Option<String>,
     /// The kinds that it serves, by name.
     pub kinds: Vec<Kind>,
     /// The kinds that it refers to and another manager serves.
@@ -83,6 +91,19 @@ pub struct Crate {
     pub borrowed: Vec<Kind>,
     /// What the user should know.
     pub notices: Vec<Notice>,
+}
+
+/// The settings of a crate that go into its files as they are.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Trimmings {
+    /// The comment that every file starts with.
+    pub header: Option<String>,
+    /// The labels of every manifest.
+    pub labels: IndexMap<String, String>,
+    /// Values for templates.
+    pub vars: IndexMap<String, Value>,
+    /// Further rules for the manager's role.
+    pub rbac: Vec<RoleRule>,
 }
 
 /// A kind that `orc.toml` lists.
@@ -106,6 +127,7 @@ fn attempt(
     fallbacks: &Fallbacks,
 ) -> (Result<Crate, Problems>, Findings) {
     let mut report = Report { problems: whole_crate::settings(config), notices: Vec::new() };
+    report.problems.extend(manifests::settings(config));
     let listed = config.kinds.iter().filter(|(key, _)| !fallbacks.is_left_out(key));
     let requested = requested(catalog, listed, &mut report);
     let directory = Directory::new(catalog, config, &requested);
@@ -113,7 +135,7 @@ fn attempt(
     let findings = reached.serve(&requested, &directory, fallbacks, &mut report);
     reached.borrow(&directory, &mut report);
     report.problems.extend(reached.namesakes(&directory));
-    let (mut kinds, borrowed) = reached.place(&directory);
+    let (mut kinds, borrowed) = reached.place(&directory, config);
 
     let served: BTreeSet<_> = kinds.iter().map(Kind::name).collect();
     let targets = kinds.iter().flat_map(Kind::targets).cloned();
@@ -124,6 +146,7 @@ fn attempt(
     // Of two kinds that clash the later is blamed, so the dispensable ones go last.
     kinds.sort_by_key(|it| fallbacks.is_offered(it.name()) || findings.unasked.contains(it.name()));
     report.problems.extend(whole_crate::kinds(&kinds));
+    report.problems.extend(manifests::names(&kinds));
     kinds.sort_by(|a, b| a.name().cmp(b.name()));
     if !report.problems.is_empty() {
         return (Err(report.into_problems(&requested)), findings);
@@ -136,6 +159,15 @@ fn attempt(
         group: config.package.group.clone().unwrap_or_else(|| DEFAULT_GROUP.to_owned()),
         runtime_path: config.package.runtime_path.clone(),
         helm: config.package.helm,
+        trimmings: Trimmings {
+            header: (config.package.header.as_deref())
+                .map(|header| header.trim_start_matches('\n').trim_end().to_owned())
+                .filter(|header| !header.is_empty()),
+            labels: config.package.labels.clone(),
+            vars: config.package.vars.clone(),
+            rbac: config.package.rbac.clone(),
+        },
+        workspace_member: config.package.workspace_member.clone(),
         kinds,
         external: external.into_iter().collect(),
         borrowed,

@@ -2,16 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::fallbacks::{Fallbacks, Findings};
+use super::kind::Versions;
 use super::lookup::directory::Directory;
 use super::lower::{self, Lowered};
 use super::resource::Subject;
 use super::{Identity, Kind, Report, Requested, links};
 use crate::parallel;
 use crate::problem::Problem;
+use crate::stages::config::Config;
 use crate::stages::config::KindSettings;
 
 /// The kinds that the requested ones lead to.
@@ -112,15 +115,17 @@ impl Reached {
     }
 
     /// Puts every kind and reference in the group where it is served.
-    pub fn place(self, directory: &Directory<'_>) -> (Vec<Kind>, Vec<Kind>) {
+    pub fn place(self, directory: &Directory<'_>, config: &Config) -> (Vec<Kind>, Vec<Kind>) {
         let elsewhere = self
             .borrowed
             .iter()
             .map(|(name, (identity, _))| (name.clone(), directory.target(identity, false)));
         let elsewhere: BTreeMap<_, _> = elsewhere.collect();
+        let versions = Arc::new(Versions::new(config, elsewhere.keys()));
         let finish = |kinds: IndexMap<String, (Identity, Lowered)>| {
             let mut kinds: Vec<_> = kinds.into_values().map(|(_, lowered)| lowered.kind).collect();
             for kind in &mut kinds {
+                kind.versions = Arc::clone(&versions);
                 let referred = kind.dependencies.iter_mut().filter_map(|d| d.target.as_mut());
                 for target in referred.chain(&mut kind.owned).chain([&mut kind.target]) {
                     if let Some(placed) = elsewhere.get(&target.name) {

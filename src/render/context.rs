@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::RuntimePackage;
 use super::own_status::OwnStatus;
 use super::provider::Provider;
 use super::rust::Fragments;
@@ -17,8 +18,10 @@ use crate::stages::derive::aliases::{Aliases, Taken};
 use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
-use crate::stages::model::kind::{Collection, Dependency, Operations, Secrecy, States};
-use crate::stages::model::{self, API_VERSION, Builtin, Target};
+use crate::stages::model::kind::{
+    Collection, Dependency, Operations, Renamed, Secrecy, Section, States,
+};
+use crate::stages::model::{self, Builtin, Target, Trimmings};
 use crate::{naming, parallel};
 
 /// A kind with more fields than this is large. At 2,400 its tests overflow a thread's usual stack.
@@ -30,6 +33,7 @@ pub struct Root<'a> {
     #[serde(rename = "crate")]
     package: Package<'a>,
     kinds: Vec<Kind<'a>>,
+    vars: &'a IndexMap<String, Value>,
 }
 
 #[derive(Debug, Serialize)]
@@ -37,11 +41,17 @@ struct Package<'a> {
     name: &'a str,
     library: String,
     group: &'a str,
-    version: &'static str,
+    version: &'a str,
+    served_versions: &'a [String],
+    generator: &'static str,
+    #[serde(flatten)]
+    trimmings: &'a Trimmings,
+    workspace: Option<Workspace<'a>>,
     api: &'a str,
     provider: Provider<'a>,
     runtime_path: &'a str,
     own_runtime: bool,
+    runtime_package: RuntimePackage,
     helm: bool,
     apply: &'static str,
     large_kinds: bool,
@@ -56,6 +66,12 @@ struct Package<'a> {
 }
 
 #[derive(Debug, Serialize)]
+struct Workspace<'a> {
+    member: &'a str,
+    root: String,
+}
+
+#[derive(Debug, Serialize)]
 struct Kind<'a> {
     name: &'a str,
     module: String,
@@ -64,6 +80,9 @@ struct Kind<'a> {
     plural: &'a str,
     #[serde(flatten)]
     aliases: Aliases,
+    short_names: &'a [String],
+    categories: IndexSet<&'a str>,
+    renamed: &'a [Renamed],
     prose: String,
     client: &'a str,
     conventions: Conventions,
@@ -112,6 +131,7 @@ struct Reference<'a> {
 struct Referred<'a> {
     #[serde(flatten)]
     target: &'a Target,
+    version: &'a str,
     constant: String,
     owned: bool,
 }
@@ -134,18 +154,28 @@ impl<'a> Root<'a> {
         let examples = Examples::new(model);
         let taken = Taken::new(&model.kinds);
         let indices: Vec<_> = (0..model.kinds.len()).collect();
-        let kinds =
-            parallel::map(&indices, |&index| Kind::new(&model.kinds[index], &examples, &taken));
+        let kinds = parallel::map(&indices, |&index| {
+            Kind::new(&model.kinds[index], &examples, &taken, &model.trimmings)
+        });
         let kinds = kinds.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let versions = model.kinds.first().map(|kind| &*kind.versions);
         let package = Package {
             name: &model.name,
             library: model.name.replace('-', "_"),
             group: &model.group,
-            version: API_VERSION,
+            version: versions.map_or(model::API_VERSION, |it| &it.stored),
+            served_versions: versions.map_or(&[], |it| &it.further),
+            generator: env!("CARGO_PKG_VERSION"),
+            trimmings: &model.trimmings,
+            workspace: model.workspace_member.as_deref().map(|member| Workspace {
+                member,
+                root: Vec::from_iter(member.split('/').map(|_| "..")).join("/"),
+            }),
             api: &model.provider.name,
             provider: Provider::new(&model.provider),
             runtime_path: model.runtime_path.as_deref().unwrap_or("runtime"),
             own_runtime: model.runtime_path.is_none(),
+            runtime_package: RuntimePackage::of(model),
             helm: model.helm,
             apply: crd::apply_command(&model.kinds),
             large_kinds: kinds.iter().any(|kind| kind.fields.count() > MANY_FIELDS),
@@ -159,9 +189,9 @@ impl<'a> Root<'a> {
                 .any(|kind| !crate::stages::model::kind::Output::kept(&kind.outputs).is_empty()),
             downloads: model.kinds.iter().any(|kind| kind.builtin.downloads()),
             admin_tests: kinds.iter().flat_map(|kind| &kind.cases).any(|case| case.admin),
-            sample: examples.sample_of_all(),
+            sample: labelled(examples.sample_of_all(), &model.trimmings),
         };
-        Ok(Self { package, kinds })
+        Ok(Self { package, kinds, vars: &model.trimmings.vars })
     }
 }
 
@@ -170,6 +200,7 @@ impl<'a> Kind<'a> {
         kind: &'a model::Kind,
         examples: &Examples<'_>,
         taken: &Taken<'_>,
+        trimmings: &Trimmings,
     ) -> Result<Self, Problem> {
         if let Some(problem) = crd::too_large(kind) {
             return Err(problem);
@@ -195,6 +226,11 @@ impl<'a> Kind<'a> {
             slug: kind.slug(),
             plural: &kind.target.plural,
             aliases: taken.aliases(kind),
+            short_names: &kind.short_names,
+            categories: (kind.categories.iter().map(String::as_str))
+                .filter(|category| *category != kind.provider.slug)
+                .collect(),
+            renamed: &kind.renamed,
             prose: naming::prose(name),
             client: &kind.collection.client,
             conventions: kind.conventions,
@@ -216,6 +252,7 @@ impl<'a> Kind<'a> {
                 .into_iter()
                 .map(|target| Referred {
                     target,
+                    version: kind.versions.of(target),
                     constant: constant(target),
                     owned: kind.owned.contains(target),
                 })
@@ -233,11 +270,7 @@ impl<'a> Kind<'a> {
                 .chain(kind.choices.unions.get("").map(|it| format!("it {}", it.message)))
                 .chain(kind.rules.iter().map(|rule| rule.message.clone()))
                 .collect(),
-            ignorable: (kind.inputs.iter())
-                .flat_map(|input| {
-                    input.name.group.clone().into_iter().chain([input.name.to_string()])
-                })
-                .collect(),
+            ignorable: ignorable(kind),
             schema: Parts {
                 spec: crd::resource(kind),
                 filter: crd::filter(kind),
@@ -245,10 +278,28 @@ impl<'a> Kind<'a> {
             },
             fields: Parts { spec, filter, status },
             rust: Fragments::new(kind).map_err(unprintable)?,
-            sample: examples.sample(kind),
+            sample: labelled(examples.sample(kind), trimmings),
             tests: examples.unit_tests(kind).into(),
             cases: examples.cases(kind),
             drift: examples.probe(kind),
         })
     }
+}
+
+/// Each top-level field and group of the spec, under every name.
+fn ignorable(kind: &model::Kind) -> BTreeSet<String> {
+    let names = kind.inputs.iter().map(|input| &input.name);
+    let today = names.flat_map(|name| name.group.clone().into_iter().chain([name.to_string()]));
+    let is_at_top = |it: &&Renamed| it.part == Section::Spec && kind.input(&it.wire).is_some();
+    let renamed = kind.renamed.iter().filter(is_at_top);
+    today.chain(renamed.flat_map(|it| it.from.iter().map(|old| it.path(old)))).collect()
+}
+
+fn labelled(mut manifests: Vec<Value>, Trimmings { labels, .. }: &Trimmings) -> Vec<Value> {
+    for manifest in &mut manifests {
+        for (key, value) in labels {
+            manifest["metadata"]["labels"][key] = value.as_str().into();
+        }
+    }
+    manifests
 }

@@ -4,28 +4,40 @@
 
 mod budget;
 mod errors;
+mod exported;
 mod filters;
 mod layout;
+mod overrides;
 mod path;
 mod runtime;
 mod syntax;
 mod templates;
 mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use serde::Serialize;
 use tera::{Context, Tera, Value};
 
 use self::budget::Failure;
+pub(crate) use self::exported::Exported;
 use self::path::{OutputPath, Scope};
 pub use self::runtime::runtime_files;
+pub(crate) use self::runtime::runtime_files_as;
 pub use self::templates::Templates;
 pub use self::yaml::to_yaml;
 use crate::output::{File, Files};
 use crate::parallel;
 use crate::problem::{Problem, Problems};
+
+/// What the templates give.
+#[derive(Debug, Default)]
+pub struct Output {
+    pub files: Files,
+    /// The paths of those whose template is executable.
+    pub executable: BTreeSet<String>,
+}
 
 /// Renders every template: once, or once per kind, case or step, as its path asks.
 ///
@@ -35,6 +47,11 @@ use crate::problem::{Problem, Problems};
 ///
 /// Each template that fails, or whose output does not parse, is one problem.
 pub fn render(templates: &Templates, root: impl Serialize + Send) -> Result<Files, Problems> {
+    Ok(run(templates, root)?.files)
+}
+
+/// Like [`render`], with all that is known of the files.
+pub fn run(templates: &Templates, root: impl Serialize + Send) -> Result<Output, Problems> {
     let (root, tera) = parallel::join(
         move || Context::from_serialize(&root),
         || compile(templates, Loops::Counted).or_else(|_| compile(templates, Loops::AsWritten)),
@@ -58,7 +75,7 @@ pub fn render(templates: &Templates, root: impl Serialize + Send) -> Result<File
         file(templates, output, context, text)
     });
 
-    let mut files = Files::new();
+    let (mut files, mut executable) = (Files::new(), BTreeSet::new());
     let mut makers = BTreeMap::new();
     let mut failures = BTreeMap::new();
     for ((output, ..), result) in jobs.iter().zip(results) {
@@ -66,6 +83,8 @@ pub fn render(templates: &Templates, root: impl Serialize + Send) -> Result<File
             Ok(None) => continue,
             Ok(Some((path, file))) => match makers.insert(path.to_lowercase(), output.template) {
                 None => {
+                    executable
+                        .extend(templates.is_executable(output.template).then(|| path.clone()));
                     files.insert(path, file);
                     continue;
                 }
@@ -83,7 +102,7 @@ pub fn render(templates: &Templates, root: impl Serialize + Send) -> Result<File
         }
     }
     parallel::discard((renderer.tera, renderer.root, contexts));
-    if problems.is_empty() { Ok(files) } else { Err(Problems(problems)) }
+    if problems.is_empty() { Ok(Output { files, executable }) } else { Err(Problems(problems)) }
 }
 
 /// What each run of a template adds to the root context. Tera's values are shared, not copied.
@@ -142,8 +161,7 @@ fn compile(templates: &Templates, loops: Loops) -> Result<Tera, Problems> {
     tera.autoescape_on(Vec::<&str>::new());
     filters::register(&mut tera);
     budget::register(&mut tera);
-    let sources = templates.iter().map(|(name, text)| {
-        let source = layout::hide_tag_lines(text);
+    let sources = templates.for_tera().map(|(name, source)| {
         let is_counted = loops == Loops::Counted && templates.is_users(name);
         (name, if is_counted { budget::counting(&source) } else { source })
     });

@@ -8,7 +8,7 @@ use super::folder::{Found, parents};
 use super::journal::pending;
 use super::lock::Lock;
 use super::prepare::waiting;
-use super::{Action, BASES, Folder, JOURNAL, LOCK, PENDING, Plan, Step};
+use super::{Action, BASES, Folder, JOURNAL, LOCK, NEXT_RENDERS, PENDING, Plan, RENDERS, Step};
 use crate::problem::{Problem, Problems};
 
 impl Folder {
@@ -27,22 +27,26 @@ impl Folder {
     }
 
     fn carry_out(&self, plan: &Plan) -> Result<(), Problem> {
-        let was_interrupted = self.path(PENDING).exists();
+        let was_interrupted = [PENDING, NEXT_RENDERS].iter().any(|it| self.path(it).exists());
         if was_interrupted {
+            self.create_dirs(PENDING)?;
             // Keep what an interrupted run's journal says before it makes way for ours.
             if self.path(JOURNAL).exists() {
                 self.write_lock(&plan.old)?;
             }
+            if self.path(NEXT_RENDERS).exists() {
+                self.store_bases(RENDERS, &plan.bases.print(&plan.bases.all()))?;
+            }
             self.clear_pending()?;
-        } else if !plan.has_changes() && plan.bases.is_empty() {
-            return self.remove_unused_bases(&plan.new);
+        } else if !plan.has_changes() && plan.bases.are(&plan.wanted) {
+            return self.remove_single_bases();
         }
 
         // All that takes room comes first, so a full disk stops the run before the crate is touched.
         let mut moves: Vec<_> =
             plan.files.iter().filter(|step| step.action != Action::Keep).collect();
         moves.sort_by_key(|step| step.gives_edits);
-        if let Err(problem) = self.prepare(plan, &moves) {
+        if let Err(problem) = self.prepare(plan, &moves, was_interrupted) {
             _ = self.clear_pending();
             return Err(problem);
         }
@@ -61,9 +65,12 @@ impl Folder {
         if was_interrupted || plan.has_changes() {
             self.write_lock(&plan.new)?;
         }
+        if self.path(NEXT_RENDERS).exists() {
+            self.rename(NEXT_RENDERS, RENDERS)?;
+        }
         self.remove_empty_dirs(plan);
         self.clear_pending()?;
-        self.remove_unused_bases(&plan.new)
+        self.remove_single_bases()
     }
 
     /// Moves the outermost folder that a new file lacks into place, with all that waits in it.
@@ -139,11 +146,10 @@ impl Folder {
         }
     }
 
-    fn remove_unused_bases(&self, lock: &Lock) -> Result<(), Problem> {
-        let used = lock.bases().collect();
-        self.stored_bases()
-            .difference(&used)
-            .try_for_each(|hash| self.remove_if_there(&format!("{BASES}/{hash}")))
+    /// Those that are still needed are in [`RENDERS`] by now.
+    fn remove_single_bases(&self) -> Result<(), Problem> {
+        let remove = |hash| self.remove_if_there(&format!("{BASES}/{hash}"));
+        self.single_bases().into_iter().try_for_each(remove)
     }
 
     fn remove_if_there(&self, path: &str) -> Result<(), Problem> {

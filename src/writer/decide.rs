@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::folder::Found;
 use super::lock::{Entry, Hash};
-use super::merge::{Merged, has_markers, merge};
-use super::{Action, State};
+use super::merge::{Merged, merge};
+use super::{Action, State, markers};
 use crate::output::{File, Owner};
 
 /// What becomes of one file.
@@ -33,10 +33,17 @@ pub fn decide<'a>(
     }
 }
 
+/// A file that is written once gets a header that comes later, unless its user has edited it.
+pub fn with_header<'a>(old: Entry, text: &str, new: &'a File) -> Option<Decision<'a>> {
+    let gains = new.owner == Owner::User && new.text != text && new.text.ends_with(text);
+    (gains && old == Entry::Once(Hash::of(text)))
+        .then(|| write(State::Stale, Action::Update, &new.text, Entry::Once(Hash::of(&new.text))))
+}
+
 fn no_longer_rendered(old: Option<Entry>, found: &Found) -> Decision<'static> {
     match (old.and_then(Entry::hash), found) {
         // Its edits had nowhere to go, and nobody has seen to them yet.
-        (None, Found::Text(input)) if old.is_some() && has_markers(&input.text) => {
+        (None, Found::Text(input)) if old.is_some() && markers::are_in(&input.text) => {
             keep(State::Conflicted, old)
         }
         (None, _) | (_, Found::Nothing) => keep(State::Current, None),
@@ -54,6 +61,9 @@ fn written_once<'a>(old: Option<Entry>, found: &Found, text: &'a str) -> Decisio
     match (written, found) {
         (None, Found::Nothing) => write(State::New, Action::Create, text, entry),
         (Some(_), Found::Nothing) => keep(State::Deleted, Some(entry)),
+        (_, Found::Text(input)) if markers::are_in(&input.text) => {
+            keep(State::Conflicted, Some(entry))
+        }
         _ => keep(State::Current, Some(entry)),
     }
 }
@@ -77,7 +87,7 @@ fn rendered<'a>(
     };
     if Hash::of(on_disk) == last {
         write(State::Stale, Action::Update, text, entry)
-    } else if has_markers(on_disk) && !has_markers(text) {
+    } else if markers::are_in(on_disk) && !markers::are_in(text) {
         // Markers inside markers help nobody. The old entry stays, so the merge is only put off.
         keep(State::Conflicted, old)
     } else if last == hash {

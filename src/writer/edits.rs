@@ -16,8 +16,8 @@ pub struct Lines<'a>(Vec<&'a str>);
 #[derive(Debug, Clone)]
 pub struct Edit {
     /// Which of the [`Lines`] they replace. Empty for an insertion.
-    replaced: Range<usize>,
-    text: String,
+    pub replaced: Range<usize>,
+    pub text: String,
 }
 
 /// Lines of a text that hold an edit's place, and that the text has only once.
@@ -59,6 +59,12 @@ impl<'a> Lines<'a> {
         edits
     }
 
+    /// How many lines differ between this text and `other`.
+    pub fn distance_to(&self, other: &str) -> usize {
+        let size = |edit: &Edit| edit.replaced.len() + edit.text.lines().count();
+        self.edits_to(other).iter().map(size).sum()
+    }
+
     /// The ways to recognise the place of `edit`, the surest first. As for a merge, at least the
     /// line before it and the line after it must be unchanged.
     pub fn anchors(&self, edit: &Edit) -> impl Iterator<Item = Anchor<'_>> {
@@ -88,6 +94,16 @@ impl<'a> Lines<'a> {
     /// The text with `edits` made.
     pub fn with(&self, edits: &[Edit]) -> String {
         self.rewrite(edits, |_, new| new.to_owned())
+    }
+
+    /// The lines in `range`, with `edits` made, which are in order and lie within it.
+    pub fn part_with(&self, range: &Range<usize>, edits: &[Edit]) -> String {
+        let (mut out, mut at) = (String::new(), range.start);
+        for Edit { replaced, text } in edits {
+            out.extend(self.0[at..replaced.start].iter().copied().chain([text.as_str()]));
+            at = replaced.end;
+        }
+        out + &self.0[at..range.end].concat()
     }
 
     /// The text with what `join` makes of the old and the new lines of each edit.

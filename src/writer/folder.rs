@@ -5,8 +5,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::bases::Bases;
 use super::lock::Hash;
-use super::{BASES, CONFIG, OWN, PENDING};
+use super::{BASES, CONFIG, NEXT_RENDERS, OWN, PENDING, RENDERS};
+use crate::output::check_path;
 use crate::problem::Problem;
 use crate::text::{self, Style};
 
@@ -126,15 +128,28 @@ impl Folder {
         Ok(file)
     }
 
-    /// The render with this hash, if it is kept and whole.
-    pub(super) fn base(&self, hash: Hash) -> Option<String> {
-        match self.read(&format!("{BASES}/{hash}")) {
-            Ok(Found::Text(input)) if Hash::of(&input.text) == hash => Some(input.text),
-            _ => None,
-        }
+    pub(super) fn root(&self) -> &Path {
+        &self.root
     }
 
-    pub(super) fn stored_bases(&self) -> BTreeSet<Hash> {
+    /// Whether there is a file at a path that may come from anywhere.
+    pub(super) fn has(&self, path: &str) -> bool {
+        check_path(path).is_ok() && self.path(path).is_file()
+    }
+
+    /// Every render that is kept. One that cannot be read counts as missing.
+    pub(super) fn bases(&self) -> Bases {
+        let text = |path: &str| Some(self.read(path).ok()?.into_input().ok()??.text);
+        let mut bases = Bases::parse(&text(RENDERS).unwrap_or_default());
+        bases.add_texts(Bases::parse(&text(NEXT_RENDERS).unwrap_or_default()));
+        for hash in self.single_bases() {
+            text(&format!("{BASES}/{hash}")).into_iter().for_each(|it| bases.add_plain(hash, it));
+        }
+        bases
+    }
+
+    /// The renders that have a file each, as release 0.1 stored them.
+    pub(super) fn single_bases(&self) -> BTreeSet<Hash> {
         let entries = fs::read_dir(self.path(BASES)).into_iter().flatten().flatten();
         entries.filter_map(|entry| Hash::parse(entry.file_name().to_str()?)).collect()
     }
@@ -175,6 +190,13 @@ impl Folder {
 }
 
 impl Found {
+    pub(super) fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(input) => Some(&input.text),
+            _ => None,
+        }
+    }
+
     pub(super) fn into_input(self) -> Result<Option<Input>, Problem> {
         match self {
             Self::Nothing => Ok(None),

@@ -5,14 +5,18 @@
 //! into the home. Only files without edits of their own receive any, so that the receivers can all
 //! be written before an edit leaves its old place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
+use super::bases::Bases;
+use super::branches::Branches;
 use super::edits::{Edit, Lines};
 use super::kinship::{Kinship, likeness};
 use super::lock::{Entry, Lock};
-use super::merge::{Merged, has_markers, merge, stranded, with_line_end};
-use super::{Action, Folder, State, Step};
+use super::merge::{Merged, merge, stranded, with_line_end};
+use super::{Action, State, Step, markers};
 use crate::output::{Files, Owner};
+use crate::runtime_copy;
 
 /// An edited file whose render has changed or gone.
 struct Source<'a> {
@@ -22,6 +26,7 @@ struct Source<'a> {
 }
 
 /// A file without edits that this run writes.
+#[derive(Clone, Copy)]
 struct Target<'a> {
     path: &'a str,
     render: &'a str,
@@ -32,62 +37,81 @@ struct Target<'a> {
 /// The renders that a source's edits are now in, by path.
 type Carried = BTreeMap<String, Merged>;
 
-impl Folder {
-    /// Amends `steps` and `new`, which were decided file by file.
-    pub(super) fn follow_moves(
-        &self,
-        steps: &mut [Step],
-        files: &Files,
-        old: &Lock,
-        new: &mut Lock,
-    ) {
-        let sources: Vec<_> = steps.iter().filter_map(|step| self.source(step, old)).collect();
-        if sources.is_empty() {
-            return;
-        }
-        let kinship = Kinship::of(files);
-        let targets: Vec<_> = steps.iter().filter_map(|step| target(step, files, old)).collect();
-        let (mut moved, mut lost) = (Vec::new(), Vec::new());
-        for source in &sources {
-            let related = targets.iter().filter(|target| kinship.relates(source.path, target.path));
-            let render = files.get(source.path).map(|file| file.text.as_str());
-            match source.carry(render, &related.collect::<Vec<_>>()) {
-                Some(carried) => moved.push((source.path.to_owned(), carried)),
-                None if render.is_none() && kinship.was_compiled(source.path) => {
-                    let text = stranded(source.base.as_deref(), &source.edited);
-                    lost.push((source.path.to_owned(), text));
-                }
-                None => {}
-            }
-        }
+/// Amends `steps` and `new`, which were decided file by file.
+pub fn follow_moves(
+    steps: &mut [Step],
+    files: &Files,
+    bases: &Bases,
+    branches: &Branches,
+    old: &Lock,
+    new: &mut Lock,
+) {
+    // What two branches have both changed has no one base to find its edits by.
+    let is_plain = |step: &&Step| branches.rivals(&step.path).is_empty();
+    let sources: Vec<_> =
+        steps.iter().filter(is_plain).filter_map(|step| source(step, bases, old)).collect();
+    if sources.is_empty() {
+        return;
+    }
+    let kinship = Kinship::of(files);
+    let targets: Vec<_> =
+        steps.iter().filter(is_plain).filter_map(|step| target(step, files, old)).collect();
+    // Each part of a new file of several modules counts as the file that it once was.
+    let parts: BTreeMap<_, _> = targets.iter().flat_map(Target::parts).collect();
+    let folded: BTreeSet<_> = parts.values().map(|(path, _)| path.as_str()).collect();
+    let part_of = |(path, range): &(String, Range<usize>)| &files[path].text[range.clone()];
+    let whole = targets.iter().copied().filter(|target| !folded.contains(target.path));
+    let unfolded =
+        parts.iter().map(|(path, part)| Target { path, render: part_of(part), before: None });
+    let targets: Vec<_> = whole.chain(unfolded).collect();
 
-        for (path, mut carried) in moved {
-            let step = step_of(steps, &path);
-            step.gives_edits = true;
-            if let Some(own) = carried.remove(&path) {
-                step.state = State::Stale;
-                step.take(own);
-            } else {
-                step.action = Action::Remove;
-                new.set(&path, None);
+    let (mut moved, mut lost) = (Vec::new(), Vec::new());
+    for source in &sources {
+        let related = targets.iter().filter(|target| kinship.relates(source.path, target.path));
+        let render = files.get(source.path).map(|file| file.text.as_str());
+        let part = parts.get(source.path).map(part_of);
+        let part_alone = part.filter(|_| !markers::are_in(&source.edited));
+        let plain = || Some([(source.path.to_owned(), source.merged_into(part_alone?))].into());
+        match source.carry(render.or(part), &related.collect::<Vec<_>>()).or_else(plain) {
+            Some(carried) => moved.push((source.path.to_owned(), carried)),
+            None if render.is_none() && kinship.was_compiled(source.path) => {
+                let text = stranded(source.base.as_deref(), &source.edited);
+                lost.push((source.path.to_owned(), text));
             }
-            for (path, merged) in carried {
-                step_of(steps, &path).receive(&files[&path].text, merged);
-            }
-        }
-        for (path, text) in lost {
-            step_of(steps, &path).take(Merged::Conflict(text));
-            // Once the markers are gone it is the user's own, or we would mark it again.
-            new.set(&path, Some(Entry::Foreign));
+            None => {}
         }
     }
 
-    fn source<'a>(&self, step: &'a Step, old: &Lock) -> Option<Source<'a>> {
-        let is_orphan = (step.state, step.action) == (State::Orphaned, Action::Keep);
-        let edited = step.before().filter(|_| is_orphan || step.action == Action::Merge)?;
-        let last = old.0.get(&step.path)?.hash()?;
-        Some(Source { path: &step.path, base: self.base(last), edited: with_line_end(edited) })
+    for (path, mut carried) in moved {
+        let step = step_of(steps, &path);
+        step.gives_edits = true;
+        if let Some(own) = files.get(&path).and_then(|_| carried.remove(&path)) {
+            step.state = State::Stale;
+            step.take(own);
+        } else {
+            step.action = Action::Remove;
+            new.set(&path, None);
+        }
+        for (path, merged) in carried {
+            let (path, merged) = match parts.get(&path) {
+                Some((path, range)) => (path, merged.within(&files[path].text, range)),
+                None => (&path, merged),
+            };
+            step_of(steps, path).receive(&files[path].text, merged);
+        }
     }
+    for (path, text) in lost {
+        step_of(steps, &path).take(Merged::Conflict(text));
+        // Once the markers are gone it is the user's own, or we would mark it again.
+        new.set(&path, Some(Entry::Foreign));
+    }
+}
+
+fn source<'a>(step: &'a Step, bases: &Bases, old: &Lock) -> Option<Source<'a>> {
+    let is_orphan = (step.state, step.action) == (State::Orphaned, Action::Keep);
+    let edited = step.before().filter(|_| is_orphan || step.action == Action::Merge)?;
+    let last = old.0.get(&step.path)?.hash()?;
+    Some(Source { path: &step.path, base: bases.text(last), edited: with_line_end(edited) })
 }
 
 fn target<'a>(step: &'a Step, files: &'a Files, old: &Lock) -> Option<Target<'a>> {
@@ -99,6 +123,14 @@ fn target<'a>(step: &'a Step, files: &'a Files, old: &Lock) -> Option<Target<'a>
     (is_new || is_changed).then_some(target)
 }
 
+impl Target<'_> {
+    /// If it is new: the path that each part has as a file of its own, and where it is in this one.
+    fn parts(&self) -> Vec<(String, (String, Range<usize>))> {
+        let parts = runtime_copy::parts(self.render).filter(|_| self.before.is_none());
+        parts.map(|(own, range)| (own, (self.path.to_owned(), range))).collect()
+    }
+}
+
 fn step_of<'s, 'a>(steps: &'s mut [Step<'a>], path: &str) -> &'s mut Step<'a> {
     steps.iter_mut().find(|step| step.path == path).expect("the path is a step's")
 }
@@ -107,13 +139,11 @@ impl Source<'_> {
     /// `None` if the plain decision stands: nothing moves, or an edit has nowhere to go.
     fn carry(&self, own_render: Option<&str>, targets: &[&Target]) -> Option<Carried> {
         // Markers inside markers help nobody.
-        if has_markers(&self.edited) {
+        if markers::are_in(&self.edited) {
             return None;
         }
         let home = own_render.map(|render| (self.path, render)).or_else(|| self.successor(targets));
-        let plain = home.map(|(path, render)| {
-            (path.to_owned(), merge(self.base.as_deref(), &self.edited, render))
-        });
+        let plain = home.map(|(path, render)| (path.to_owned(), self.merged_into(render)));
         let is_settled = plain.as_ref().is_some_and(|(_, merged)| merged.is_clean());
         let is_better = |carried: &Carried| {
             let stays_home = carried.keys().eq(home.map(|(path, _)| path));
@@ -121,6 +151,10 @@ impl Source<'_> {
         };
         let by_edit = self.carry_each(home, targets).filter(is_better);
         by_edit.or_else(|| plain.filter(|_| own_render.is_none()).map(|plain| [plain].into()))
+    }
+
+    fn merged_into(&self, render: &str) -> Merged {
+        merge(self.base.as_deref(), &self.edited, render)
     }
 
     /// The path and the render of the new file that this one has become.

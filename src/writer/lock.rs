@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use indexmap::IndexMap;
 use semver::Version;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use toml::Spanned;
 
+use super::markers;
 use crate::output::check_path;
 use crate::problem::{Place, Problem, Problems};
 
-/// The version of `orc.lock` and of the layout of `.orc/`.
+/// The version of the format.
 const VERSION: u32 = 1;
 
 /// The release of orc-scaffold that this is.
@@ -38,10 +40,53 @@ pub enum Entry {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Hash(u128);
 
+/// What `orc.lock` says.
+#[derive(Debug, Default)]
+pub struct Recorded {
+    pub lock: Lock,
+    /// If git has left both sides of a merge in it: the same, but their entry wins over ours.
+    pub theirs: Option<Lock>,
+    /// What git's markers call their side.
+    pub label: Option<String>,
+    /// The release that wrote it, if that is a later one.
+    pub later_release: Option<Version>,
+}
+
+impl Recorded {
+    /// Reads the text of the file `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Problems> {
+        let Some([ours, theirs]) = both_sides(text) else {
+            let (lock, later_release) = Lock::parse(name, text)?;
+            return Ok(Self { lock, later_release, ..Self::default() });
+        };
+        let (ours, theirs) = (Lock::parse(name, &ours)?, Lock::parse(name, &theirs)?);
+        Ok(Self {
+            lock: ours.0,
+            theirs: Some(theirs.0),
+            label: markers::gits_label(text).map(str::to_owned),
+            later_release: ours.1.max(theirs.1),
+        })
+    }
+}
+
+/// Two texts with every key, for one that has markers or in which someone has kept both sides' lines.
+fn both_sides(text: &str) -> Option<[String; 2]> {
+    let is_marked = markers::are_in(text);
+    let whole = if is_marked { &markers::sides(text).concat() } else { text };
+    let (mut lines, mut repeats) = (IndexMap::new(), false);
+    for line in whole.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
+        let key = line.rsplit_once(" = ").map_or(line, |(key, _)| key);
+        repeats |= lines.contains_key(key);
+        lines.entry(key).or_insert([line; 2])[1] = line;
+    }
+    let side = |side: usize| lines.values().flat_map(|both| [both[side], "\n"]).collect();
+    (is_marked || repeats).then(|| [0, 1].map(side))
+}
+
 impl Lock {
-    /// Reads the text of the file `name`. Its paths are checked, as anyone can edit them.
-    /// Also gives the release that wrote it, if that is a later one.
-    pub fn parse(name: &str, text: &str) -> Result<(Self, Option<Version>), Problems> {
+    /// Its paths are checked, as anyone can edit them. Also gives the release that wrote it, if that
+    /// is a later one.
+    fn parse(name: &str, text: &str) -> Result<(Self, Option<Version>), Problems> {
         #[derive(Deserialize)]
         struct Versioned {
             version: Spanned<u32>,
@@ -58,12 +103,7 @@ impl Lock {
         };
         let damaged = |span, why: &str| {
             let problem = Problem::new(format!("orc.lock is damaged: {why}"));
-            at(
-                span,
-                problem.help(
-                    "restore it from version control; after a git conflict either side will do",
-                ),
-            )
+            at(span, problem.help("restore it from version control"))
         };
         let unreadable =
             |error: toml::de::Error| damaged(error.span().unwrap_or_default(), error.message());
@@ -101,14 +141,6 @@ impl Lock {
             Some(entry) => self.0.insert(path.to_owned(), entry),
             None => self.0.remove(path),
         };
-    }
-
-    /// The renders that a later merge may need.
-    pub fn bases(&self) -> impl Iterator<Item = Hash> {
-        self.0.values().filter_map(|entry| match entry {
-            Entry::Rendered(hash) => Some(*hash),
-            Entry::Once(_) | Entry::Foreign => None,
-        })
     }
 }
 

@@ -1,8 +1,11 @@
 //! Joins hand edits and a new render.
 
+use std::ops::Range;
+
 use diffy::{DiffOptions, Line};
 
 use super::edits::Lines;
+use super::markers;
 
 /// The merged text: clean, or with conflict markers.
 pub enum Merged {
@@ -15,6 +18,13 @@ impl Merged {
         matches!(self, Self::Clean(_))
     }
 
+    /// `whole`, with this text in place of `range`.
+    pub fn within(mut self, whole: &str, range: &Range<usize>) -> Self {
+        let (Self::Clean(text) | Self::Conflict(text)) = &mut self;
+        *text = [&whole[..range.start], text, &whole[range.end..]].concat();
+        self
+    }
+
     pub fn into_text(self) -> String {
         let (Self::Clean(text) | Self::Conflict(text)) = self;
         text
@@ -24,7 +34,11 @@ impl Merged {
 /// Merges what changed from `base` to `edited` with what changed from `base` to `rendered`.
 pub fn merge(base: Option<&str>, edited: &str, rendered: &str) -> Merged {
     let edited = with_line_end(edited);
-    match base.map(|base| diffy::merge(base, &edited, rendered)) {
+    let three_ways = |base| {
+        let merged = diffy::merge(base, &edited, rendered);
+        merged.or_else(|marked| keep_tail(base, &edited, rendered).ok_or(marked))
+    };
+    match base.map(three_ways) {
         Some(Ok(text)) => Merged::Clean(text),
         Some(Err(text)) => Merged::Conflict(text),
         None if edited == rendered => Merged::Clean(edited),
@@ -40,7 +54,7 @@ pub fn stranded(base: Option<&str>, edited: &str) -> String {
              >>>>>>> theirs: this file is no longer part of the crate; move your edit, then delete it\n"
         )
     };
-    if has_markers(edited) {
+    if markers::are_in(edited) {
         return edited.to_owned();
     }
     let lines = Lines::of(base.unwrap_or_default());
@@ -53,9 +67,15 @@ pub fn with_line_end(text: &str) -> String {
     format!("{text}{end}")
 }
 
-/// Whether a merge, ours or git's, has been left unfinished in `text`.
-pub fn has_markers(text: &str) -> bool {
-    ["<<<<<<< ", ">>>>>>> "].iter().all(|marker| text.lines().any(|line| line.starts_with(marker)))
+/// Lines that were added at the end stay there if the render has only lost its last ones.
+fn keep_tail(base: &str, edited: &str, rendered: &str) -> Option<String> {
+    let lines = Lines::of(base);
+    let mut edits = lines.edits_to(edited);
+    let tail = edits.pop().filter(|edit| edit.replaced.start > base.lines().count())?;
+    let cut =
+        lines.edits_to(rendered).pop().filter(|edit| edit.replaced.end == tail.replaced.end)?;
+    let rest = diffy::merge(base, &lines.with(&edits), rendered).ok()?;
+    cut.text.is_empty().then(|| rest + &tail.text)
 }
 
 /// Without a base nobody can tell who changed a line, so every difference is a conflict.

@@ -1,15 +1,15 @@
 //! What a run would do to a folder.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
-
-use super::decide::decide;
+use super::bases::{Bases, Wanted};
+use super::branches::Branches;
+use super::decide::{decide, with_header};
 use super::folder::{Found, parents};
-use super::lock::{Entry, Hash, Lock};
+use super::follow::follow_moves;
+use super::lock::{Entry, Hash, Lock, Recorded};
 use super::refuse::{breaking_changes, downgrade};
-use super::{CONFIG, DOCUMENT, Folder, LOCK, PENDING, Record, journal};
+use super::{Action, CONFIG, DOCUMENT, Folder, LOCK, PENDING, Record, State, Step, journal};
 use crate::output::Files;
 use crate::parallel;
 use crate::problem::{Problem, Problems};
@@ -25,12 +25,22 @@ pub struct Plan<'a> {
     /// What `orc.lock` should say as things stand, which after an interrupted run it does not.
     pub(super) old: Lock,
     pub(super) new: Lock,
-    /// The renders to store, as `.orc/base` lacks them.
-    pub(super) bases: BTreeMap<Hash, &'a str>,
+    /// The renders that are stored, and those that are to be.
+    pub(super) bases: Bases,
+    pub(super) wanted: Vec<Wanted<'a>>,
     /// The files that an interrupted run removed.
     removed_earlier: Vec<String>,
     refusals: Vec<Problem>,
     forced: Vec<Problem>,
+}
+
+/// What is known of the rendered files beside their texts.
+#[derive(Debug, Default)]
+pub(crate) struct Traits {
+    /// The paths of those that are programs.
+    pub executable: BTreeSet<String>,
+    /// Whether they start with a licence header.
+    pub have_header: bool,
 }
 
 /// What to plan beside the rendered files.
@@ -47,59 +57,6 @@ pub struct Options<'a> {
     pub restore: &'a [String],
 }
 
-/// What becomes of one file.
-#[derive(Debug)]
-pub struct Step<'a> {
-    /// Its path in the crate.
-    pub path: String,
-    /// How it stands.
-    pub state: State,
-    /// What is done about that.
-    pub action: Action,
-    pub(super) found: Found,
-    pub(super) text: Option<Cow<'a, str>>,
-    /// Whether hand edits leave it for other files, which must therefore be written first.
-    pub(super) gives_edits: bool,
-}
-
-/// How a file stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum State {
-    /// There is nothing to say of it.
-    Current,
-    /// It is rendered for the first time.
-    New,
-    /// Its render has changed.
-    Stale,
-    /// It has hand edits and is otherwise up to date.
-    Edited,
-    /// Its user deleted it.
-    Deleted,
-    /// It has conflict markers, or the merge gives it some.
-    Conflicted,
-    /// It is no longer rendered.
-    Orphaned,
-    /// We would write it, but someone else has.
-    Foreign,
-}
-
-/// What is done to a file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Action {
-    /// Nothing.
-    Keep,
-    /// It is written for the first time.
-    Create,
-    /// It is replaced, having no hand edits.
-    Update,
-    /// It gets the new render merged with hand edits: its own, or those of a file that has moved here.
-    Merge,
-    /// It is removed, having no hand edits or having passed them on.
-    Remove,
-}
-
 impl Folder {
     /// Compares `files` with the folder. Writes nothing.
     ///
@@ -109,21 +66,23 @@ impl Folder {
     pub fn plan<'a>(&self, files: &'a Files, options: Options<'a>) -> Result<Plan<'a>, Problems> {
         let document = options.document.map(|text| (DOCUMENT.to_owned(), text));
         let record = Record { files: document.into_iter().collect(), places: Vec::new() };
-        self.plan_with_record(&record, files, options)
+        self.plan_with(&record, files, &Traits::default(), options)
     }
 
     /// Like [`Folder::plan`], with `record` in place of the `document` of `options`.
-    pub(crate) fn plan_with_record<'a>(
+    pub(crate) fn plan_with<'a>(
         &self,
         record: &Record<'a>,
         files: &'a Files,
+        traits: &Traits,
         options: Options<'a>,
     ) -> Result<Plan<'a>, Problems> {
         let lock_file = self.read(LOCK)?.into_input()?;
         let name = self.path(LOCK).display().to_string();
-        let parsed = lock_file.as_ref().map(|input| Lock::parse(&name, &input.text)).transpose()?;
-        let (recorded, later_release) = parsed.unzip();
-        let mut old = recorded.clone().unwrap_or_default();
+        let recorded = lock_file.as_ref().map(|input| Recorded::parse(&name, &input.text));
+        let recorded = recorded.transpose()?.unwrap_or_default();
+        let (mut old, mut bases) = (recorded.lock.clone(), self.bases());
+        let branches = Branches::meet(self, &recorded, &mut old, &mut bases);
         let mut removed_earlier = journal::catch_up(self, &mut old)?;
         // The journal is no reason to reach through a link.
         removed_earlier.retain(|path| {
@@ -143,16 +102,15 @@ impl Folder {
             let restore =
                 found == Found::Nothing && options.restore.iter().any(|given| covers(given, path));
             let entry = old.0.get(*path).copied().filter(|_| !restore);
-            let decision = decide(entry, &found, files.get(*path), |hash| self.base(hash));
-            let step = Step {
-                path: (*path).to_owned(),
-                state: decision.state,
-                action: decision.action,
-                found,
-                text: decision.text,
-                gives_edits: false,
-            };
-            Ok((step, decision.entry))
+            let (file, text) = (files.get(*path), found.text());
+            let unedited = text.and_then(|text| branches.unedited(path, text));
+            let merged = text.zip(file).filter(|_| unedited.is_none());
+            let decision = merged
+                .and_then(|(text, file)| branches.decide(path, entry, text, file, &bases))
+                .or_else(|| with_header(entry?, text?, file.filter(|_| traits.have_header)?))
+                .unwrap_or_else(|| decide(unedited.or(entry), &found, file, |it| bases.text(it)));
+            let step = Step::new(path, decision.state, decision.action, found);
+            Ok((Step { text: decision.text, ..step }, decision.entry))
         };
         let (mut steps, mut new, mut problems) = (Vec::new(), Lock::default(), Vec::new());
         for result in parallel::map(&paths, plan_one) {
@@ -169,29 +127,44 @@ impl Folder {
         if !problems.is_empty() {
             return Err(Problems(problems));
         }
-        self.follow_moves(&mut steps, files, &old, &mut new);
+        follow_moves(&mut steps, files, &bases, &branches, &old, &mut new);
+        for step in steps.iter_mut().filter(|step| traits.executable.contains(&step.path)) {
+            step.make_executable(files[&step.path].owner);
+        }
 
         let (mut inputs, unneeded) = self.plan_record(record)?;
         if let Some(text) = options.config {
             inputs.push(Step::replace(CONFIG, self.read(CONFIG)?, text.into()));
         }
         inputs.extend(unneeded);
+        let is_recorded = lock_file.is_some() && recorded.theirs.is_none() && recorded.lock == new;
         let mut lock = Step::replace(
             LOCK,
             lock_file.map_or(Found::Nothing, Found::Text),
             new.to_string().into(),
         );
-        if recorded.as_ref() == Some(&new) {
+        if is_recorded {
             (lock.state, lock.action, lock.text) = (State::Current, Action::Keep, None);
         }
-        let bases = self.lacking_bases(&steps, &new, files);
+        let wanted = steps.iter().flat_map(|step| wanted(step, &new, files, &bases, &branches));
+        let wanted = wanted.collect();
         let (refusals, forced) = Default::default();
-        let mut plan =
-            Plan { files: steps, inputs, lock, old, new, bases, removed_earlier, refusals, forced };
+        let mut plan = Plan {
+            files: steps,
+            inputs,
+            lock,
+            old,
+            new,
+            bases,
+            wanted,
+            removed_earlier,
+            refusals,
+            forced,
+        };
         plan.refusals = self.obstacles(&plan);
-        let mut risks = breaking_changes(self, &plan, files);
+        let mut risks = breaking_changes(&plan, &branches, files);
         let writes = plan.has_changes() || self.path(PENDING).exists();
-        risks.extend(later_release.flatten().filter(|_| writes).map(downgrade));
+        risks.extend(recorded.later_release.filter(|_| writes).map(downgrade));
         if options.force {
             plan.forced = risks;
         } else {
@@ -200,26 +173,38 @@ impl Folder {
         }
         Ok(plan)
     }
+}
 
-    fn lacking_bases<'a>(
-        &self,
-        steps: &[Step],
-        lock: &Lock,
-        files: &'a Files,
-    ) -> BTreeMap<Hash, &'a str> {
-        let stored = self.stored_bases();
-        let lacking = |step: &Step| {
-            let Entry::Rendered(hash) = *lock.0.get(&step.path)? else {
-                return None;
-            };
-            // A search and replace over the whole crate edits a file and spoils its base at once.
-            let is_spoilt = step.state == State::Edited && self.base(hash).is_none();
-            let is_put_off = step.state == State::Conflicted && step.action == Action::Keep;
-            let text = files.get(&step.path)?.text.as_str();
-            ((is_spoilt || !stored.contains(&hash)) && !is_put_off).then_some((hash, text))
+/// The renders of a step's file that a later merge may need.
+fn wanted<'a>(
+    step: &Step,
+    lock: &Lock,
+    files: &'a Files,
+    bases: &Bases,
+    branches: &Branches,
+) -> Vec<Wanted<'a>> {
+    let Some(&Entry::Rendered(hash)) = lock.0.get(&step.path) else {
+        return Vec::new();
+    };
+    let line = |hash, text| Wanted { path: step.path.clone(), hash, text };
+    let is_put_off = step.state == State::Conflicted && step.action == Action::Keep;
+    let Some(file) = files.get(&step.path).filter(|_| !is_put_off) else {
+        let rivals = Some(branches.rivals(&step.path)).filter(|it| is_put_off && !it.is_empty());
+        // Another file may bring a render that has been lost.
+        let twin = |hash: Hash| {
+            let twins = lock.0.iter().filter(|(_, entry)| **entry == Entry::Rendered(hash));
+            let mut texts = twins.filter_map(|(path, _)| Some(files.get(path)?.text.as_str()));
+            texts.find(|text| Hash::of(text) == hash)
         };
-        steps.iter().filter_map(lacking).collect()
-    }
+        let kept = |&hash: &Hash| match bases.has(hash) {
+            true => Some(line(hash, None)),
+            false => Some(line(hash, Some(twin(hash)?))),
+        };
+        return rivals.unwrap_or(&[hash]).iter().filter_map(kept).collect();
+    };
+    // A search and replace over the whole crate may spoil the base of a file that it edits.
+    let is_spoilt = step.state == State::Edited && bases.text(hash).is_none();
+    vec![line(hash, (is_spoilt || !bases.has(hash)).then_some(&file.text))]
 }
 
 impl Plan<'_> {
@@ -256,55 +241,6 @@ impl Plan<'_> {
     #[must_use]
     pub fn has_changes(&self) -> bool {
         self.steps().any(|step| step.action != Action::Keep)
-    }
-}
-
-impl<'a> Step<'a> {
-    /// The step that gives one of the writer's own files a new text.
-    pub(super) fn replace(path: &str, found: Found, text: Cow<'a, str>) -> Self {
-        let (state, action) = match &found {
-            Found::Nothing => (State::New, Action::Create),
-            Found::Text(input) if input.text == text => (State::Current, Action::Keep),
-            _ => (State::Stale, Action::Update),
-        };
-        Self {
-            path: path.to_owned(),
-            state,
-            action,
-            found,
-            text: (action != Action::Keep).then_some(text),
-            gives_edits: false,
-        }
-    }
-
-    /// Whether the file is `orc.lock`, which changes with any other and is not for reading.
-    #[must_use]
-    pub fn is_lock(&self) -> bool {
-        self.path == LOCK
-    }
-
-    /// What the step changes, as a unified diff.
-    #[must_use]
-    pub fn diff(&self) -> Option<String> {
-        if self.action == Action::Keep {
-            return None;
-        }
-        let (before, after) = (self.before(), self.text.as_deref());
-        let name = |side, text: Option<&str>| {
-            text.map_or("/dev/null".to_owned(), |_| format!("{side}/{}", self.path))
-        };
-        let mut options = diffy::DiffOptions::new();
-        options.set_original_filename(name("a", before)).set_modified_filename(name("b", after));
-        Some(
-            options.create_patch(before.unwrap_or_default(), after.unwrap_or_default()).to_string(),
-        )
-    }
-
-    pub(super) fn before(&self) -> Option<&str> {
-        match &self.found {
-            Found::Text(input) => Some(&input.text),
-            _ => None,
-        }
     }
 }
 

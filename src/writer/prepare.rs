@@ -6,9 +6,9 @@ use std::io::{self, Write};
 
 use super::folder::{Found, parents};
 use super::journal::{Move, pending};
-use super::{Action, BASES, CONFIG, Folder, JOURNAL, PENDING, Plan, Step};
-use crate::parallel;
+use super::{Action, BASES, CONFIG, Folder, JOURNAL, NEXT_RENDERS, PENDING, Plan, Step};
 use crate::problem::Problem;
+use crate::{parallel, permissions};
 
 /// The files of one folder. Threads that create files in the same folder only wait for each other.
 enum Batch<'a> {
@@ -18,7 +18,12 @@ enum Batch<'a> {
 
 impl Folder {
     /// Writes the bases, the pending files and, last, the journal.
-    pub(super) fn prepare(&self, plan: &Plan, moves: &[&Step]) -> Result<(), Problem> {
+    pub(super) fn prepare(
+        &self,
+        plan: &Plan,
+        moves: &[&Step],
+        is_repair: bool,
+    ) -> Result<(), Problem> {
         self.create_dirs(PENDING)?;
         for (number, input) in plan.inputs.iter().enumerate() {
             self.stage(input, &waiting(&number.to_string()))?;
@@ -33,7 +38,8 @@ impl Folder {
         let dirs = by_dir.into_iter().map(|(dir, steps)| Batch::Dir(dir, steps));
         let batches: Vec<_> = [Batch::Bases].into_iter().chain(dirs).collect();
         let results = parallel::map(&batches, |batch| match batch {
-            Batch::Bases => self.store_bases(plan),
+            Batch::Bases if plan.bases.are(&plan.wanted) && !is_repair => Ok(()),
+            Batch::Bases => self.store_bases(NEXT_RENDERS, &plan.bases.print(&plan.wanted)),
             Batch::Dir(dir, steps) => {
                 self.create_dirs(&pending(dir))?;
                 steps.iter().try_for_each(|step| self.stage(step, &pending(&step.path)))
@@ -65,6 +71,9 @@ impl Folder {
             } else {
                 file.write_all(text.as_bytes())?;
             }
+            if step.is_executable {
+                file.set_permissions(permissions::executable(file.metadata()?.permissions()))?;
+            }
             // What cannot be rendered again must outlast a power cut, too.
             if step.action == Action::Merge || step.path == CONFIG {
                 file.sync_all()
@@ -75,19 +84,14 @@ impl Folder {
         write().map_err(|error| self.failure("write", &step.path, &error))
     }
 
-    /// Each base arrives whole or not at all.
-    fn store_bases(&self, plan: &Plan) -> Result<(), Problem> {
-        let staged = waiting(BASES);
-        self.create_dirs(&staged)?;
-        for (hash, text) in &plan.bases {
-            fs::write(self.path(&format!("{staged}/{hash}")), text)
-                .map_err(|error| self.failure("write", &format!("{BASES}/{hash}"), &error))?;
-        }
-        if !self.path(BASES).exists() {
-            return self.rename(&staged, BASES);
-        }
-        let put = |hash| self.rename(&format!("{staged}/{hash}"), &format!("{BASES}/{hash}"));
-        plan.bases.keys().try_for_each(put)
+    /// The file arrives whole or not at all.
+    pub(super) fn store_bases(&self, path: &str, text: &str) -> Result<(), Problem> {
+        self.create_dirs(BASES)?;
+        let staged = self.path(&waiting(path));
+        _ = fs::remove_file(&staged);
+        let written = File::create_new(staged).and_then(|mut file| file.write_all(text.as_bytes()));
+        written.map_err(|error| self.failure("write", path, &error))?;
+        self.rename(&waiting(path), path)
     }
 
     pub(super) fn create_dirs(&self, dir: &str) -> Result<(), Problem> {

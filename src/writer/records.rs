@@ -1,11 +1,12 @@
-//! The copies of an API's description that a crate keeps under `.orc/`.
+//! The copies of an API's description, and of the schema of `orc.toml`, that a crate keeps under `.orc/`.
 
 use std::collections::BTreeMap;
+use std::fs;
 
 use walkdir::WalkDir;
 
 use super::folder::{Found, parents};
-use super::{Action, Folder, State, Step};
+use super::{Action, Folder, OWN, State, Step};
 use crate::problem::Problem;
 use crate::text;
 
@@ -19,6 +20,19 @@ pub(crate) struct Record<'a> {
 }
 
 impl Folder {
+    /// Keeps a file directly under `.orc/` up to date. Nothing depends on it, so no plan has it.
+    pub(crate) fn provide(&self, path: &str, text: &str) -> Result<(), Problem> {
+        match self.read(path)? {
+            Found::Other(why) => Err(Problem::new(format!("cannot write: {why}"))),
+            found if found.text() == Some(text) => Ok(()),
+            _ => {
+                self.create_dirs(OWN)?;
+                fs::write(self.path(path), text)
+                    .map_err(|error| self.failure("write", path, &error))
+            }
+        }
+    }
+
     /// The steps that write the record's files, and those that remove what is left of an earlier one.
     pub(super) fn plan_record<'a>(
         &self,
@@ -42,15 +56,7 @@ impl Folder {
                 if !record.files.contains_key(&path)
                     && let found @ Found::Text(_) = self.read(&path)?
                 {
-                    let (state, action) = (State::Orphaned, Action::Remove);
-                    removed.push(Step {
-                        path,
-                        state,
-                        action,
-                        found,
-                        text: None,
-                        gives_edits: false,
-                    });
+                    removed.push(Step::new(&path, State::Orphaned, Action::Remove, found));
                 }
             }
         }

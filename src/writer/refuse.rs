@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use semver::Version;
 
+use super::branches::Branches;
 use super::folder::Found;
 use super::lock::GENERATOR;
 use super::{Action, Folder, Plan, State, Step, breaking};
@@ -47,16 +48,20 @@ impl Folder {
     }
 }
 
-pub fn breaking_changes(folder: &Folder, plan: &Plan, files: &Files) -> Vec<Problem> {
+pub fn breaking_changes(plan: &Plan, branches: &Branches, files: &Files) -> Vec<Problem> {
     let changed = || {
         plan.files
             .iter()
             .filter(|step| step.action != Action::Keep || step.state == State::Orphaned)
             .filter(|step| step.path.ends_with(".yaml"))
     };
-    let before = changed().filter_map(|step| {
-        let base = plan.old.0.get(&step.path)?.hash().and_then(|hash| folder.base(hash));
-        base.map(Cow::Owned).or(step.before().map(Cow::Borrowed))
+    let before = changed().flat_map(|step| {
+        let Some(entry) = plan.old.0.get(&step.path) else {
+            return Vec::new();
+        };
+        let hashes = entry.hash().into_iter().chain(branches.rivals(&step.path).iter().copied());
+        let bases: Vec<_> = hashes.filter_map(|it| plan.bases.text(it)).map(Cow::Owned).collect();
+        if bases.is_empty() { Vec::from_iter(step.before().map(Cow::Borrowed)) } else { bases }
     });
     let after = changed().filter_map(|step| Some(files.get(&step.path)?.text.as_str()));
     breaking::changes(before, after)

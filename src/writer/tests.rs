@@ -6,7 +6,7 @@ use std::fs;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Access, Action, Folder, Options, State};
+use super::{Access, Action, Folder, Hash, Options, State};
 use crate::output::{File, Files, Owner};
 use crate::problem::Problems;
 
@@ -91,7 +91,32 @@ fn the_formats_stay_as_released() {
     let expected = "version = 1\n\n[files]\n\"a\" = \"ba7816bf8f01cfea414140de5dae2223\"\n\
                     \"hooks\" = \"once e3b0c44298fc1c149afbf4c8996fb924\"\n";
     assert!(lock.ends_with(expected), "{lock}");
-    assert_eq!(this.read(".orc/base/ba7816bf8f01cfea414140de5dae2223").as_deref(), Some("abc"));
+    let renders = "a\tba7816bf8f01cfea414140de5dae2223\teAFLTEoGAAJNASc=\n";
+    assert_eq!(this.read(".orc/base/renders").unwrap(), renders);
+}
+
+#[test]
+fn bases_that_have_a_file_each_are_used_and_then_packed() {
+    let (text, orphan) = ("1\n2\n3\n", "a\nb\nc\n");
+    let this = Crate::with(&[("a", text), ("b", orphan)]);
+    this.delete(".orc/base/renders");
+    for text in [text, orphan] {
+        this.write(&format!(".orc/base/{}", Hash::of(text)), text);
+    }
+    this.write("a", "mine\n2\n3\n");
+    this.write("b", "mine\nb\nc\n");
+    this.run(&[("a", "1\n2\nnew\n")]);
+    assert!(this.folder().single_bases().is_empty());
+    this.run(&[("a", "1\n2\nnewer\n"), ("b", "a\nb\nnew\n")]);
+    assert_eq!(["a", "b"].map(|it| this.read(it).unwrap()), ["mine\n2\nnewer\n", "mine\nb\nnew\n"]);
+}
+
+#[test]
+fn lines_at_the_end_outlast_those_before_them() {
+    let this = Crate::with(&[("a", "1\n2\ntests\n")]);
+    this.write("a", "1\n2\ntests\nmine\n");
+    this.run(&[("a", "new\n2\n")]);
+    assert_eq!(this.read("a").unwrap(), "new\n2\nmine\n");
 }
 
 #[test]
@@ -172,7 +197,7 @@ fn an_interrupted_run_leaves_each_file_with_its_own_base() {
     let texts = ["a", "b", "c"].map(|path| this.read(path).unwrap());
     assert_eq!(texts, ["mine\n2\nthird\n", "back\n", "mine\n2\nthird\n"]);
     assert!(!this.0.path().join(".orc/pending").exists());
-    assert_eq!(this.folder().stored_bases().len(), 2);
+    assert_eq!(this.read(".orc/base/renders").unwrap().lines().count(), 3);
 }
 
 #[test]

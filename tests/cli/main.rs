@@ -1,17 +1,23 @@
 //! The command line, tested through the real binary.
 
+mod branches;
 mod browse;
 mod changes;
 mod check;
 #[cfg(unix)]
+mod company;
 mod costs;
 mod custom;
+mod ecosystem;
 mod fallbacks;
 mod fields;
+mod git;
 mod go;
 mod histories;
 mod input;
 mod logins;
+mod manifests;
+mod merges;
 mod notices;
 mod openapi;
 #[cfg(unix)]
@@ -25,3 +31,4 @@ mod several_files;
 mod skipped;
 mod support;
 mod templates;
+mod versions;

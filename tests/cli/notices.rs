@@ -43,8 +43,10 @@ fn a_kind_that_cannot_leave_names_its_referrer() {
 fn a_folder_inside_a_crate_leads_to_that_crate() {
     let sandbox = Sandbox::with_crate();
     let inside = |line| Output::of(sandbox.command(line).current_dir(sandbox.path("c/src")));
-    inside("regenerate").exits(2).says("/c`, or name that with `--out`");
-    inside("scaffold --kind Flavor --dry-run").exits(0).says("a new crate inside another");
+    inside("regenerate --out .").exits(2).says("/c` with `--out`");
+    inside("scaffold --kind Flavor --out new --dry-run")
+        .exits(0)
+        .says("a new crate inside another");
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn some_templates_can_be_exported_alone() {
     sandbox.run_untouched("templates export t actuatr").exits(2).says("did you mean `actuator`?");
     sandbox.run("templates export t actuator").exits(0);
     let names: Vec<_> = sandbox.files("t").into_keys().collect();
-    assert_eq!(names, ["src/kinds/[kind.module]/actuator.rs.tera"]);
+    assert_eq!(names, [".orc-bases", "src/kinds/[kind.module]/actuator.rs.tera"]);
 }
 
 #[test]

@@ -27,15 +27,39 @@ fn the_answers_give_a_crate_and_a_command_that_gives_the_same() {
     answer(&mut session, "Domain (domain_id)", " \r");
     answer(&mut session, "must give", "\r");
     answer(&mut session, "import filter", "\r");
+    answer(&mut session, "Generate `Domain` too?", "y");
+    answer(&mut session, "openstack.k-orc.cloud", "cloud.example.com\r");
     answer(&mut session, "project-controller", "asked\r");
     session.exp_string("  orc-scaffold ").unwrap();
     let command = session.read_line().unwrap();
     assert_eq!(
         command,
-        "scaffold --runtime-path rt --client keystone --kind Project --optional-dependency Domain --out asked"
+        "scaffold --runtime-path rt --client keystone --kind Project --optional-dependency Domain \
+         --with-dependencies --group cloud.example.com --out asked"
     );
     assert!(!session.exp_eof().unwrap().contains('\u{1b}'));
     sandbox.run_untouched(&command).exits(0).says("up to date");
+}
+
+#[test]
+fn only_what_a_command_cannot_do_without_is_asked_once_it_has_a_kind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("shop.yaml", include_str!("../../src/catalog/shop.yaml"));
+    for (out, flags, questions) in [
+        ("a", "--kind Shelf --openapi shop.yaml", &[("API group", "a.example.com")][..]),
+        ("b", "--client-crate redis@1", &[("Kind", "Key"), ("API group", "b.example.com")]),
+        ("c", "--custom --kind Rule", &[("service", "network"), ("path", "fwaas/firewall_rules")]),
+    ] {
+        let line = format!("scaffold --runtime-path rt --out {out} {flags}");
+        let mut session = on_terminal(&sandbox, &line);
+        for (question, text) in questions {
+            answer(&mut session, question, &format!("{text}\r"));
+        }
+        session.exp_string("  orc-scaffold ").unwrap();
+        let command = session.read_line().unwrap();
+        session.exp_eof().unwrap();
+        sandbox.run_untouched(&command).exits(0).says("up to date");
+    }
 }
 
 #[test]

@@ -13,8 +13,8 @@ fn the_main_command_gives_a_whole_crate_and_says_what_is_next() {
         .says("LoadBalancerFlavor")
         .says("Next:\n  cd my-controller\n  cargo test\n");
     insta::assert_snapshot!(sandbox.read("my-controller/orc.toml"), @r#"
+    #:schema ./.orc/schema.json
     # What this crate is generated from. After a change, run `orc-scaffold regenerate`.
-
     version = 1
 
     [crate]

@@ -54,6 +54,17 @@ impl Sandbox {
         Output::of(&mut self.command(line))
     }
 
+    /// Runs `line` in the folder `dir`.
+    pub fn run_in(&self, dir: &str, line: &str) -> Output {
+        Output::of(self.command(line).current_dir(self.path(dir)))
+    }
+
+    /// The one document of a YAML file.
+    #[track_caller]
+    pub fn yaml(&self, path: &str) -> Value {
+        serde_saphyr::from_str(&self.read(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
     pub fn regenerate(&self, flags: &str) -> Output {
         self.run(&format!("regenerate --out c {flags}"))
     }

@@ -22,7 +22,8 @@ fn the_example_is_fresh() {
     );
 }
 
-/// `--check` accepts hand edits, and never looks at the files that are written once.
+/// `--check` accepts hand edits, and never looks at the files that are written once. One of those is
+/// `Cargo.lock`: new crates get the versions that the example is built and tested with.
 #[test]
 fn the_example_has_no_hand_edits() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("generated-example");
@@ -45,20 +46,7 @@ fn the_example_has_no_hand_edits() {
         .collect();
     assert!(
         differing.is_empty(),
-        "generated-example differs in {differing:#?}\nDelete those files, then run:\n\n    {REFRESH} --restore .\n"
-    );
-}
-
-/// New crates get the versions that the example is built and tested with.
-#[test]
-fn the_lock_template_is_the_examples() {
-    let read =
-        |path| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
-    let template =
-        read("templates/Cargo.lock.once.tera").replace("{{ crate.name }}", "example-controller");
-    assert!(
-        template == read("generated-example/Cargo.lock"),
-        "cargo has changed the example's lock file. Copy it to templates/Cargo.lock.once.tera, \
-         with {{{{ crate.name }}}} as the package's name"
+        "generated-example differs in {differing:#?}\nDelete those files, then run:\n\n    {REFRESH} --restore .\n\n\
+         If cargo has changed the lock file, bring that change into templates/Cargo.lock.once.tera first.\n"
     );
 }

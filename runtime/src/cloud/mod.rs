@@ -25,7 +25,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde::{Deserialize, Serialize};
 
 pub use self::conventions::Conventions;
 pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
@@ -40,6 +39,7 @@ pub(crate) use self::transport::LOGIN;
 pub(crate) use self::transport::root_cause;
 pub use self::upload::Upload;
 use crate::kind::KindName;
+pub use crate::scope::Scope;
 
 /// Parts from which to build a [`Provider`].
 pub mod provider {
@@ -90,20 +90,6 @@ pub trait Session: Send + Sync {
 
     /// Sends `request` to `service`. Any reply other than a 2xx is an error.
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError>;
-}
-
-/// The part of a cloud that a session sees. A 404 says nothing about any other part.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Scope {
-    /// The ID of the project, if the session has one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub project: Option<String>,
-    /// The region, if the cloud has regions.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub region: Option<String>,
-    /// The server, for an API that has neither.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub endpoint: Option<String>,
 }
 
 /// One of the APIs that a cloud offers.

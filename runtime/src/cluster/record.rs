@@ -6,6 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{OwnerReference, Time};
 use kube::core::ObjectMeta;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 /// It repeats the whole object, and for a Secret that includes the data.
@@ -28,6 +29,16 @@ impl Record {
 
     pub fn status<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
         serde_json::from_str(text(&self.status))
+    }
+
+    /// A copy whose status is what `change` makes of it, if it can be read.
+    pub fn with_status(&self, change: impl FnOnce(&mut Value)) -> Self {
+        let mut copy = self.clone();
+        if let Ok(mut status) = self.status() {
+            change(&mut status);
+            copy.status = serde_json::value::to_raw_value(&status).ok();
+        }
+        copy
     }
 
     /// Whether both are copies of one object, between which nobody wrote its status.

@@ -91,7 +91,14 @@ impl Entry {
         };
         let available = is(Condition::AVAILABLE, "True");
         let id = status.id.clone().filter(|_| available);
-        let offer = id.map(|id| Offer::new(id, &record, wanted.of(key.kind)));
+        let offer = id.map(|id| {
+            let current = controller.map(|controller| controller.with_current_status(&record));
+            Offer::new(
+                id,
+                current.as_deref().unwrap_or(&record),
+                wanted.of(key.kind),
+            )
+        });
         let settled = is(Condition::PROGRESSING, "False") && !record.is_terminating();
 
         let watched = |record| Self {

@@ -148,7 +148,7 @@ impl<'a> Ledger<'a> {
     }
 
     async fn write(&mut self, pass: Pass<'_>, status: Status) -> Result<(), ClusterError> {
-        let write = Write::Status(&status.to_json(pass.controller.envelope));
+        let write = Write::Status(&status.to_json(pass.controller));
         let written = pass.engine.write(pass.key, &self.record, &write).await;
         if let Err(ClusterError::Rejected(_)) = written {
             crd::doubt(pass);

@@ -16,6 +16,7 @@ use crate::field::Tracker;
 use crate::kind::Envelope;
 use crate::notes::Noted;
 use crate::object::{Condition, ObjectStatus, PendingCreate};
+use crate::renamed::Renamed;
 use crate::stated::Stated;
 use crate::watching::Seen;
 
@@ -34,6 +35,7 @@ pub(super) struct Status {
 
 impl Status {
     pub fn read(controller: &Controller, record: &Record) -> serde_json::Result<Self> {
+        let record = &*controller.with_current_status(record);
         let mut core: ObjectStatus<Value> = record.status()?;
         let ours = [Condition::AVAILABLE, Condition::PROGRESSING];
         let is_ours_to_write =
@@ -59,7 +61,7 @@ impl Status {
     }
 
     /// The status as it is written.
-    pub fn to_json(&self, envelope: Envelope) -> Value {
+    pub fn to_json(&self, controller: &Controller) -> Value {
         let mut status = json!(self.core);
         if let Some(fields) = status.as_object_mut() {
             fields.extend(self.notes.fields.clone());
@@ -69,10 +71,11 @@ impl Status {
             if !self.watched.is_empty() {
                 fields.entry("stated").or_insert(Value::Null)["watched"] = json!(self.watched);
             }
-            if envelope == Envelope::NoId {
+            if controller.envelope == Envelope::NoId {
                 fields.remove("id");
             }
         }
+        Renamed::repeat_in_status(controller.renamed, &mut status);
         status
     }
 

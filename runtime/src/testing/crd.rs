@@ -10,6 +10,7 @@ use crate::additions::{MoreOptions, StatusAdditions};
 use crate::field_path::FieldPath;
 use crate::kind::{Envelope, Kind, KindName};
 use crate::object::{ObjectSpec, ObjectStatus};
+use crate::renamed::Part;
 
 /// Deserialises a Rust type from a walker.
 type Probe = fn(Walker<'_>) -> serde_json::Result<()>;
@@ -48,6 +49,7 @@ pub fn assert_crd_agrees<K: Kind>(crd_yaml: &str) {
 
 /// Evens out the ways in which the kind says that its envelope differs from the Rust types.
 fn standardize<K: Kind>(root: &mut Value) {
+    without_earlier_names::<K>(root);
     // Each API uses only some of these.
     if let Some(scope) = root.pointer_mut("/status/properties/scope/properties") {
         for name in ["project", "region", "endpoint"] {
@@ -72,6 +74,38 @@ fn standardize<K: Kind>(root: &mut Value) {
     if let (Envelope::Bare, Some(spec)) = (K::ENVELOPE, root["spec"]["properties"].as_object_mut())
     {
         spec.remove("resyncPeriod");
+    }
+}
+
+/// Takes the earlier names of fields out of the schemas of `spec` and `status`.
+pub(super) fn without_earlier_names<K: Kind>(root: &mut Value) {
+    for renamed in K::RENAMED {
+        let part = match (renamed.part, K::ENVELOPE) {
+            (Part::Spec, Envelope::Bare) => "spec",
+            (Part::Spec, _) => "spec.resource",
+            (Part::Filter, _) => "spec.import.filter",
+            (Part::Status, _) => "status.resource",
+        };
+        let keys = part.split('.').chain(renamed.within.split_terminator('.'));
+        let fields = keys.fold(&mut *root, |fields, key| {
+            let is_list = fields[key]["type"] == "array";
+            let object = &mut fields[key];
+            &mut (if is_list {
+                &mut object["items"]
+            } else {
+                object
+            })["properties"]
+        });
+        let earlier = fields
+            .as_object_mut()
+            .and_then(|it| it.remove(renamed.from));
+        assert!(
+            earlier.is_some(),
+            "{part} of the CRD lacks the earlier name {}",
+            renamed.from
+        );
+        // Either name will do, so the CRD requires neither.
+        fields[renamed.to]["default"] = Value::Null;
     }
 }
 

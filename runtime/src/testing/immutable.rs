@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::crd::without_earlier_names;
 use crate::kind::{Envelope, Kind};
 
 /// Asserts that the CRD makes every field of `spec.resource` immutable, apart from the `changeable`
@@ -12,8 +13,10 @@ use crate::kind::{Envelope, Kind};
 /// With the fields that can change.
 #[track_caller]
 pub fn assert_crd_refuses_changes<K: Kind>(crd_yaml: &str, changeable: &[&str]) {
-    let crd: Value = serde_saphyr::from_str(crd_yaml).expect("the CRD should be valid YAML");
-    let spec = &crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
+    let mut crd: Value = serde_saphyr::from_str(crd_yaml).expect("the CRD should be valid YAML");
+    let root = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"];
+    without_earlier_names::<K>(root);
+    let spec = &root["spec"];
     let (resource, beside) = match K::ENVELOPE {
         Envelope::Bare => (spec, &["resyncPeriod"][..]),
         Envelope::Standard | Envelope::NoId => (&spec["properties"]["resource"], &[][..]),
@@ -47,12 +50,12 @@ fn mutable_fields(schema: &Value, path: &str, changeable: &[&str]) -> Vec<String
     };
     let dot = if path.is_empty() { "" } else { "." };
     let below = |(name, field)| mutable_fields(field, &format!("{path}{dot}{name}"), changeable);
-    // A field that has no type is held from the object around it.
+    // A field that has no type, or several names, is held from the object around it.
     let is_held = |field: &String| {
-        let comparison = format!("[dyn(self).{field}] == [dyn(oldSelf).{field}]");
+        let before = format!("[dyn(oldSelf).{field}]");
         rules()
             .filter_map(|rule| rule["rule"].as_str())
-            .any(|rule| rule.replace("__", "").contains(&comparison))
+            .any(|rule| rule.replace("__", "").contains(&before))
     };
     fields
         .iter()

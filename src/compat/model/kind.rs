@@ -50,6 +50,10 @@ view! {
     }
     and {
         conventions: catalog::conventions(&provider),
+        versions: Default::default(),
+        short_names: Vec::new(),
+        categories: Vec::new(),
+        renamed: Vec::new(),
         custom: false,
         choices: Default::default(),
         changes: IndexMap::new(),

@@ -35,6 +35,7 @@ view! {
         borrowed: Vec<Kind> as view,
         notices: Vec<Notice>,
     }
+    and { trimmings: Default::default(), workspace_member: None, }
 }
 
 pub fn build(catalog: &Catalog, config: &Config) -> Result<Crate, Problems> {

@@ -87,7 +87,7 @@ fn schema(conditions: &[Condition], inputs: &Inputs<'_>) -> Node {
 
 impl Node {
     /// Its items, or else itself.
-    fn leaf(&mut self) -> &mut Self {
+    pub(super) fn leaf(&mut self) -> &mut Self {
         match self.items {
             Some(ref mut items) => items,
             None => self,

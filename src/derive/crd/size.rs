@@ -33,5 +33,5 @@ fn bytes(kind: &Kind) -> usize {
     let json = serde_json::to_vec(&own).unwrap_or_default();
     let escaped = json.iter().filter(|byte| b"<>&".contains(byte)).count();
     let ignorable: usize = kind.inputs.iter().map(|input| input.name.json.len() + 3).sum();
-    json.len() + 5 * escaped + ignorable + SURROUNDINGS
+    (json.len() + 5 * escaped + ignorable + SURROUNDINGS) * (1 + kind.versions.further.len())
 }

@@ -8,9 +8,9 @@ use super::step::{Draft, ObjectRef};
 use super::values::{self, Values};
 use crate::naming;
 use crate::stages::config::Layout;
+use crate::stages::model::OUTPUT_SECRET;
 use crate::stages::model::kind::shape::{Name, Shape};
 use crate::stages::model::kind::{Input, Kind, Output, Source};
-use crate::stages::model::{API_VERSION, OUTPUT_SECRET};
 
 impl<'a> Draft<'a> {
     /// `object` is Available and up to date, and its status shows what its spec asks for.
@@ -190,10 +190,8 @@ impl Mirror<'_, '_> {
             (Source::Secret { .. }, _) => None,
             (Source::Reference(to), _) => {
                 let mut targets = self.kind.dependencies.iter().filter_map(|d| d.target.as_ref());
-                let api_version = format!(
-                    "{}/{API_VERSION}",
-                    targets.find(|target| target.name == to.kind)?.group
-                );
+                let target = targets.find(|target| target.name == to.kind)?;
+                let api_version = self.kind.versions.api_version(target);
                 for name in values::items(value).iter().filter_map(Value::as_str) {
                     let object = ObjectRef {
                         api_version: api_version.clone(),

@@ -8,7 +8,6 @@ use super::step::ObjectRef;
 use super::values::{self, Maker, Round, Values};
 use crate::stages::catalog::Login;
 use crate::stages::config::Layout;
-use crate::stages::model::API_VERSION;
 use crate::stages::model::kind::{Input, Kind, Reference, Source};
 
 /// One custom resource.
@@ -251,7 +250,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn reference(&self) -> ObjectRef {
-        let api_version = format!("{}/{API_VERSION}", self.kind.target.group);
+        let api_version = self.kind.versions.api_version(&self.kind.target);
         ObjectRef { api_version, kind: self.kind.name().to_owned(), name: self.name.clone() }
     }
 

@@ -6,9 +6,11 @@ mod clashes;
 mod client_crate;
 mod field;
 mod irregular;
+pub mod manifests;
 mod operations;
 mod own_status;
 mod quirks;
+mod renamed;
 mod validity;
 pub mod whole_crate;
 
@@ -34,6 +36,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.quirks(&subject.user.api);
     checker.values(&kind.inputs, "");
     checker.names();
+    checker.renamed(subject.user);
     checker.problems.extend(builtin::conflicts(subject, &kind.builtin));
     checker.problems
 }

@@ -8,10 +8,13 @@ mod input;
 mod operations;
 mod output;
 mod reference;
+mod renamed;
 mod secrecy;
 pub mod shape;
+mod versions;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -25,8 +28,10 @@ pub use self::input::{Input, Route, Send, Source, Update};
 pub use self::operations::{Operation, Operations};
 pub use self::output::{Echo, EchoPath, Output};
 pub use self::reference::{Dependency, Reference, Target};
+pub use self::renamed::{Renamed, Section};
 pub use self::secrecy::{Secrecy, WHOLE};
 use self::shape::{Name, Shape};
+pub use self::versions::Versions;
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
 use crate::stages::config::{
@@ -38,6 +43,14 @@ use crate::stages::config::{
 pub struct Kind {
     /// How Kubernetes knows it.
     pub target: Target,
+    /// Its API version, and that of each kind which it refers to.
+    pub versions: Arc<Versions>,
+    /// What else `kubectl` may call it.
+    pub short_names: Vec<String>,
+    /// The groups of kinds, beside the provider's, by which `kubectl` finds it.
+    pub categories: Vec<String>,
+    /// Its fields that have had other names, outer ones first.
+    pub renamed: Vec<Renamed>,
     /// The API that has it.
     pub provider: Provider,
     /// What describes its resource.

@@ -13,6 +13,7 @@ mod namesakes;
 mod operations;
 mod proof;
 mod references;
+mod renamed;
 mod rules;
 mod secrecy;
 pub(super) mod slots;
@@ -49,7 +50,7 @@ pub(super) struct Lowered {
     pub bindings: Bindings,
 }
 
-/// Decides everything about one kind. Its own and its dependencies' groups are set later, once it
+/// Decides everything about one kind. Its own and its dependencies' groups and versions are set later, once it
 /// is known which kinds the crate serves.
 pub(super) fn lower(
     subject: &Subject<'_>,
@@ -91,8 +92,12 @@ pub(super) fn lower(
     let id = subject.resource.response.get(&collection.id_field);
     let uuid_ids = id.is_some_and(|id| id.limits.format.as_deref() == Some("uuid"));
     let builtin = builtin::decide(subject, report);
-    let kind = Kind {
+    let mut kind = Kind {
         target: directory.target(subject.identity, true),
+        versions: Default::default(),
+        short_names: settings.short_names.clone(),
+        categories: settings.categories.clone(),
+        renamed: Vec::new(),
         provider: subject.provider.clone(),
         conventions: subject.service.conventions,
         custom: settings.is_custom(),
@@ -134,6 +139,7 @@ pub(super) fn lower(
         outputs,
         filters,
     };
+    kind.renamed = renamed::decide(subject, &kind);
     mention_other_name(subject, report);
     custom::mention_assumptions(subject, directory, &kind, report);
     operations::mention_limits(subject, &kind, report);

@@ -6,13 +6,11 @@ use std::io::{self, Write};
 use tera::{Context, Error, Kwargs, State, Tera};
 
 use super::layout;
+use crate::output::MAX_FILE_BYTES;
 use crate::problem::Problem;
 
 /// How often, in all, the loops of a user's templates may go round for one file.
 const MAX_TURNS: usize = 1_000_000;
-
-/// The most bytes that one file may have.
-const MAX_BYTES: usize = 64 << 20;
 
 /// The function that each turn of a loop calls.
 const TURN: &str = "orc_scaffold_turn";
@@ -68,7 +66,7 @@ pub fn too_many_turns(origin: &str) -> Problem {
 }
 
 pub fn too_many_bytes(origin: &str) -> Problem {
-    Problem::new(format!("the template `{origin}` gives more than {} MiB", MAX_BYTES >> 20))
+    Problem::new(format!("the template `{origin}` gives more than {} MiB", MAX_FILE_BYTES >> 20))
 }
 
 #[derive(Default)]
@@ -79,7 +77,7 @@ struct Bounded {
 
 impl Write for Bounded {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.is_full = self.bytes.len() + bytes.len() > MAX_BYTES;
+        self.is_full = self.bytes.len() + bytes.len() > MAX_FILE_BYTES;
         if self.is_full { Err(io::ErrorKind::FileTooLarge.into()) } else { self.bytes.write(bytes) }
     }
 

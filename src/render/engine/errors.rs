@@ -11,15 +11,12 @@ use crate::problem::{Place, Problem, Problems};
 /// Everything that is wrong with a set of templates that Tera refused with `error`.
 pub fn of_compiling(templates: &Templates, error: &Error) -> Problems {
     // Tera stops at the first syntax error, so look for the others one template at a time.
-    let syntax_error = |(name, text)| match Tera::new()
-        .add_raw_template(name, &hide_tag_lines(text))
-        .err()?
-        .kind()
-    {
-        ErrorKind::SyntaxError(report) => Some(reported(templates, report)),
-        _ => None,
-    };
-    let mut problems: Vec<_> = templates.iter().filter_map(syntax_error).collect();
+    let syntax_error =
+        |(name, text): (_, String)| match Tera::new().add_raw_template(name, &text).err()?.kind() {
+            ErrorKind::SyntaxError(report) => Some(reported(templates, report)),
+            _ => None,
+        };
+    let mut problems: Vec<_> = templates.for_tera().filter_map(syntax_error).collect();
     if problems.is_empty() {
         let text = error.to_string();
         let problem = |report| printed(templates, report).unwrap_or_else(|| Problem::new(report));

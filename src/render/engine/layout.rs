@@ -29,6 +29,28 @@ pub fn hide_tag_lines(source: &str) -> String {
     out
 }
 
+/// Where `source` names the templates that it extends or includes.
+pub fn named_templates(source: &str) -> Vec<Range<usize>> {
+    let named = |tag: Range<usize>| {
+        let text = &source[tag.clone()];
+        let start = text.find(['"', '\'', '`'])? + 1;
+        let end = start + text[start..].find(&text[start - 1..start])?;
+        matches!(keyword(text)?, "extends" | "include")
+            .then_some(tag.start + start..tag.start + end)
+    };
+    tags(source).into_iter().filter_map(named).collect()
+}
+
+/// Whether `source` extends another template.
+pub fn extends(source: &str) -> bool {
+    tags(source).into_iter().any(|tag| keyword(&source[tag]) == Some("extends"))
+}
+
+fn keyword(tag: &str) -> Option<&str> {
+    let (open, body, _) = split(tag);
+    body.trim_start().split(|c: char| !c.is_alphabetic()).next().filter(|_| open.starts_with("{%"))
+}
+
 /// A tag's opening delimiter, contents and closing delimiter. A `-` belongs to its delimiter.
 pub fn split(tag: &str) -> (&str, &str, &str) {
     let (open, rest) = tag.split_at(if tag[2..].starts_with('-') { 3 } else { 2 });

@@ -1,51 +1,56 @@
 //! The copy of `orc-runtime` that a generated crate gets.
 
 use include_dir::{Dir, include_dir};
-use toml_edit::{DocumentMut, Item};
+use toml_edit::{DocumentMut, Item, Table, value};
 
 use super::templates::embedded;
 use crate::output::{File, Files, Owner};
-use crate::text;
+use crate::{runtime_copy, text};
 
 // Both are links into `runtime/`, which `cargo package` would leave out.
 static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/embedded/runtime-src");
 const MANIFEST: &str = include_str!("../../../embedded/runtime-manifest.toml");
 
+const RUSTFMT: &str = "# Formatting this copy would count as editing all of it.\n\
+                       disable_all_formatting = true\n";
+
 /// The runtime's library and its manifest, with paths under `runtime/`.
 #[must_use]
 pub fn runtime_files() -> Files {
-    let file = |text| File { text, owner: Owner::Generator };
-    // Editors and merge tools leave their own files in a checkout.
-    let is_litter = |path: &str| {
-        path.split('/').any(|segment| segment.starts_with(['.', '#']))
-            || ["~", ".orig", ".bk", ".new"].iter().any(|end| path.ends_with(end))
-    };
-    let mut files: Files = embedded(&SOURCE)
-        .into_iter()
-        .filter(|(path, _)| !is_litter(path))
-        .map(|(path, text)| (format!("runtime/src/{path}"), file(text.into_owned())))
-        .collect();
-    let is_in_source = |word: &str| files.values().any(|file| file.text.contains(word));
-    let manifest = standalone(&text::normalize(MANIFEST), is_in_source);
-    files.insert("runtime/Cargo.toml".to_owned(), file(manifest));
-    files
+    runtime_files_as("orc-runtime", env!("CARGO_PKG_VERSION"))
 }
 
-/// `manifest` without the targets outside `src/`, which are not copied, and without the features
-/// and development dependencies that only they use.
-fn standalone(manifest: &str, is_in_source: impl Fn(&str) -> bool) -> String {
+/// The same, as a package of another name and version.
+pub(crate) fn runtime_files_as(name: &str, version: &str) -> Files {
+    let sources = embedded(&SOURCE);
+    // Editors and merge tools leave their own files in a checkout.
+    let is_source = |path: &str| path.ends_with(".rs") && !path.starts_with(['.', '#']);
+    let sources = sources.iter().map(|(path, text)| (path.as_str(), &**text));
+    let sources = runtime_copy::fold(&sources.filter(|(path, _)| is_source(path)).collect());
+
+    let is_in_source = |word: &str| sources.values().any(|text| text.contains(word));
+    let mut manifest = standalone(&text::normalize(MANIFEST), is_in_source);
+    manifest["package"]["name"] = value(name);
+    manifest["package"]["version"] = value(version);
+    let others = [("Cargo.toml", manifest.to_string()), ("rustfmt.toml", RUSTFMT.to_owned())];
+    let others = others.map(|(path, text)| (format!("runtime/{path}"), text));
+    let placed = |(path, text)| (format!("{}{path}", runtime_copy::SOURCE), text);
+    let all = sources.into_iter().map(placed).chain(others);
+    all.map(|(path, text)| (path, File { text, owner: Owner::Generator })).collect()
+}
+
+/// `manifest` without its tests, and without the features that only they use.
+fn standalone(manifest: &str, is_in_source: impl Fn(&str) -> bool) -> DocumentMut {
     let mut manifest: DocumentMut = manifest.parse().expect("cargo has read this manifest");
-    for target in ["test", "bench", "example"] {
-        manifest.remove(target);
-    }
-    if let Some(dependencies) = manifest.get_mut("dev-dependencies").and_then(Item::as_table_mut) {
-        dependencies.retain(|name, _| is_in_source(&format!("{}::", name.replace('-', "_"))));
+    for table in ["test", "bench", "example", "dev-dependencies"] {
+        manifest.remove(table);
     }
     if let Some(features) = manifest.get_mut("features").and_then(Item::as_table_mut) {
         features
             .retain(|name, _| name == "default" || is_in_source(&format!("feature = \"{name}\"")));
     }
-    manifest.to_string()
+    manifest["lib"] = Item::Table(Table::from_iter([("test", false), ("doctest", false)]));
+    manifest
 }
 
 #[cfg(test)]
@@ -53,30 +58,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_copy_needs_nothing_around_it() {
+    fn the_copy_needs_nothing_around_it_and_has_no_tests() {
         let files = runtime_files();
-        assert!(files.contains_key("runtime/src/lib.rs"));
         let manifest = &files["runtime/Cargo.toml"].text;
         assert!(manifest.contains("name = \"orc-runtime\""));
-        assert!(!manifest.contains("workspace = ") && !manifest.contains("path = "), "{manifest}");
-    }
-
-    /// Cargo locks those of the copy, and not those of a `runtime-path`. One lock file has to fit both.
-    #[test]
-    fn the_copys_tests_need_no_crate_of_their_own() {
-        let manifest: DocumentMut = runtime_files()["runtime/Cargo.toml"].text.parse().unwrap();
-        for (name, _) in manifest["dev-dependencies"].as_table().unwrap() {
-            assert!(manifest["dependencies"].get(name).is_some(), "a test in src/ uses {name}");
+        for word in ["workspace = ", "path = ", "dev-dependencies", "lab = "] {
+            assert!(!manifest.contains(word), "{manifest}");
+        }
+        for (path, file) in files.iter().filter(|(path, _)| path.ends_with(".rs")) {
+            syn::parse_file(&file.text).unwrap_or_else(|error| panic!("{path}: {error}"));
+            assert!(!file.text.contains("#[cfg(test)]") && !file.text.contains("test]"), "{path}");
         }
     }
 
+    /// The copy cuts a file off where they start.
     #[test]
-    fn what_only_the_other_targets_use_is_left_out() {
-        let kept =
-            "[features]\ndefault = []\ntesting = []\n[dev-dependencies]\ntokio-test = \"1\"\n";
-        let manifest = kept.replace("testing =", "lab = []\ntesting =")
-            + "hyper = \"1\"\n[[test]]\nname = \"lab\"\n";
-        let source = "#[cfg(feature = \"testing\")] use tokio_test::block_on;";
-        assert_eq!(standalone(&manifest, |word| source.contains(word)), kept);
+    fn nothing_follows_the_tests_of_a_file() {
+        let is_tests = |item: &syn::Item| matches!(item, syn::Item::Mod(it) if it.ident == "tests" && it.content.is_some());
+        for (path, text) in embedded(&SOURCE).iter().filter(|(path, _)| path.ends_with(".rs")) {
+            let items = syn::parse_file(text).unwrap().items;
+            assert!(!items.iter().rev().skip(1).any(is_tests), "{path}");
+        }
     }
 }

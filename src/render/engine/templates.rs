@@ -1,36 +1,53 @@
-//! The set of templates: the built-in ones, and a user's laid over them.
+//! The set of templates: the built-in ones, and folders of a user's laid over them.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
-use walkdir::WalkDir;
 
+use super::layout;
+use super::overrides::{self, Override};
 use super::path::OutputPath;
 use crate::problem::{Problem, Problems};
 use crate::text;
 
 static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
+/// What a name starts with to mean the built-in template, whatever overrides it.
+const OF_BUILTIN: &str = "builtin/";
+
 /// Templates by name. A name is the output's path plus `.tera`.
-#[derive(Debug, Clone)]
-pub struct Templates(BTreeMap<String, Source>);
+#[derive(Debug, Clone, Default)]
+pub struct Templates {
+    top: BTreeMap<String, Source>,
+    /// The overridden templates that others extend or include, by the names that Tera has for them.
+    below: BTreeMap<String, Source>,
+    /// The files in the folders that look like a mistake.
+    ignored: Vec<String>,
+}
 
 #[derive(Debug, Clone)]
 struct Source {
     text: Cow<'static, str>,
     /// The user's file, if it is not built in.
     file: Option<String>,
+    is_executable: bool,
+    /// Where it names itself to mean the template that it overrides, and Tera's name for that one.
+    /// The two are equally long, so that Tera's errors point at the right place.
+    aliases: Vec<(Range<usize>, String)>,
 }
 
 impl Templates {
     /// The templates that ship with the generator.
     #[must_use]
     pub fn builtin() -> Self {
-        let files = embedded(&BUILTIN).into_iter().filter(|(name, _)| is_template(name));
-        Self(files.map(|(name, text)| (name, Source { text, file: None })).collect())
+        let files = embedded(&BUILTIN).into_iter().filter(|(name, _)| overrides::is_template(name));
+        Self {
+            top: files.map(|(name, text)| (name, Source::builtin(text))).collect(),
+            ..Self::default()
+        }
     }
 
     /// The built-in templates, overridden and added to by the files in `dir`.
@@ -39,98 +56,130 @@ impl Templates {
     ///
     /// A file cannot be read, or is named like a built-in template without its `.tera`.
     pub fn with_overrides(dir: &Path) -> Result<Self, Problems> {
-        if !dir.is_dir() {
-            let problem =
-                Problem::new(format!("there is no folder of templates at `{}`", dir.display()));
-            return Err(problem.help("`orc-scaffold templates export DIR` makes one").into());
-        }
-        let mut templates = Self::builtin();
-        let builtin: BTreeMap<_, _> =
-            templates.iter().map(|(name, _)| (identity(name), name.to_owned())).collect();
-        let mut problems = Vec::new();
-        // Editors keep their locks beside a file as `.#name`.
-        let walk = WalkDir::new(dir).follow_links(true).min_depth(1).sort_by_file_name();
-        let is_lock = |path: &Path| {
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".#"))
-        };
-        for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
-            let file = match entry {
-                Ok(entry) if entry.file_type().is_file() && !is_lock(entry.path()) => {
-                    entry.into_path()
-                }
-                Err(error) if !error.path().is_some_and(is_lock) => {
-                    problems.push(Problem::new(format!("cannot read the templates: {error}")));
-                    continue;
-                }
-                _ => continue,
-            };
-            let name = text::slashed(file.strip_prefix(dir).unwrap_or(&file));
-            let overridden = builtin.get(&identity(&name));
-            if let Err(problem) = templates.lay_over(name, &file, overridden) {
-                problems.push(problem);
+        Self::layered([dir])
+    }
+
+    /// Like [`Templates::with_overrides`], with each folder laid over those before it.
+    pub(crate) fn layered<'a>(dirs: impl IntoIterator<Item = &'a Path>) -> Result<Self, Problems> {
+        let builtin = Self::builtin();
+        let (mut templates, mut problems) = (builtin.clone(), Vec::new());
+        for dir in dirs {
+            let mut earlier: BTreeMap<_, _> =
+                templates.top.keys().map(|name| (identity(name), name.clone())).collect();
+            let found = overrides::read(dir, &builtin, |name| earlier.get(&identity(name)));
+            templates.ignored.extend(found.ignored);
+            problems.extend(found.problems);
+            for it in found.overrides {
+                let overridden = earlier.remove(&identity(&it.name));
+                problems.extend(templates.lay_over(it, overridden, &builtin).err());
             }
         }
+        problems.extend(templates.included_heirs());
         if problems.is_empty() { Ok(templates) } else { Err(Problems(problems)) }
     }
 
     /// Every template's name and text, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, source)| (name.as_str(), &*source.text))
+        self.top.iter().map(|(name, source)| (name.as_str(), &*source.text))
+    }
+
+    /// The files in the user's folders that are no templates, and may have been meant as such.
+    pub(crate) fn ignored(&self) -> &[String] {
+        &self.ignored
+    }
+
+    /// The names and texts that Tera gets.
+    pub(super) fn for_tera(&self) -> impl Iterator<Item = (&str, String)> {
+        self.top.iter().chain(&self.below).map(|(name, source)| {
+            let mut text = source.text.to_string();
+            source.aliases.iter().for_each(|(at, alias)| text.replace_range(at.clone(), alias));
+            (name.as_str(), layout::hide_tag_lines(&text))
+        })
     }
 
     /// What to call a template in a message: its file, if it is a user's.
     pub(super) fn origin<'a>(&'a self, name: &'a str) -> &'a str {
-        self.0.get(name).and_then(|source| source.file.as_deref()).unwrap_or(name)
+        self.get(name).and_then(|source| source.file.as_deref()).unwrap_or(name)
     }
 
     /// Whether a template is a user's, and not built in.
     pub(super) fn is_users(&self, name: &str) -> bool {
-        self.0.get(name).is_some_and(|source| source.file.is_some())
+        self.get(name).is_some_and(|source| source.file.is_some())
     }
 
-    pub(super) fn text(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|source| &*source.text)
+    pub(super) fn is_executable(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|source| source.is_executable)
+    }
+
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
+        self.get(name).map(|source| &*source.text)
+    }
+
+    /// Tera would include nothing of a template that extends another.
+    fn included_heirs(&self) -> Vec<Problem> {
+        let is_heir = |it: &Source| it.file.is_some() && layout::extends(&it.text);
+        if !self.top.values().chain(self.below.values()).any(is_heir) {
+            return Vec::new();
+        }
+        let mut problems = Vec::new();
+        for (name, text) in self.for_tera() {
+            let named = layout::named_templates(&text).into_iter().map(|at| &text[at]);
+            let included = named.skip(layout::extends(&text).into());
+            problems.extend(included.filter(|it| self.get(it).is_some_and(is_heir)).map(|heir| {
+                let (heir, name) = (self.origin(heir), self.origin(name));
+                Problem::new(format!(
+                    "`{name}` includes `{heir}`, which therefore cannot use `extends`"
+                ))
+                .help("to add to a template, `include` it by its own name")
+            }));
+        }
+        problems
+    }
+
+    fn get(&self, name: &str) -> Option<&Source> {
+        self.top.get(name).or_else(|| self.below.get(name))
     }
 
     fn lay_over(
         &mut self,
-        name: String,
-        file: &Path,
-        overridden: Option<&String>,
+        Override { name, file, text, is_executable }: Override,
+        overridden: Option<String>,
+        builtin: &Self,
     ) -> Result<(), Problem> {
-        let shown = file.display().to_string();
-        if !is_template(&name) {
-            // A folder of templates may well have a README and a .gitignore of its own.
-            let is_own = matches!(name.as_str(), "README.md" | ".gitignore" | ".gitattributes");
-            return match overridden.filter(|_| !is_own) {
-                Some(builtin) => Err(Problem::new(format!(
-                    "`{shown}` overrides nothing: templates end in `.tera`"
-                ))
-                .help(format!("name it `{builtin}`"))),
-                None => Ok(()),
-            };
+        let overridden = overridden.and_then(|name| self.top.remove(&name));
+        let mut aliases = Vec::new();
+        for at in layout::named_templates(&text) {
+            let named = &text[at.clone()];
+            if let Some(source) = named.strip_prefix(OF_BUILTIN).and_then(|it| builtin.get(it)) {
+                self.below.insert(named.to_owned(), source.clone());
+            } else if identity(named) == identity(&name) {
+                let source = overridden.clone().ok_or_else(|| {
+                    Problem::new(format!("`{file}` builds on `{named}`, but overrides no template"))
+                        .help("give it the path of a built-in template, or of one in an earlier folder")
+                })?;
+                let alias = format!("{:~<1$}", self.below.len(), at.len());
+                self.below.insert(alias.clone(), source);
+                aliases.push((at, alias));
+            }
         }
-        let text = fs::read_to_string(file)
-            .map_err(|error| Problem::new(format!("cannot read `{shown}`: {error}")))?;
-        if let Some(builtin) =
-            overridden.filter(|name| self.0.get(*name).is_some_and(|source| source.file.is_none()))
-        {
-            self.0.remove(builtin);
-        }
-        let text = Cow::Owned(text::normalize(&text).into_owned());
-        self.0.insert(name, Source { text, file: Some(shown) });
+        self.top
+            .insert(name, Source { text: text.into(), file: Some(file), is_executable, aliases });
         Ok(())
     }
 
     #[cfg(test)]
     pub(super) fn only(sources: &[(&str, &'static str)]) -> Self {
-        let source = |text| Source { text: Cow::Borrowed(text), file: None };
-        Self(sources.iter().map(|(name, text)| ((*name).to_owned(), source(text))).collect())
+        let source = |(name, text): &(&str, &'static str)| {
+            ((*name).to_owned(), Source::builtin((*text).into()))
+        };
+        Self { top: sources.iter().map(source).collect(), ..Self::default() }
     }
 }
 
-fn is_template(name: &str) -> bool {
-    Path::new(name).extension().is_some_and(|extension| extension == "tera")
+impl Source {
+    fn builtin(text: Cow<'static, str>) -> Self {
+        Self { text, file: None, is_executable: false, aliases: Vec::new() }
+    }
 }
 
 /// What two names share if one overrides the other: `a.rs.tera` replaces `a.rs.once.tera` too.

@@ -1,71 +1,17 @@
 //! Finds the changes to CRDs that objects already stored in a cluster would not survive.
 
+mod crd;
+mod rules;
+
 use std::collections::{BTreeMap, HashSet};
 
-use indexmap::IndexMap;
-use serde::Deserialize;
-use serde_json::Value;
+use indexmap::IndexSet;
 
+use self::crd::{Crd, Held, Schema, Spec};
 use crate::problem::Problem;
 
-#[derive(Deserialize)]
-struct Crd {
-    spec: Spec,
-}
-
-#[derive(Deserialize)]
-struct Spec {
-    group: String,
-    names: Names,
-    versions: Vec<Version>,
-}
-
-#[derive(Deserialize)]
-struct Names {
-    kind: String,
-    plural: String,
-}
-
-#[derive(Deserialize)]
-struct Version {
-    name: String,
-    schema: Validation,
-}
-
-#[derive(Deserialize)]
-struct Validation {
-    #[serde(rename = "openAPIV3Schema")]
-    root: Schema,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Schema {
-    r#type: Option<String>,
-    properties: IndexMap<String, Schema>,
-    required: Vec<String>,
-    items: Option<Box<Schema>>,
-    additional_properties: Option<Additional>,
-    r#enum: Vec<Value>,
-    default: Option<Value>,
-    format: Option<String>,
-    pattern: Option<String>,
-    minimum: Option<f64>,
-    maximum: Option<f64>,
-    min_length: Option<f64>,
-    max_length: Option<f64>,
-    min_items: Option<f64>,
-    max_items: Option<f64>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Additional {
-    Schema(Box<Schema>),
-    Flag(serde::de::IgnoredAny),
-}
-
-/// One problem for each kind that has a CRD among the YAML texts on both sides, and is broken.
+/// One problem for each kind that has a CRD among the YAML texts on both sides, and is broken. Of
+/// several earlier ones, as two branches have, only what breaks all counts.
 pub fn changes<S: AsRef<str>>(
     before: impl Iterator<Item = S>,
     after: impl Iterator<Item = impl AsRef<str>>,
@@ -74,25 +20,36 @@ pub fn changes<S: AsRef<str>>(
     if before.is_empty() {
         return Vec::new();
     }
-    let problem = |(kind, new): (String, Spec)| {
-        let by_name = || before.iter().find(|(_, old)| old.name() == new.name());
+    let problem = |(kind, new): (String, Vec<Spec>)| {
+        let new = new.last()?;
+        let by_name = || before.iter().find(|(_, old)| old[0].name() == new.name());
         let (kind, old) = before.get_key_value(&kind).or_else(by_name)?;
-        let found = compare_crds(old, &new);
+        let found = old.iter().map(|old| IndexSet::<_>::from_iter(compare_crds(old, new)));
+        let found = found.reduce(|a, b| &a & &b).filter(|found| !found.is_empty())?;
         let list = found.iter().flat_map(|change| ["\n- ", change]).collect::<String>();
-        (!found.is_empty()).then(|| {
+        let remedies = [
+            ("`spec.", "a field with a new name keeps its old one with `renamed-from`; "),
+            ("the version", "list the old version in `served-versions`; "),
+        ];
+        let removed = || found.iter().filter(|change| change.ends_with("` is removed"));
+        let fits = |(start, _): &(&str, &str)| removed().any(|change| change.starts_with(start));
+        let help: String = remedies.into_iter().filter(fits).map(|(_, remedy)| remedy).collect();
+        Some(
             Problem::new(format!("this would break stored {kind} objects:{list}"))
-                .help("pass `--force` if none are stored, or once they are migrated")
-        })
+                .help(help + "pass `--force` if none are stored, or once they are migrated"),
+        )
     };
     crds(after).into_iter().filter_map(problem).collect()
 }
 
-fn crds(texts: impl Iterator<Item = impl AsRef<str>>) -> BTreeMap<String, Spec> {
-    texts
-        .filter(|text| text.as_ref().contains("kind: CustomResourceDefinition"))
-        .flat_map(|text| serde_saphyr::from_multiple::<Crd>(text.as_ref()).unwrap_or_default())
-        .map(|crd| (crd.spec.names.kind.clone(), crd.spec))
-        .collect()
+fn crds(texts: impl Iterator<Item = impl AsRef<str>>) -> BTreeMap<String, Vec<Spec>> {
+    let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+    for text in texts.filter(|text| text.as_ref().contains("kind: CustomResourceDefinition")) {
+        for Crd { spec } in serde_saphyr::from_multiple(text.as_ref()).unwrap_or_default() {
+            by_kind.entry(spec.names.kind.clone()).or_default().push(spec);
+        }
+    }
+    by_kind
 }
 
 fn compare_crds(old: &Spec, new: &Spec) -> Vec<String> {
@@ -108,14 +65,20 @@ fn compare_crds(old: &Spec, new: &Spec) -> Vec<String> {
     }
     for version in &old.versions {
         match new.versions.iter().find(|new| new.name == version.name) {
-            Some(new) => compare("", &version.schema.root, &new.schema.root, &mut found),
+            Some(new) => compare(
+                "",
+                &version.schema.root,
+                &new.schema.root,
+                [&Held::default(); 2],
+                &mut found,
+            ),
             None => found.push(format!("the version `{}` is removed", version.name)),
         }
     }
     found
 }
 
-fn compare(path: &str, old: &Schema, new: &Schema, found: &mut Vec<String>) {
+fn compare(path: &str, old: &Schema, new: &Schema, held: [&Held; 2], found: &mut Vec<String>) {
     let (was, is) = (old.r#type.as_deref().unwrap_or("any type"), new.r#type.as_deref());
     if let Some(is) = is.filter(|is| *is != was) {
         return found.push(format!("`{path}` changes from {was} to {is}"));
@@ -128,12 +91,24 @@ fn compare(path: &str, old: &Schema, new: &Schema, found: &mut Vec<String>) {
     if new.is_tighter_than(old) {
         found.push(format!("`{path}` has tighter limits"));
     }
+    let held = [held[0].with_rules_of(old), held[1].with_rules_of(new)];
+    if held[1].is_whole() && !held[0].is_whole() && old.properties.is_empty() {
+        return found.push(format!("`{path}` becomes immutable"));
+    }
+    let before: Vec<_> = old.rules.iter().map(|it| it.rule.as_str()).collect();
+    for rule in new.rules.iter().filter(|it| !it.freezes() && it.field_path.is_none()) {
+        if !rules::follows(&rule.rule, &before, |path| old.always_has(path, new)) {
+            let message = rule.message.as_ref().unwrap_or(&rule.rule);
+            found.push(format!("`{path}` has a new rule: {message}"));
+        }
+    }
     let field = |name: &str| {
         if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
     };
-    for (name, old) in &old.properties {
+    for (name, field_before) in &old.properties {
+        let held = held.each_ref().map(|held| held.field(name));
         match new.properties.get(name) {
-            Some(new) => compare(&field(name), old, new, found),
+            Some(new) => compare(&field(name), field_before, new, held.each_ref(), found),
             None => found.push(format!("`{}` is removed", field(name))),
         }
     }
@@ -143,39 +118,7 @@ fn compare(path: &str, old: &Schema, new: &Schema, found: &mut Vec<String>) {
         new.required.iter().filter(|name| !old.required.contains(name) && !has_default(name));
     found.extend(required.map(|name| format!("`{}` is newly required", field(name))));
     if let (Some(old), Some(new)) = (old.element(), new.element()) {
-        compare(&format!("{path}[]"), old, new, found);
-    }
-}
-
-impl Spec {
-    fn name(&self) -> String {
-        format!("{}.{}", self.names.plural, self.group)
-    }
-}
-
-impl Schema {
-    fn is_tighter_than(&self, old: &Self) -> bool {
-        let least = |schema: &Self| [schema.minimum, schema.min_length, schema.min_items];
-        let most = |schema: &Self| [schema.maximum, schema.max_length, schema.max_items];
-        let raised = |(new, old): (Option<f64>, Option<f64>)| {
-            new.is_some_and(|new| old.is_none_or(|old| new > old))
-        };
-        let lowered = |(new, old): (Option<f64>, Option<f64>)| {
-            new.is_some_and(|new| old.is_none_or(|old| new < old))
-        };
-        least(self).into_iter().zip(least(old)).any(raised)
-            || most(self).into_iter().zip(most(old)).any(lowered)
-            || (self.format.as_ref().is_some_and(|it| it != "int64") && self.format != old.format)
-            || (self.pattern.is_some() && self.pattern != old.pattern)
-            || (!self.r#enum.is_empty() && old.r#enum.is_empty())
-    }
-
-    /// A list's items or a map's values.
-    fn element(&self) -> Option<&Self> {
-        match &self.additional_properties {
-            Some(Additional::Schema(values)) => Some(values),
-            _ => self.items.as_deref(),
-        }
+        compare(&format!("{path}[]"), old, new, held.each_ref(), found);
     }
 }
 
@@ -230,6 +173,27 @@ mod tests {
     fn adding_and_loosening_do_not() {
         check("{required: [a], enum: [A]}", "{properties: {b: {required: [c]}}}", &[]);
         check("{}", "{required: [a], properties: {a: {default: 1}}}", &[]);
+    }
+
+    #[test]
+    fn a_new_rule_or_a_newly_immutable_field_breaks() {
+        let rules = |rule: &str| format!("x-kubernetes-validations: [{{rule: '{rule}'}}]");
+        let frozen = rules("self == oldSelf");
+        let open = "{properties: {a: {}}}";
+        let [field, whole] = [
+            format!("{{properties: {{a: {{{frozen}}}}}}}"),
+            format!("{{properties: {{a: {{}}}}, {frozen}}}"),
+        ];
+        for held in [&field, &whole] {
+            check(open, held, &["`spec.a` becomes immutable"]);
+            check(held, open, &[]);
+        }
+        check(&field, &whole, &[]);
+        check(&whole, &field, &[]);
+
+        let ruled = |rule| format!("{{properties: {{a: {{}}, b: {{}}}}, {}}}", rules(rule));
+        check(open, &ruled("has(self.a)"), &["`spec` has a new rule: has(self.a)"]);
+        check(open, &ruled("!has(self.b) || has(self.a)"), &[]);
     }
 
     #[test]
