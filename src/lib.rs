@@ -44,6 +44,7 @@ mod runtime_copy;
 mod rust_source;
 mod secret_names;
 mod stages;
+mod syntax;
 mod text;
 #[doc(hidden)]
 pub mod writer;

@@ -43,7 +43,6 @@ struct Package<'a> {
     group: &'a str,
     version: &'a str,
     served_versions: &'a [String],
-    generator: &'static str,
     #[serde(flatten)]
     trimmings: &'a Trimmings,
     workspace: Option<Workspace<'a>>,
@@ -165,7 +164,6 @@ impl<'a> Root<'a> {
             group: &model.group,
             version: versions.map_or(model::API_VERSION, |it| &it.stored),
             served_versions: versions.map_or(&[], |it| &it.further),
-            generator: env!("CARGO_PKG_VERSION"),
             trimmings: &model.trimmings,
             workspace: model.workspace_member.as_deref().map(|member| Workspace {
                 member,

@@ -10,7 +10,6 @@ mod layout;
 mod overrides;
 mod path;
 mod runtime;
-mod syntax;
 mod templates;
 mod yaml;
 
@@ -28,8 +27,8 @@ pub(crate) use self::runtime::runtime_files_as;
 pub use self::templates::Templates;
 pub use self::yaml::to_yaml;
 use crate::output::{File, Files};
-use crate::parallel;
 use crate::problem::{Problem, Problems};
+use crate::{parallel, syntax};
 
 /// What the templates give.
 #[derive(Debug, Default)]

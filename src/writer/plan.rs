@@ -128,6 +128,7 @@ impl Folder {
             return Err(Problems(problems));
         }
         follow_moves(&mut steps, files, &bases, &branches, &old, &mut new);
+        steps.iter_mut().for_each(Step::doubt_merge);
         for step in steps.iter_mut().filter(|step| traits.executable.contains(&step.path)) {
             step.make_executable(files[&step.path].owner);
         }

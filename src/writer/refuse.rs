@@ -11,6 +11,9 @@ use super::{Action, Folder, Plan, State, Step, breaking};
 use crate::output::Files;
 use crate::problem::{Problem, quoted};
 
+/// A crate works without these, and a folder may well have had its own before we rendered any.
+const OPTIONAL: [&str; 4] = [".gitattributes", ".github/", "Dockerfile.dockerignore", "types/"];
+
 impl Folder {
     /// What keeps files from being written, even by force.
     pub(super) fn obstacles(&self, plan: &Plan) -> Vec<Problem> {
@@ -73,5 +76,7 @@ pub fn downgrade(later: Version) -> Problem {
 }
 
 fn is_newly_foreign(step: &Step, plan: &Plan) -> bool {
-    step.state == State::Foreign && !plan.old.0.contains_key(&step.path)
+    step.state == State::Foreign
+        && !plan.old.0.contains_key(&step.path)
+        && !OPTIONAL.iter().any(|start| step.path.starts_with(start))
 }

@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::LOCK;
 use super::folder::Found;
+use super::merge::merge;
 use crate::output::Owner;
-use crate::permissions;
+use crate::{permissions, syntax};
 
 /// What becomes of one file.
 #[derive(Debug)]
@@ -81,6 +82,18 @@ impl<'a> Step<'a> {
     pub(super) fn new(path: &str, state: State, action: Action, found: Found) -> Self {
         let path = path.to_owned();
         Self { path, state, action, found, text: None, gives_edits: false, is_executable: false }
+    }
+
+    /// Turns a merge that would break the file, as by giving a key twice, into a conflict.
+    pub(super) fn doubt_merge(&mut self) {
+        if let (State::Stale, Action::Merge) = (self.state, self.action)
+            && let (Some(before), Some(merged)) = (self.before(), &self.text)
+            && !syntax::is_sound(&self.path, merged)
+            && syntax::is_sound(&self.path, before)
+        {
+            let marked = merge(None, before, merged).into_text();
+            (self.state, self.text) = (State::Conflicted, Some(marked.into()));
+        }
     }
 
     /// Makes the file a program, and writes it again if nothing else is wrong with it.

@@ -112,3 +112,16 @@ fn every_command_finds_the_crate_from_a_subfolder() {
     run("regenerate --restore mod.rs --restore Dockerfile");
     run("regenerate --check --strict");
 }
+
+#[test]
+fn a_repositorys_own_attributes_and_workflow_stay() {
+    let sandbox = Sandbox::new();
+    let paths = ["c/.gitattributes", "c/.github/workflows/ci.yaml"];
+    paths.iter().for_each(|path| sandbox.write(path, "# Ours.\n"));
+    sandbox
+        .run("scaffold --kind Domain --out c --runtime-path rt")
+        .exits(0)
+        .says("kept  .gitattributes");
+    sandbox.regenerate("--check").exits(0);
+    assert_eq!(paths.map(|path| sandbox.read(path)), ["# Ours.\n"; 2]);
+}

@@ -154,3 +154,17 @@ fn an_earlier_release_undoes_a_later_one_only_by_force() {
     sandbox.regenerate("").exits(0);
     assert!(sandbox.read("c/orc.lock").contains(&ours));
 }
+
+#[test]
+fn a_merge_that_would_give_a_key_twice_is_a_conflict() {
+    let sandbox = Sandbox::with_crate();
+    sandbox.write("t/a.toml.tera", "a = 1\nb = 2\n");
+    sandbox.regenerate("").exits(0);
+    sandbox.append("c/a.toml", "c = 'mine'\n");
+    sandbox.write("t/a.toml.tera", "c = 'new'\na = 1\nb = 2\n");
+    sandbox.regenerate("").exits(1);
+    assert_eq!(
+        sandbox.read("c/a.toml"),
+        "<<<<<<< ours\n=======\nc = 'new'\n>>>>>>> theirs\na = 1\nb = 2\nc = 'mine'\n"
+    );
+}

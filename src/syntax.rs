@@ -1,4 +1,4 @@
-//! Parses rendered files, so that a broken template is an error here and not a broken crate.
+//! Parses a crate's files, so that a broken template or merge is found here and not by their readers.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -15,17 +15,26 @@ type Fault = (String, Range<usize>);
 
 /// Checks `text` as the language that `path` ends in. `template` is what made it.
 pub fn check(path: &str, text: &str, template: &str) -> Result<(), Problem> {
+    parse(path, text).map_err(|(language, (why, span))| Problem {
+        place: Place::Text { name: format!("{path} (as rendered)"), text: text.to_owned(), span },
+        message: format!("the template `{template}` gives invalid {language}: {why}"),
+        help: None,
+    })
+}
+
+/// Whether `text` passes that check.
+pub fn is_sound(path: &str, text: &str) -> bool {
+    parse(path, text).is_ok()
+}
+
+fn parse(path: &str, text: &str) -> Result<(), (&'static str, Fault)> {
     let (language, parsed) = match path.rsplit_once('.') {
         Some((_, "rs")) => ("Rust", rust(text)),
         Some((_, "yaml" | "yml")) if !path.starts_with(HELM_TEMPLATES) => ("YAML", yaml(text)),
         Some((_, "toml")) => ("TOML", toml(text)),
         _ => return Ok(()),
     };
-    parsed.map_err(|(why, span)| Problem {
-        place: Place::Text { name: format!("{path} (as rendered)"), text: text.to_owned(), span },
-        message: format!("the template `{template}` gives invalid {language}: {why}"),
-        help: None,
-    })
+    parsed.map_err(|fault| (language, fault))
 }
 
 fn rust(text: &str) -> Result<(), Fault> {
