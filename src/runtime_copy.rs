@@ -56,6 +56,11 @@ pub fn parts(text: &str) -> impl Iterator<Item = (String, Range<usize>)> {
     head.into_iter().chain(inner)
 }
 
+/// `text` without the declarations of the modules that `original` has.
+pub fn without_modules(text: &str, original: &str) -> String {
+    without_declarations(text, |it| declarations(original).any(|known| known.name == it.name))
+}
+
 /// The module in the file `path`, followed by those that it declares.
 fn inlined(sources: &Sources, path: &str) -> String {
     let text = sources[path];
@@ -74,6 +79,10 @@ fn inlined(sources: &Sources, path: &str) -> String {
 fn without(text: &str, is_unwanted: impl Fn(&Declaration) -> bool) -> String {
     let text =
         text.split_once(&format!("\n{TEST_ONLY}mod tests {{")).map_or(text, |(code, _)| code);
+    without_declarations(text, is_unwanted)
+}
+
+fn without_declarations(text: &str, is_unwanted: impl Fn(&Declaration) -> bool) -> String {
     let (mut out, mut at) = (String::new(), 0);
     for Declaration { whole, .. } in declarations(text).filter(is_unwanted) {
         out += &text[at..whole.start];

@@ -56,7 +56,6 @@ pub fn generate_with(
     fallbacks: &mut Fallbacks,
 ) -> Result<Generated, Problems> {
     let (model, output) = fallbacks.build(catalog, config, |it| render::render(it, templates))?;
-    let ignored = |file| format!("`{file}` is ignored: templates end in `.tera`");
-    let warnings = templates.ignored().iter().map(ignored).collect();
-    Ok(Generated { model, files: output.files, executable: output.executable, warnings })
+    let render::engine::Output { files, executable, warnings } = output;
+    Ok(Generated { model, files, executable, warnings })
 }

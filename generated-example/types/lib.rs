@@ -7,7 +7,7 @@
 // The kinds' files know the types around theirs by this name.
 extern crate self as orc_runtime;
 
-#[allow(dead_code, reason = "the rest is for a manager")]
+#[allow(dead_code, unexpected_cfgs, reason = "the rest is for a manager")]
 #[rustfmt::skip]
 #[path = "../../runtime/src/types_only.rs"]
 mod envelope;

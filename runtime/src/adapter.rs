@@ -75,6 +75,16 @@ impl Controller {
         Cow::Owned(record.with_status(|status| Renamed::in_status(self.renamed, status)))
     }
 
+    /// The object with every name in its status, as it will next be written.
+    pub(crate) fn with_whole_status<'a>(&self, record: &'a Record) -> Cow<'a, Record> {
+        match self.with_current_status(record) {
+            Cow::Owned(current) => {
+                Cow::Owned(current.with_status(|it| Renamed::repeat_in_status(self.renamed, it)))
+            }
+            same => same,
+        }
+    }
+
     /// The kind that is served.
     pub fn kind(&self) -> KindName {
         self.kind

@@ -2,17 +2,17 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::Status;
 use super::args::Format;
 use super::terminal::{self, count, shell_word};
+use super::{Status, watch};
 use crate::problem::{Problem, Problems};
 use crate::stages::render::engine::{Exported, Templates};
-use crate::text;
 use crate::writer::markers;
+use crate::{paths, text};
 
 #[derive(Default, Serialize)]
 struct Outcome<'a> {
@@ -86,6 +86,14 @@ impl Outcome<'_> {
         let merged = self.merged.iter().map(|name| row("merged", name));
         let conflicted = self.conflicted.iter().map(|name| row("conflicted", name));
         let mut lines: Vec<_> = merged.chain(conflicted).collect();
+        // The flag replaces the crate's folders, so the command has to name them again.
+        let mut folders = watch::remembered_templates(&paths::here()).unwrap_or_default();
+        if !folders.iter().any(|it| paths::real(it) == paths::real(dir)) {
+            folders.push(dir.to_owned());
+        }
+        let flag =
+            |dir: &PathBuf| format!(" --templates {}", shell_word(&dir.display().to_string()));
+        let flags: String = folders.iter().map(flag).collect();
         let dir = shell_word(&dir.display().to_string());
         let kept = match self.kept.len() {
             0 => String::new(),
@@ -99,14 +107,14 @@ impl Outcome<'_> {
             ),
             files => format!("Resolve the conflict markers in {}.", count(files, "file")),
         });
-        lines.push(format!("\nNext:\n  orc-scaffold regenerate --templates {dir} --watch"));
+        lines.push(format!("\nNext:\n  orc-scaffold regenerate{flags} --watch"));
         lines
     }
 }
 
 /// A file arrives whole, with the permissions of the one that it replaces.
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let path = &crate::paths::real(path);
+    let path = &paths::real(path);
     let staged = path.with_added_extension("new~");
     let written = (|| {
         fs::create_dir_all(path.parent().unwrap_or(path))?;

@@ -58,7 +58,17 @@ pub fn ask(
         answers.kind(&catalog, args, has_dependencies)?;
     }
     // A crate that exists may have the kind already, and a document says where its kinds are.
-    if args.custom && (is_new || lacks_kind) && is_for_openstack && args.set.is_empty() {
+    let is_listed = |kind: &String| {
+        let config = Run::start(&here, &args.writing, Mode::DryRun).ok().and_then(|run| run.before);
+        config.is_some_and(|it| it.kinds.keys().any(|key| folded(key) == folded(kind)))
+    };
+    let says_where =
+        |it: &String| ["client", "resource", "operations"].iter().any(|key| it.contains(key));
+    if args.custom
+        && is_for_openstack
+        && !args.kind.as_ref().is_some_and(is_listed)
+        && !args.set.iter().any(says_where)
+    {
         if args.client.is_none() {
             args.client = Some(answers.text("--client", "Its service, like network", None)?);
         }
@@ -74,7 +84,14 @@ pub fn ask(
             true => ("API group", Some(DEFAULT_GROUP)),
             false => ("API group, like cloud.example.com", None),
         };
-        args.group = Some(text(question, default)?).filter(|group| Some(&**group) != default);
+        let group = loop {
+            let group = text(question, default)?;
+            match model::fault_of_group(&group) {
+                Some(problem) => terminal::tell(&problem.to_string()),
+                None => break group,
+            }
+        };
+        args.group = Some(group).filter(|group| Some(&**group) != default);
         args.group.iter().for_each(|group| answers.add("--group", group));
     }
     if lacks_kind && args.writing.out.is_none() && !paths::is_crate(&here) {

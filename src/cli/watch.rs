@@ -58,7 +58,7 @@ pub fn watch(args: &Regenerate, format: Format) -> Result<Status, Problems> {
 }
 
 /// Whatever keeps this from being known, the run itself reports.
-fn remembered_templates(out: &Path) -> Option<Vec<PathBuf>> {
+pub fn remembered_templates(out: &Path) -> Option<Vec<PathBuf>> {
     let input = Folder::open(out, Access::Read, || {}).ok()?.config().ok()??;
     let config = Source { name: CONFIG, text: &input.text }.read().config?;
     Some(config.package.templates.0.iter().map(|dir| paths::in_crate(out, dir)).collect())

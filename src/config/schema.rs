@@ -59,12 +59,14 @@ mod tests {
         let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
         let mut schema = settings.into_generator().into_root_schema_for::<Config>().to_value();
         schema["title"] = "orc.toml".into();
+        schema["properties"]["version"]["enum"] = json!([super::super::VERSION]);
         // serde takes these as other spellings.
         let rule = &mut schema["definitions"]["RoleRule"];
         for (ours, theirs) in [("api-groups", "apiGroups"), ("resource-names", "resourceNames")] {
             rule["properties"][theirs] = rule["properties"][ours].clone();
         }
         rule["required"] = json!(["resources", "verbs"]);
+        rule["anyOf"] = json!([{"required": ["api-groups"]}, {"required": ["apiGroups"]}]);
         let external = &mut schema["definitions"]["External"]["properties"];
         external["version"] = external["api-version"].clone();
 

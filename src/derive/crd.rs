@@ -92,13 +92,17 @@ struct Member {
 /// The schema of `spec.resource`.
 pub fn resource(kind: &Kind) -> Node {
     let frozen = is_frozen(kind);
+    let is_thawed = is_fixed(kind) && !frozen;
     let mut presence = Vec::new();
     let unchanged = cel::unchanged(kind.inputs.iter().filter(|input| input.update.is_none()));
     let members = kind.inputs.iter().map(|input| {
         let mut member = input_member(input);
         member.node.description =
             format!("{} {}", input.doc, docs::changes(kind, input)).trim_end().to_owned();
-        if let Some(message) = immutable_message(kind, input).filter(|_| !frozen) {
+        // The one rule of a frozen spec also holds the fields that have no type.
+        let message = immutable_message(kind, input)
+            .or_else(|| is_thawed.then(|| format!("{} is immutable", input.name)));
+        if let Some(message) = message.filter(|_| !frozen) {
             let around = if let Some(renamed) = renamed_input(kind, input) {
                 Some(renamed::unchanged(renamed))
             } else if cel::is_typed(input) {
@@ -213,9 +217,11 @@ fn renamed_input<'a>(kind: &'a Kind, input: &Input) -> Option<&'a Renamed> {
 
 /// One rule for the whole spec would keep an object from moving to a field's new name.
 fn is_frozen(kind: &Kind) -> bool {
-    let is_fixed = |input: &Input| {
-        input.update.is_none() && !input.ignores_changes && renamed_input(kind, input).is_none()
-    };
+    is_fixed(kind) && kind.inputs.iter().all(|input| renamed_input(kind, input).is_none())
+}
+
+fn is_fixed(kind: &Kind) -> bool {
+    let is_fixed = |input: &Input| input.update.is_none() && !input.ignores_changes;
     kind.layout != Layout::Bare && kind.inputs.iter().all(is_fixed)
 }
 

@@ -25,6 +25,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub use self::assumed::{Assumed, assumed};
+pub use self::check::whole_crate::fault_of_group;
 pub use self::fallbacks::{Fallbacks, PlainValue, cause};
 pub use self::kind::{Builtin, Kind, Target};
 pub use self::lookup::identity::{Identity, identify, identify_listed};

@@ -3,6 +3,7 @@
 //! A template's name is its output's path, so adding a file to the generated crate takes no code.
 
 mod budget;
+mod cargo_lock;
 mod errors;
 mod exported;
 mod filters;
@@ -36,6 +37,8 @@ pub struct Output {
     pub files: Files,
     /// The paths of those whose template is executable.
     pub executable: BTreeSet<String>,
+    /// What is amiss in the folders of templates.
+    pub warnings: Vec<String>,
 }
 
 /// Renders every template: once, or once per kind, case or step, as its path asks.
@@ -101,7 +104,13 @@ pub fn run(templates: &Templates, root: impl Serialize + Send) -> Result<Output,
         }
     }
     parallel::discard((renderer.tera, renderer.root, contexts));
-    if problems.is_empty() { Ok(Output { files, executable }) } else { Err(Problems(problems)) }
+    let ignored = |file| format!("`{file}` is ignored: templates end in `.tera`");
+    let warnings = templates.ignored().iter().map(ignored).collect();
+    if problems.is_empty() {
+        Ok(Output { files, executable, warnings })
+    } else {
+        Err(Problems(problems))
+    }
 }
 
 /// What each run of a template adds to the root context. Tera's values are shared, not copied.
@@ -147,7 +156,7 @@ fn each(outer: &Context, name: &'static str, list: Option<&Value>) -> Vec<Contex
     list.and_then(Value::as_array).unwrap_or_default().iter().map(with_item).collect()
 }
 
-/// What becomes of the loops in a user's templates.
+/// What becomes of the loops in a user's templates, and of the blocks that those replace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Loops {
     Counted,
@@ -162,7 +171,9 @@ fn compile(templates: &Templates, loops: Loops) -> Result<Tera, Problems> {
     budget::register(&mut tera);
     let sources = templates.for_tera().map(|(name, source)| {
         let is_counted = loops == Loops::Counted && templates.is_users(name);
-        (name, if is_counted { budget::counting(&source) } else { source })
+        let source = if is_counted { budget::counting(&source) } else { source };
+        let is_extended = loops == Loops::Counted && templates.is_overridden(name);
+        (name, if is_extended { layout::ending_blocks(&source) } else { source })
     });
     match tera.add_raw_templates(sources) {
         Ok(()) => Ok(tera),

@@ -41,9 +41,13 @@ fn comment_in(path: &str, text: &str) -> Option<Comment> {
         | "CODEOWNERS" | "OWNERS" => Comment::Lines("#"),
         "lua" | "sql" => Comment::Lines("--"),
         "md" | "html" => MARKUP,
-        _ if text.starts_with("#!/") || name.starts_with("Dockerfile.") => Comment::Lines("#"),
+        _ if has_interpreter(text) || name.starts_with("Dockerfile.") => Comment::Lines("#"),
         _ => return None,
     })
+}
+
+fn has_interpreter(text: &str) -> bool {
+    text.strip_prefix("#!").is_some_and(|rest| rest.trim_start_matches(' ').starts_with('/'))
 }
 
 /// The length of what has to stay first: an interpreter, a parser's directives, or front matter.
@@ -51,9 +55,13 @@ fn preamble(path: &str, text: &str) -> usize {
     if let Some(rest) = text.strip_prefix("---\n").filter(|_| path.ends_with(".md")) {
         return rest.find("\n---\n").map_or(0, |at| at + "---\n\n---\n".len());
     }
-    let starts =
-        ["#!/", "# syntax=", "# escape=", "# check=", "#:schema", "<!DOCTYPE", "<!doctype"];
-    let is_first = |line: &&str| starts.iter().any(|start| line.starts_with(start));
+    let directives = ["syntax=", "escape=", "check=", ":schema"];
+    let is_first = |line: &&str| {
+        let comment = line.strip_prefix('#').map(str::trim_start);
+        has_interpreter(line)
+            || comment.is_some_and(|it| directives.iter().any(|start| it.starts_with(start)))
+            || line.to_ascii_lowercase().starts_with("<!doctype")
+    };
     text.split_inclusive('\n').take_while(is_first).map(str::len).sum()
 }
 

@@ -1,20 +1,17 @@
 //! Finishes what git leaves of a merge of two branches of a crate.
-//!
-//! Git merges texts, and cannot tell a generated line from a person's. Here the hand edits of each
-//! side, and of their ancestor, are first put on the new render. What then differs is only what
-//! people wrote, so only that can conflict.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 
 use super::bases::Bases;
 use super::decide::Decision;
-use super::edits::Lines;
 use super::git::Commit;
 use super::lock::{Entry, Hash, Lock, Recorded};
-use super::merge::{Merged, merge, with_line_end};
+use super::merge::Merged;
+use super::reunite::{Versions, by_likeness, is_only_merged, reunite};
+use super::sides::Sides;
 use super::weave::{SamePlace, weave};
-use super::{Action, BASES, Folder, LOCK, RENDERS, State, markers};
+use super::{Action, Folder, LOCK, State, markers};
 use crate::output::{File, Owner};
 
 /// What is known of the branches that have met in a folder.
@@ -22,24 +19,10 @@ pub struct Branches<'a> {
     folder: &'a Folder,
     /// The files that the sides last rendered differently, and those renders.
     rivals: BTreeMap<String, Vec<Hash>>,
-    /// The label of git's markers in `orc.lock`.
-    label: Option<String>,
-    /// The ancestor, ours and theirs. Git is asked only once a file needs them.
-    sides: OnceLock<Option<[Side; 3]>>,
-}
-
-/// The crate in one commit.
-struct Side {
-    commit: Commit,
-    lock: Lock,
-    bases: Bases,
-}
-
-/// One file in one commit.
-struct Version {
-    text: String,
-    /// The render that it descends from.
-    base: String,
+    /// The commits, if git or `orc.lock` tells of a merge.
+    sides: Option<Sides>,
+    /// Or else if a file's markers do.
+    behind_markers: OnceLock<Option<Sides>>,
 }
 
 impl<'a> Branches<'a> {
@@ -50,43 +33,120 @@ impl<'a> Branches<'a> {
         lock: &mut Lock,
         bases: &mut Bases,
     ) -> Self {
-        let label = recorded.label.clone();
-        let mut this = Self { folder, rivals: BTreeMap::new(), label, sides: OnceLock::new() };
-        let stored = bases.by_path();
-        // The bases tell of a merge even if someone has taken one side's orc.lock.
-        if recorded.theirs.is_none() && stored.values().all(|hashes| hashes.len() == 1) {
+        let rivals = BTreeMap::new();
+        let mut this = Self { folder, rivals, sides: None, behind_markers: OnceLock::new() };
+        if lock.0.is_empty() {
             return this;
         }
         let theirs = recorded.theirs.iter().flat_map(|lock| &lock.0);
         theirs.for_each(|(path, entry)| this.add(lock, path, *entry));
-        for (path, hashes) in stored.into_iter().filter(|(path, _)| folder.has(path)) {
-            hashes.into_iter().for_each(|hash| this.add(lock, path, Entry::Rendered(hash)));
-        }
-        let mut added = Vec::new();
-        if let Some([ancestor, ours, theirs]) = this.sides(None).filter(|it| this.are_of(it)) {
-            let entries = ours.lock.0.iter().chain(&theirs.lock.0);
-            let entries = entries.filter(|(path, _)| !ancestor.lock.0.contains_key(*path));
-            added.extend(entries.map(|(path, entry)| (path.clone(), *entry)));
-            let dropped = |side: &'_ Side, path: &String| !side.lock.0.contains_key(path);
-            for path in ancestor.lock.0.keys().filter(|it| dropped(ours, it) || dropped(theirs, it))
-            {
-                // Git has kept such a file if the other side changed it, and otherwise removed it.
-                let kept = [ours, theirs].into_iter().find_map(|side| side.lock.0.get(path));
-                lock.set(path, kept.copied().filter(|_| folder.has(path)));
+        // The bases tell of a merge even if someone has taken one side's orc.lock, and committed it.
+        let stored = bases.by_path();
+        if stored.values().any(|hashes| hashes.len() > 1) {
+            for (path, hashes) in stored.into_iter().filter(|(path, _)| folder.has(path)) {
+                hashes.into_iter().for_each(|hash| this.add(lock, path, Entry::Rendered(hash)));
             }
-            [ours, theirs].into_iter().for_each(|side| bases.add_texts(side.bases.clone()));
         }
-        added.into_iter().for_each(|(path, entry)| _ = lock.0.entry(path).or_insert(entry));
+        let by_label = || Commit::behind_markers(folder.root(), LOCK, recorded.label.as_ref()?);
+        if let Some(sides) = Commit::under_way(folder.root()).or_else(by_label).map(Sides::of) {
+            this.learn(&sides, &recorded.lock, lock, bases);
+            this.sides = Some(sides);
+        }
         this
     }
 
-    /// Whether these are the commits that have met here. Git may remember those of an earlier rebase.
-    fn are_of(&self, [_, sides @ ..]: &[Side; 3]) -> bool {
-        let has = |side: &Side, path: &String, hashes: &[Hash]| {
-            side.lock.0.get(path).and_then(|it| it.hash()).is_some_and(|it| hashes.contains(&it))
+    /// The renders that the file may descend from, if there are several.
+    pub fn rivals(&self, path: &str) -> &[Hash] {
+        self.rivals.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// The one of those that an unedited file is.
+    pub fn unedited(&self, path: &str, text: &str) -> Option<Entry> {
+        self.rivals(path).iter().copied().find(|it| *it == Hash::of(text)).map(Entry::Rendered)
+    }
+
+    /// If git has brought this render from one side: the ancestor's, unless the file is new.
+    pub fn arrived(&self, path: &str, render: &str) -> Option<Option<String>> {
+        let ancestor = &self.sides.as_ref()?.ancestor;
+        match ancestor.lock.0.get(path) {
+            None => Some(None),
+            Some(entry) => {
+                let hash = entry.hash().filter(|hash| *hash != Hash::of(render))?;
+                ancestor.render(path, hash).map(Some)
+            }
+        }
+    }
+
+    /// What becomes of a file that git has merged. `None` leaves it to the usual decision.
+    pub fn decide(
+        &self,
+        path: &str,
+        old: Option<Entry>,
+        text: &str,
+        new: &File,
+        bases: &Bases,
+    ) -> Option<Decision<'static>> {
+        let (label, has_rivals) = (markers::gits_label(text), !self.rivals(path).is_empty());
+        let by_label = || {
+            let find = || Commit::behind_markers(self.folder.root(), path, label?).map(Sides::of);
+            label.and_then(|_| self.behind_markers.get_or_init(find).as_ref())
         };
-        self.label.is_some()
-            || self.rivals.iter().any(|(path, all)| sides.iter().all(|side| has(side, path, all)))
+        let (old, sides) = (old?, self.sides.as_ref().or_else(by_label));
+        if !(has_rivals || sides.is_some()) || text == new.text || old.hash()? == Hash::of(text) {
+            return None;
+        }
+        let versions = sides.and_then(|sides| sides.versions(path, &new.text));
+        let exact = sides.zip(versions.as_ref());
+        let exact = exact.and_then(|(sides, it)| self.remade(sides, path, text, it, &new.text));
+        let rivals = self.rivals(path).iter().filter_map(|hash| bases.text(*hash));
+        let likely =
+            || has_rivals.then(|| by_likeness(text, rivals, versions.as_ref(), &new.text))?;
+        let merged = exact.or_else(likely)?.into_text();
+
+        let is_marked = markers::are_in(&merged);
+        let entry = match new.owner {
+            Owner::User if is_marked || merged == text => return None,
+            Owner::User => old,
+            Owner::Generator => Entry::Rendered(Hash::of(&new.text)),
+        };
+        let (state, action) = match (is_marked, merged == text) {
+            (true, true) => (State::Conflicted, Action::Keep),
+            (true, false) => (State::Conflicted, Action::Merge),
+            (false, true) => (State::Edited, Action::Keep),
+            (false, false) if merged == new.text => (State::Stale, Action::Update),
+            (false, false) => (State::Stale, Action::Merge),
+        };
+        let text = (action != Action::Keep).then(|| merged.into());
+        Some(Decision { state, action, text, entry: Some(entry) })
+    }
+
+    /// The file made again from the commits, unless that could lose something which `text` has.
+    fn remade(
+        &self,
+        sides: &Sides,
+        path: &str,
+        text: &str,
+        versions: &Versions,
+        render: &str,
+    ) -> Option<Merged> {
+        let is_git_text = markers::gits_label(text).is_some() || !self.rivals(path).is_empty();
+        let Some(left) = Commit::as_left(self.folder.root()).file(path) else {
+            return (is_git_text && is_only_merged(text, versions))
+                .then(|| reunite(versions, render));
+        };
+        // Git may have brought a person's lines along from a file of another name.
+        let known: HashSet<_> = versions.iter().flat_map(|it| it.text.lines()).collect();
+        let is_known = |line: &str| known.contains(line) || sides.have_generated(line);
+        if !markers::sides(&left).iter().all(|side| side.lines().all(is_known)) {
+            return None;
+        }
+        let remade = reunite(versions, render);
+        if text == left {
+            return Some(remade);
+        }
+        // What has been edited since stays, if that is away from git's markers.
+        markers::gits_label(text)?;
+        Some(weave(&left, text, &remade.into_text(), SamePlace::Conflict)).filter(Merged::is_clean)
     }
 
     fn add(&mut self, lock: &mut Lock, path: &str, entry: Entry) {
@@ -102,142 +162,30 @@ impl<'a> Branches<'a> {
         }
     }
 
-    /// `marked` is a file with git's markers, and their label.
-    fn sides(&self, marked: Option<(&str, &str)>) -> Option<&[Side; 3]> {
-        let marked = self.label.as_deref().map(|label| (LOCK, label)).or(marked);
-        let find = || Some(Commit::sides(self.folder.root(), marked)?.map(Side::of));
-        self.sides.get_or_init(find).as_ref()
-    }
-
-    /// The renders that the file may descend from, if there are several.
-    pub fn rivals(&self, path: &str) -> &[Hash] {
-        self.rivals.get(path).map_or(&[], Vec::as_slice)
-    }
-
-    /// The one of those that an unedited file is.
-    pub fn unedited(&self, path: &str, text: &str) -> Option<Entry> {
-        self.rivals(path).iter().copied().find(|it| *it == Hash::of(text)).map(Entry::Rendered)
-    }
-
-    /// What becomes of a file that git has merged. `None` leaves it to the usual decision.
-    pub fn decide(
-        &self,
-        path: &str,
-        old: Option<Entry>,
-        text: &str,
-        new: &File,
-        bases: &Bases,
-    ) -> Option<Decision<'static>> {
-        let (label, has_rivals) = (markers::gits_label(text), !self.rivals(path).is_empty());
-        let old = old.filter(|old| *old != Entry::Foreign)?;
-        if !(has_rivals || label.is_some()) || text == new.text {
-            return None;
-        }
-        let versions = self.versions(path, label, new);
-        let merged = match &versions {
-            Some(versions) if is_as_git_left_it(text, versions) => reunite(versions, &new.text),
-            _ if !has_rivals => return None,
-            _ => {
-                let rivals = self.rivals(path).iter().filter_map(|hash| bases.text(*hash));
-                by_likeness(text, rivals, versions.as_ref(), &new.text)?
+    /// Corrects `lock` by the commits. `recorded` is what the file said.
+    fn learn(&mut self, sides: &Sides, recorded: &Lock, lock: &mut Lock, bases: &mut Bases) {
+        let Sides { ancestor, ours, theirs, .. } = sides;
+        for (side, other) in [(ours, theirs), (theirs, ours)] {
+            let is_passed_over = *recorded == other.lock;
+            for (path, &entry) in &side.lock.0 {
+                if ancestor.has(path) && !other.has(path) {
+                    // Git has removed it, unless this side changed it. Then its edits need a place.
+                    if !self.folder.has(path) {
+                        lock.set(path, None);
+                    } else if self.folder.text(path) == side.file(path) {
+                        lock.0.entry(path.clone()).or_insert(entry);
+                    }
+                } else if is_passed_over && ancestor.lock.0.get(path) != Some(&entry) {
+                    self.add(lock, path, entry);
+                }
+                if let Entry::Rendered(hash) = entry
+                    && (lock.0.get(path) == Some(&entry) || self.rivals(path).contains(&hash))
+                    && !bases.has(hash)
+                    && let Some(text) = side.render(path, hash)
+                {
+                    bases.add_plain(hash, text);
+                }
             }
-        };
-        if new.owner == Owner::User && !merged.is_clean() {
-            return None;
         }
-        let entry =
-            if new.owner == Owner::User { old } else { Entry::Rendered(Hash::of(&new.text)) };
-        let merged = merged.into_text();
-        let (state, action) = match (markers::are_in(&merged), merged == text) {
-            (true, _) => (State::Conflicted, Action::Merge),
-            (false, true) => (State::Edited, Action::Keep),
-            (false, false) if merged == new.text => (State::Stale, Action::Update),
-            (false, false) => (State::Stale, Action::Merge),
-        };
-        let text = (action != Action::Keep).then(|| merged.into());
-        Some(Decision { state, action, text, entry: Some(entry) })
     }
-
-    /// The file in the ancestor, in ours and in theirs.
-    fn versions(&self, path: &str, label: Option<&str>, new: &File) -> Option<[Version; 3]> {
-        let [ancestor, ours, theirs] = self.sides(label.map(|label| (path, label)))?;
-        let ancestor = if ancestor.lock.0.contains_key(path) {
-            ancestor.version(path, new)?
-        } else {
-            Version { text: new.text.clone(), base: new.text.clone() }
-        };
-        Some([ancestor, ours.version(path, new)?, theirs.version(path, new)?])
-    }
-}
-
-impl Side {
-    fn of(commit: Commit) -> Self {
-        let recorded = commit.file(LOCK).and_then(|text| Recorded::parse(LOCK, &text).ok());
-        let lock = recorded.map(|recorded| recorded.lock).unwrap_or_default();
-        Self { lock, bases: Bases::parse(&commit.file(RENDERS).unwrap_or_default()), commit }
-    }
-
-    fn version(&self, path: &str, new: &File) -> Option<Version> {
-        let text = with_line_end(&self.commit.file(path)?);
-        let base = match *self.lock.0.get(path)? {
-            Entry::Rendered(hash) if hash == Hash::of(&text) => text.clone(),
-            Entry::Rendered(hash) => {
-                self.bases.text(hash).or_else(|| self.commit.file(&format!("{BASES}/{hash}")))?
-            }
-            Entry::Once(_) => new.text.clone(),
-            Entry::Foreign => return None,
-        };
-        Some(Version { text, base })
-    }
-}
-
-/// `render` with the hand edits of both sides.
-fn reunite(versions: &[Version; 3], render: &str) -> Merged {
-    let rebased = |it: &Version| weave(&it.base, &it.text, render, SamePlace::KeepBoth).into_text();
-    let [ancestor, ours, theirs] = versions.each_ref().map(rebased);
-    weave(&ancestor, &ours, &theirs, SamePlace::Conflict)
-}
-
-/// For a file that has been touched since the merge, or without git. The render that is most like
-/// a text is taken for its base. Markers go only if that settles both of their sides.
-fn by_likeness(
-    text: &str,
-    rivals: impl Iterator<Item = String>,
-    versions: Option<&[Version; 3]>,
-    render: &str,
-) -> Option<Merged> {
-    let joined = versions.map(|[a, b, c]| weave(&a.base, &b.base, &c.base, SamePlace::Conflict));
-    let joined = joined.filter(Merged::is_clean).map(Merged::into_text);
-    let mut bases: Vec<_> = joined.into_iter().chain(rivals).collect();
-    let is_marked = markers::are_in(text);
-    bases.extend((!is_marked && !bases.is_empty()).then(|| render.to_owned()));
-    let rebased = |text: &str| {
-        let base = bases.iter().min_by_key(|base| Lines::of(base).distance_to(text));
-        merge(base.map(String::as_str), text, render)
-    };
-    if !is_marked {
-        return Some(rebased(text));
-    }
-    markers::gits_label(text)?;
-    let [ours, theirs] = markers::sides(text).map(|side| rebased(&side));
-    let are_clean = ours.is_clean() && theirs.is_clean();
-    let both = merge(Some(render), &ours.into_text(), &theirs.into_text());
-    (are_clean && both.is_clean()).then_some(both)
-}
-
-/// Whether the commits hold all that `text` does, so that it can be made again from them.
-fn is_as_git_left_it(text: &str, [ancestor, ours, theirs]: &[Version; 3]) -> bool {
-    if !markers::are_in(text) {
-        let merged = weave(&ancestor.text, &ours.text, &theirs.text, SamePlace::Conflict);
-        return merged.into_text() == with_line_end(text);
-    }
-    let sides = markers::sides(text);
-    let found: HashSet<_> = sides.iter().flat_map(|side| side.lines()).collect();
-    let [ancestor, ours, theirs] =
-        [ancestor, ours, theirs].map(|it| it.text.lines().collect::<HashSet<_>>());
-    let must_stay = |line: &&&str| {
-        !ancestor.contains(*line) || (ours.contains(*line) && theirs.contains(*line))
-    };
-    found.iter().all(|line| ours.contains(line) || theirs.contains(line))
-        && ours.union(&theirs).filter(must_stay).all(|line| found.contains(line))
 }

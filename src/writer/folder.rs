@@ -137,9 +137,14 @@ impl Folder {
         check_path(path).is_ok() && self.path(path).is_file()
     }
 
+    /// The text of a file, if it can be read.
+    pub(super) fn text(&self, path: &str) -> Option<String> {
+        Some(self.read(path).ok()?.into_input().ok()??.text)
+    }
+
     /// Every render that is kept. One that cannot be read counts as missing.
     pub(super) fn bases(&self) -> Bases {
-        let text = |path: &str| Some(self.read(path).ok()?.into_input().ok()??.text);
+        let text = |path: &str| self.text(path);
         let mut bases = Bases::parse(&text(RENDERS).unwrap_or_default());
         bases.add_texts(Bases::parse(&text(NEXT_RENDERS).unwrap_or_default()));
         for hash in self.single_bases() {

@@ -5,6 +5,7 @@
 //! into the home. Only files without edits of their own receive any, so that the receivers can all
 //! be written before an edit leaves its old place.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ use super::edits::{Edit, Lines};
 use super::kinship::{Kinship, likeness};
 use super::lock::{Entry, Lock};
 use super::merge::{Merged, merge, stranded, with_line_end};
+use super::weave::{SamePlace, weave};
 use super::{Action, State, Step, markers};
 use crate::output::{Files, Owner};
 use crate::runtime_copy;
@@ -25,13 +27,13 @@ struct Source<'a> {
     edited: String,
 }
 
-/// A file without edits that this run writes.
-#[derive(Clone, Copy)]
+/// A file without edits that this run writes, or that a git merge has brought.
+#[derive(Clone)]
 struct Target<'a> {
     path: &'a str,
     render: &'a str,
     /// Its last render, unless it is new.
-    before: Option<&'a str>,
+    before: Option<Cow<'a, str>>,
 }
 
 /// The renders that a source's edits are now in, by path.
@@ -49,18 +51,21 @@ pub fn follow_moves(
     // What two branches have both changed has no one base to find its edits by.
     let is_plain = |step: &&Step| branches.rivals(&step.path).is_empty();
     let sources: Vec<_> =
-        steps.iter().filter(is_plain).filter_map(|step| source(step, bases, old)).collect();
+        steps.iter().filter(is_plain).filter_map(|step| source(step, bases, old, new)).collect();
     if sources.is_empty() {
         return;
     }
     let kinship = Kinship::of(files);
-    let targets: Vec<_> =
-        steps.iter().filter(is_plain).filter_map(|step| target(step, files, old)).collect();
+    let targets: Vec<_> = steps
+        .iter()
+        .filter(is_plain)
+        .filter_map(|step| target(step, files, branches, old))
+        .collect();
     // Each part of a new file of several modules counts as the file that it once was.
     let parts: BTreeMap<_, _> = targets.iter().flat_map(Target::parts).collect();
     let folded: BTreeSet<_> = parts.values().map(|(path, _)| path.as_str()).collect();
     let part_of = |(path, range): &(String, Range<usize>)| &files[path].text[range.clone()];
-    let whole = targets.iter().copied().filter(|target| !folded.contains(target.path));
+    let whole = targets.iter().cloned().filter(|target| !folded.contains(target.path));
     let unfolded =
         parts.iter().map(|(path, part)| Target { path, render: part_of(part), before: None });
     let targets: Vec<_> = whole.chain(unfolded).collect();
@@ -71,7 +76,8 @@ pub fn follow_moves(
         let render = files.get(source.path).map(|file| file.text.as_str());
         let part = parts.get(source.path).map(part_of);
         let part_alone = part.filter(|_| !markers::are_in(&source.edited));
-        let plain = || Some([(source.path.to_owned(), source.merged_into(part_alone?))].into());
+        let plain =
+            || Some([(source.path.to_owned(), source.merged_into_part(part_alone?))].into());
         match source.carry(render.or(part), &related.collect::<Vec<_>>()).or_else(plain) {
             Some(carried) => moved.push((source.path.to_owned(), carried)),
             None if render.is_none() && kinship.was_compiled(source.path) => {
@@ -107,20 +113,31 @@ pub fn follow_moves(
     }
 }
 
-fn source<'a>(step: &'a Step, bases: &Bases, old: &Lock) -> Option<Source<'a>> {
+fn source<'a>(step: &'a Step, bases: &Bases, old: &Lock, new: &Lock) -> Option<Source<'a>> {
     let is_orphan = (step.state, step.action) == (State::Orphaned, Action::Keep);
-    let edited = step.before().filter(|_| is_orphan || step.action == Action::Merge)?;
+    let has_changed =
+        step.action == Action::Merge && old.0.get(&step.path) != new.0.get(&step.path);
+    let edited = step.before().filter(|_| is_orphan || has_changed)?;
     let last = old.0.get(&step.path)?.hash()?;
     Some(Source { path: &step.path, base: bases.text(last), edited: with_line_end(edited) })
 }
 
-fn target<'a>(step: &'a Step, files: &'a Files, old: &Lock) -> Option<Target<'a>> {
+fn target<'a>(
+    step: &'a Step,
+    files: &'a Files,
+    branches: &Branches,
+    old: &Lock,
+) -> Option<Target<'a>> {
     let file = files.get(&step.path).filter(|file| file.owner == Owner::Generator)?;
     // What is only being restored has gained nothing.
     let is_new = step.action == Action::Create && !old.0.contains_key(&step.path);
     let is_changed = step.action == Action::Update && step.before().is_some();
-    let target = Target { path: &step.path, render: &file.text, before: step.before() };
-    (is_new || is_changed).then_some(target)
+    let before = match step.state {
+        State::Current => branches.arrived(&step.path, &file.text)?.map(Cow::Owned),
+        _ if is_new || is_changed => step.before().map(Cow::Borrowed),
+        _ => return None,
+    };
+    Some(Target { path: &step.path, render: &file.text, before })
 }
 
 impl Target<'_> {
@@ -157,6 +174,17 @@ impl Source<'_> {
         merge(self.base.as_deref(), &self.edited, render)
     }
 
+    /// A part has lost its list of modules. One that the user added to that still has its own file.
+    fn merged_into_part(&self, part: &str) -> Merged {
+        let Some(base) = &self.base else {
+            return self.merged_into(part);
+        };
+        let [base, edited] = [base, &self.edited].map(|it| runtime_copy::without_modules(it, base));
+        let woven = weave(&base, &edited, part, SamePlace::Conflict);
+        let plain = self.merged_into(part);
+        if !plain.is_clean() && woven.is_clean() { woven } else { plain }
+    }
+
     /// The path and the render of the new file that this one has become.
     fn successor<'t>(&self, targets: &[&Target<'t>]) -> Option<(&'t str, &'t str)> {
         let ours = (self.path, self.base.as_deref().unwrap_or(&self.edited));
@@ -168,7 +196,8 @@ impl Source<'_> {
     fn carry_each(&self, home: Option<(&str, &str)>, targets: &[&Target]) -> Option<Carried> {
         let base = self.base.as_deref()?;
         let others = targets.iter().filter(|it| home.is_none_or(|(path, _)| path != it.path));
-        let others = others.map(|it| (it.path, it.render, it.before.unwrap_or_default()));
+        let others =
+            others.map(|it| (it.path, it.render, it.before.as_deref().unwrap_or_default()));
         let places = home.map(|(path, render)| (path, render, "")).into_iter().chain(others);
         let places: Vec<_> =
             places.map(|(path, now, before)| (path, Lines::of(now), Lines::of(before))).collect();
@@ -225,6 +254,8 @@ impl Step<'_> {
     fn take(&mut self, merged: Merged) {
         if !merged.is_clean() {
             self.state = State::Conflicted;
+        } else if self.state == State::Current {
+            self.state = State::Stale;
         }
         self.action = Action::Merge;
         self.text = Some(merged.into_text().into());

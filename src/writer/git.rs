@@ -4,37 +4,45 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::markers;
-use crate::text;
+use crate::{paths, text};
 
 /// How many commits may have followed the one that took conflict markers in.
 const MOST_COMMITS: usize = 50;
 
-/// A commit, seen from the crate's folder.
+/// A commit or a tree, seen from the crate's folder.
 pub struct Commit {
     root: PathBuf,
     id: String,
 }
 
-impl Commit {
-    /// The common ancestor, our side and their side of the merge, rebase, cherry-pick, revert or
-    /// stash that is under way. `marked` is a file with git's markers, which may be committed already.
-    pub fn sides(root: &Path, marked: Option<(&str, &str)>) -> Option<[Self; 3]> {
-        let find = |name: &str| Self::find(root, name);
-        let merged = |ours: Self, theirs: Self| {
-            Some([find(git(root, &["merge-base", &ours.id, &theirs.id])?.trim())?, ours, theirs])
-        };
-        let picked = |ours, theirs: Self| Some([theirs.parent(1)?, ours, theirs]);
-        let reverted = |ours, commit: Self| picked(ours, commit).map(|[a, b, c]| [c, b, a]);
+/// The common ancestor, our side and their side.
+type Sides = [Commit; 3];
 
-        let mut ours = find("HEAD")?;
-        let Some((path, label)) = marked else {
-            return match (find("MERGE_HEAD"), find("REVERT_HEAD")) {
-                (Some(theirs), _) => merged(ours, theirs),
-                (_, Some(commit)) => reverted(ours, commit),
-                _ => picked(ours, find("CHERRY_PICK_HEAD").or_else(|| find("REBASE_HEAD"))?),
-            };
-        };
-        let mut other_parent = find("MERGE_HEAD");
+impl Commit {
+    /// Those of the merge, rebase, cherry-pick or revert that git has stopped in.
+    pub fn under_way(root: &Path) -> Option<Sides> {
+        paths::real(root).ancestors().find(|dir| dir.join(".git").exists())?;
+        let own = PathBuf::from(git(root, &["rev-parse", "--absolute-git-dir"])?.trim_end());
+        let has = |name: &str| own.join(name).exists();
+        // Git leaves `REBASE_HEAD` behind, and also sets it to stop after a commit that went well.
+        let is_rebase = (has("rebase-merge") && !has("rebase-merge/amend")) || has("rebase-apply");
+        let head = |name: &str| has(name).then(|| Self::find(root, name))?;
+        let ours = || Self::find(root, "HEAD");
+        if let Some(theirs) = head("MERGE_HEAD") {
+            merged(ours()?, theirs)
+        } else if let Some(commit) = head("REVERT_HEAD") {
+            reverted(ours()?, commit)
+        } else {
+            let theirs =
+                head("CHERRY_PICK_HEAD").or_else(|| is_rebase.then(|| head("REBASE_HEAD"))?)?;
+            picked(ours()?, theirs)
+        }
+    }
+
+    /// Those that left the markers with this `label` in the file `path`. That may have been a squash
+    /// or a stash, of which git keeps no note, and the markers may be committed already.
+    pub fn behind_markers(root: &Path, path: &str, label: &str) -> Option<Sides> {
+        let (mut ours, mut other_parent) = (Self::find(root, "HEAD")?, None);
         for _ in 0..MOST_COMMITS {
             if !ours.file(path).is_some_and(|text| markers::are_in(&text)) {
                 break;
@@ -45,13 +53,18 @@ impl Commit {
             return merged(ours, theirs);
         }
         // A label is `BRANCH`, `COMMIT (SUBJECT)` or `parent of COMMIT (SUBJECT)`.
-        let named = |label: &str| find(label.split([' ', ':']).next()?);
+        let named = |label: &str| Self::find(root, label.split([' ', ':']).next()?);
         match label.strip_prefix("parent of ") {
             Some(label) => reverted(ours, named(label)?),
-            None if label.starts_with("Stashed changes") => picked(ours, find("stash")?),
+            None if label.starts_with("Stashed changes") => picked(ours, named("stash")?),
             None if label.contains(" (") => picked(ours, named(label)?),
             None => merged(ours, named(label)?),
         }
+    }
+
+    /// The files as git last left them, markers included. It has those until the next commit.
+    pub fn as_left(root: &Path) -> Self {
+        Self { root: root.to_owned(), id: "AUTO_MERGE".to_owned() }
     }
 
     /// The text of one of the crate's files.
@@ -68,6 +81,20 @@ impl Commit {
         let id = git(root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])?;
         Some(Self { root: root.to_owned(), id: id.trim().to_owned() })
     }
+}
+
+fn merged(ours: Commit, theirs: Commit) -> Option<Sides> {
+    let id = git(&ours.root, &["merge-base", &ours.id, &theirs.id])?.trim().to_owned();
+    Some([Commit { root: ours.root.clone(), id }, ours, theirs])
+}
+
+fn picked(ours: Commit, theirs: Commit) -> Option<Sides> {
+    Some([theirs.parent(1)?, ours, theirs])
+}
+
+fn reverted(ours: Commit, commit: Commit) -> Option<Sides> {
+    let before = commit.parent(1)?;
+    Some([commit, ours, before])
 }
 
 fn git(root: &Path, arguments: &[&str]) -> Option<String> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use diffy::{DiffOptions, Line};
 
-use super::edits::Lines;
+use super::edits::{Edit, Lines};
 use super::markers;
 
 /// The merged text: clean, or with conflict markers.
@@ -36,7 +36,7 @@ pub fn merge(base: Option<&str>, edited: &str, rendered: &str) -> Merged {
     let edited = with_line_end(edited);
     let three_ways = |base| {
         let merged = diffy::merge(base, &edited, rendered);
-        merged.or_else(|marked| keep_tail(base, &edited, rendered).ok_or(marked))
+        merged.or_else(|marked| keep_ends(base, &edited, rendered).ok_or(marked))
     };
     match base.map(three_ways) {
         Some(Ok(text)) => Merged::Clean(text),
@@ -67,15 +67,20 @@ pub fn with_line_end(text: &str) -> String {
     format!("{text}{end}")
 }
 
-/// Lines that were added at the end stay there if the render has only lost its last ones.
-fn keep_tail(base: &str, edited: &str, rendered: &str) -> Option<String> {
+/// Lines that were added at the very start or end stay there, unless the render adds some there too.
+fn keep_ends(base: &str, edited: &str, rendered: &str) -> Option<String> {
     let lines = Lines::of(base);
-    let mut edits = lines.edits_to(edited);
-    let tail = edits.pop().filter(|edit| edit.replaced.start > base.lines().count())?;
-    let cut =
-        lines.edits_to(rendered).pop().filter(|edit| edit.replaced.end == tail.replaced.end)?;
+    let (mut edits, theirs) = (lines.edits_to(edited), lines.edits_to(rendered));
+    let [head, tail] = [1, base.lines().count() + 1].map(|at| {
+        let is_there = |edit: &Edit| edit.replaced == (at..at);
+        let index = edits.iter().position(is_there).filter(|_| !theirs.iter().any(is_there));
+        index.map(|index| edits.remove(index).text).unwrap_or_default()
+    });
     let rest = diffy::merge(base, &lines.with(&edits), rendered).ok()?;
-    cut.text.is_empty().then(|| rest + &tail.text)
+    // The render may have come to have those very lines.
+    let is_new =
+        |end: &str| end.is_empty() || !rendered.contains(end.trim()) || base.contains(end.trim());
+    (is_new(&head) && is_new(&tail)).then(|| [head, rest, tail].concat())
 }
 
 /// Without a base nobody can tell who changed a line, so every difference is a conflict.

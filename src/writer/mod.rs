@@ -29,6 +29,8 @@ mod plan;
 mod prepare;
 mod records;
 mod refuse;
+mod reunite;
+mod sides;
 mod step;
 mod weave;
 

@@ -3,6 +3,8 @@
 //! Two kinds that are added on two branches change lines side by side, and beside hand edits. The
 //! usual merge, like git's, gives up there.
 
+use std::collections::HashSet;
+
 use super::edits::{Edit, Lines};
 use super::merge::Merged;
 
@@ -30,7 +32,13 @@ pub fn weave(base: &str, ours: &str, theirs: &str, same_place: SamePlace) -> Mer
 
     let mut knots: Vec<Knot> = Vec::new();
     for (side, edit) in edits {
-        let is_tied = |knot: &Knot| knot.sides[1 - side].iter().any(|other| clash(other, &edit));
+        let is_tied = |knot: &Knot| {
+            knot.sides[1 - side].iter().any(|other| {
+                let (ours, theirs) = if side == 0 { (&edit, other) } else { (other, &edit) };
+                clash(ours, theirs)
+                    || (same_place == SamePlace::KeepBoth && loses_its_line(ours, theirs))
+            })
+        };
         if !knots.last().is_some_and(is_tied) {
             knots.push(Knot::default());
         }
@@ -52,8 +60,13 @@ fn clash(a: &Edit, b: &Edit) -> bool {
         || (touch && share_a_line(&a.text, &b.text))
 }
 
+/// A comment or an attribute would pass from a line that is no longer generated to the next one.
+fn loses_its_line(ours: &Edit, theirs: &Edit) -> bool {
+    ours.replaced.is_empty() && ours.replaced.end == theirs.replaced.start && theirs.text.is_empty()
+}
+
 fn share_a_line(a: &str, b: &str) -> bool {
-    let theirs: std::collections::HashSet<_> = b.lines().collect();
+    let theirs: HashSet<_> = b.lines().collect();
     a.lines().any(|line| line.contains(char::is_alphanumeric) && theirs.contains(line))
 }
 
@@ -134,5 +147,6 @@ mod tests {
         let both = |ours| woven("a c", ours, "a b c", SamePlace::KeepBoth).unwrap();
         assert_eq!(both("a #about-c c"), "a b #about-c c");
         assert_eq!(both("a __of-a c"), "a __of-a b c");
+        assert_eq!(woven("a b c", "a #about-b b c", "a c", SamePlace::KeepBoth), None);
     }
 }

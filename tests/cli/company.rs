@@ -84,17 +84,43 @@ fn an_override_extends_the_template_below_it_and_folders_lie_in_order() {
 }
 
 #[test]
+fn a_block_on_one_line_still_ends_it() {
+    let sandbox = Sandbox::with_crate();
+    sandbox.write(
+        DOCKERFILE,
+        "{% extends 'Dockerfile.tera' %}{% block base %}FROM acme{% endblock %}",
+    );
+    sandbox.regenerate("").exits(0);
+    assert!(sandbox.read("c/Dockerfile").contains("\nFROM acme\nCOPY "));
+}
+
+#[test]
+fn a_setting_that_an_override_passes_over_gets_a_warning() {
+    let sandbox = Sandbox::with_crate();
+    sandbox.write("t/config/rbac/manager.yaml.tera", "kind: ClusterRole\n");
+    sandbox.append(
+        "c/orc.toml",
+        "[[crate.rbac]]\napi-groups = ['']\nresources = ['pods']\nverbs = ['get']\n",
+    );
+    sandbox
+        .regenerate("")
+        .exits(0)
+        .says("the template of config/rbac/manager.yaml does not use `rbac`");
+}
+
+#[test]
 fn every_template_can_be_extended_and_then_gives_the_same() {
     let sandbox = Sandbox::new();
     sandbox.run("scaffold --kind Network --out c --runtime-path rt --helm").exits(0);
     sandbox.run("templates export t").exits(0);
     let names = sandbox.files("t").into_keys();
-    let crd = "config/crd/[kind.plural].yaml.tera";
     for name in names.filter(|name| name.ends_with(".tera") && !name.starts_with("_partials")) {
         sandbox.write(&format!("t/{name}"), format!("{{% extends \"{name}\" %}}\n"));
     }
     sandbox.run_untouched("regenerate --out c --templates t").exits(2).says("cannot use `extends`");
-    sandbox.replace(&format!("t/{crd}"), "extends", "include");
+    for included in ["config/crd/[kind.plural].yaml.tera", "chart/values.schema.json.tera"] {
+        sandbox.replace(&format!("t/{included}"), "extends", "include");
+    }
     let report = sandbox.regenerate("--templates t --format json").exits(0).json();
     assert_eq!(report["files"].as_array().unwrap().len(), 1, "{}", report["files"]);
 }

@@ -139,8 +139,51 @@ fn an_edit_made_during_the_merge_is_kept() {
     sandbox.git("merge a").exits(1);
     sandbox.keep_both_settings();
     sandbox.replace(MODULES, "One module", "Just one module");
+    let (tests, skipped) = ("c/tests/kinds/main.rs", "#[rustfmt::skip]\nmod domain;");
+    sandbox.replace(tests, skipped, "mod domain;");
     sandbox.regenerate("").exits(0);
+    assert!(!sandbox.read(tests).contains(skipped));
     assert!(sandbox.read(MODULES).contains("Just one module"));
+}
+
+#[test]
+fn kinds_that_git_takes_for_each_others_new_names_stay_apart() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.run(&format!("{SCAFFOLD} KeyPair")).exits(0);
+    sandbox.commit();
+    for (branch, kind) in [("a", "ServerGroup"), ("b", "Flavor")] {
+        sandbox.on_branch(branch, || {
+            sandbox.run("remove --out c KeyPair").exits(0);
+            sandbox.run(&format!("{SCAFFOLD} {kind}")).exits(0);
+        });
+    }
+    sandbox.git("merge a").exits(1).says("rename/rename");
+    sandbox.keep_both_settings();
+    sandbox.regenerate("").exits(0);
+    sandbox.write("alone/orc.toml", sandbox.read("c/orc.toml"));
+    sandbox.run("regenerate --out alone").exits(0);
+    sandbox.assert_same("c", "alone");
+}
+
+#[test]
+fn an_edit_follows_a_file_that_the_other_branch_has_moved() {
+    let sandbox = Sandbox::with_repository();
+    let code = |name: &str, lines: usize| -> String {
+        (0..lines).map(|line| format!("pub fn {name}_function_{line}() {{}}\n")).collect()
+    };
+    sandbox.write("t/src/old.rs.tera", code("old", 6));
+    sandbox.regenerate("").exits(0);
+    sandbox.commit();
+    sandbox.on_branch("a", || {
+        sandbox.delete("t/src/old.rs.tera");
+        sandbox.write("t/src/all.rs.tera", code("first", 20) + &code("old", 6));
+        sandbox.regenerate("").exits(0);
+    });
+    sandbox.on_branch("b", || sandbox.replace("c/src/old.rs", "_3() {}", "_3() { mine() }"));
+    sandbox.git("merge a").exits(1).says("modify/delete");
+    sandbox.regenerate("").exits(0);
+    assert!(sandbox.read("c/src/all.rs").contains("mine()") && !sandbox.exists("c/src/old.rs"));
+    sandbox.run_untouched("regenerate --out c").exits(0);
 }
 
 #[test]

@@ -46,7 +46,11 @@ fn only_what_a_command_cannot_do_without_is_asked_once_it_has_a_kind() {
     let sandbox = Sandbox::new();
     sandbox.write("shop.yaml", include_str!("../../src/catalog/shop.yaml"));
     for (out, flags, questions) in [
-        ("a", "--kind Shelf --openapi shop.yaml", &[("API group", "a.example.com")][..]),
+        (
+            "a",
+            "--kind Shelf --openapi shop.yaml",
+            &[("API group", "A"), ("is no valid", "a.example.com")][..],
+        ),
         ("b", "--client-crate redis@1", &[("Kind", "Key"), ("API group", "b.example.com")]),
         ("c", "--custom --kind Rule", &[("service", "network"), ("path", "fwaas/firewall_rules")]),
     ] {

@@ -86,7 +86,7 @@ fn an_override_that_would_drop_the_earlier_name_is_refused() {
         "c/orc.toml",
         "fields.description = { rename = 'a', renamed-from = 'description' }\n",
     );
-    sandbox.run_untouched("regenerate --out c").exits(2).says("does not use earlier names");
+    sandbox.run_untouched("regenerate --out c").exits(2).says("does not use `renamed-from`");
 }
 
 #[test]
@@ -123,4 +123,19 @@ fn a_rule_that_only_gains_a_choice_is_not() {
     for dependencies in ["Subnet,Network", "Port", "Project"] {
         sandbox.run(&format!("{command} {dependencies}")).exits(0);
     }
+}
+
+#[test]
+fn a_rename_reaches_the_status_and_spares_the_catalogs_code() {
+    let rename = |kind: &str, wire: &str, old: &str| {
+        let sandbox = Sandbox::new();
+        let command = format!("scaffold --kind {kind} --out c --runtime-path rt");
+        sandbox.run(&command).exits(0);
+        sandbox.run(&format!(
+            "{command} --set fields.{wire}.rename=other --set fields.{wire}.renamed-from={old}"
+        ))
+    };
+    rename("Port", "network_id", "networkRef").exits(0);
+    rename("L7Policy", "position", "position").exits(2).says("relies on `position`");
+    rename("Subnet", "router_id", "routerRef").exits(2).says("relies on `router_id`");
 }

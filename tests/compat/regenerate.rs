@@ -54,3 +54,17 @@ fn has_edit(text: &str, hunk: &Hunk<str>) -> bool {
         Line::Context(_) => true,
     })
 }
+
+/// Users override one template, and not all. A part that is shared must not need a newer sibling.
+#[test]
+fn each_old_partial_works_beside_todays_templates() {
+    for release in Release::all() {
+        let tree = release.made();
+        for partial in files(&tree.path("built-in-templates/_partials")) {
+            let name = format!("_partials/{}", partial.display());
+            tree.write(&format!("one/{name}"), &tree.read(&format!("built-in-templates/{name}")));
+            tree.run(BINARY, "regenerate --out cloud --templates one --dry-run").succeeds();
+            std::fs::remove_dir_all(tree.path("one")).unwrap();
+        }
+    }
+}

@@ -179,5 +179,5 @@ fn an_actuator_template_that_ignores_the_operations_is_refused() {
     std::fs::write(folder.join("actuator.rs.tera"), "//! {{ kind.name }}\n").unwrap();
     let config = format!("{HEAD}templates = \"own\"\n[kinds.Network]\noperations.delete = false");
     let problems = Generator::new(&config).dir(dir.path()).render().unwrap_err();
-    assert!(problems.to_string().contains("does not use these operations"), "{problems}");
+    assert!(problems.to_string().contains("does not use `operations`"), "{problems}");
 }

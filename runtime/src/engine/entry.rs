@@ -92,7 +92,7 @@ impl Entry {
         let available = is(Condition::AVAILABLE, "True");
         let id = status.id.clone().filter(|_| available);
         let offer = id.map(|id| {
-            let current = controller.map(|controller| controller.with_current_status(&record));
+            let current = controller.map(|controller| controller.with_whole_status(&record));
             Offer::new(
                 id,
                 current.as_deref().unwrap_or(&record),

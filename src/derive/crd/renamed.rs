@@ -66,14 +66,15 @@ fn below(node: &mut Node, renamed: &Renamed, rest: &[String]) {
 /// `rule`, wherever it reads the field through `root`.
 fn for_every_name(rule: &str, root: &str, within: &[String], renamed: &Renamed) -> String {
     let path = |name: &str| reach(root, within.iter().map(String::as_str).chain([name]));
-    let field = path(&renamed.to).1;
-    let keys = regex_lite::escape(&field[root.len()..]);
-    let pattern = format!(r"(has\()?((?:\bdyn\({root}\)|\b{root})){keys}\b(\))?");
+    // A field may also be selected as optional, with `.?`.
+    let outer: String = within.iter().map(|key| format!(r"\.\??{}", naming::cel(key))).collect();
+    let own = naming::cel(&renamed.to);
+    let pattern = format!(r"(has\()?((?:\bdyn\({root}\)|\b{root}){outer}\.\??){own}\b(\))?");
     let pattern = Regex::new(&pattern).expect("the pattern is valid");
     let is_test = |found: &Captures| found.get(1).is_some() && found.get(3).is_some();
     let spelt = |found: &Captures, name: &str| {
         let group = |index| found.get(index).map_or("", |it| it.as_str());
-        [group(1), group(2), &path(name).1[root.len()..], group(3)].concat()
+        [group(1), group(2), &naming::cel(name), group(3)].concat()
     };
     if pattern.captures_iter(rule).all(|found| is_test(&found)) {
         let any = |found: &Captures| {
@@ -142,9 +143,12 @@ fn beside(object: &mut Node, renamed: &Renamed) {
                     object.all_of.push(Node { not, ..Node::default() });
                 }
                 (true, Some(_)) => {}
+                // What the API server fills in may not equal the default as it is written.
+                (false, Some(default)) if !is_plain(default, &copy) => {}
                 (false, _) => {
                     let (newer_field, old_field) = (select(newer), select(old));
-                    let others = [newer_field.clone()].into_iter().chain(default.map(literal));
+                    let default = default.map(|it| format!("dyn({it})"));
+                    let others = [newer_field.clone()].into_iter().chain(default);
                     let others: Vec<_> =
                         others.map(|it| format!("[{old_field}] == [{it}]")).collect();
                     let rule = format!(
@@ -159,18 +163,7 @@ fn beside(object: &mut Node, renamed: &Renamed) {
     }
 }
 
-/// A JSON value in CEL. The API server wants the items of a literal to have one type.
-fn literal(value: &Value) -> String {
-    let inner = match value {
-        Value::Array(items) => {
-            format!("[{}]", Vec::from_iter(items.iter().map(literal)).join(", "))
-        }
-        Value::Object(fields) => {
-            let field =
-                |(key, it): (&String, _)| format!("{}: {}", Value::from(&**key), literal(it));
-            format!("{{{}}}", Vec::from_iter(fields.iter().map(field)).join(", "))
-        }
-        scalar => scalar.to_string(),
-    };
-    format!("dyn({inner})")
+/// Whether CEL reads the value of `field` as JSON does, and not as a time, say.
+fn is_plain(value: &Value, field: &Node) -> bool {
+    value.is_boolean() || value.is_i64() || (value.is_string() && field.format.is_none())
 }

@@ -34,7 +34,14 @@ pub fn conflicts(subject: &Subject<'_>, builtin: &Builtin) -> Vec<Problem> {
             || field.values.is_some()
             || field.ty.is_some();
         let renamed = listed(path).and_then(|field| field.rename.as_deref()).unwrap_or(path);
-        reshapes && listed(path) != Some(field) && (uses(path) || uses(renamed))
+        let as_reference = [("_id", "_ref"), ("_ids", "_refs")]
+            .iter()
+            .filter_map(|(id, reference)| Some(format!("{}{reference}", path.strip_suffix(id)?)));
+        let earlier = field.renamed_from.iter().flat_map(|it| it.0.clone());
+        let mut derived = as_reference.filter(|_| field.rename.is_some()).chain(earlier);
+        reshapes
+            && listed(path) != Some(field)
+            && (uses(path) || uses(renamed) || derived.any(|name| uses(&name)))
     });
     let problem = |(path, _): (&String, _)| {
         let message = format!("the `builtin.rs` of {} relies on `{path}` as it is", subject.kind());

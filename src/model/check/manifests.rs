@@ -50,10 +50,11 @@ pub fn settings(config: &Config) -> Vec<Problem> {
         problems.push(Problem::new("the header has a control character").at(["crate", "header"]));
     }
     if let Some(path) = &package.workspace_member
-        && let Err(why) = check_path(path)
+        && check_path(path).is_err()
     {
         let help = "write the crate's path from the workspace's root, like `crates/my-controller`";
-        let problem = Problem::new(format!("`{path}` {why}")).help(help);
+        let problem =
+            Problem::new(format!("`{path}` is no plain path inside the workspace")).help(help);
         problems.push(problem.at(["crate", "workspace-member"]));
     }
     problems

@@ -7,7 +7,7 @@ use crate::problem::{Problem, quoted};
 use crate::stages::config::Config;
 use crate::stages::model::DEFAULT_GROUP;
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{Dependency, Kind, Target};
+use crate::stages::model::kind::{Dependency, Kind, Renamed, Section, Target};
 
 /// Leaves room for the longest ending that names of Kubernetes objects get.
 const MAX_NAME: usize = 48;
@@ -43,12 +43,14 @@ pub fn settings(config: &Config) -> Vec<Problem> {
         let problem = Problem::new(format!("the crate cannot be called `{name}`"));
         problems.push(problem.help(format!("try `{name}-controller`")).at(["crate", "name"]));
     }
-    problems
-        .extend(config.package.group.as_deref().and_then(group).map(|p| p.at(["crate", "group"])));
+    problems.extend(
+        config.package.group.as_deref().and_then(fault_of_group).map(|p| p.at(["crate", "group"])),
+    );
     problems.extend(api(config));
     for (kind, external) in &config.external {
-        problems
-            .extend(group(&external.group).map(|problem| problem.at(["external", kind, "group"])));
+        problems.extend(
+            fault_of_group(&external.group).map(|problem| problem.at(["external", kind, "group"])),
+        );
     }
     if config.kinds.is_empty() {
         problems.push(
@@ -150,6 +152,9 @@ pub fn referred_fields(config: &Config, kinds: &[Kind], borrowed: &[Kind]) -> Ve
             .filter(|(name, shape)| name.group.is_none() && matches!(shape, Shape::String(_)))
             .map(|(name, _)| name.json)
             .collect();
+        let is_shown = |it: &&Renamed| it.part == Section::Status && it.within.is_empty();
+        let mut renamed = other.renamed.iter().filter(is_shown);
+        let by = renamed.find(|it| it.from.contains(by)).map_or(by, |it| &it.to);
         (!texts.contains(by)).then(|| {
             Problem::new(format!("`status.resource` of {} has no text `{by}`", other.name()))
                 .suggest(by, &texts)
@@ -172,7 +177,8 @@ pub fn is_dns_label(text: &str) -> bool {
         && !text.ends_with('-')
 }
 
-fn group(group: &str) -> Option<Problem> {
+/// Why a crate cannot have this API group, if it cannot.
+pub fn fault_of_group(group: &str) -> Option<Problem> {
     // A field manager is `<group>/<kind>controller/finalizer`, and has at most 128 characters.
     const MAX_GROUP: usize = 59;
     let is_under = |domain: &&str| group == *domain || group.ends_with(&format!(".{domain}"));

@@ -1,5 +1,6 @@
 //! Fits the catalog's code for a kind into the crate.
 
+use crate::problem::{Place, Problem};
 use crate::rust_source::RustSource;
 use crate::stages::model::kind::Builtin;
 use crate::stages::model::resource::Subject;
@@ -23,7 +24,13 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Builtin {
         items: code.public_items(),
     };
     let conflicts = check::builtin::conflicts(subject, &builtin);
-    match conflicts.first().filter(|_| source.starts_with(OPTIONAL)) {
+    // A field that keeps its earlier name has stored objects, which must be treated as before.
+    let keeps_name = |conflict: &Problem| {
+        let is_at = |path: &String| matches!(&conflict.place, Place::Setting(keys) if keys.last() == Some(path));
+        subject.user.fields.iter().any(|(path, field)| field.renamed_from.is_some() && is_at(path))
+    };
+    let is_optional = source.starts_with(OPTIONAL) && !conflicts.iter().any(keeps_name);
+    match conflicts.first().filter(|_| is_optional) {
         Some(conflict) => {
             report.note(subject.kind(), format!("{}, so that file is left out", conflict.message));
             Builtin::default()

@@ -139,7 +139,7 @@ pub(super) fn lower(
         outputs,
         filters,
     };
-    kind.renamed = renamed::decide(subject, &kind);
+    kind.renamed = renamed::decide(subject, directory, &kind);
     mention_other_name(subject, report);
     custom::mention_assumptions(subject, directory, &kind, report);
     operations::mention_limits(subject, &kind, report);

@@ -1,9 +1,15 @@
 //! Finds every place where a field with `renamed-from` has had another name.
 
+use std::collections::BTreeMap;
+
+use super::names::Names;
+use super::{references, spec, status};
 use crate::field_path::FieldPath;
 use crate::naming;
+use crate::stages::model::Report;
 use crate::stages::model::kind::shape::Name;
 use crate::stages::model::kind::{FilterTest, Input, Kind, Output, Renamed, Section};
+use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::resource::Subject;
 
 /// The object whose fields are being looked at.
@@ -14,17 +20,31 @@ struct Holder {
     is_in_list: bool,
 }
 
+/// The names that fields have without the user's `rename`, by their paths on the wire.
+#[derive(Default)]
+struct Usual {
+    spec: BTreeMap<String, String>,
+    status: BTreeMap<String, String>,
+    echoes: BTreeMap<String, String>,
+}
+
 struct Finder<'a> {
     subject: &'a Subject<'a>,
+    usual: Usual,
     found: Vec<Renamed>,
 }
 
 /// The renamed fields of `kind`, outer ones first.
-pub(super) fn decide(subject: &Subject<'_>, kind: &Kind) -> Vec<Renamed> {
-    let mut finder = Finder { subject, found: Vec::new() };
+pub(super) fn decide(
+    subject: &Subject<'_>,
+    directory: &Directory<'_>,
+    kind: &Kind,
+) -> Vec<Renamed> {
     if subject.settings.fields.values().all(|field| field.renamed_from.is_none()) {
         return Vec::new();
     }
+    let usual = Usual::of(subject, directory, kind).unwrap_or_default();
+    let mut finder = Finder { subject, usual, found: Vec::new() };
     let top = Holder::default();
     finder.inputs(&kind.inputs, &top);
     // The filters for tags have names of their own.
@@ -32,6 +52,8 @@ pub(super) fn decide(subject: &Subject<'_>, kind: &Kind) -> Vec<Renamed> {
         finder.add(Section::Filter, &top, &filter.wire, &filter.name, |old| Some(old.to_owned()));
     }
     finder.outputs(&kind.outputs, &top);
+    // An echo may share its wire name with the field that holds it.
+    finder.usual.status = std::mem::take(&mut finder.usual.echoes);
     kind.echoes.iter().for_each(|echo| finder.status(&top, &echo.wire, &echo.status));
     let applied = applied(kind, &finder.found);
     [finder.found, applied].concat()
@@ -59,8 +81,12 @@ impl Finder<'_> {
         let path = format!("{}{wire}", holder.wire);
         let is_ours = |it: &&Renamed| it.part == Section::Spec && it.wire == path;
         let in_spec = self.found.iter().find(is_ours).map(|it| it.to.clone());
-        self.add(Section::Status, holder, wire, name, |old| match &in_spec {
-            Some(new) if *new != name.json => {
+        let usual = self.usual.spec.get(&path).cloned().zip(self.usual.status.get(&path).cloned());
+        self.add(Section::Status, holder, wire, name, |old| match (&usual, &in_spec) {
+            (Some((spec, status)), _) if spec == old => {
+                Some(status.clone()).filter(|it| *it != name.json)
+            }
+            (_, Some(new)) if *new != name.json => {
                 (as_id(new)? == name.json).then(|| as_id(old).unwrap_or_else(|| old.to_owned()))
             }
             _ => Some(old.to_owned()),
@@ -83,6 +109,45 @@ impl Finder<'_> {
             let within = holder.keys.iter().chain(&name.group).cloned().collect();
             let (to, is_in_list) = (name.json.clone(), holder.is_in_list);
             self.found.push(Renamed { part, within, from, to, is_in_list, wire });
+        }
+    }
+}
+
+impl Usual {
+    fn of(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Option<Self> {
+        let mut settings = subject.user.clone();
+        settings
+            .fields
+            .values_mut()
+            .filter(|it| it.renamed_from.is_some())
+            .for_each(|it| it.rename = None);
+        let subject = Subject::new(directory.catalog, subject.identity, &settings).ok()?;
+        let bindings = references::bind(&subject, directory, &mut Report::default());
+        let mut names = Names::new(subject.kind());
+        let inputs = spec::decide(&subject, &bindings, &mut names);
+        let mut usual = Self::default();
+        usual.add_inputs(&inputs, "");
+        usual.add_outputs(
+            &status::decide(&subject, directory, &kind.collection.id_field, &mut names),
+            "",
+        );
+        for echo in status::echoes(&subject, directory, &inputs) {
+            usual.echoes.insert(echo.wire, echo.status.json);
+        }
+        Some(usual)
+    }
+
+    fn add_inputs(&mut self, inputs: &[Input], prefix: &str) {
+        for input in inputs {
+            self.spec.insert(format!("{prefix}{}", input.wire), input.name.json.clone());
+            self.add_inputs(input.shape.fields(), &format!("{prefix}{}.", input.wire));
+        }
+    }
+
+    fn add_outputs(&mut self, outputs: &[Output], prefix: &str) {
+        for (output, name) in outputs.iter().filter_map(|it| Some((it, it.status.as_ref()?))) {
+            self.status.insert(format!("{prefix}{}", output.wire), name.json.clone());
+            self.add_outputs(output.shape.fields(), &format!("{prefix}{}.", output.wire));
         }
     }
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Templates, layout};
 use crate::problem::Problem;
+use crate::text;
 use crate::writer::{Bases, Hash, Merged, Wanted, merge};
 
 /// What was exported to a folder.
@@ -23,7 +24,7 @@ impl Exported {
     /// A folder without a record has had nothing exported to it.
     pub fn to(dir: &Path) -> Self {
         let record = fs::read_to_string(dir.join(Self::RECORD)).unwrap_or_default();
-        Self { dir: dir.to_owned(), bases: Bases::parse(&record) }
+        Self { dir: dir.to_owned(), bases: Bases::parse(&text::normalize(&record)) }
     }
 
     /// `text` with the changes to the built-in template `name`. Nothing if it follows none, or if
@@ -31,7 +32,9 @@ impl Exported {
     pub fn merged(&self, name: &str, text: &str, builtin: &Templates) -> Option<Merged> {
         let (now, hash) = (builtin.text(name)?, *self.bases.by_path().get(name)?.last()?);
         // One that is switched off, or builds on another, is no copy any more.
-        let is_copy = !text.trim().is_empty() && !layout::extends(text);
+        let names_itself =
+            layout::named_templates(text).into_iter().any(|at| text[at].ends_with(name));
+        let is_copy = !text.trim().is_empty() && !layout::extends(text) && !names_itself;
         let base = self.bases.text(hash).filter(|base| is_copy && base != now)?;
         Some(merge(Some(&base), text, now))
     }
@@ -44,6 +47,11 @@ impl Exported {
         builtin: &Templates,
     ) -> Result<String, Problem> {
         match self.merged(name, &text, builtin) {
+            None if self.is_damaged(name) => {
+                let record = self.dir.join(Self::RECORD);
+                Err(Problem::new(format!("`{}` is damaged at `{name}`", record.display()))
+                    .help("restore it from version control, or delete that line"))
+            }
             None => Ok(text),
             Some(Merged::Clean(text)) => Ok(text),
             Some(Merged::Conflict(_)) => {
@@ -55,6 +63,11 @@ impl Exported {
                 )))
             }
         }
+    }
+
+    fn is_damaged(&self, name: &str) -> bool {
+        let hashes = self.bases.by_path().remove(name).unwrap_or_default();
+        hashes.into_iter().any(|hash| self.bases.text(hash).is_none())
     }
 
     /// Whether the template was exported, and has not been written by hand.

@@ -2,7 +2,7 @@
 
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
-use super::yaml;
+use super::{cargo_lock, yaml};
 use crate::markdown;
 
 pub fn register(tera: &mut Tera) {
@@ -17,7 +17,10 @@ pub fn register(tera: &mut Tera) {
         let prefix = arguments.get::<&str>("prefix")?.unwrap_or("/// ");
         Ok::<_, Error>(comment(text, prefix, arguments.get::<usize>("width")?.unwrap_or(100)))
     });
-    tera.register_filter("cargo_lock", |text: &str, _: Kwargs, _: &State| cargo_lock(text));
+    tera.register_filter("whole_lines", |text: &str, _: Kwargs, _: &State| {
+        format!("{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" })
+    });
+    tera.register_filter("cargo_lock", |text: &str, _: Kwargs, _: &State| cargo_lock::tidy(text));
     tera.register_filter("cell", |value: &Value, _: Kwargs, _: &State| {
         Ok::<_, Error>(cell(&defined(value)?.to_string()))
     });
@@ -67,24 +70,6 @@ fn comment(text: &str, prefix: &str, width: usize) -> String {
     }
     let prefixed = |line: &String| format!("{prefix}{line}").trim_end().to_owned();
     lines.iter().map(prefixed).collect::<Vec<_>>().join("\n")
-}
-
-/// A lock file in cargo's order. With any other, the first command would write it again.
-fn cargo_lock(text: &str) -> String {
-    fn name(package: &str) -> Option<&str> {
-        package.strip_prefix("[[package]]\nname = \"")?.split('"').next()
-    }
-    let sorted = |package: &str| match package.split_once("dependencies = [\n") {
-        Some((head, list)) => {
-            let mut list: Vec<_> = list.lines().filter(|line| *line != "]").collect();
-            list.sort_by_key(|line| line.trim_start_matches([' ', '"']).split([' ', '"']).next());
-            format!("{head}dependencies = [\n{}\n]", list.join("\n"))
-        }
-        None => package.to_owned(),
-    };
-    let mut packages: Vec<_> = text.trim().split("\n\n").collect();
-    packages.sort_by_key(|package| name(package));
-    packages.into_iter().map(sorted).collect::<Vec<_>>().join("\n\n")
 }
 
 /// One line of plain Markdown, with nothing that would end a table's cell.

@@ -29,6 +29,25 @@ pub fn hide_tag_lines(source: &str) -> String {
     out
 }
 
+/// `source`, whose tag lines are hidden, with a line end after whatever replaces a block of whole lines.
+pub fn ending_blocks(source: &str) -> String {
+    let (mut out, mut copied, mut open) = (String::new(), 0, Vec::new());
+    for tag in if extends(source) { Vec::new() } else { tags(source) } {
+        let text = &source[tag.clone()];
+        let (before, after) = match keyword(text) {
+            Some("block") => {
+                open.push(split(text).1.ends_with('\n'));
+                (if open.last() == Some(&true) { "{% filter whole_lines %}" } else { "" }, "")
+            }
+            Some("endblock") if open.pop() == Some(true) => ("", "{% endfilter %}"),
+            _ => continue,
+        };
+        out.extend([&source[copied..tag.start], before, text, after]);
+        copied = tag.end;
+    }
+    out + &source[copied..]
+}
+
 /// Where `source` names the templates that it extends or includes.
 pub fn named_templates(source: &str) -> Vec<Range<usize>> {
     let named = |tag: Range<usize>| {

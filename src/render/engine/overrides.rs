@@ -42,9 +42,12 @@ pub fn read<'a>(
         return found;
     }
     let exported = Exported::to(dir);
-    // Editors keep their locks beside a file as `.#name`.
-    let is_lock =
-        |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".#"));
+    // Editors keep their locks beside a file as `.#name`, and macOS its attributes as `._name`.
+    let is_lock = |path: &Path| {
+        path.file_name().is_some_and(|name| {
+            [".#", "._"].iter().any(|it| name.to_string_lossy().starts_with(it))
+        })
+    };
     let walk = WalkDir::new(dir).follow_links(true).min_depth(1).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
         let file = match entry {
@@ -81,6 +84,7 @@ pub fn is_template(name: &str) -> bool {
 fn is_the_folders_own(name: &str) -> bool {
     let last = name.rsplit('/').next().unwrap_or(name);
     ["README.md", ".gitignore", ".gitattributes", Exported::RECORD].contains(&name)
+        || name.starts_with(".github/")
         || [".DS_Store", "Thumbs.db", ".gitkeep"].contains(&last)
         || ["~", ".swp", "#"].iter().any(|end| last.ends_with(end))
 }

@@ -31,8 +31,9 @@ pub struct Templates {
 #[derive(Debug, Clone)]
 struct Source {
     text: Cow<'static, str>,
-    /// The user's file, if it is not built in.
-    file: Option<String>,
+    /// What messages call it: the user's file, or its name if it is built in.
+    origin: String,
+    is_users: bool,
     is_executable: bool,
     /// Where it names itself to mean the template that it overrides, and Tera's name for that one.
     /// The two are equally long, so that Tera's errors point at the right place.
@@ -45,7 +46,7 @@ impl Templates {
     pub fn builtin() -> Self {
         let files = embedded(&BUILTIN).into_iter().filter(|(name, _)| overrides::is_template(name));
         Self {
-            top: files.map(|(name, text)| (name, Source::builtin(text))).collect(),
+            top: files.map(|(name, text)| (name.clone(), Source::builtin(&name, text))).collect(),
             ..Self::default()
         }
     }
@@ -99,12 +100,16 @@ impl Templates {
 
     /// What to call a template in a message: its file, if it is a user's.
     pub(super) fn origin<'a>(&'a self, name: &'a str) -> &'a str {
-        self.get(name).and_then(|source| source.file.as_deref()).unwrap_or(name)
+        self.get(name).map_or(name, |source| &source.origin)
     }
 
     /// Whether a template is a user's, and not built in.
     pub(super) fn is_users(&self, name: &str) -> bool {
-        self.get(name).is_some_and(|source| source.file.is_some())
+        self.get(name).is_some_and(|source| source.is_users)
+    }
+
+    pub(super) fn is_overridden(&self, name: &str) -> bool {
+        self.below.contains_key(name)
     }
 
     pub(super) fn is_executable(&self, name: &str) -> bool {
@@ -117,7 +122,7 @@ impl Templates {
 
     /// Tera would include nothing of a template that extends another.
     fn included_heirs(&self) -> Vec<Problem> {
-        let is_heir = |it: &Source| it.file.is_some() && layout::extends(&it.text);
+        let is_heir = |it: &Source| it.is_users && layout::extends(&it.text);
         if !self.top.values().chain(self.below.values()).any(is_heir) {
             return Vec::new();
         }
@@ -130,7 +135,7 @@ impl Templates {
                 Problem::new(format!(
                     "`{name}` includes `{heir}`, which therefore cannot use `extends`"
                 ))
-                .help("to add to a template, `include` it by its own name")
+                .help("use `include` in both, or `extends` in both")
             }));
         }
         problems
@@ -162,23 +167,31 @@ impl Templates {
                 aliases.push((at, alias));
             }
         }
-        self.top
-            .insert(name, Source { text: text.into(), file: Some(file), is_executable, aliases });
+        self.top.insert(
+            name,
+            Source { text: text.into(), origin: file, is_users: true, is_executable, aliases },
+        );
         Ok(())
     }
 
     #[cfg(test)]
     pub(super) fn only(sources: &[(&str, &'static str)]) -> Self {
         let source = |(name, text): &(&str, &'static str)| {
-            ((*name).to_owned(), Source::builtin((*text).into()))
+            ((*name).to_owned(), Source::builtin(name, (*text).into()))
         };
         Self { top: sources.iter().map(source).collect(), ..Self::default() }
     }
 }
 
 impl Source {
-    fn builtin(text: Cow<'static, str>) -> Self {
-        Self { text, file: None, is_executable: false, aliases: Vec::new() }
+    fn builtin(name: &str, text: Cow<'static, str>) -> Self {
+        Self {
+            text,
+            origin: name.to_owned(),
+            is_users: false,
+            is_executable: false,
+            aliases: Vec::new(),
+        }
     }
 }
 

@@ -56,6 +56,11 @@ pub struct Schema {
     pub max_items: Option<f64>,
     #[serde(rename = "x-kubernetes-validations")]
     pub rules: Vec<Rule>,
+    #[serde(rename = "x-kubernetes-preserve-unknown-fields")]
+    pub is_free_form: bool,
+    pub all_of: Vec<Schema>,
+    pub any_of: Vec<Schema>,
+    pub not: Option<Box<Schema>>,
 }
 
 #[derive(Deserialize)]
@@ -118,11 +123,50 @@ impl Schema {
             path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
         let (name, field) = new.properties.iter().find(|(name, _)| naming::cel(name) == key)?;
         match (self.properties.get(name), rest) {
-            (Some(old), Some(rest)) => old.always_has(rest, field),
+            (Some(old), Some(rest)) => {
+                let (old, field) =
+                    old.items.as_deref().zip(field.items.as_deref()).unwrap_or((old, field));
+                let is_there = self.required.contains(name);
+                old.always_has(rest, field).filter(|has| is_there || !has)
+            }
             (_, None) if field.default.is_some() || self.required.contains(name) => Some(true),
             (None, _) if field.default.is_none() => Some(false),
             _ => None,
         }
+    }
+
+    /// Its rules, with their messages. `allOf` is what stands in for some inside a list.
+    pub fn conditions(&self) -> Vec<(String, String)> {
+        let rules = self.rules.iter().filter(|it| !it.freezes() && it.field_path.is_none());
+        let rules =
+            rules.map(|it| (it.rule.clone(), it.message.as_ref().unwrap_or(&it.rule).clone()));
+        rules.chain(self.all_of.iter().map(|it| (it.as_rule(), it.as_rule()))).collect()
+    }
+
+    fn as_rule(&self) -> String {
+        let has = self.required.iter().map(|name| format!("has(self.{})", naming::cel(name)));
+        let any = Vec::from_iter(self.any_of.iter().map(Self::as_rule)).join(" || ");
+        let any = (!any.is_empty()).then(|| format!("({any})"));
+        let not = self.not.as_ref().map(|it| format!("!({})", it.as_rule()));
+        Vec::from_iter(has.chain(any).chain(not)).join(" && ")
+    }
+
+    /// Whether it keeps keys that it does not name, and `new` drops or types them.
+    pub fn is_closed_by(&self, new: &Self) -> bool {
+        let is_map = |it: &Self| it.additional_properties.is_some();
+        !new.is_free_form && (self.is_free_form || (is_map(self) && !is_map(new)))
+    }
+
+    /// A field whose default `new` has on another field that was there before. Stored objects have
+    /// it filled in, so it would count as their value.
+    pub fn moved_default<'a>(&'a self, new: &Self) -> Option<&'a String> {
+        let changes = self.properties.iter().filter_map(|(name, old)| {
+            Some((name, &old.default, &new.properties.get(name)?.default))
+        });
+        let changes: Vec<_> =
+            changes.filter(|(_, old, new)| old.is_some() != new.is_some()).collect();
+        let is_taken = |value| changes.iter().any(|(_, _, new)| *new == value);
+        changes.iter().find(|(_, old, _)| old.is_some() && is_taken(*old)).map(|(name, ..)| *name)
     }
 
     pub fn is_tighter_than(&self, old: &Self) -> bool {

@@ -95,10 +95,13 @@ fn compare(path: &str, old: &Schema, new: &Schema, held: [&Held; 2], found: &mut
     if held[1].is_whole() && !held[0].is_whole() && old.properties.is_empty() {
         return found.push(format!("`{path}` becomes immutable"));
     }
-    let before: Vec<_> = old.rules.iter().map(|it| it.rule.as_str()).collect();
-    for rule in new.rules.iter().filter(|it| !it.freezes() && it.field_path.is_none()) {
-        if !rules::follows(&rule.rule, &before, |path| old.always_has(path, new)) {
-            let message = rule.message.as_ref().unwrap_or(&rule.rule);
+    if old.is_closed_by(new) && new.r#type.is_some() {
+        found.push(format!("`{path}` no longer takes any key and value"));
+    }
+    let before = old.conditions();
+    let before: Vec<_> = before.iter().map(|(rule, _)| rule.as_str()).collect();
+    for (rule, message) in new.conditions() {
+        if !rules::follows(&rule, &before, |path| old.always_has(path, new)) {
             found.push(format!("`{path}` has a new rule: {message}"));
         }
     }
@@ -112,6 +115,8 @@ fn compare(path: &str, old: &Schema, new: &Schema, held: [&Held; 2], found: &mut
             None => found.push(format!("`{}` is removed", field(name))),
         }
     }
+    let moved = old.moved_default(new).map(|name| field(name));
+    found.extend(moved.map(|name| format!("the default of `{name}` moves to another name")));
     let has_default =
         |name: &String| new.properties.get(name).is_some_and(|schema| schema.default.is_some());
     let required =
@@ -194,6 +199,30 @@ mod tests {
         let ruled = |rule| format!("{{properties: {{a: {{}}, b: {{}}}}, {}}}", rules(rule));
         check(open, &ruled("has(self.a)"), &["`spec` has a new rule: has(self.a)"]);
         check(open, &ruled("!has(self.b) || has(self.a)"), &[]);
+    }
+
+    #[test]
+    fn closing_an_object_or_moving_a_default_breaks() {
+        let free = "{type: object, x-kubernetes-preserve-unknown-fields: true}";
+        let map = "{type: object, additionalProperties: {type: string}}";
+        let closed = "{type: object, properties: {a: {}}}";
+        for (before, after) in [(free, map), (free, closed), (map, closed)] {
+            check(before, after, &["`spec` no longer takes any key and value"]);
+        }
+        check(map, free, &[]);
+        check(
+            "{properties: {a: {default: 1}, b: {}}}",
+            "{properties: {a: {}, b: {default: 1}}}",
+            &["the default of `spec.a` moves to another name"],
+        );
+        let either =
+            "{properties: {a: {}, b: {}}, allOf: [{anyOf: [{required: [a]}, {required: [b]}]}]}";
+        check("{properties: {a: {}}, required: [a]}", either, &[]);
+        check(
+            "{properties: {a: {}}}",
+            either,
+            &["`spec` has a new rule: (has(self.a) || has(self.b))"],
+        );
     }
 
     #[test]

@@ -7,7 +7,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-/// The most cases that are tried for one rule, and the deepest nesting. Beyond them it counts as new.
+/// The most cases that are tried for one rule, its deepest nesting, and the most facts in one case.
+/// Beyond them it counts as new.
 const MOST_STEPS: usize = 20_000;
 const MOST_DEPTH: usize = 64;
 const MOST_FACTS: usize = 512;
@@ -39,36 +40,28 @@ pub fn follows(rule: &str, before: &[&str], has: impl Fn(&str) -> Option<bool>) 
     let premises = premises.filter(|it| it.facts().iter().any(|fact| own.contains(fact)));
     let premise = Logic::All(premises.collect());
 
-    let (mut facts, mut open) = (Facts::new(), Vec::new());
+    let mut facts = Facts::new();
     for fact in own.iter().chain(&premise.facts()) {
         let path = ["has(self.", "has(oldSelf."].iter().find_map(|it| fact.strip_prefix(it));
-        match path.and_then(|path| has(path.strip_suffix(')')?)) {
-            Some(is_there) => _ = facts.insert(fact.clone(), is_there),
-            None if !open.contains(fact) => open.push(fact.clone()),
-            None => {}
-        }
+        let is_there = path.and_then(|path| has(path.strip_suffix(')')?));
+        facts.extend(is_there.map(|is_there| (fact.clone(), is_there)));
     }
-    open.len() <= MOST_FACTS && holds(&rule, &premise, &mut facts, &open, &mut { MOST_STEPS })
+    holds(&rule, &premise, &mut facts, &mut { MOST_STEPS })
 }
 
-/// Whether no way to settle the `open` facts meets `premise` and breaks `rule`.
-fn holds(
-    rule: &Logic,
-    premise: &Logic,
-    facts: &mut Facts,
-    open: &[String],
-    steps: &mut usize,
-) -> bool {
+/// Whether no way to settle the other facts meets `premise` and breaks `rule`.
+fn holds(rule: &Logic, premise: &Logic, facts: &mut Facts, steps: &mut usize) -> bool {
     if *rule.value(facts).start() == 1 || *premise.value(facts).end() == 0 {
         return true;
     }
-    let (Some((fact, open)), Some(left)) = (open.split_first(), steps.checked_sub(1)) else {
+    let open = rule.open_fact(facts).or_else(|| premise.open_fact(facts));
+    let Some(fact) = open.filter(|_| *steps > 0 && facts.len() < MOST_FACTS) else {
         return false;
     };
-    *steps = left;
+    *steps -= 1;
     let both = [false, true].into_iter().all(|value| {
         facts.insert(fact.clone(), value);
-        holds(rule, premise, facts, open, steps)
+        holds(rule, premise, facts, steps)
     });
     facts.remove(fact);
     both
@@ -77,8 +70,9 @@ fn holds(
 impl Logic {
     fn parse(text: &str, depth: usize) -> Self {
         let text = text.trim();
-        let fact =
-            || Self::Fact(text.replace("dyn(self)", "self").replace("dyn(oldSelf)", "oldSelf"));
+        let plain =
+            |text: &str| text.replace("dyn(self)", "self").replace("dyn(oldSelf)", "oldSelf");
+        let fact = || Self::Fact(plain(text));
         if depth > MOST_DEPTH {
             return fact();
         }
@@ -97,11 +91,13 @@ impl Logic {
         } else if let Some((parts, is_equal)) =
             parts("==").map(|it| (it, true)).or_else(|| Some((parts("!=")?, false)))
         {
+            let mut texts = Vec::from_iter(parts.iter().map(|side| plain(side.trim())));
+            texts.sort();
             let Ok(sides) = <[_; 2]>::try_from(each(parts)) else { return fact() };
-            if sides.iter().any(Self::is_opaque) {
-                return fact();
-            }
-            let equal = Self::Equal(Box::new(sides));
+            let equal = match sides.iter().any(Self::is_opaque) {
+                true => Self::Fact(format!("({})", texts.join(" == "))),
+                false => Self::Equal(Box::new(sides)),
+            };
             if is_equal { equal } else { Self::Not(Box::new(equal)) }
         } else if ["<", ">", " in ", "-", "*", "/", "%"].into_iter().any(|it| parts(it).is_some()) {
             fact()
@@ -111,6 +107,8 @@ impl Logic {
             Self::Not(Box::new(inner(rest)))
         } else if text.starts_with('(') && outside(text).count() == 1 && text.ends_with(')') {
             inner(&text[1..text.len() - 1])
+        } else if let Some(each) = for_each_item(text) {
+            Self::Any(vec![fact(), inner(&each)])
         } else {
             text.parse::<i32>().map_or_else(|_| fact(), |number| Self::Number(number.into()))
         }
@@ -126,16 +124,34 @@ impl Logic {
         }
     }
 
-    fn facts(&self) -> Vec<String> {
-        let inside: &[Self] = match self {
-            Self::Number(_) => &[],
-            Self::Fact(text) => return vec![text.clone()],
+    fn parts(&self) -> &[Self] {
+        match self {
+            Self::Number(_) | Self::Fact(_) => &[],
             Self::Not(inner) => std::slice::from_ref(inner),
             Self::All(parts) | Self::Any(parts) | Self::Sum(parts) => parts,
             Self::Equal(sides) => &**sides,
             Self::Choice(parts) => &**parts,
-        };
-        inside.iter().flat_map(Self::facts).collect()
+        }
+    }
+
+    fn facts(&self) -> Vec<String> {
+        match self {
+            Self::Fact(text) => vec![text.clone()],
+            _ => self.parts().iter().flat_map(Self::facts).collect(),
+        }
+    }
+
+    /// A fact that is not settled, and that its value still depends on.
+    fn open_fact(&self, facts: &Facts) -> Option<&String> {
+        let value = self.value(facts);
+        match self {
+            _ if value.start() == value.end() => None,
+            Self::Fact(text) => Some(text),
+            Self::Choice(parts) => parts[0].open_fact(facts).or_else(|| {
+                parts[if *parts[0].value(facts).start() == 1 { 1 } else { 2 }].open_fact(facts)
+            }),
+            _ => self.parts().iter().find_map(|part| part.open_fact(facts)),
+        }
     }
 
     /// The least and the most that it can be, with 1 for true.
@@ -171,6 +187,15 @@ impl Logic {
             }
         }
     }
+}
+
+/// Of `list.all(item, test)`, the test with the list's path for the item's name. If that holds
+/// whatever the facts, it holds for all items.
+fn for_each_item(text: &str) -> Option<String> {
+    let (list, rest) = text.strip_suffix(')')?.split_once(".all(")?;
+    let (item, test) = rest.split_once(',')?;
+    let is_whole = outside(text).last() == Some(list.len() + ".all".len());
+    is_whole.then(|| test.replace(&format!("has({}.", item.trim()), &format!("has({list}.")))
 }
 
 /// `text`, cut at each `mark` that is in no brackets or string.
@@ -211,7 +236,10 @@ mod tests {
     /// Stored objects have `must`, cannot have `new`, and may have any other field.
     fn is_harmless(before: &str, rule: &str) -> bool {
         let has = |path: &str| {
-            [("must", true), ("new", false)].iter().find(|it| it.0 == path).map(|it| it.1)
+            [("must", true), ("new", false), ("a.new", false)]
+                .iter()
+                .find(|it| it.0 == path)
+                .map(|it| it.1)
         };
         follows(rule, &Vec::from_iter(before.split_terminator(';')), has)
     }
@@ -230,6 +258,8 @@ mod tests {
             ("", "has(self.new) || has(dyn(self).must)"),
             ("", "!has(self.new) || self.new > 3"),
             ("", "has(self.new) == has(oldSelf.new)"),
+            ("[self.a] == [self.b]", "[dyn(self).b] == [dyn(self).a]"),
+            ("", "!has(self.a) || self.a.all(r, !has(r.new) || r.new > 3)"),
             (
                 "self.a != 'x ? y : z'",
                 "has(self.new) ? (self.new != 'x') : (self.a != 'x ? y : z')",
@@ -249,6 +279,7 @@ mod tests {
             ("", "self.a == self.b || self.a == 1 || self.a == 0"),
             ("", "(has(self.a)) || (has(self.b))"),
             ("", "self.a + 1 == 1 || self.a + 1 == 2"),
+            ("", "self.a.all(r, !has(r.b) || r.b > 3)"),
             ("", "(("),
         ] {
             assert!(!is_harmless(before, rule), "{rule}");
