@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 
 use super::bases::Bases;
 use super::decide::Decision;
+use super::edits::Lines;
 use super::git::Commit;
 use super::lock::{Entry, Hash, Lock, Recorded};
 use super::merge::Merged;
 use super::reunite::{Versions, by_likeness, is_only_merged, reunite};
 use super::sides::Sides;
 use super::weave::{SamePlace, weave};
-use super::{Action, Folder, LOCK, State, markers};
+use super::{Action, Folder, LOCK, RENDERS, State, markers};
 use crate::output::{File, Owner};
 
 /// What is known of the branches that have met in a folder.
@@ -48,8 +49,18 @@ impl<'a> Branches<'a> {
             }
         }
         let by_label = || Commit::behind_markers(folder.root(), LOCK, recorded.label.as_ref()?);
-        if let Some(sides) = Commit::under_way(folder.root()).or_else(by_label).map(Sides::of) {
-            this.learn(&sides, &recorded.lock, lock, bases);
+        let Some(commits) = Commit::under_way(folder.root()).or_else(by_label) else {
+            return this;
+        };
+        // Once a run has written the records, they know better than the commits do.
+        let left = Commit::as_left(folder.root());
+        let left_lock = left.file(LOCK);
+        let is_fresh = recorded.theirs.is_some()
+            || !this.rivals.is_empty()
+            || (left_lock.is_some() && left.file(RENDERS) == folder.text(RENDERS));
+        if let Some(sides) = is_fresh.then(|| Sides::of(commits)).flatten() {
+            let had_conflict = left_lock.is_none_or(|text| markers::are_in(&text));
+            this.learn(&sides, had_conflict.then_some(&recorded.lock), lock, bases);
             this.sides = Some(sides);
         }
         this
@@ -88,7 +99,8 @@ impl<'a> Branches<'a> {
     ) -> Option<Decision<'static>> {
         let (label, has_rivals) = (markers::gits_label(text), !self.rivals(path).is_empty());
         let by_label = || {
-            let find = || Commit::behind_markers(self.folder.root(), path, label?).map(Sides::of);
+            let find =
+                || Commit::behind_markers(self.folder.root(), path, label?).and_then(Sides::of);
             label.and_then(|_| self.behind_markers.get_or_init(find).as_ref())
         };
         let (old, sides) = (old?, self.sides.as_ref().or_else(by_label));
@@ -141,11 +153,20 @@ impl<'a> Branches<'a> {
             return None;
         }
         let remade = reunite(versions, render);
+        if !markers::are_in(&left) {
+            // Git has settled it, so it is only mended: of renders that were joined, repeated or mixed.
+            let remade = Some(remade).filter(|it| it.is_clean() && text == left)?.into_text();
+            let is_mixed = !(sides.ours.has(path) && sides.theirs.has(path));
+            let only_loses = Lines::of(text).edits_to(&remade).iter().all(|it| it.text.is_empty());
+            let has_lines = text.lines().all(|line| remade.contains(line));
+            return (is_git_text || is_mixed || (only_loses && has_lines))
+                .then_some(Merged::Clean(remade));
+        }
         if text == left {
             return Some(remade);
         }
-        // What has been edited since stays, if that is away from git's markers.
-        markers::gits_label(text)?;
+        // What has been edited since stays, if git's conflicts are all as it left them.
+        markers::conflicts(&left).all(|conflict| text.contains(conflict)).then_some(())?;
         Some(weave(&left, text, &remade.into_text(), SamePlace::Conflict)).filter(Merged::is_clean)
     }
 
@@ -162,11 +183,17 @@ impl<'a> Branches<'a> {
         }
     }
 
-    /// Corrects `lock` by the commits. `recorded` is what the file said.
-    fn learn(&mut self, sides: &Sides, recorded: &Lock, lock: &mut Lock, bases: &mut Bases) {
+    /// Corrects `lock` by the commits. `resolved` is what the file said, if git had left a conflict in it.
+    fn learn(
+        &mut self,
+        sides: &Sides,
+        resolved: Option<&Lock>,
+        lock: &mut Lock,
+        bases: &mut Bases,
+    ) {
         let Sides { ancestor, ours, theirs, .. } = sides;
         for (side, other) in [(ours, theirs), (theirs, ours)] {
-            let is_passed_over = *recorded == other.lock;
+            let is_passed_over = resolved == Some(&other.lock);
             for (path, &entry) in &side.lock.0 {
                 if ancestor.has(path) && !other.has(path) {
                     // Git has removed it, unless this side changed it. Then its edits need a place.

@@ -65,7 +65,7 @@ pub fn follow_moves(
     let parts: BTreeMap<_, _> = targets.iter().flat_map(Target::parts).collect();
     let folded: BTreeSet<_> = parts.values().map(|(path, _)| path.as_str()).collect();
     let part_of = |(path, range): &(String, Range<usize>)| &files[path].text[range.clone()];
-    let whole = targets.iter().cloned().filter(|target| !folded.contains(target.path));
+    let whole = targets.iter().filter(|target| !folded.contains(target.path)).cloned();
     let unfolded =
         parts.iter().map(|(path, part)| Target { path, render: part_of(part), before: None });
     let targets: Vec<_> = whole.chain(unfolded).collect();
@@ -205,7 +205,9 @@ impl Source<'_> {
         let lines = Lines::of(base);
         let (mut placed, mut rest) = (BTreeMap::<usize, Vec<Edit>>::new(), Vec::new());
         for edit in lines.edits_to(&self.edited) {
-            let place = lines.anchors(&edit).find_map(|anchor| {
+            // What was added at the end belongs to the file, and not to the lines above it.
+            let stays = home.is_some() && edit.replaced.start > base.lines().count();
+            let place = lines.anchors(&edit).filter(|_| !stays).find_map(|anchor| {
                 let mut found = Vec::new();
                 for (index, (_, now, before)) in places.iter().enumerate() {
                     // Lines that a file had all along have not moved there.

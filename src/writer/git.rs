@@ -56,7 +56,7 @@ impl Commit {
         let named = |label: &str| Self::find(root, label.split([' ', ':']).next()?);
         match label.strip_prefix("parent of ") {
             Some(label) => reverted(ours, named(label)?),
-            None if label.starts_with("Stashed changes") => picked(ours, named("stash")?),
+            None if label.starts_with("Stashed changes") => stashed(ours, named("stash")?),
             None if label.contains(" (") => picked(ours, named(label)?),
             None => merged(ours, named(label)?),
         }
@@ -83,18 +83,24 @@ impl Commit {
     }
 }
 
+/// Of several ancestors git makes one that no commit has.
 fn merged(ours: Commit, theirs: Commit) -> Option<Sides> {
-    let id = git(&ours.root, &["merge-base", &ours.id, &theirs.id])?.trim().to_owned();
+    let ids = git(&ours.root, &["merge-base", "--all", &ours.id, &theirs.id])?;
+    let id = Some(ids.trim()).filter(|ids| !ids.contains('\n'))?.to_owned();
     Some([Commit { root: ours.root.clone(), id }, ours, theirs])
 }
 
+/// Git keeps no note of which parent of a merge it was told to take.
 fn picked(ours: Commit, theirs: Commit) -> Option<Sides> {
+    theirs.parent(2).is_none().then(|| stashed(ours, theirs))?
+}
+
+fn stashed(ours: Commit, theirs: Commit) -> Option<Sides> {
     Some([theirs.parent(1)?, ours, theirs])
 }
 
 fn reverted(ours: Commit, commit: Commit) -> Option<Sides> {
-    let before = commit.parent(1)?;
-    Some([commit, ours, before])
+    picked(ours, commit).map(|[before, ours, commit]| [commit, ours, before])
 }
 
 fn git(root: &Path, arguments: &[&str]) -> Option<String> {

@@ -11,6 +11,16 @@ pub fn gits_label(text: &str) -> Option<&str> {
     (are_in(text) && !text.lines().any(|line| line == "<<<<<<< ours")).then_some(theirs)
 }
 
+/// Each conflict, from its first marker to its last.
+pub fn conflicts(text: &str) -> impl Iterator<Item = &str> {
+    let (mut start, mut end) = (0, 0);
+    text.split_inclusive('\n').filter_map(move |line| {
+        start = if label(line, '<').is_some() { end } else { start };
+        end += line.len();
+        label(line, '>').map(|_| &text[start..end])
+    })
+}
+
 /// The text with each conflict decided for our side, and for theirs.
 pub fn sides(text: &str) -> [String; 2] {
     #[derive(Clone, Copy, PartialEq)]

@@ -25,6 +25,11 @@ impl Merged {
         self
     }
 
+    pub fn text(&self) -> &str {
+        let (Self::Clean(text) | Self::Conflict(text)) = self;
+        text
+    }
+
     pub fn into_text(self) -> String {
         let (Self::Clean(text) | Self::Conflict(text)) = self;
         text

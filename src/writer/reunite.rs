@@ -58,8 +58,13 @@ pub fn by_likeness(
     let is_marked = markers::are_in(text);
     bases.extend((!is_marked && !bases.is_empty()).then(|| render.to_owned()));
     let rebased = |text: &str| {
-        let base = bases.iter().min_by_key(|base| Lines::of(base).distance_to(text));
-        merge(base.map(String::as_str), text, render)
+        let mut bases = Vec::from_iter(&bases);
+        bases.sort_by_cached_key(|base| Lines::of(base).distance_to(text));
+        let mut merges = bases.into_iter().map(|base| merge(Some(base), text, render));
+        // Someone may have put the other side's lines in by hand, and in another order.
+        let sound =
+            merges.find(|merged| !merged.is_clean() || !repeats(merged.text(), [text, render]));
+        sound.unwrap_or_else(|| merge(None, text, render))
     };
     if !is_marked {
         return Some(rebased(text));
@@ -68,7 +73,18 @@ pub fn by_likeness(
     let [ours, theirs] = markers::sides(text).map(|side| rebased(&side));
     let are_clean = ours.is_clean() && theirs.is_clean();
     let both = merge(Some(render), &ours.into_text(), &theirs.into_text());
-    (are_clean && both.is_clean()).then_some(both)
+    (are_clean && both.is_clean() && !repeats(both.text(), [text, render])).then_some(both)
+}
+
+/// Whether `merged` has a line with words more often than either of its sources does.
+fn repeats(merged: &str, sources: [&str; 2]) -> bool {
+    let [merged, first, second] = [merged, sources[0], sources[1]].map(|text| {
+        let mut counts = HashMap::<_, usize>::new();
+        let lines = text.lines().filter(|line| line.contains(char::is_alphanumeric));
+        lines.for_each(|line| *counts.entry(line).or_default() += 1);
+        counts
+    });
+    merged.iter().any(|(line, count)| first.get(line).max(second.get(line)) < Some(count))
 }
 
 /// How often each line is added (`true`) or removed on the way from `before` to `after`.

@@ -26,9 +26,11 @@ pub struct Side {
 }
 
 impl Sides {
-    pub fn of(commits: [Commit; 3]) -> Self {
+    /// Nothing unless both sides have the crate in this folder.
+    pub fn of(commits: [Commit; 3]) -> Option<Self> {
         let [ancestor, ours, theirs] = commits.map(Side::of);
-        Self { ancestor, ours, theirs, generated: OnceLock::new() }
+        let have_crate = !ours.lock.0.is_empty() && !theirs.lock.0.is_empty();
+        have_crate.then(|| Self { ancestor, ours, theirs, generated: OnceLock::new() })
     }
 
     /// A side that has never had the file counts as having left `render` alone.

@@ -187,6 +187,48 @@ fn an_edit_follows_a_file_that_the_other_branch_has_moved() {
 }
 
 #[test]
+fn a_later_run_in_the_same_merge_starts_from_the_one_before() {
+    let sandbox = two_branches();
+    sandbox.git("merge a").exits(1);
+    sandbox.git("checkout --ours c/orc.toml").exits(0);
+    sandbox.regenerate("");
+    sandbox.run(&format!("{SCAFFOLD} Role"));
+    assert!(sandbox.exists("c/src/kinds/role/types.rs"));
+}
+
+#[test]
+fn conflicts_that_were_resolved_by_hand_give_no_line_twice() {
+    for resolved in [1, 2] {
+        let sandbox = Sandbox::with_repository();
+        for (branch, kind) in [("a", "Role"), ("b", "Service")] {
+            sandbox.on_branch(branch, || _ = sandbox.run(&format!("{SCAFFOLD} {kind}")).exits(0));
+        }
+        sandbox.git("merge a").exits(1);
+        sandbox.keep_both_settings();
+        for marker in ["<<<<<<< HEAD\n", "=======\n", ">>>>>>> a\n"] {
+            sandbox.write(MODULES, sandbox.read(MODULES).replacen(marker, "", resolved));
+        }
+        sandbox.regenerate("");
+        let text = sandbox.read(MODULES);
+        let counts = ["mod role;", "mod service;"].map(|line| text.matches(line).count());
+        assert_eq!(counts, [1, 1], "{text}");
+    }
+}
+
+#[test]
+fn what_git_has_settled_by_other_means_stays() {
+    let sandbox = Sandbox::with_repository();
+    for branch in ["a", "b"] {
+        sandbox.on_branch(branch, || sandbox.replace("c/NOTES.md", "two", branch));
+    }
+    for strategy in ["--strategy-option ours", "--strategy ours"] {
+        sandbox.git(&format!("merge --no-commit {strategy} a")).exits(0);
+        sandbox.run_untouched("regenerate --out c").exits(0);
+        sandbox.git("merge --abort").exits(0);
+    }
+}
+
+#[test]
 fn a_changed_doc_shows_a_reviewer_only_its_own_lines() {
     let sandbox = Sandbox::with_repository();
     sandbox.append("c/orc.toml", "fields.description.doc = \"Zebra.\"\n");

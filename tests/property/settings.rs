@@ -103,6 +103,7 @@ fn of_field(random: &mut Rng, ty: &str, other: Value) -> (&'static str, Value) {
     let mut all = vec![
         ("rename", json!(pick(random, words::NEW_NAMES))),
         ("rename", json!(pick(random, words::NEW_NAMES))),
+        ("renamed-from", json!(pick(random, words::NEW_NAMES))),
         ("status-name", json!(pick(random, words::NEW_NAMES))),
         ("doc", json!(words::text(random))),
         ("type", json!(pick(random, TYPES))),

@@ -138,21 +138,17 @@ fn label(key: &str, value: &str) -> Option<Problem> {
 }
 
 fn rule(index: usize, rule: &RoleRule) -> Vec<Problem> {
+    type Test = fn(&str) -> bool;
     let index = index.to_string();
     let is_resource = |name: &str| name.split('/').all(|part| part == "*" || is_dns_label(part));
     // Helm would take braces for its own.
     let is_name =
         |name: &str| !name.is_empty() && !name.contains(|c: char| c.is_control() || c == '{');
-    let lists: [(_, _, &dyn Fn(&str) -> bool, _); 4] = [
-        (
-            "api-groups",
-            &rule.api_groups,
-            &|it| matches!(it, "" | "*") || is_domain(it),
-            "API group",
-        ),
-        ("resources", &rule.resources, &is_resource, "lower-case plural of a resource"),
-        ("resource-names", &rule.resource_names, &is_name, "name of an object"),
-        ("verbs", &rule.verbs, &|it| VERBS.contains(&it), "verb"),
+    let lists: [(_, _, Test, _); 4] = [
+        ("api-groups", &rule.api_groups, |it| matches!(it, "" | "*") || is_domain(it), "API group"),
+        ("resources", &rule.resources, is_resource, "lower-case plural of a resource"),
+        ("resource-names", &rule.resource_names, is_name, "name of an object"),
+        ("verbs", &rule.verbs, |it| VERBS.contains(&it), "verb"),
     ];
     let mut problems = Vec::new();
     for (key, list, is_valid, what) in lists {
