@@ -1,3 +1,4 @@
+// These fields may be renamed: project_id
 use orc_runtime::{CloudError, Context, Logins, Method, Request, Result};
 use serde::Deserialize;
 

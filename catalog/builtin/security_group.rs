@@ -1,3 +1,4 @@
+// These fields may be renamed: security_group_rules.id, security_group_rules.remote_ip_prefix
 use std::collections::HashSet;
 
 use orc_runtime::{Context, Json, Method, Request, Result, diff, json};

@@ -1,3 +1,4 @@
+// These fields may be renamed: flavorRef, interfaces.port_id
 use orc_runtime::diff::Patch;
 use orc_runtime::{Change, Context, ItemCall, Items, Json, Method, Request, Result, Search, json};
 use serde::Deserialize;

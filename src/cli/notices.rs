@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::run::Run;
-use crate::paths;
 use crate::problem::quoted;
 use crate::stages::Generated;
 use crate::stages::model::{Crate, Level, Notice};
 use crate::writer::{Action, Plan, State};
+use crate::{naming, paths};
 
 const CRDS: &str = "config/crd/";
 const KINDS: &str = "src/kinds/";
@@ -27,6 +27,7 @@ pub fn notices(run: &Run, generated: &Generated, plan: &Plan, asked: &[String]) 
         (None, Level::Warning) => !new.is_empty(),
         (Some(kind), level) => {
             asked.contains(kind)
+                || (notice.text.contains("builtin.rs") && lost_code(plan, kind))
                 || (new.contains(kind.as_str()) && (is_inferred(kind) || level == Level::Warning))
         }
     };
@@ -35,6 +36,10 @@ pub fn notices(run: &Run, generated: &Generated, plan: &Plan, asked: &[String]) 
     let warnings = warnings.chain(generated.warnings.iter().cloned());
     let warnings = warnings.map(|text| Notice { level: Level::Warning, kind: None, text });
     model.notices.iter().filter(matters).cloned().chain(warnings).collect()
+}
+
+fn lost_code(plan: &Plan, kind: &str) -> bool {
+    plan.removed().any(|path| path == format!("{KINDS}{}/builtin.rs", naming::snake(kind)))
 }
 
 /// The plurals of the CRDs whose files fare so.

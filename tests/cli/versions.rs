@@ -136,6 +136,8 @@ fn a_rename_reaches_the_status_and_spares_the_catalogs_code() {
         ))
     };
     rename("Port", "network_id", "networkRef").exits(0);
+    rename("Server", "flavorRef", "flavorRef").exits(0);
+    rename("ApplicationCredential", "project_id", "projectID").exits(0);
     rename("L7Policy", "position", "position").exits(2).says("relies on `position`");
     rename("Subnet", "router_id", "routerRef").exits(2).says("relies on `router_id`");
 }

@@ -8,7 +8,7 @@ use crate::stages::model::kind::Builtin;
 use crate::stages::model::resource::Subject;
 
 /// The user's settings that would change a field under the code that uses it.
-pub fn conflicts(subject: &Subject<'_>, builtin: &Builtin) -> Vec<Problem> {
+pub fn conflicts(subject: &Subject<'_>, builtin: &Builtin, renamable: &[&str]) -> Vec<Problem> {
     let is_lost = |path: &&String| {
         !subject.writable.contains_key(*path)
             && !subject.withheld.contains_key(*path)
@@ -27,7 +27,7 @@ pub fn conflicts(subject: &Subject<'_>, builtin: &Builtin) -> Vec<Problem> {
             || [field.required, field.secret, field.spec, field.immutable]
                 .iter()
                 .any(Option::is_some)
-            || field.rename.is_some()
+            || (field.rename.is_some() && !renamable.contains(&path.as_str()))
             || field.wire_name.is_some()
             || field.remove.is_some()
             || field.default.is_some()

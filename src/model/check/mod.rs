@@ -37,7 +37,6 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.values(&kind.inputs, "");
     checker.names();
     checker.renamed(subject.user);
-    checker.problems.extend(builtin::conflicts(subject, &kind.builtin));
     checker.problems
 }
 

@@ -1,8 +1,12 @@
 //! Fits the catalog's code for a kind into the crate.
 
+use regex_lite::Regex;
+
+use super::names::Names;
+use crate::naming;
 use crate::problem::{Place, Problem};
 use crate::rust_source::RustSource;
-use crate::stages::model::kind::Builtin;
+use crate::stages::model::kind::{Builtin, Input};
 use crate::stages::model::resource::Subject;
 use crate::stages::model::{Report, check};
 use crate::text;
@@ -10,20 +14,32 @@ use crate::text;
 /// The first line of code that is left out, rather than refuse a setting which would break it.
 const OPTIONAL: &str = "// The kind also works without this file.";
 
+/// The start of a first line that lists the fields whose `rename` the code can bear, though it has
+/// members of their names: those are the wire's, or they follow the rename.
+const RENAMABLE: &str = "// These fields may be renamed: ";
+
 /// The catalog's code for the subject, under the name that the kind has in this crate.
-pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Builtin {
+pub fn decide(subject: &Subject<'_>, inputs: &[Input], report: &mut Report) -> Builtin {
     let Some((entry, source)) =
         subject.entry.as_deref().and_then(|entry| Some((entry, entry.builtin()?)))
     else {
         return Builtin::default();
     };
     let source = text::normalize(source);
+    let listed = source.strip_prefix(RENAMABLE).and_then(|rest| rest.split_once('\n'));
+    let (renamable, source) = listed.unwrap_or(("", &source));
+    let renamable: Vec<_> = renamable.split(", ").collect();
+    let renamed = inputs.iter().filter(|input| {
+        renamable.contains(&&*input.wire)
+            && subject.user.fields.get(&input.wire).is_some_and(|it| it.rename.is_some())
+    });
+    let source = renamed.fold(source.to_owned(), following);
     let code = RustSource::new(&source);
     let builtin = Builtin {
         source: code.renamed(&["types", "wire"], &entry.kind, subject.kind()),
         items: code.public_items(),
     };
-    let conflicts = check::builtin::conflicts(subject, &builtin);
+    let conflicts = check::builtin::conflicts(subject, &builtin, &renamable);
     // A field that keeps its earlier name has stored objects, which must be treated as before.
     let keeps_name = |conflict: &Problem| {
         let is_at = |path: &String| matches!(&conflict.place, Place::Setting(keys) if keys.last() == Some(path));
@@ -35,6 +51,23 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Builtin {
             report.note(subject.kind(), format!("{}, so that file is left out", conflict.message));
             Builtin::default()
         }
-        None => builtin,
+        None => {
+            report.problems.extend(conflicts);
+            builtin
+        }
     }
+}
+
+/// `source`, with the new name of a top-level field that is usually called after its wire name.
+fn following(source: String, input: &Input) -> String {
+    let usual = naming::field(&input.wire);
+    let member = Vec::from_iter(input.name.keys().map(naming::rust_field)).join(".");
+    let source = source
+        .replace(&format!("spec.{}", naming::rust_field(&usual)), &format!("spec.{member}"))
+        .replace(&format!("cx.field(\"{usual}\")"), &format!("cx.field(\"{}\")", input.name));
+    let Some(reference) = input.reference() else {
+        return source;
+    };
+    let constant = Regex::new(&format!(r"\b{}\b", Names::new("").constant(&usual)));
+    constant.expect("a constant is a word").replace_all(&source, &reference.constant).into_owned()
 }

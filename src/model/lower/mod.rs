@@ -91,7 +91,7 @@ pub(super) fn lower(
         .filter(|wire| inputs.iter().any(|i| i.wire == **wire));
     let id = subject.resource.response.get(&collection.id_field);
     let uuid_ids = id.is_some_and(|id| id.limits.format.as_deref() == Some("uuid"));
-    let builtin = builtin::decide(subject, report);
+    let builtin = builtin::decide(subject, &inputs, report);
     let mut kind = Kind {
         target: directory.target(subject.identity, true),
         versions: Default::default(),
