@@ -51,11 +51,15 @@ fn mutable_fields(schema: &Value, path: &str, changeable: &[&str]) -> Vec<String
     let dot = if path.is_empty() { "" } else { "." };
     let below = |(name, field)| mutable_fields(field, &format!("{path}{dot}{name}"), changeable);
     // A field that has no type, or several names, is held from the object around it.
-    let is_held = |field: &String| {
+    let is_compared = |field: &str| {
         let before = format!("[dyn(oldSelf).{field}]");
         rules()
             .filter_map(|rule| rule["rule"].as_str())
             .any(|rule| rule.replace("__", "").contains(&before))
+    };
+    let is_held = |field: &String| {
+        let mut outer = field.match_indices('.').map(|(at, _)| &field[..at]);
+        is_compared(field) || outer.any(is_compared)
     };
     fields
         .iter()
@@ -80,6 +84,9 @@ mod tests {
         }});
         assert_eq!(mutable_fields(&resource, "", &[]), ["range.max", "size"]);
         assert_eq!(mutable_fields(&resource, "", &["range.max"]), ["size"]);
+        let around = json!([{"rule": "[dyn(self).range] == [dyn(oldSelf).range]"}]);
+        resource["x-kubernetes-validations"] = around;
+        assert_eq!(mutable_fields(&resource, "", &[]), ["size"]);
         resource["x-kubernetes-validations"] = held;
         assert!(mutable_fields(&resource, "", &[]).is_empty());
     }
