@@ -154,11 +154,12 @@ impl<'a> Branches<'a> {
         }
         let remade = reunite(versions, render);
         if !markers::are_in(&left) {
-            // Git has settled it, so it is only mended: of renders that were joined, repeated or mixed.
+            // Git has settled it. It changes only if git has joined two renders, mixed in a file of
+            // another name, or repeated a block.
             let remade = Some(remade).filter(|it| it.is_clean() && text == left)?.into_text();
             let is_mixed = !(sides.ours.has(path) && sides.theirs.has(path));
             let only_loses = Lines::of(text).edits_to(&remade).iter().all(|it| it.text.is_empty());
-            let has_lines = text.lines().all(|line| remade.contains(line));
+            let has_lines = HashSet::<_>::from_iter(text.lines()) == remade.lines().collect();
             return (is_git_text || is_mixed || (only_loses && has_lines))
                 .then_some(Merged::Clean(remade));
         }
@@ -183,7 +184,7 @@ impl<'a> Branches<'a> {
         }
     }
 
-    /// Corrects `lock` by the commits. `resolved` is what the file said, if git had left a conflict in it.
+    /// Corrects `lock` by the commits. `resolved` is what the file said, if git had left a conflict there.
     fn learn(
         &mut self,
         sides: &Sides,
