@@ -41,8 +41,10 @@ mod tests {
     fn without_null(schema: &mut Schema) {
         let Some(schema) = schema.as_object_mut() else { return };
         let is_rusts = |value: &Value| value.as_str().is_some_and(|it| it.contains("int"));
-        schema.retain(|key, value| {
-            !(key == "default" && value.is_null()) && !(key == "format" && is_rusts(value))
+        schema.retain(|key, value| match key.as_str() {
+            "default" => !value.is_null(),
+            "format" => !is_rusts(value),
+            _ => true,
         });
         for key in ["type", "anyOf"] {
             if let Some(Value::Array(choices)) = schema.get_mut(key) {

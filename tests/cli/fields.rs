@@ -164,3 +164,14 @@ fn choices_and_states_are_found_inside_objects() {
         ],
     );
 }
+
+#[test]
+fn a_sample_has_both_of_two_fields_that_go_together() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("scaffold --kind Trust --required-dependency Project --out c --runtime-path rt")
+        .exits(0);
+    let sample = sandbox.read("c/config/samples/trust.yaml");
+    let (_, trust) = sample.split_once("kind: Trust").unwrap();
+    assert!(trust.contains("projectRef:") && trust.contains("roleRefs:"), "{sample}");
+}

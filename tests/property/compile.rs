@@ -20,6 +20,8 @@ pub fn check(crates: &[Crate], parent: &Path, failures: &mut Failures) {
         let dir = parent.join("seeds");
         write(&dir.join("Cargo.toml"), &manifest);
         write(&dir.join("Cargo.lock"), &renamed(crates[0], "Cargo.lock"));
+        write(&dir.join("types/Cargo.toml"), &renamed(crates[0], "types/Cargo.toml"));
+        write(&dir.join("types/lib.rs"), "");
         write(&dir.join("src/main.rs"), "fn main() {}\n");
         // A seed that does not compile is left out, so that the others' tests run.
         while !crates.is_empty() {

@@ -67,8 +67,8 @@ impl<'a> Family<'a> {
 
     /// Calls `make` with the maker of the values of the object `name`.
     pub fn with_maker<T>(&self, name: &str, make: impl FnOnce(&Maker<'_>) -> T) -> T {
-        let refer = |_: &Input, to: &Reference| {
-            self.examples.can_use(to).then(|| self.name_of(&ending(to)))
+        let refer = |input: &Input, to: &Reference| {
+            (input.required || self.examples.can_use(to)).then(|| self.name_of(&ending(to)))
         };
         make(&Maker { case: &self.case, name, family: &self.prefix, refer: &refer })
     }

@@ -81,6 +81,16 @@ impl Maker<'_> {
                 put(&mut spec, &input.name, value);
             }
         }
+        for [a, b] in kind.given_together() {
+            let lacks = |input: &Input| !spec.contains_key(&input.name.json);
+            let missing =
+                [(a, b), (b, a)].into_iter().find(|(it, other)| lacks(it) && !lacks(other));
+            if let Some((input, _)) = missing
+                && let Some(value) = needed(input, round(input))
+            {
+                put(&mut spec, &input.name, value);
+            }
+        }
         spec
     }
 

@@ -32,6 +32,7 @@ pub use self::renamed::{Renamed, Section};
 pub use self::secrecy::{Secrecy, WHOLE};
 use self::shape::{Name, Shape};
 pub use self::versions::Versions;
+use crate::naming;
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
 use crate::stages::config::{
@@ -214,6 +215,20 @@ impl Kind {
         let is_untyped = matches!(input.shape, Shape::Any)
             && !self.choices.integer_or_string.contains(&input.wire);
         input.update.is_none() && (input.ignores_changes || is_untyped)
+    }
+
+    /// The pairs of top-level inputs of which a rule wants both or neither.
+    pub(crate) fn given_together(&self) -> impl Iterator<Item = [&Input; 2]> {
+        let input = |test: &str| {
+            let name = test.trim().strip_prefix("has(self.")?.strip_suffix(')')?;
+            self.inputs
+                .iter()
+                .find(|it| it.name.group.is_none() && naming::cel(&it.name.json) == name)
+        };
+        self.rules.iter().filter_map(move |rule| {
+            let (a, b) = rule.rule.split_once("==")?;
+            Some([input(a)?, input(b)?])
+        })
     }
 
     /// The input that goes to the tags endpoint.
