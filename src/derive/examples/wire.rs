@@ -215,6 +215,9 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
     if body.is_empty() {
         return None;
     }
+    for (name, sent) in body.iter_mut().filter(|_| kind.collection.merge_patch) {
+        null_removed(sent, current.get(name));
+    }
     let resent = kind.collection.quirks.update_resends.iter().map(|(field, _)| field);
     for field in kind.collection.update_repeats.iter().chain(resent) {
         if let Some(value) = current.get(field) {
@@ -239,6 +242,15 @@ pub fn update_body(kind: &Kind, changes: &[(&Input, Value)], current: &Values) -
             .map(|(name, value)| json!({ "op": op, "path": pointer(&name), "value": value }))
             .collect(),
     )
+}
+
+/// A merge patch removes a key by a null: sets each that only `old` has.
+fn null_removed(sent: &mut Value, old: Option<&Value>) {
+    if let (Value::Object(sent), Some(Value::Object(old))) = (sent, old) {
+        for (key, old) in old {
+            null_removed(sent.entry(key).or_insert(Value::Null), Some(old));
+        }
+    }
 }
 
 /// The body of `operation` that carries `fields`.
@@ -298,4 +310,16 @@ pub fn sorted_texts(list: &Value) -> Vec<String> {
     let mut texts: Vec<_> = values::items(list).iter().map(text).collect();
     texts.sort();
     texts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_merge_patch_has_a_null_for_each_removed_key() {
+        let mut sent = json!({ "new": 1, "inner": { "kept": 2 } });
+        null_removed(&mut sent, Some(&json!({ "old": 1, "inner": { "kept": 1, "old": 1 } })));
+        assert_eq!(sent, json!({ "new": 1, "old": null, "inner": { "kept": 2, "old": null } }));
+    }
 }
