@@ -85,12 +85,14 @@ impl<'a> Run<'a> {
             (run.before, run.editor, run.problems) = (reading.config, editor, reading.problems);
         }
         let dirs: Vec<_> = writing.templates.iter().map(|it| paths::from_crate(out, it)).collect();
-        if !dirs.is_empty() && run.before.as_ref().is_none_or(|it| it.package.templates.0 != dirs) {
-            let value = if let [dir] = &dirs[..] { dir.into() } else { Value::from_iter(&dirs) };
-            run.editor.set(&["crate"], "templates", value);
-        }
-        let flags = writing.templates.iter().map(|dir| format!("--templates {}", dir.display()));
         if !dirs.is_empty() {
+            if run.before.as_ref().is_none_or(|it| it.package.templates.0 != dirs) {
+                let value =
+                    if let [dir] = &dirs[..] { dir.into() } else { Value::from_iter(&dirs) };
+                run.editor.set(&["crate"], "templates", value);
+            }
+            let flags =
+                writing.templates.iter().map(|dir| format!("--templates {}", dir.display()));
             run.flags.insert(&["crate", "templates"], flags.collect::<Vec<_>>().join(" "));
         }
         Ok(run)

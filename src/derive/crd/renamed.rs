@@ -21,8 +21,7 @@ pub fn add(node: &mut Node, kind: &Kind, part: Section) {
 pub fn unchanged(renamed: &Renamed) -> String {
     let value = |root: &str| {
         let of = |name: &str| {
-            let keys = renamed.within.iter().map(String::as_str).chain([name]);
-            let (is_there, field) = reach(root, keys);
+            let (is_there, field) = reach(root, &renamed.within, name);
             format!("{is_there} ? [{field}] : ")
         };
         format!("({}[])", names(renamed).map(of).collect::<String>())
@@ -34,10 +33,10 @@ fn names(renamed: &Renamed) -> impl Iterator<Item = &str> {
     [&renamed.to].into_iter().chain(&renamed.from).map(String::as_str)
 }
 
-/// Whether `root` has a value at `keys`, and that value.
-fn reach<'a>(root: &str, keys: impl Iterator<Item = &'a str>) -> (String, String) {
+/// Whether `root` has the field `name` in the object that `within` leads to, and that field.
+fn reach(root: &str, within: &[String], name: &str) -> (String, String) {
     let (mut field, mut tests) = (root.to_owned(), Vec::new());
-    for key in keys {
+    for key in within.iter().map(String::as_str).chain([name]) {
         field = format!("{field}.{}", naming::cel(key));
         tests.push(format!("has({field})"));
     }
@@ -48,8 +47,9 @@ fn reach<'a>(root: &str, keys: impl Iterator<Item = &'a str>) -> (String, String
 fn below(node: &mut Node, renamed: &Renamed, rest: &[String]) {
     let node = node.leaf();
     if !renamed.is_in_list {
-        let is_ours = |it: &&mut Validation| it.rule != unchanged(renamed);
-        for validation in node.validations.iter_mut().filter(is_ours) {
+        // That rule knows every name already.
+        let unchanged = unchanged(renamed);
+        for validation in node.validations.iter_mut().filter(|it| it.rule != unchanged) {
             for root in ["self", "oldSelf"] {
                 validation.rule = for_every_name(&validation.rule, root, rest, renamed);
             }
@@ -65,7 +65,6 @@ fn below(node: &mut Node, renamed: &Renamed, rest: &[String]) {
 
 /// `rule`, wherever it reads the field through `root`.
 fn for_every_name(rule: &str, root: &str, within: &[String], renamed: &Renamed) -> String {
-    let path = |name: &str| reach(root, within.iter().map(String::as_str).chain([name]));
     // A field may also be selected as optional, with `.?`.
     let outer: String = within.iter().map(|key| format!(r"\.\??{}", naming::cel(key))).collect();
     let own = naming::cel(&renamed.to);
@@ -89,7 +88,7 @@ fn for_every_name(rule: &str, root: &str, within: &[String], renamed: &Renamed) 
     let copy = |name: &str| pattern.replace_all(rule, |found: &Captures| spelt(found, name));
     let names: Vec<_> = names(renamed).collect();
     let (last, others) = names.split_last().expect("a field has a name");
-    let branch = |name: &&str| format!("{} ? ({}) : ", path(name).0, copy(name));
+    let branch = |name: &&str| format!("{} ? ({}) : ", reach(root, within, name).0, copy(name));
     format!("{}({})", others.iter().map(branch).collect::<String>(), copy(last))
 }
 

@@ -3,6 +3,7 @@
 //! The folder records the built-in text that each of its templates was copied from. What a release
 //! has changed since is merged into the user's text, as a new render is into a hand-edited file.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,8 @@ use crate::writer::{Bases, Hash, Merged, Wanted, merge};
 pub(crate) struct Exported {
     dir: PathBuf,
     bases: Bases,
+    /// The hashes of each template's bases, by its name.
+    hashes: BTreeMap<String, Vec<Hash>>,
 }
 
 impl Exported {
@@ -24,13 +27,15 @@ impl Exported {
     /// A folder without a record has had nothing exported to it.
     pub fn to(dir: &Path) -> Self {
         let record = fs::read_to_string(dir.join(Self::RECORD)).unwrap_or_default();
-        Self { dir: dir.to_owned(), bases: Bases::parse(&text::normalize(&record)) }
+        let bases = Bases::parse(&text::normalize(&record));
+        let hashes = bases.by_path().into_iter().map(|(name, it)| (name.to_owned(), it)).collect();
+        Self { dir: dir.to_owned(), bases, hashes }
     }
 
     /// `text` with the changes to the built-in template `name`. Nothing if it follows none, or if
     /// there are none.
     pub fn merged(&self, name: &str, text: &str, builtin: &Templates) -> Option<Merged> {
-        let (now, hash) = (builtin.text(name)?, *self.bases.by_path().get(name)?.last()?);
+        let (now, hash) = (builtin.text(name)?, *self.hashes.get(name)?.last()?);
         // One that is switched off, or builds on another, is no copy any more.
         let names_itself =
             layout::named_templates(text).into_iter().any(|at| text[at].ends_with(name));
@@ -66,13 +71,12 @@ impl Exported {
     }
 
     fn is_damaged(&self, name: &str) -> bool {
-        let hashes = self.bases.by_path().remove(name).unwrap_or_default();
-        hashes.into_iter().any(|hash| self.bases.text(hash).is_none())
+        self.hashes.get(name).into_iter().flatten().any(|hash| self.bases.text(*hash).is_none())
     }
 
     /// Whether the template was exported, and has not been written by hand.
     pub fn has(&self, name: &str) -> bool {
-        self.bases.by_path().contains_key(name)
+        self.hashes.contains_key(name)
     }
 
     /// The record once the templates `current` descend from today's built-in ones. Those that have
