@@ -1,5 +1,5 @@
 use orc_runtime::diff::Patch;
-use orc_runtime::{Context, Result};
+use orc_runtime::{Context, Draft, Result};
 
 use super::dependencies::HOST_ID_SERVER;
 use super::{types, wire};
@@ -19,6 +19,13 @@ pub fn before_update(
     request: &mut wire::Update,
 ) -> Result<()> {
     request.port_security_enabled = cx.field("portSecurity").or_keep(chosen_security(spec), &remote.port_security_enabled);
+    Ok(())
+}
+
+pub async fn export(_: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+    if let Some(is_enabled) = remote.port_security_enabled {
+        draft.resource["portSecurity"] = if is_enabled { "Enabled" } else { "Disabled" }.into();
+    }
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-use orc_runtime::{CloudError, Context, Json, Method, Request, Result, json};
+use orc_runtime::{CloudError, Context, Draft, Json, Method, Request, Result, json};
 use serde::Deserialize;
 
 use super::dependencies::SUBNET;
@@ -34,6 +34,13 @@ pub async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {
         None => json!({ "port_id": remote.id }),
     };
     cx.api().call(action(router, "remove", interface)).await?;
+    Ok(())
+}
+
+pub async fn export(_: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+    for subnet in remote.fixed_ips.iter().skip(1).filter_map(|address| address.subnet_id.as_ref()) {
+        draft.note(format!("Its port also joins the subnet {subnet}, which needs an object of its own"));
+    }
     Ok(())
 }
 

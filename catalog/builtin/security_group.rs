@@ -1,7 +1,7 @@
 // These fields may be renamed: security_group_rules.id, security_group_rules.remote_ip_prefix
 use std::collections::HashSet;
 
-use orc_runtime::{Context, Json, Method, Request, Result, diff, json};
+use orc_runtime::{Context, Draft, Json, Method, Request, Result, diff, json};
 
 use super::{types, wire};
 
@@ -69,6 +69,33 @@ pub async fn children(cx: &Context, spec: &types::SecurityGroupResourceSpec, rem
         others.retain(|(found, _)| !defaults.contains(found));
     }
     Ok(others.iter().map(|(_, rule)| format!("rule {}", rule.id.as_deref().unwrap_or_default())).collect())
+}
+
+/// `rules` cannot name a group, so such a rule is left to a SecurityGroupRule.
+pub async fn export(_: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+    let shown = draft.resource["rules"].as_array().cloned().unwrap_or_default();
+    let mut rules = Vec::new();
+    for (mut rule, found) in shown.into_iter().zip(&remote.security_group_rules) {
+        let meaning = meaning(found);
+        if meaning["has_group"] == true || !meaning["address_group"].is_null() {
+            draft.resource["keepOtherRules"] = true.into();
+            continue;
+        }
+        if let (Some("1" | "58"), Some(fields)) = (meaning["protocol"].as_str(), rule.as_object_mut())
+            && let Some(range) = fields.remove("portRange")
+        {
+            let bounds = [("type", &range["min"]), ("code", &range["max"])].into_iter();
+            fields.insert("icmp".to_owned(), bounds.filter(|(_, it)| !it.is_null()).map(|(name, it)| (name, it.clone())).collect());
+        }
+        draft.cover(found.id.clone().unwrap_or_default());
+        rules.push(rule);
+    }
+    if draft.resource.get("keepOtherRules").is_some() {
+        draft.note("Its rules that name a group are not in `rules`. They stay, and are SecurityGroupRule objects if that kind is exported");
+    }
+    rules.sort_by_key(Json::to_string);
+    draft.resource["rules"] = rules.into();
+    Ok(())
 }
 
 /// What Neutron starts a group with. Before 2023.2 that was always to let everything out.

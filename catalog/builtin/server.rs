@@ -1,6 +1,6 @@
 // These fields may be renamed: flavorRef, interfaces.port_id
 use orc_runtime::diff::Patch;
-use orc_runtime::{Change, Context, ItemCall, Items, Json, Method, Request, Result, Search, json};
+use orc_runtime::{Change, Context, Draft, ItemCall, Items, Json, Method, Request, Result, Search, json};
 use serde::Deserialize;
 
 use super::dependencies::{
@@ -13,6 +13,8 @@ const VOLUME_CALLS: Items = Items::new(
     ItemCall::post("servers/{id}/os-volume_attachments").envelope("volumeAttachment"),
     ItemCall::delete("servers/{id}/os-volume_attachments/{item.volumeId}"),
 );
+
+const FIRST_DISKS: [&str; 4] = ["/dev/vda", "/dev/sda", "/dev/xvda", "/dev/hda"];
 
 #[derive(Deserialize)]
 struct Interfaces {
@@ -88,6 +90,37 @@ pub async fn sync_flavor(cx: &Context, spec: &types::ServerResourceSpec, remote:
         },
     }
     Ok(Change::None)
+}
+
+/// A reply has the flavor only by name, and the boot volume among the others.
+pub async fn export(cx: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+    let flavor = remote.flavor.as_ref();
+    let id = match flavor.and_then(|it| it.original_name.as_deref()) {
+        Some(name) => flavor_called(cx, name).await?,
+        None => flavor.and_then(|it| it.id.clone()),
+    };
+    id.iter().for_each(|id| draft.refer(&FLAVOR, id));
+    remote.server_groups.iter().take(1).for_each(|id| draft.refer(&SCHEDULER_HINTS_SERVER_GROUP, id));
+
+    if remote.image.as_ref().is_none_or(|image| image.id.is_none()) {
+        let request = Request::new(Method::GET, format!("{}/os-volume_attachments", cx.api().item_path(&remote.id)?));
+        let reply: Json = cx.api().call(request).await?.json()?;
+        let mut attachments = reply["volumeAttachments"].as_array().into_iter().flatten();
+        let root = attachments.find(|it| FIRST_DISKS.iter().any(|device| it["device"] == *device));
+        if let Some(id) = root.and_then(|it| it["volumeId"].as_str()) {
+            draft.refer(&BOOT_VOLUME_VOLUME, id);
+            if let Some(Json::Array(volumes)) = draft.resource.get_mut("volumes") {
+                volumes.retain(|volume| volume["volumeRef"] != id);
+            }
+        }
+    }
+    Ok(())
+}
+
+async fn flavor_called(cx: &Context, name: &str) -> Result<Option<String>> {
+    let reply: Json = cx.api().call(Request::new(Method::GET, "flavors").query("is_public", "None")).await?.json()?;
+    let mut flavors = reply["flavors"].as_array().into_iter().flatten();
+    Ok(flavors.find(|it| it["name"] == name).and_then(|it| it["id"].as_str()).map(str::to_owned))
 }
 
 async fn with_interfaces(cx: &Context, mut server: wire::Remote) -> Result<wire::Remote> {

@@ -1,5 +1,5 @@
 use orc_runtime::diff::Patch;
-use orc_runtime::{Change, Context, Result, json};
+use orc_runtime::{Change, Context, Draft, Result, json};
 
 use super::dependencies::ROUTER_INTERFACE_KIND;
 use super::{types, wire};
@@ -30,6 +30,14 @@ pub async fn sync_router(cx: &Context, spec: &types::SubnetResourceSpec, _: &wir
         cx.own(ROUTER_INTERFACE_KIND, &format!("{}-subnet", cx.name()), interface).await?;
     }
     Ok(Change::None)
+}
+
+pub async fn export(_: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+    draft.resource["gateway"] = match &remote.gateway_ip {
+        Some(address) => json!({ "type": "IP", "ip": address }),
+        None => json!({ "type": "None" }),
+    };
+    Ok(())
 }
 
 /// The gateway's address or that there is none, unless the choice is left to Neutron.

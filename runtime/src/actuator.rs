@@ -11,6 +11,7 @@ use crate::cloud::{ErrorRule, Sensitive};
 use crate::context::Context;
 use crate::dependency::Dependency;
 use crate::error::{Error, Result};
+use crate::export::{Draft, Export};
 use crate::field::Fixed;
 use crate::kind::{Kind, KindName};
 use crate::rest::{Change, Collection, Search};
@@ -52,6 +53,9 @@ pub trait Actuator: Sized + Send + Sync + 'static {
 
     /// The immutable fields that replies show.
     const FIXED: &'static [Fixed] = &[];
+
+    /// How `manager export` makes a spec of a resource. Without it the kind is not exported.
+    const EXPORT: Option<Export> = None;
 
     /// Whether several objects may stand for one resource. An object then takes the one that is
     /// there. The last to go deletes it, if one of them made it.
@@ -154,6 +158,15 @@ pub trait Actuator: Sized + Send + Sync + 'static {
         search: &Search,
     ) -> impl Future<Output = Result<Vec<Self::Remote>>> + Send {
         async { Ok(cx.api().list(search).await?) }
+    }
+
+    /// Adds to the `draft` of an exported spec what [`Self::EXPORT`] cannot say.
+    fn export(
+        _cx: &Context,
+        _remote: &Self::Remote,
+        _draft: &mut Draft,
+    ) -> impl Future<Output = Result<()>> + Send {
+        ready(Ok(()))
     }
 
     /// What the resource's state allows.

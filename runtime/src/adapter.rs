@@ -14,6 +14,8 @@ use crate::cluster::{Record, SecretData};
 use crate::context::Context;
 use crate::dependency::Dependency;
 use crate::error::{Error, Result};
+use crate::export::{Draft, Export};
+use crate::field::UNKNOWN;
 use crate::hooks::{Claim, Fate, Hooks};
 use crate::kind::{Envelope, Kind, KindName};
 use crate::object::Untyped;
@@ -32,6 +34,7 @@ pub struct Controller {
     pub(crate) collection: Collection,
     pub(crate) dependencies: &'static [Dependency],
     pub(crate) has_fixed_fields: bool,
+    pub(crate) export: Option<Export>,
     pub(crate) is_shared: bool,
     pub(crate) polling: Polling,
     pub(crate) errors: &'static [ErrorRule],
@@ -52,6 +55,7 @@ impl Controller {
             collection: A::COLLECTION,
             dependencies: A::DEPENDENCIES,
             has_fixed_fields: !A::FIXED.is_empty(),
+            export: A::EXPORT,
             is_shared: H::SHARED,
             polling: A::POLLING,
             errors: A::ERRORS,
@@ -65,6 +69,13 @@ impl Controller {
         let mut spec = self.envelope.standardize(record.spec()?);
         Renamed::in_spec(self.renamed, &mut spec);
         Ok(spec)
+    }
+
+    /// The ID of an object's resource, which some kinds have only in `status.resource`.
+    pub(crate) fn id_in(&self, record: &Record) -> Option<String> {
+        let status: Value = self.with_current_status(record).status().ok()?;
+        let id = status["id"].as_str().map(str::to_owned);
+        id.or_else(|| self.driver.id_in_status(&status["resource"]))
     }
 
     /// The object with today's names in its status.
@@ -97,6 +108,8 @@ pub(crate) trait Driver: Send + Sync {
     fn claim(&self, object: Untyped) -> Claim;
     fn id_in_status(&self, resource: &Value) -> Option<String>;
     async fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>>;
+    /// The ID that a create would ask for, if the spec decides it.
+    fn chosen_id(&self, cx: &Context, spec: &Value) -> Option<String>;
     fn import(&self, cx: &Context, filter: &Value) -> Result<Search>;
     async fn get(&self, cx: &Context, id: &str) -> Result<Box<dyn Remote>>;
     async fn list(&self, cx: &Context, search: &Search) -> Result<Vec<Box<dyn Remote>>>;
@@ -120,6 +133,7 @@ pub(crate) trait Remote: Send + Sync {
     fn status(&self) -> Result<Value>;
     fn secrets(&self) -> SecretData;
     async fn observe(&self, cx: &Context) -> Result<()>;
+    async fn export(&self, cx: &Context, draft: &mut Draft) -> Result<()>;
     fn is_complete(&self, spec: &Value) -> bool;
     fn check_fixed(&self, cx: &Context, spec: &Value);
     /// The result of the update call, and then that of each step.
@@ -168,6 +182,12 @@ impl<A: Actuator, H: Hooks<A>> Driver for Typed<A, H, ()> {
     async fn plan(&self, cx: &Context, spec: &Value) -> Result<Box<dyn Plan>> {
         let request = create_request::<A, H>(cx, &parse("spec.resource", spec)?).await?;
         Ok(Box::new(Typed::<A, H, _>::new(request)))
+    }
+
+    fn chosen_id(&self, cx: &Context, spec: &Value) -> Option<String> {
+        let spec = parse("spec.resource", spec).ok()?;
+        let body = updating::create_body::<A, H>(cx, &spec, true);
+        cx.collection.id_of(&body).filter(|id| id != UNKNOWN)
     }
 
     fn import(&self, cx: &Context, filter: &Value) -> Result<Search> {
@@ -227,6 +247,10 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
 
     async fn observe(&self, cx: &Context) -> Result<()> {
         cx.aside(H::observe(cx, &self.0)).await
+    }
+
+    async fn export(&self, cx: &Context, draft: &mut Draft) -> Result<()> {
+        H::export(cx, &self.0, draft).await
     }
 
     fn is_complete(&self, spec: &Value) -> bool {

@@ -36,6 +36,14 @@ pub enum OnMissing {
     Report,
 }
 
+/// The existing resource that a managed object takes over, in place of creating one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Adopt {
+    /// The resource's ID.
+    pub id: String,
+}
+
 /// What a status has beyond [`ObjectStatus`], which cannot gain a field.
 ///
 /// The API server refuses a status with a field that the CRD lacks. So none of these is written
@@ -53,6 +61,13 @@ pub(crate) struct StatusAdditions {
     pub login: Option<Login>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stated: Option<Stated>,
+    /// The generation that the conditions are about.
+    #[serde(rename = "observedGeneration", skip_serializing_if = "Option::is_none")]
+    pub generation: Option<i64>,
+    /// The last value of the annotation `reconcile-at` that has had its pass.
+    #[serde(rename = "lastHandledReconcileAt")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handled: Option<String>,
 }
 
 /// Who found or made the resource, and where. It completes `status.scope`.
@@ -85,6 +100,8 @@ struct WholeSpec<R, F> {
     core: ObjectSpec<R, F>,
     #[serde(skip_serializing_if = "Option::is_none")]
     managed_options: Option<Whole<ManagedOptions, MoreOptions>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adopt: Option<Adopt>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -93,6 +110,13 @@ struct Whole<C, A> {
     core: C,
     #[serde(flatten)]
     added: A,
+}
+
+impl Adopt {
+    /// Takes over the resource `id`.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into() }
+    }
 }
 
 impl MoreOptions {
@@ -104,7 +128,14 @@ impl MoreOptions {
 impl StatusAdditions {
     /// Their names in a status.
     #[cfg(any(test, feature = "testing"))]
-    pub const NAMES: &[&str] = &["jobID", "borrowed", "login", "stated"];
+    pub const NAMES: &[&str] = &[
+        "jobID",
+        "borrowed",
+        "login",
+        "stated",
+        "observedGeneration",
+        "lastHandledReconcileAt",
+    ];
 }
 
 impl<'de, K: Kind> Deserialize<'de> for Object<K> {
@@ -134,6 +165,7 @@ impl<K: Kind> From<Stored<K>> for Object<K> {
             },
             status,
             options: options.unwrap_or_default(),
+            adopt: stored.spec.adopt,
             added: added.unwrap_or_default(),
         }
     }
@@ -154,6 +186,7 @@ impl<K: Kind> From<Object<K>> for Stored<K> {
                     core,
                     added: options,
                 }),
+                adopt: object.adopt,
             },
             status: object.status.map(|core| Whole { core, added }),
         }
@@ -183,6 +216,7 @@ mod tests {
             "apiVersion": "example.com/v1", "kind": "Boat", "metadata": {"name": "a"},
             "spec": {
                 "cloudCredentialsRef": {"secretName": "s"}, "managementPolicy": "managed",
+                "adopt": {"id": "b-1"},
                 "managedOptions": {
                     "onDelete": "detach", "ignoreFields": ["size"], "onMissing": "report",
                     "cascade": false,
@@ -191,6 +225,7 @@ mod tests {
             "status": {
                 "controller": "default", "resource": {"size": 1}, "jobID": "7", "borrowed": true,
                 "login": {"cloud": "c", "user": "u"},
+                "observedGeneration": 1, "lastHandledReconcileAt": "now",
                 "stated": {"generation": 1, "resource": {"size": 1}, "progress": {"size": "Sent"}},
             },
         });

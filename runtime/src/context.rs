@@ -73,6 +73,7 @@ impl Context {
         Api::new(&*self.session, &self.collection, &self.parents)
             .keeping(&self.last_reply)
             .knowing(&self.from_spec)
+            .sharing(self.reach.listings.as_deref())
     }
 
     /// The manager's Kubernetes client. Tests that run without a cluster get an error.
@@ -134,7 +135,11 @@ impl Context {
             .filter(|byte| !b"\r\n".contains(byte))
             .collect();
         let plain = BASE64_STANDARD.decode(unbroken).unwrap_or(bytes);
-        Ok(Sensitive::new(BASE64_STANDARD.encode(plain)))
+        Ok(self
+            .reach
+            .watches
+            .secrets
+            .add(BASE64_STANDARD.encode(plain)))
     }
 
     /// [`Self::secret`] for an update: nothing, unless `name` is another Secret than was last sent,
@@ -172,6 +177,18 @@ impl Context {
         }
         let applied = self.applied.get(dependency.path)?;
         (applied.name == name).then_some(&applied.changed)
+    }
+
+    /// The project that owns the resource that was last read, if its reply says.
+    pub(crate) fn owner(&self) -> Option<String> {
+        let reply = self.last_reply.lock();
+        let stated = self
+            .collection
+            .project_field
+            .and_then(|it| reply[it].as_str());
+        let owner = stated.filter(|it| !it.is_empty());
+        let owner = owner.or_else(|| self.session.conventions().owner_of(&reply));
+        owner.map(str::to_owned)
     }
 
     /// A context in which building a request changes nothing, and never waits for a reference.

@@ -126,6 +126,10 @@ impl Dependency {
         self
     }
 
+    pub(crate) fn is_in_resource(&self) -> bool {
+        self.place == Place::Resource
+    }
+
     pub(crate) fn source(&self) -> Source {
         match self.status_field {
             Some(field) => Source::Status(field),

@@ -30,6 +30,12 @@ pub(crate) enum Problem {
     Failed(String),
     #[error("{0}")]
     Wait(String, Poll),
+    /// No call is made until an annotation or a flag changes.
+    #[error("{0}")]
+    Paused(String),
+    /// The cloud differs from the spec, and is only observed.
+    #[error("{0}")]
+    Drifted(String),
     /// The pass ran on an old copy of the object, and must start again without writing status.
     #[error("the object has changed")]
     Stale,
@@ -75,6 +81,8 @@ impl Error {
             | Problem::Invalid(message)
             | Problem::Unrecoverable(message)
             | Problem::Failed(message)
+            | Problem::Paused(message)
+            | Problem::Drifted(message)
             | Problem::Wait(message, _) => *message = change(message),
             Problem::Stale => {}
         }

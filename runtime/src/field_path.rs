@@ -42,6 +42,29 @@ impl<'p> FieldPath<'p> {
         self.get_mut(value).map(Value::take)
     }
 
+    /// Sets what `value` has at this path. Whatever is in the way becomes an object.
+    pub fn put(self, value: &mut Value, inner: Value) {
+        let Some((key, rest)) = self.step(value) else {
+            return *value = inner;
+        };
+        if !value.is_object() {
+            *value = json!({});
+        }
+        rest.put(&mut value[key], inner);
+    }
+
+    /// Takes away the last key of this path.
+    pub fn remove(self, value: &mut Value) {
+        match (self.step(value), value) {
+            (Some((key, Self(""))), Value::Object(fields)) => drop(fields.remove(key)),
+            (Some((key, rest)), value) => value
+                .get_mut(key)
+                .into_iter()
+                .for_each(|it| rest.remove(it)),
+            (None, _) => {}
+        }
+    }
+
     /// The least value that has `inner` at this path.
     pub fn wrap(self, inner: Value) -> Value {
         let keys = self.0.rsplit('.').filter(|_| !self.0.is_empty());

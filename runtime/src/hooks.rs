@@ -6,6 +6,7 @@ use crate::actuator::{Actuator, Availability, Filter, Logins, Spec};
 use crate::cloud::{CloudError, ErrorClass};
 use crate::context::Context;
 use crate::error::Result;
+use crate::export::Draft;
 use crate::object::Object;
 use crate::rest::{Change, Search};
 
@@ -82,6 +83,15 @@ pub trait Hooks<A: Actuator>: 'static {
     /// imports, the recovery of a lost create and the proof that a resource is gone rely on it.
     fn list(cx: &Context, search: &Search) -> impl Future<Output = Result<Vec<A::Remote>>> + Send {
         A::list(cx, search)
+    }
+
+    /// Replaces [`Actuator::export`]. It runs for `manager export`, so `cx` is about no object.
+    fn export(
+        cx: &Context,
+        remote: &A::Remote,
+        draft: &mut Draft,
+    ) -> impl Future<Output = Result<()>> + Send {
+        A::export(cx, remote, draft)
     }
 
     /// Runs whenever the resource has been made, found or read, unless the object is being deleted.

@@ -43,6 +43,10 @@ impl Envelope {
     /// A spec as it would be in the standard envelope.
     pub(crate) fn standardize(self, mut spec: Value) -> Value {
         if self != Self::Bare {
+            // Server-side apply leaves this of a `resource` whose last field it has removed.
+            if spec["managementPolicy"] == "managed" && spec["resource"].is_null() {
+                spec["resource"] = json!({});
+            }
             return spec;
         }
         let period = spec

@@ -20,6 +20,7 @@ pub mod download;
 mod duration;
 mod engine;
 mod error;
+mod export;
 mod field;
 mod field_path;
 pub mod form;
@@ -38,8 +39,12 @@ mod panics;
 mod pass;
 #[cfg(feature = "plain")]
 pub mod plain;
+mod plan;
+mod preview;
+mod progress;
 mod queue;
 mod reach;
+mod receipt;
 mod redact;
 mod reference;
 mod renamed;
@@ -61,7 +66,7 @@ mod watching;
 
 pub use actuator::{Actuator, Availability, Filter, Logins, Polling, Spec, Status};
 pub use adapter::Controller;
-pub use additions::{MoreOptions, OnMissing};
+pub use additions::{Adopt, MoreOptions, OnMissing};
 pub use cloud::{
     CallRecord, ClientOptions, CloudError, Credentials, ErrorClass, ErrorRule, Method, Observer,
     Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session, Upload, provider,
@@ -69,6 +74,7 @@ pub use cloud::{
 pub use context::Context;
 pub use dependency::Dependency;
 pub use error::{Error, Result};
+pub use export::{Draft, Export, Mirror};
 pub use field::{Field, Fixed};
 pub use hooks::{Claim, Fate, Hooks, NoHooks};
 pub use kind::{Envelope, Kind, KindName, Note};

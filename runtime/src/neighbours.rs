@@ -8,7 +8,7 @@ use crate::dependency::Dependency;
 
 /// The view that one object has of the others.
 pub(crate) trait Neighbours: Send + Sync {
-    /// Whether an object manages the resource `id` of the collection at `path`.
+    /// Whether an object manages, or is about to take over, the resource `id` of the collection at `path`.
     fn owns(&self, path: &str, id: &str) -> bool;
 
     /// Whether an object is creating a resource at `path` that belongs to the resource `parent`.

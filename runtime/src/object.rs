@@ -9,7 +9,7 @@ use kube::core::{NamespaceResourceScope, ObjectMeta};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::additions::{MoreOptions, StatusAdditions, Stored};
+use crate::additions::{Adopt, MoreOptions, StatusAdditions, Stored};
 use crate::kind::Kind;
 use crate::scope::Scope;
 
@@ -27,6 +27,7 @@ pub struct Object<K: Kind> {
     pub status: Option<ObjectStatus<K::Status>>,
     /// The rest of the spec and of the status, which are kept through a read and a write.
     pub(crate) options: MoreOptions,
+    pub(crate) adopt: Option<Adopt>,
     pub(crate) added: StatusAdditions,
 }
 
@@ -208,6 +209,7 @@ impl<K: Kind> Object<K> {
             spec,
             status: None,
             options: MoreOptions::default(),
+            adopt: None,
             added: StatusAdditions::default(),
         }
     }
@@ -221,6 +223,16 @@ impl<K: Kind> Object<K> {
     pub fn more_options_mut(&mut self) -> &mut MoreOptions {
         &mut self.options
     }
+
+    /// `spec.adopt`.
+    pub fn adopt(&self) -> Option<&Adopt> {
+        self.adopt.as_ref()
+    }
+
+    /// [`Self::adopt`], to change it.
+    pub fn adopt_mut(&mut self) -> &mut Option<Adopt> {
+        &mut self.adopt
+    }
 }
 
 /// An object whose kind's own parts are still JSON. Reading it in two steps keeps the parser of
@@ -229,6 +241,7 @@ pub(crate) struct Untyped {
     pub metadata: ObjectMeta,
     pub spec: ObjectSpec<Value, Value>,
     pub options: MoreOptions,
+    pub adopt: Option<Adopt>,
     pub status: ObjectStatus<Value>,
 }
 
@@ -239,6 +252,7 @@ impl Untyped {
             metadata,
             spec,
             options,
+            adopt,
             status,
         } = self;
         let mut import = None;
@@ -274,6 +288,7 @@ impl Untyped {
                 unavailable: status.unavailable,
             }),
             options,
+            adopt,
             added: StatusAdditions::default(),
         })
     }
@@ -318,6 +333,7 @@ impl<K: Kind> Clone for Object<K> {
             spec: self.spec.clone(),
             status: self.status.clone(),
             options: self.options.clone(),
+            adopt: self.adopt.clone(),
             added: self.added.clone(),
         }
     }

@@ -10,6 +10,8 @@ use crate::cloud::{CloudError, Request, Response, Service};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::kind::KindName;
+use crate::preview::Preview;
+use crate::rest::Listings;
 use crate::shared::Shared;
 use crate::watching::{Topic, Watched, Watches};
 
@@ -21,6 +23,9 @@ pub(crate) struct Reach {
     pub resource_id: Option<String>,
     pub shared: Shared,
     pub watches: Arc<Watches>,
+    pub listings: Option<Arc<Listings>>,
+    /// What holds writes back, in a pass that only reads.
+    pub preview: Option<Arc<Preview>>,
     /// Set by the default of [`Hooks::clean_up`](crate::Hooks::clean_up).
     pub lacks_clean_up: OnceLock<()>,
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(crate) use crate::secret_entries::entries;
 use crate::secret_names::names_a_secret;
@@ -38,6 +38,25 @@ pub(crate) fn texts(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(texts),
         Value::Object(fields) => fields.values_mut().for_each(texts),
         _ => {}
+    }
+}
+
+/// Hides the values of those of `fields` that [`entries`] would remove.
+pub(crate) fn mask_entries(fields: &mut Map<String, Value>) {
+    let shallow = |(name, value): (&String, &Value)| {
+        let value = if value.is_object() {
+            &Value::Null
+        } else {
+            value
+        };
+        (name.clone(), value.clone())
+    };
+    let mut kept = Value::Object(fields.iter().map(shallow).collect());
+    entries(&mut kept);
+    for (name, value) in fields {
+        if kept.get(name).is_none() && !value.is_null() {
+            *value = HIDDEN.into();
+        }
     }
 }
 

@@ -96,13 +96,7 @@ impl Revealed {
     /// `resource` with these secrets, in place of whatever a read has made of them.
     pub fn put_into(self, mut resource: Value) -> Value {
         for (path, secret) in self.0 {
-            let place = path.split('.').fold(&mut resource, |holder, key| {
-                if !holder.is_object() {
-                    *holder = Value::Null;
-                }
-                &mut holder[key]
-            });
-            *place = secret;
+            FieldPath::new(path).put(&mut resource, secret);
         }
         resource
     }

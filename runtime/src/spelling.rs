@@ -86,6 +86,12 @@ pub(crate) fn same_json(desired: &str, actual: &str) -> bool {
     parse(desired).is_some_and(|desired| parse(actual) == Some(desired))
 }
 
+/// FNV-1a, for what every release has to agree on. The standard hasher may change with Rust.
+pub(crate) fn stable_hash(text: &str) -> u32 {
+    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    text.bytes().fold(0x811c_9dc5, step)
+}
+
 pub(crate) fn same_words(desired: &str, actual: &str) -> bool {
     let bare = |text: &str| text.trim().trim_end_matches('.').to_lowercase();
     bare(desired) == bare(actual)

@@ -31,7 +31,7 @@ pub(crate) struct Stated {
     progress: BTreeMap<String, Progress>,
     /// The fields that the cloud has been sent, and does not show.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    hidden: BTreeSet<String>,
+    pub hidden: BTreeSet<String>,
     /// The `ignoreFields` of the last spec.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     ignored: Vec<String>,
@@ -49,6 +49,12 @@ pub(crate) struct Stated {
     /// by now is someone else's.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_gone: bool,
+    /// The resource was taken over, so a name that the spec leaves out is not the object's name.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_adopted: bool,
+    /// The object comes from a backup, so what it owned may have lost its owner.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_restored: bool,
     /// Only stored here. A pass keeps it apart, since an object has it before it has a resource.
     #[serde(skip_serializing_if = "Seen::is_empty")]
     pub watched: Seen,

@@ -78,7 +78,11 @@ fn is_needless(cx: &Context, body: &Value, created: &dyn Fn() -> Value) -> bool 
 }
 
 /// What a create would send now, as far as that can be known. Null if nothing can.
-fn create_body<A: Actuator, H: Hooks<A>>(cx: &Context, spec: &Spec<A>, is_hooked: bool) -> Value {
+pub(crate) fn create_body<A: Actuator, H: Hooks<A>>(
+    cx: &Context,
+    spec: &Spec<A>,
+    is_hooked: bool,
+) -> Value {
     let cx = &cx.for_a_dry_run();
     let build = || {
         let mut request = A::create_request(cx, spec).ok()?;

@@ -8,7 +8,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ApiSettings, ClientCrate, Column, Condition, FieldSettings, Note, OperationsSettings, Watched,
+    ApiSettings, ClientCrate, Column, Condition, ExportSettings, FieldSettings, Note,
+    OperationsSettings, Watched,
 };
 
 /// A `[kinds.<Kind>]` table.
@@ -68,6 +69,8 @@ pub struct KindSettings {
     pub errors: Vec<ErrorRule>,
     /// Further columns for `kubectl get`.
     pub columns: Option<Vec<Column>>,
+    /// What `manager export` makes of its resources.
+    pub export: ExportSettings,
     /// What the generated tests must know.
     pub test: TestSettings,
     /// Settings by wire name. A nested field is `outer.inner`.
@@ -249,6 +252,7 @@ impl KindSettings {
             },
             errors: [self.errors, base.errors].concat(),
             columns: self.columns.or(base.columns),
+            export: self.export.over(&base.export),
             test: self.test.over(&base.test),
             fields,
         }

@@ -26,6 +26,7 @@ mod changes;
 mod client_crate;
 mod edit;
 mod edition;
+mod export;
 mod field;
 mod items;
 mod kind;
@@ -47,6 +48,7 @@ pub use changes::Changes;
 pub use client_crate::ClientCrate;
 pub use edit::{Editor, Need};
 pub use edition::Edition;
+pub use export::ExportSettings;
 pub use field::{
     FieldSettings, FieldType, FilterMode, Form, Normalize, OnChange, OnRemove, Part, TestObject,
 };

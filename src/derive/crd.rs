@@ -1,5 +1,6 @@
 //! The structural schemas of a kind's spec, filter and status.
 
+mod applying;
 mod choices;
 mod renamed;
 mod size;
@@ -8,6 +9,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Number, Value};
 
+pub use self::applying::{Emptying, emptying};
 pub use self::size::{apply_command, too_large};
 use super::cel::{self, has};
 use crate::stages::api::Limits;
@@ -49,6 +51,8 @@ pub struct Node {
     min_properties: Option<u64>,
     #[serde(rename = "x-kubernetes-list-type", skip_serializing_if = "Option::is_none")]
     list_type: Option<&'static str>,
+    #[serde(rename = "x-kubernetes-map-type", skip_serializing_if = "Option::is_none")]
+    map_type: Option<&'static str>,
     #[serde(
         rename = "x-kubernetes-preserve-unknown-fields",
         skip_serializing_if = "std::ops::Not::not"
@@ -128,6 +132,7 @@ pub fn resource(kind: &Kind) -> Node {
     choices::add(&mut node, kind);
     node.validations.extend(presence);
     renamed::add(&mut node, kind, Section::Spec);
+    applying::keep_whole(&mut node);
     if kind.layout == Layout::Bare {
         let description = "How often to look for changes made from outside, like `10m`.".to_owned();
         node.add(

@@ -6,3 +6,4 @@ mod cel;
 pub mod crd;
 pub mod examples;
 pub mod explain;
+pub mod export;

@@ -18,6 +18,7 @@ use crate::stages::derive::aliases::{Aliases, Taken};
 use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
+use crate::stages::derive::export::Export;
 use crate::stages::model::kind::{
     Collection, Dependency, Operations, Renamed, Secrecy, Section, States,
 };
@@ -110,6 +111,8 @@ struct Kind<'a> {
     watches: &'a BTreeSet<Watched>,
     rules: Vec<String>,
     ignorable: BTreeSet<String>,
+    emptying: Option<crd::Emptying>,
+    export: Export<'a>,
     schema: Parts<crd::Node>,
     fields: Parts<Vec<FieldRow>>,
     rust: Fragments,
@@ -269,6 +272,8 @@ impl<'a> Kind<'a> {
                 .chain(kind.rules.iter().map(|rule| rule.message.clone()))
                 .collect(),
             ignorable: ignorable(kind),
+            emptying: crd::emptying(kind),
+            export: Export::of(kind),
             schema: Parts {
                 spec: crd::resource(kind),
                 filter: crd::filter(kind),

@@ -26,15 +26,27 @@ spec:
     - name: Available
       type: string
       jsonPath: .status.conditions[?(@.type=='Available')].status
+    - name: State
+      type: string
+      jsonPath: .status.resource.status
     - name: Message
       type: string
       jsonPath: .status.conditions[?(@.type=='Progressing')].message
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
         description: An isolated layer-2 network.
         type: object
         required:
         - spec
+        # Server-side apply leaves no `resource` once it has removed its last field. So only a new
+        # object, which is one without a status, has to have it.
+        x-kubernetes-validations:
+        - rule: has(self.status) || self.spec.managementPolicy != 'managed' || has(self.spec.resource)
+          message: resource must be specified when policy is managed
+          fieldPath: .spec
         properties:
           apiVersion:
             type: string
@@ -120,7 +132,19 @@ spec:
                       - shared
                       - tags
                       - vlanTransparent
+              adopt:
+                description: The existing resource that a managed object takes over, in place of creating one.
+                type: object
+                required:
+                - id
+                properties:
+                  id:
+                    description: The ID of the resource.
+                    type: string
+                    minLength: 1
+                    maxLength: 1024
               resource:
+                nullable: true
                 description: The desired state of a managed resource.
                 type: object
                 properties:
@@ -171,6 +195,7 @@ spec:
                   provider:
                     description: The provider settings.
                     type: object
+                    x-kubernetes-map-type: atomic
                     properties:
                       networkType:
                         description: How the network is realised, such as `vlan` or `vxlan`. Immutable.
@@ -349,8 +374,30 @@ spec:
                 description: How often to look for changes made from outside, like `10m`. `0s` means never. Defaults to the manager's period.
                 type: string
             x-kubernetes-validations:
-            - rule: self.managementPolicy != 'managed' || has(self.resource)
-              message: resource must be specified when policy is managed
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? has(self.resource.availabilityZoneHints) : has(oldSelf.resource.availabilityZoneHints))"
+              message: availabilityZoneHints is immutable
+              fieldPath: .resource
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? has(self.resource.dnsDomain) : has(oldSelf.resource.dnsDomain))"
+              message: dnsDomain is immutable
+              fieldPath: .resource
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? (has(self.resource.provider) && has(self.resource.provider.networkType)) : (has(oldSelf.resource.provider) && has(oldSelf.resource.provider.networkType)))"
+              message: provider.networkType is immutable
+              fieldPath: .resource
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? (has(self.resource.provider) && has(self.resource.provider.physicalNetwork)) : (has(oldSelf.resource.provider) && has(oldSelf.resource.provider.physicalNetwork)))"
+              message: provider.physicalNetwork is immutable
+              fieldPath: .resource
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? (has(self.resource.provider) && has(self.resource.provider.segmentationID)) : (has(oldSelf.resource.provider) && has(oldSelf.resource.provider.segmentationID)))"
+              message: provider.segmentationID is immutable
+              fieldPath: .resource
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? has(self.resource.qinq) : has(oldSelf.resource.qinq))"
+              message: qinq is immutable
+              fieldPath: .resource
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? has(self.resource.projectRef) : has(oldSelf.resource.projectRef))"
+              message: projectRef is immutable
+              fieldPath: .resource
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? has(self.resource.vlanTransparent) : has(oldSelf.resource.vlanTransparent))"
+              message: vlanTransparent is immutable
+              fieldPath: .resource
             - rule: self.managementPolicy != 'managed' || !has(self.__import__)
               message: import may not be specified when policy is managed
             - rule: self.managementPolicy != 'unmanaged' || !has(self.resource)
@@ -359,10 +406,22 @@ spec:
               message: import must be specified when policy is unmanaged
             - rule: self.managementPolicy == 'managed' || !has(self.managedOptions)
               message: managedOptions may only be provided when policy is managed
+            - rule: self.managementPolicy == 'managed' || !has(self.adopt)
+              message: adopt may only be provided when policy is managed
           status:
             description: What the controller last saw and did.
             type: object
+            # Tools take an object with no status for healthy.
+            default:
+              observedGeneration: -1
             properties:
+              observedGeneration:
+                description: The generation that the conditions are about.
+                type: integer
+                format: int64
+              lastHandledReconcileAt:
+                description: The last value of the annotation `openstack.k-orc.cloud/reconcile-at` that has been acted on.
+                type: string
               conditions:
                 description: "`Available` says whether the resource can be used, and `Progressing` whether the controller is still working on it."
                 type: array

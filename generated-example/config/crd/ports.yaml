@@ -32,6 +32,9 @@ spec:
     - name: Message
       type: string
       jsonPath: .status.conditions[?(@.type=='Progressing')].message
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
         description: A point where a server, router or load balancer joins a network.
@@ -127,6 +130,17 @@ spec:
                       - trustedVIF
                       - valueSpecs
                       - vnicType
+              adopt:
+                description: The existing resource that a managed object takes over, in place of creating one.
+                type: object
+                required:
+                - id
+                properties:
+                  id:
+                    description: The ID of the resource.
+                    type: string
+                    minLength: 1
+                    maxLength: 1024
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -167,6 +181,7 @@ spec:
                   hostID:
                     description: The host ID settings.
                     type: object
+                    x-kubernetes-map-type: atomic
                     properties:
                       id:
                         description: The host that it is bound to. Immutable.
@@ -421,10 +436,22 @@ spec:
               message: import must be specified when policy is unmanaged
             - rule: self.managementPolicy == 'managed' || !has(self.managedOptions)
               message: managedOptions may only be provided when policy is managed
+            - rule: self.managementPolicy == 'managed' || !has(self.adopt)
+              message: adopt may only be provided when policy is managed
           status:
             description: What the controller last saw and did.
             type: object
+            # Tools take an object with no status for healthy.
+            default:
+              observedGeneration: -1
             properties:
+              observedGeneration:
+                description: The generation that the conditions are about.
+                type: integer
+                format: int64
+              lastHandledReconcileAt:
+                description: The last value of the annotation `openstack.k-orc.cloud/reconcile-at` that has been acted on.
+                type: string
               conditions:
                 description: "`Available` says whether the resource can be used, and `Progressing` whether the controller is still working on it."
                 type: array

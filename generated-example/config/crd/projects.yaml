@@ -29,12 +29,21 @@ spec:
     - name: Message
       type: string
       jsonPath: .status.conditions[?(@.type=='Progressing')].message
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
     schema:
       openAPIV3Schema:
         description: The owner of cloud resources, and the unit that quotas and roles apply to.
         type: object
         required:
         - spec
+        # Server-side apply leaves no `resource` once it has removed its last field. So only a new
+        # object, which is one without a status, has to have it.
+        x-kubernetes-validations:
+        - rule: has(self.status) || self.spec.managementPolicy != 'managed' || has(self.spec.resource)
+          message: resource must be specified when policy is managed
+          fieldPath: .spec
         properties:
           apiVersion:
             type: string
@@ -108,7 +117,19 @@ spec:
                       - name
                       - options
                       - tags
+              adopt:
+                description: The existing resource that a managed object takes over, in place of creating one.
+                type: object
+                required:
+                - id
+                properties:
+                  id:
+                    description: The ID of the resource.
+                    type: string
+                    minLength: 1
+                    maxLength: 1024
               resource:
+                nullable: true
                 description: The desired state of a managed resource.
                 type: object
                 properties:
@@ -137,6 +158,7 @@ spec:
                   options:
                     description: Keystone's own options for the project. Removing it leaves the last value in place.
                     type: object
+                    x-kubernetes-map-type: atomic
                     properties:
                       immutable:
                         description: Whether Keystone refuses to change or delete the project.
@@ -234,8 +256,9 @@ spec:
                 description: How often to look for changes made from outside, like `10m`. `0s` means never. Defaults to the manager's period.
                 type: string
             x-kubernetes-validations:
-            - rule: self.managementPolicy != 'managed' || has(self.resource)
-              message: resource must be specified when policy is managed
+            - rule: "has(self.resource) == has(oldSelf.resource) || !(has(self.resource) ? has(self.resource.domainRef) : has(oldSelf.resource.domainRef))"
+              message: domainRef is immutable
+              fieldPath: .resource
             - rule: self.managementPolicy != 'managed' || !has(self.__import__)
               message: import may not be specified when policy is managed
             - rule: self.managementPolicy != 'unmanaged' || !has(self.resource)
@@ -244,10 +267,22 @@ spec:
               message: import must be specified when policy is unmanaged
             - rule: self.managementPolicy == 'managed' || !has(self.managedOptions)
               message: managedOptions may only be provided when policy is managed
+            - rule: self.managementPolicy == 'managed' || !has(self.adopt)
+              message: adopt may only be provided when policy is managed
           status:
             description: What the controller last saw and did.
             type: object
+            # Tools take an object with no status for healthy.
+            default:
+              observedGeneration: -1
             properties:
+              observedGeneration:
+                description: The generation that the conditions are about.
+                type: integer
+                format: int64
+              lastHandledReconcileAt:
+                description: The last value of the annotation `openstack.k-orc.cloud/reconcile-at` that has been acted on.
+                type: string
               conditions:
                 description: "`Available` says whether the resource can be used, and `Progressing` whether the controller is still working on it."
                 type: array

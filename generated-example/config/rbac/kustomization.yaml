@@ -4,3 +4,5 @@ resources:
   - service-account.yaml
   - manager.yaml
   - leader-election.yaml
+  - metrics.yaml
+  - users.yaml

@@ -13,6 +13,7 @@ use crate::actuator::Actuator;
 use crate::cloud::{CloudError, Handover, Method, Request, Sensitive};
 use crate::context::Context;
 use crate::error::Result;
+use crate::preview::Pretence;
 use crate::rest::{Search, decode};
 
 /// Makes calls with the client of one object, within the manager's time and rate limits.
@@ -40,6 +41,13 @@ impl<C: Connect> Caller<'_, C> {
     where
         F: Future<Output = super::Result<T>>,
     {
+        // What it does is not known. Among the steps that write, it may well be a write.
+        if let Some(preview) = &self.cx.reach.preview
+            && preview.pretence != Pretence::Reading
+        {
+            let unknown = format!("what the client's call {name} would do cannot be previewed");
+            return Err(CloudError::not_sent(unknown).into());
+        }
         let missing = || CloudError::not_sent(format!("{name}: this test needs `Rig::client`"));
         let connection = self.connection().await?.ok_or_else(missing)?;
         let call = call(connection.client.clone());
@@ -88,6 +96,9 @@ impl<C: Connect> Caller<'_, C> {
         A: Actuator<Remote: Serialize>,
         C: Calls<A>,
     {
+        if self.is_withheld("create", "", request)? {
+            return Err(CloudError::not_sent("a create cannot be previewed").into());
+        }
         let Some(connection) = self.connection().await? else {
             return Ok(self.cx.api().create(request).await?);
         };
@@ -101,6 +112,9 @@ impl<C: Connect> Caller<'_, C> {
         A: Actuator,
         C: Calls<A>,
     {
+        if self.is_withheld("update", &A::id(remote), request)? {
+            return Ok(());
+        }
         let Some(connection) = self.connection().await? else {
             return Ok(self.cx.api().update(&A::id(remote), request).await?);
         };
@@ -116,11 +130,24 @@ impl<C: Connect> Caller<'_, C> {
         A: Actuator,
         C: Calls<A>,
     {
+        if self.is_withheld("delete", &A::id(remote), &())? {
+            return Ok(());
+        }
         let Some(connection) = self.connection().await? else {
             return Ok(self.cx.api().delete(&A::id(remote)).await?);
         };
         let delete = connection.client.delete(remote);
         Ok(connection.call("delete", &[], delete).await?)
+    }
+
+    /// Whether the pass only reads, and has written the call down.
+    fn is_withheld(&self, call: &str, id: &str, body: &impl Serialize) -> Result<bool, CloudError> {
+        let Some(preview) = &self.cx.reach.preview else {
+            return Ok(false);
+        };
+        let (service, body) = (self.cx.collection.service, serde_json::to_value(body));
+        preview.withhold(service.name, call, id, body.unwrap_or_default())?;
+        Ok(true)
     }
 
     /// Nothing in a rig. During an update, this waits until the pass has stored what it must.

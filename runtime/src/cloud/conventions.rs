@@ -17,6 +17,7 @@ use super::CloudError;
 pub struct Conventions {
     over_quota: &'static [&'static str],
     truncation_flag: Option<&'static str>,
+    owner_fields: &'static [&'static str],
     pub(crate) hides_fields: bool,
     /// The session sends no requests, and [hands over](super::Handover) a client instead.
     pub(crate) has_client: bool,
@@ -35,6 +36,7 @@ impl Conventions {
     pub const NONE: Self = Self {
         over_quota: &[],
         truncation_flag: None,
+        owner_fields: &[],
         hides_fields: false,
         has_client: false,
     };
@@ -49,6 +51,12 @@ impl Conventions {
     /// The last page of a list has `true` under this key if the server has left items out.
     pub const fn truncation_flag(mut self, key: &'static str) -> Self {
         self.truncation_flag = Some(key);
+        self
+    }
+
+    /// The first of these fields that a resource has holds the ID of the project that owns it.
+    pub const fn owner_fields(mut self, fields: &'static [&'static str]) -> Self {
+        self.owner_fields = fields;
         self
     }
 
@@ -68,6 +76,14 @@ impl Conventions {
         let body = error.body().to_lowercase();
         let mut texts = self.over_quota.iter();
         texts.any(|text| body.contains(&text.to_lowercase()))
+    }
+
+    pub(crate) fn owner_of<'a>(&self, resource: &'a Value) -> Option<&'a str> {
+        let mut owners = self
+            .owner_fields
+            .iter()
+            .filter_map(|it| resource[it].as_str());
+        owners.find(|owner| !owner.is_empty())
     }
 
     pub(crate) fn is_truncated(&self, page: &Value) -> bool {

@@ -29,6 +29,8 @@ struct Details {
     gone: bool,
     /// A client has said that trying again is of no use.
     is_final: bool,
+    /// The cloud does not have the service that was to be called.
+    lacks_service: bool,
 }
 
 #[derive(Clone)]
@@ -157,6 +159,7 @@ impl CloudError {
             job: None,
             gone: false,
             is_final: false,
+            lacks_service: false,
         }))
     }
 
@@ -242,6 +245,18 @@ impl CloudError {
     /// Whether it was [refused](Self::refused) for good.
     pub(crate) fn is_final(&self) -> bool {
         self.0.is_final
+    }
+
+    /// A call to a service that the cloud does not have.
+    #[cfg(feature = "openstack")]
+    pub(crate) fn no_service(message: String) -> Self {
+        let mut error = Self::not_sent(message);
+        error.0.lacks_service = true;
+        error
+    }
+
+    pub(crate) fn lacks_service(&self) -> bool {
+        self.0.lacks_service
     }
 
     /// The job of [`Self::accepted_as_job`].

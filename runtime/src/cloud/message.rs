@@ -34,6 +34,8 @@ pub struct Request {
     pub(crate) floor: Option<Floor>,
     /// Set if all that is asked for is the session's client.
     pub(crate) handover: Option<Handover>,
+    /// It is a kind's read, list or poll, whatever its method.
+    pub(crate) is_lookup: bool,
 }
 
 /// Where a session puts its [client](crate::client). It travels in a request, so that whatever
@@ -60,7 +62,19 @@ impl Request {
             microversion: None,
             floor: None,
             handover: None,
+            is_lookup: false,
         }
+    }
+
+    /// Marks it as changing nothing, though it may be a `POST`.
+    pub(crate) fn for_a_lookup(mut self) -> Self {
+        self.is_lookup = true;
+        self
+    }
+
+    /// Whether it is known to change nothing.
+    pub(crate) fn only_reads(&self) -> bool {
+        self.is_lookup || self.method.is_safe()
     }
 
     /// Adds a query parameter.

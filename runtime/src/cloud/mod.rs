@@ -67,6 +67,11 @@ pub trait Provider: Send + Sync + 'static {
     ) -> Result<Arc<dyn Session>, CloudError> {
         self.connect(credentials).await
     }
+
+    /// The `cloudName` for objects that use `credentials`, in which a user may have left it out.
+    fn cloud_name(&self, _credentials: &Credentials) -> String {
+        String::new()
+    }
 }
 
 /// One set of credentials, logged in to one cloud.

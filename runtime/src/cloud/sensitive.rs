@@ -8,6 +8,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
 use crate::redact;
 pub(crate) use crate::redact::HIDDEN;
@@ -64,7 +65,7 @@ impl Sensitive {
             return hidden.collect();
         }
         let in_json = |text: &str| {
-            let quoted = serde_json::Value::from(text).to_string();
+            let quoted = Value::from(text).to_string();
             quoted[1..quoted.len() - 1].to_owned()
         };
         let in_form = |text: &str| url::form_urlencoded::byte_serialize(text.as_bytes()).collect();
@@ -112,6 +113,27 @@ impl HandedOut {
     /// Hides them in `text`, and also the secrets that show by their form.
     pub fn hide_in(&self, text: &str) -> String {
         redact::text(&Sensitive::hide_all_in(&*self.0.lock(), text)).into_owned()
+    }
+
+    /// [`Self::hide_in`] for a body, which may also have a secret as the JSON that it spells, or
+    /// under a telling name.
+    pub fn hide_in_json(&self, body: &mut Value) {
+        let spells_it = |secret: &Sensitive| {
+            (body.is_object() || body.is_array())
+                && secret.expose().parse::<Value>().is_ok_and(|it| it == *body)
+        };
+        if self.0.lock().iter().any(spells_it) {
+            *body = HIDDEN.into();
+        }
+        match body {
+            Value::String(text) => *text = self.hide_in(text),
+            Value::Array(items) => items.iter_mut().for_each(|it| self.hide_in_json(it)),
+            Value::Object(fields) => {
+                fields.values_mut().for_each(|it| self.hide_in_json(it));
+                redact::mask_entries(fields);
+            }
+            _ => {}
+        }
     }
 }
 

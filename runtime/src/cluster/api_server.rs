@@ -233,8 +233,13 @@ impl Cluster for ApiServer {
     }
 }
 
+/// The path of the collection that holds the object.
+pub(crate) fn path_of(key: &Key) -> String {
+    Watched::<false>::url_path(&key.kind, Some(&key.namespace))
+}
+
 fn collection(key: &Key) -> Request {
-    Request::new(Watched::<false>::url_path(&key.kind, Some(&key.namespace)))
+    Request::new(path_of(key))
 }
 
 fn patch(key: &Key, base: &Record, write: &Write<'_>) -> (PatchParams, Patch<Value>) {
@@ -247,6 +252,14 @@ fn patch(key: &Key, base: &Record, write: &Write<'_>) -> (PatchParams, Patch<Val
             let metadata = json!({"name": name, "uid": uid, "finalizers": [finalizer]});
             let object = json!({"apiVersion": api_version, "kind": kind, "metadata": metadata});
             (PatchParams::apply(manager).force(), Patch::Apply(object))
+        }
+        Write::Annotate { name, value } => {
+            let object = json!({"metadata": {"uid": uid, "annotations": {*name: value}}});
+            let params = PatchParams {
+                field_manager: Some(key.kind.field_manager() + "/annotation"),
+                ..PatchParams::default()
+            };
+            (params, Patch::Merge(object))
         }
         Write::KeepFinalizers(kept) => {
             let object = json!({"metadata": {"resourceVersion": version, "finalizers": kept}});

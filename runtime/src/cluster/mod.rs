@@ -14,10 +14,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 use kube::core::ObjectMeta;
 use serde_json::Value;
 
-pub(crate) use self::api_server::ApiServer;
+pub(crate) use self::api_server::{ApiServer, path_of};
 pub(crate) use self::data::{SecretData, config_map_data, secret_data};
 pub(crate) use self::record::Record;
-pub(crate) use self::watch::{Feed, Update, watch};
+pub(crate) use self::watch::{Feed, Update, list, watch};
 use crate::error::{Error, Problem};
 use crate::kind::KindName;
 
@@ -67,12 +67,17 @@ pub(crate) struct Key {
     pub name: Arc<str>,
 }
 
-/// A change to an object. All but `AddFinalizer` are refused if the object has changed since.
+/// A change to an object. All but the first two are refused if the object has changed since.
 #[derive(Debug)]
 pub(crate) enum Write<'a> {
     AddFinalizer {
         finalizer: &'a str,
         manager: &'a str,
+    },
+    /// Sets or removes one annotation.
+    Annotate {
+        name: &'a str,
+        value: Option<&'a str>,
     },
     /// Leaves exactly these finalizers, whichever field managers own the others.
     KeepFinalizers(Vec<&'a str>),
@@ -164,6 +169,21 @@ impl KindName {
     /// The finalizer on the kind's own objects.
     pub(crate) fn finalizer(&self) -> String {
         format!("{}/{}", self.group, self.kind.to_lowercase())
+    }
+
+    /// The whole name of one of the group's annotations.
+    pub(crate) fn annotation(&self, name: &str) -> String {
+        format!("{}/{name}", self.group)
+    }
+
+    /// The value that `metadata` has for that annotation.
+    pub(crate) fn annotation_in<'a>(
+        &self,
+        metadata: &'a ObjectMeta,
+        name: &str,
+    ) -> Option<&'a str> {
+        let annotations = metadata.annotations.as_ref()?;
+        annotations.get(&self.annotation(name)).map(String::as_str)
     }
 
     /// The finalizer on the objects of `target` that this kind refers to.

@@ -23,6 +23,11 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// The copy of an object that no API server has sent.
+    pub fn of(object: &Value) -> Result<Self, String> {
+        serde_json::from_str(&object.to_string()).map_err(|error| error.to_string())
+    }
+
     pub fn spec<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
         serde_json::from_str(text(&self.spec))
     }

@@ -81,6 +81,20 @@ pub(crate) async fn watch(client: Client, feed: Feed, mut report: impl FnMut(Upd
     }
 }
 
+/// Lists once. A kind that has no CRD has no objects.
+pub(crate) async fn list(client: &Client, feed: Feed) -> Result<Vec<Record>, String> {
+    let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
+    let first = tokio::select! {
+        () = watch(client.clone(), feed, |update| drop(sender.send(update))) => None,
+        first = updates.recv() => first,
+    };
+    match first {
+        Some(Update::Listed(records)) => Ok(records),
+        Some(Update::Failed(error)) => Err(error),
+        _ => Ok(Vec::new()),
+    }
+}
+
 fn is_unknown_kind(error: &Error) -> bool {
     matches!(
         error,

@@ -11,6 +11,7 @@ use crate::actuator::Logins;
 use crate::cluster::{Feed, Key, Record};
 use crate::dependency::Source;
 use crate::kind::KindName;
+use crate::receipt::{ANNOTATION, Receipt};
 use crate::reference::Reference;
 use crate::stated::Stated;
 
@@ -172,7 +173,10 @@ impl Cache {
         work.extend(self.outdate(followers));
         let (old, new) = (old.as_ref(), self.entries.get(key));
 
-        if old.zip(new).is_none_or(|(old, new)| needs_pass(old, new)) {
+        if old
+            .zip(new)
+            .is_none_or(|(old, new)| needs_pass(key, old, new))
+        {
             work.push(Work::Reconcile(key.clone()));
         }
         work.extend(self.wake_watchers(key, old, new));
@@ -297,15 +301,35 @@ impl Cache {
 }
 
 /// Whether a change to an object is news to its controller. Its own writes are not.
-fn needs_pass(old: &Entry, new: &Entry) -> bool {
+fn needs_pass(key: &Key, old: &Entry, new: &Entry) -> bool {
     let (before, after) = (&old.record.metadata, &new.record.metadata);
     before.uid != after.uid
         || before.generation != after.generation
         || before.deletion_timestamp != after.deletion_timestamp
         || before.labels != after.labels
-        || before.annotations != after.annotations
+        || (before.annotations != after.annotations && !is_receipt_only(key, old, new))
         || lost_finalizer(old, new)
         || (old.settled && !new.settled)
+}
+
+/// Whether the annotations differ only in that the controller has written the object's receipt.
+fn is_receipt_only(key: &Key, old: &Entry, new: &Entry) -> bool {
+    let (name, metadata) = (key.kind.annotation(ANNOTATION), &new.record.metadata);
+    let others = |entry: &Entry| {
+        let mut annotations = entry
+            .record
+            .metadata
+            .annotations
+            .clone()
+            .unwrap_or_default();
+        annotations.remove(&name);
+        annotations
+    };
+    let is_own = |text: &str| {
+        let receipt = serde_json::from_str::<Receipt>(text);
+        receipt.is_ok_and(|it| metadata.uid == Some(it.uid))
+    };
+    Receipt::text(key, metadata).is_some_and(is_own) && others(old) == others(new)
 }
 
 enum Effect {

@@ -10,7 +10,9 @@ use super::watchers::Reading;
 use crate::actuator::Logins;
 use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
+use crate::kind::Envelope;
 use crate::object::{Condition, PendingCreate};
+use crate::receipt::Receipt;
 use crate::reference::Reference;
 use crate::stated::Stated;
 use crate::watching::Seen;
@@ -43,6 +45,10 @@ pub(super) struct Entry {
 pub(crate) enum Stake {
     /// The resource with this ID.
     Id(Arc<str>),
+    /// The one with this ID, which the object's annotation says that it had before a restore.
+    Restored(Arc<str>),
+    /// The one with this ID, which the object is to adopt.
+    Wanted(Arc<str>),
     /// A resource, not found yet, that matches this search.
     Search(Arc<str>),
 }
@@ -129,9 +135,14 @@ impl Entry {
                 .map(|name| key.sibling(dependency.kind, name))
         });
         let is_managed = spec["managementPolicy"] != "unmanaged";
-        let stake = match (status.id, status.pending_create) {
+        let shown_id =
+            || (controller.envelope == Envelope::NoId).then(|| controller.id_in(&record))?;
+        let restored = || Some(Receipt::restored(key, &record.metadata)?.id.into());
+        let stake = match (status.id.or_else(shown_id), status.pending_create) {
             (Some(id), _) => Some(Stake::Id(id.into())),
-            (None, pending) => pending.map(|pending| Stake::Search(pending.search.into())),
+            (None, Some(pending)) => Some(Stake::Search(pending.search.into())),
+            (None, None) => (restored().map(Stake::Restored))
+                .or_else(|| Some(Stake::Wanted(spec["adopt"]["id"].as_str()?.into()))),
         };
         let login = || {
             Box::new(Logins::of(

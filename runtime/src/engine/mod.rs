@@ -3,6 +3,7 @@
 //! The engine finds the work that each change calls for. Doing it is up to a [`Scheduler`].
 
 mod cache;
+mod context;
 mod entry;
 mod guard;
 mod limiter;
@@ -31,6 +32,7 @@ use crate::cloud::{Provider, Scope};
 use crate::cluster::{Cluster, ClusterError, Feed, Key, Record, Update, Write};
 use crate::kind::KindName;
 use crate::metrics::Metrics;
+use crate::rest::Listings;
 use crate::shared::Shared;
 use crate::stated::Stated;
 
@@ -63,10 +65,25 @@ pub(crate) struct Settings {
     pub default_resync: Duration,
     pub concurrency: usize,
     pub adopt_by_name: bool,
+    pub mode: Mode,
+    /// Whether objects get the conditions that kstatus reads.
+    pub kstatus: bool,
     /// How long after a create was sent its resource may still appear.
     pub late_create_window: Duration,
     /// What hooks and tasks share.
     pub shared: Shared,
+    /// Only where nothing is written.
+    pub listings: Option<Arc<Listings>>,
+}
+
+/// How far passes go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Act,
+    /// They only read the cloud, and report how it differs.
+    Observe,
+    /// Likewise, for objects that are only in memory.
+    Plan,
 }
 
 /// Something to do about one object. No two tasks ever do the same work at once.

@@ -46,9 +46,10 @@ impl Viewpoint {
 
 impl Neighbours for Viewpoint {
     fn owns(&self, path: &str, id: &str) -> bool {
-        let (cache, stake) = (self.engine.cache(), Stake::Id(id.into()));
-        self.kinds_at(path)
-            .any(|kind| !cache.rivals(&kind, &stake).is_empty())
+        let cache = self.engine.cache();
+        let stakes = [Stake::Id, Stake::Restored, Stake::Wanted].map(|stake| stake(id.into()));
+        let is_claimed = |kind| stakes.iter().any(|it| !cache.rivals(&kind, it).is_empty());
+        self.kinds_at(path).any(is_claimed)
     }
 
     fn is_creating(&self, path: &str, parent: &str) -> bool {

@@ -72,6 +72,11 @@ impl Engine {
         status.id
     }
 
+    /// The fields of `status.resource` by which the served kinds refer to `kind`.
+    pub fn wanted_of(&self, kind: KindName) -> impl Iterator<Item = &'static str> {
+        self.wanted.of(kind).into_iter().flatten().copied()
+    }
+
     /// Fails unless `target` exists.
     pub fn require(&self, target: &Key) -> Result<()> {
         let cache = self.cache();

@@ -81,7 +81,9 @@ pub(crate) fn check_fixed(
     let differing = |field: &Fixed| Some((*field, field.difference(request, &reply)?));
     let fields = fields
         .iter()
-        .filter(|it| !cx.fields.was_prepared(it.sent_as));
+        .filter(|it| !cx.fields.was_prepared(it.sent_as))
+        // A request has values that the spec only implies, such as a name.
+        .filter(|it| !cx.fields.is_adopted() || cx.fields.is_stated(it.path));
     let differing: Vec<_> = fields.filter_map(differing).collect();
     if differing.is_empty() {
         return;

@@ -1,5 +1,6 @@
 //! One field of a spec: whether it is the object's to change, and whether the cloud has it.
 
+mod change;
 mod fixed;
 mod part;
 mod repeats;
@@ -14,6 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+pub(crate) use self::change::FieldChange;
 pub use self::fixed::Fixed;
 pub(crate) use self::fixed::{UNKNOWN, check_fixed};
 use self::part::Unshown;
@@ -63,7 +65,7 @@ impl Context {
 }
 
 impl Field<'_> {
-    /// It has a value even if the spec leaves it out, as a name does.
+    /// It has a value even if the spec leaves it out, as a name does. An adopted resource keeps its own.
     pub fn implied(mut self) -> Self {
         self.is_implied = true;
         self

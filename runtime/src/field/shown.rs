@@ -1,7 +1,5 @@
 //! Values as they are compared, and as messages show them.
 
-use std::fmt;
-
 use serde::Serialize;
 use serde_json::Value;
 
@@ -42,21 +40,27 @@ impl Shown {
             is_secret: true,
         }
     }
-}
 
-impl fmt::Display for Shown {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The value, with what is secret in it hidden.
+    pub fn public(&self) -> Value {
         if self.is_secret {
-            return f.write_str("a secret");
+            return redact::HIDDEN.into();
         }
         let mut value = without_secrets(&self.value);
-        // Before the cut, which could leave a password without the rest of its URI.
         redact::texts(&mut value);
-        let text = value.to_string();
-        match text.char_indices().nth(SHOWN_LENGTH) {
-            Some((end, _)) => write!(f, "{}...", &text[..end]),
-            None => f.write_str(&text),
-        }
+        value
+    }
+}
+
+/// A [public](Shown::public) value as a message has it.
+pub(super) fn abridged(value: &Value) -> String {
+    if value == redact::HIDDEN {
+        return "a secret".to_owned();
+    }
+    let text = value.to_string();
+    match text.char_indices().nth(SHOWN_LENGTH) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
     }
 }
 
@@ -91,7 +95,7 @@ mod tests {
     #[test]
     fn a_password_in_a_free_form_object_is_not_shown_and_matches_its_stars() {
         let sent = json!({"bmc": [{"host": "a", "ipmi_password": "hush"}]});
-        let shown = Shown::of(&sent).to_string();
+        let shown = abridged(&Shown::of(&sent).public());
         assert_eq!(
             shown,
             r#"{"bmc":[{"host":"a","ipmi_password":"(hidden)"}]}"#

@@ -75,7 +75,7 @@ impl Field<'_> {
         }
         let [mut put, found] = [&plan.put, &plan.found].map(Shown::of);
         put.is_secret = Shown::of(desired).is_secret;
-        fields.differ(self.path, &put, &found);
+        fields.differ_in_items(self.path, &put, &found);
         let send = async { Ok(self.cx.api().send_changes(id, changes, plan).await?) };
         self.step(send).await
     }
@@ -105,7 +105,7 @@ impl Field<'_> {
         }
         // Surplus items have IDs of the server's, which would make each try look like a new one.
         let [missing, surplus] = [&plan.missing, &plan.surplus].map(Shown::of);
-        fields.differ(self.path, &missing, &surplus);
+        fields.differ_in_items(self.path, &missing, &surplus);
         // Nothing uses a new resource yet, and it must not look complete while it has defaults.
         plan.removes_first |= fields.progress(self.path) == Some(Progress::Creating);
         if undecided {

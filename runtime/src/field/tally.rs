@@ -5,8 +5,9 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
+use super::change::FieldChange;
 use super::repeats::{MOST_REPEATS, Repeats, Write};
-use super::shown::Shown;
+use super::shown::{Shown, abridged};
 use super::tracker::{Tracker, key_of};
 use crate::cloud::{CloudError, Request, Response, Sensitive};
 use crate::error::{Error, Result};
@@ -28,8 +29,8 @@ pub(super) struct State {
     claims: Vec<&'static str>,
     /// The IDs in the replies to the hook's step, once that has begun.
     made: Option<Vec<String>>,
-    updated: Vec<String>,
-    mismatches: Vec<Error>,
+    updated: Vec<FieldChange>,
+    mismatches: Vec<FieldChange>,
 }
 
 /// Where a field stands after a pass. Of the verdicts on one key, the last variant wins.
@@ -42,9 +43,7 @@ enum Verdict {
 }
 
 struct Difference {
-    path: &'static str,
-    desired: String,
-    actual: String,
+    change: FieldChange,
     is_only_order: bool,
 }
 
@@ -55,9 +54,9 @@ pub(crate) struct Outcome {
     /// A write has been sent again because the last one showed no effect.
     pub has_repeated: bool,
     /// The fields that have been sent.
-    pub updated: Vec<String>,
+    pub updated: Vec<FieldChange>,
     /// The differences that no update can mend.
-    pub mismatches: Vec<Error>,
+    pub mismatches: Vec<FieldChange>,
 }
 
 impl Tracker {
@@ -111,19 +110,28 @@ impl Tracker {
     }
 
     pub(super) fn differ(&self, path: &'static str, desired: &Shown, actual: &Shown) {
-        let is_hidden = desired.is_hidden_at(path) || actual.is_hidden_at(path);
-        let hidden = is_hidden.then(Shown::hidden);
         self.state.lock().differences.push(Difference {
-            path,
-            desired: hidden.as_ref().unwrap_or(desired).to_string(),
-            actual: hidden.as_ref().unwrap_or(actual).to_string(),
+            change: FieldChange::new(path, desired, actual),
             is_only_order: desired.value.is_array()
                 && Likeness::USUAL.matches(&desired.value, &actual.value),
         });
     }
 
+    /// [`Self::differ`] for the items of a field that are to come, and those that are to go.
+    pub(super) fn differ_in_items(&self, path: &'static str, missing: &Shown, surplus: &Shown) {
+        let mut change = FieldChange::new(path, missing, surplus);
+        change.is_of_items = true;
+        self.state.lock().differences.push(Difference {
+            change,
+            is_only_order: false,
+        });
+    }
+
     pub(super) fn excuse(&self, path: &'static str) {
-        self.state.lock().differences.retain(|it| it.path != path);
+        self.state
+            .lock()
+            .differences
+            .retain(|it| it.change.field != path);
     }
 
     /// Notes that the value of a Secret is about to be sent for the field at `path`.
@@ -134,12 +142,8 @@ impl Tracker {
 
     pub(super) fn mismatch(&self, path: &'static str, desired: &Shown, actual: &Shown) {
         if !self.is_ignored(path) {
-            let hidden = desired.is_hidden_at(path).then(Shown::hidden);
-            let (desired, actual) = hidden.as_ref().map_or((desired, actual), |it| (it, it));
-            self.state.lock().mismatches.push(Error::transient(format!(
-                "{path} should be {desired} and is {actual}, which no update can mend. Change the \
-                 resource back, or add {path} to managedOptions.ignoreFields"
-            )));
+            let change = FieldChange::new(path, desired, actual);
+            self.state.lock().mismatches.push(change);
         }
     }
 
@@ -175,7 +179,7 @@ impl Tracker {
             .lock()
             .differences
             .iter()
-            .map(|it| it.path)
+            .map(|it| it.change.field)
             .collect();
         let was_sent = |path: &&'static str| match self.progress(path) {
             Some(progress) => progress != Progress::Edited,
@@ -197,7 +201,10 @@ impl Tracker {
     /// Fails if mending the differences of the step under way has been tried often enough.
     pub fn admit_step(&self) -> Result<()> {
         let state = &mut *self.state.lock();
-        let asked = state.differences.iter().map(|it| (it.path, &it.desired));
+        let asked = state
+            .differences
+            .iter()
+            .map(|it| (it.change.field, &it.change.new));
         let write = Write::of(&asked.collect::<Vec<_>>());
         if state.differences.is_empty() || state.repeats.allows(write) {
             state.mending = Some(write);
@@ -271,8 +278,9 @@ impl Tracker {
         for write in accepted.into_iter().chain(mending) {
             state.repeats.accepted(write);
         }
-        for Difference { path, .. } in std::mem::take(&mut state.differences) {
-            state.updated.push(path.to_owned());
+        for Difference { change, .. } in std::mem::take(&mut state.differences) {
+            let path = change.field;
+            state.updated.push(change);
             // One that is ignored gets no second try.
             let is_done = self.is_ignored(path);
             state.judge(
@@ -295,22 +303,20 @@ impl State {
 
     fn close(&mut self, verdict: Verdict) {
         for difference in std::mem::take(&mut self.differences) {
-            self.judge(difference.path, verdict);
+            self.judge(difference.change.field, verdict);
         }
     }
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            path,
-            desired,
-            actual,
-            ..
-        } = self;
+        let FieldChange {
+            field, old, new, ..
+        } = &self.change;
+        let (desired, actual) = (abridged(new), abridged(old));
         write!(
             f,
-            "{path} was sent as {desired} and came back as {actual}, {MOST_REPEATS} times. It is \
+            "{field} was sent as {desired} and came back as {actual}, {MOST_REPEATS} times. It is \
              not sent again until the spec changes"
         )?;
         if self.is_only_order {

@@ -65,13 +65,22 @@ impl Tracker {
     pub(super) fn stance(&self, path: &'static str, is_implied: bool) -> Stance {
         if self.is_ignored(path) && self.progress(path) != Some(Progress::Creating) {
             Stance::Foreign
-        } else if is_implied || self.is_stated(path) {
+        } else if (is_implied && !self.is_adopted()) || self.is_stated(path) {
             Stance::Stated
         } else if self.stated.is_none() || self.former(path).is_some() {
             Stance::Removed
         } else {
             Stance::Foreign
         }
+    }
+
+    pub(super) fn is_adopted(&self) -> bool {
+        self.stated.as_ref().is_some_and(|it| it.is_adopted)
+    }
+
+    /// Whether the object comes from a backup.
+    pub fn is_restored(&self) -> bool {
+        self.stated.as_ref().is_some_and(|it| it.is_restored)
     }
 
     pub(super) fn is_stated(&self, path: &str) -> bool {

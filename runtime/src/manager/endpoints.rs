@@ -1,56 +1,60 @@
 //! The HTTP endpoints for probes and metrics.
 
 use std::convert::Infallible;
-use std::future::ready;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use http::header::{CONTENT_TYPE, HeaderValue};
-use http::{Response, StatusCode};
+use http::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
+use http::{Request, Response, StatusCode};
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use tokio::net::TcpListener;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_rustls::TlsAcceptor;
 
-use super::Fatal;
 use super::flags::Flags;
+use super::gatekeeper::Gatekeeper;
+use super::{Fatal, certificate};
 use crate::metrics::Metrics;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-
-/// Answers a path, if it knows it.
-type Routes = Arc<dyn Fn(&str) -> Option<Response<String>> + Send + Sync>;
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) struct Endpoints {
     ready: Arc<AtomicBool>,
 }
 
+/// What one port serves.
+enum Site {
+    Probes(Arc<AtomicBool>),
+    Metrics(Arc<Metrics>),
+    SecureMetrics(Arc<Metrics>, TlsAcceptor, Gatekeeper),
+}
+
 impl Endpoints {
     /// Serves until the process ends. It is not ready at first.
-    pub async fn start(flags: &Flags, metrics: Arc<Metrics>) -> Result<Self, Fatal> {
+    pub async fn start(
+        flags: &Flags,
+        metrics: Arc<Metrics>,
+        client: &kube::Client,
+    ) -> Result<Self, Fatal> {
         let ready = Arc::new(AtomicBool::new(false));
-        let is_ready = ready.clone();
-        let probes = move |path: &str| match path {
-            "/healthz" => Some(page(StatusCode::OK, "ok")),
-            "/readyz" if is_ready.load(Ordering::Relaxed) => Some(page(StatusCode::OK, "ok")),
-            "/readyz" => Some(page(StatusCode::SERVICE_UNAVAILABLE, "not ready")),
-            _ => None,
+        listen(
+            &flags.health_probe_bind_address,
+            Site::Probes(ready.clone()),
+        )
+        .await?;
+        let site = if flags.metrics_secure {
+            let acceptor = certificate::acceptor(flags.metrics_cert_path.as_deref());
+            let acceptor = acceptor.map_err(|error| Fatal::Certificate(error.to_string()))?;
+            Site::SecureMetrics(metrics, acceptor, Gatekeeper::new(client.clone()))
+        } else {
+            Site::Metrics(metrics)
         };
-        let metrics = move |path: &str| {
-            let mut response = (path == "/metrics").then(|| Response::new(metrics.encode()))?;
-            let format = HeaderValue::from_static(OPEN_METRICS);
-            response.headers_mut().insert(CONTENT_TYPE, format);
-            Some(response)
-        };
-        listen(&flags.health_probe_bind_address, Arc::new(probes)).await?;
-        if !flags.metrics_secure {
-            listen(&flags.metrics_bind_address, Arc::new(metrics)).await?;
-        } else if flags.metrics_bind_address != "0" {
-            tracing::warn!(
-                "serving no metrics: there is no HTTPS. For plain HTTP, pass --metrics-secure=false"
-            );
-        }
+        listen(&flags.metrics_bind_address, site).await?;
         Ok(Self { ready })
     }
 
@@ -60,7 +64,7 @@ impl Endpoints {
 }
 
 /// Takes Go's addresses: `host:port`, `:port` for every interface, and `0` for none.
-async fn listen(address: &str, routes: Routes) -> Result<(), Fatal> {
+async fn listen(address: &str, site: Site) -> Result<(), Fatal> {
     let hosts: &[&str] = match address {
         "0" | "" => return Ok(()),
         _ if address.starts_with(':') => &["[::]", "0.0.0.0"],
@@ -73,31 +77,70 @@ async fn listen(address: &str, routes: Routes) -> Result<(), Fatal> {
     let address = address.to_owned();
     let listener = bound.map_err(|source| Fatal::Listen { address, source })?;
     tracing::info!(address = %listener.local_addr()?, "listening");
-    tokio::spawn(accept(listener, routes));
+    tokio::spawn(accept(listener, Arc::new(site)));
     Ok(())
 }
 
-async fn accept(listener: TcpListener, routes: Routes) {
+async fn accept(listener: TcpListener, site: Arc<Site>) {
     loop {
-        let stream = match listener.accept().await {
-            Ok((stream, _)) => stream,
+        match listener.accept().await {
+            Ok((stream, _)) => drop(tokio::spawn(site.clone().greet(stream))),
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 tokio::time::sleep(Duration::from_secs(1)).await;
-                continue;
             }
+        }
+    }
+}
+
+impl Site {
+    async fn greet(self: Arc<Self>, stream: TcpStream) {
+        let Self::SecureMetrics(_, acceptor, _) = &*self else {
+            return self.serve(stream).await;
         };
-        let routes = routes.clone();
-        let service = service_fn(move |request| {
-            let missing = || page(StatusCode::NOT_FOUND, "not found");
-            let response = routes(request.uri().path()).unwrap_or_else(missing);
-            ready(Ok::<_, Infallible>(response))
-        });
+        match tokio::time::timeout(HANDSHAKE_TIMEOUT, acceptor.accept(stream)).await {
+            Ok(Ok(stream)) => self.serve(stream).await,
+            Ok(Err(error)) => tracing::debug!(%error, "a TLS handshake failed"),
+            Err(_) => {}
+        }
+    }
+
+    async fn serve(&self, stream: impl AsyncRead + AsyncWrite + Unpin) {
+        let service =
+            service_fn(|request| async { Ok::<_, Infallible>(self.answer(request).await) });
         // With a timer, hyper drops clients that never finish their headers.
         let mut server = http1::Builder::new();
         server.timer(TokioTimer::new());
-        tokio::spawn(server.serve_connection(TokioIo::new(stream), service));
+        drop(server.serve_connection(TokioIo::new(stream), service).await);
     }
+
+    async fn answer(&self, request: Request<Incoming>) -> Response<String> {
+        match (self, request.uri().path()) {
+            (Self::Probes(ready), "/readyz") if !ready.load(Ordering::Relaxed) => {
+                page(StatusCode::SERVICE_UNAVAILABLE, "not ready")
+            }
+            (Self::Probes(_), "/healthz" | "/readyz") => page(StatusCode::OK, "ok"),
+            (Self::Metrics(metrics), "/metrics") => metrics_page(metrics),
+            (Self::SecureMetrics(metrics, _, gatekeeper), path @ "/metrics") => {
+                let header = request.headers().get(AUTHORIZATION);
+                match gatekeeper
+                    .admit(header.and_then(|it| it.to_str().ok()), path)
+                    .await
+                {
+                    Ok(()) => metrics_page(metrics),
+                    Err(status) => page(status, status.canonical_reason().unwrap_or_default()),
+                }
+            }
+            _ => page(StatusCode::NOT_FOUND, "not found"),
+        }
+    }
+}
+
+fn metrics_page(metrics: &Metrics) -> Response<String> {
+    let mut response = Response::new(metrics.encode());
+    let format = HeaderValue::from_static(OPEN_METRICS);
+    response.headers_mut().insert(CONTENT_TYPE, format);
+    response
 }
 
 fn page(status: StatusCode, text: &str) -> Response<String> {

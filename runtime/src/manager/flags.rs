@@ -12,18 +12,23 @@ use clap::error::ErrorKind;
 use clap::{ArgAction, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use tracing::level_filters::LevelFilter;
 
+use super::commands::Job;
 use super::own_flags::OwnFlags;
 use crate::duration;
-use crate::engine::Settings;
+use crate::engine::{Mode, Settings};
 use crate::kind::KindName;
 use crate::pass::DEFAULT_CONTROLLER;
 use crate::shared::Shared;
+use crate::spelling::stable_hash;
 
 /// Runs the controllers.
 #[derive(Debug, Parser)]
 #[command(args_override_self = true)]
 #[group(skip)]
 pub(super) struct Flags {
+    #[command(subcommand)]
+    pub job: Option<Job>,
+
     /// Serve only this namespace. Repeatable [default: all]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     namespace: Vec<String>,
@@ -41,7 +46,20 @@ pub(super) struct Flags {
     #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
     #[arg(default_value = "false", default_missing_value = "true")]
     #[arg(value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    #[arg(global = true)]
     adopt_by_name: bool,
+
+    /// Only read the clouds, and report how they differ. Deletes wait
+    #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "false", default_missing_value = "true")]
+    #[arg(value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    observe: bool,
+
+    /// Add the conditions Ready, Reconciling and Stalled, which Flux and other users of kstatus read
+    #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "false", default_missing_value = "true")]
+    #[arg(value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    kstatus: bool,
 
     /// How often to read resources again if their objects do not say. 0 is never
     #[arg(long, value_name = "DURATION", default_value = "0", value_parser = duration::parse)]
@@ -49,10 +67,12 @@ pub(super) struct Flags {
 
     /// How many objects of one kind are reconciled at once, for each cloud
     #[arg(long, value_name = "N", default_value = "16")]
+    #[arg(global = true)]
     concurrency: NonZeroU16,
 
     /// The longest that one request to a cloud may take
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = positive_duration)]
+    #[arg(global = true)]
     pub request_timeout: Duration,
 
     /// How long to look for the result of an unanswered create before sending it again
@@ -62,10 +82,12 @@ pub(super) struct Flags {
 
     /// The most requests per second to one cloud. 0 is no limit
     #[arg(long, value_name = "RATE", default_value = "0", value_parser = rate)]
+    #[arg(global = true)]
     pub cloud_rate_limit: f64,
 
     /// PEM certificates to trust for clouds whose Secret has no `cacert`
     #[arg(long, value_name = "FILE")]
+    #[arg(global = true)]
     pub default_ca_certs: Option<PathBuf>,
 
     /// How many logins to keep. 0 logs in for every pass
@@ -74,6 +96,7 @@ pub(super) struct Flags {
 
     /// The cluster to use [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
     #[arg(long, value_name = "FILE")]
+    #[arg(global = true)]
     pub kubeconfig: Option<PathBuf>,
 
     /// Reconcile only while holding a Lease, so that other replicas can stand by
@@ -94,7 +117,7 @@ pub(super) struct Flags {
     #[arg(long, value_name = "ADDRESS", default_value = ":8081")]
     pub health_probe_bind_address: String,
 
-    /// Where to serve /metrics, over plain HTTP. 0 is nowhere
+    /// Where to serve /metrics. 0 is nowhere
     #[arg(long, value_name = "ADDRESS", default_value = "0")]
     pub metrics_bind_address: String,
 
@@ -105,6 +128,7 @@ pub(super) struct Flags {
         value_name = "FORMAT",
         default_value = "text"
     )]
+    #[arg(global = true)]
     pub log_format: LogFormat,
 
     /// error, warn, info, debug or trace
@@ -115,13 +139,18 @@ pub(super) struct Flags {
         default_value = "info"
     )]
     #[arg(value_parser = log_level)]
+    #[arg(global = true)]
     pub log_level: LevelFilter,
 
-    /// Serve no metrics rather than serve them over plain HTTP. There is no HTTPS
+    /// Serve /metrics over HTTPS, to callers whom the API server allows to get that path
     #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
     #[arg(default_value = "false", default_missing_value = "true")]
     #[arg(value_name = "BOOL", value_parser = BoolishValueParser::new())]
     pub metrics_secure: bool,
+
+    /// The folder with tls.crt and tls.key for --metrics-secure [default: a self-signed certificate]
+    #[arg(long, value_name = "DIR")]
+    pub metrics_cert_path: Option<PathBuf>,
 
     /// ORC's switches that have no meaning here
     #[arg(long = "enable-http2", alias = "zap-devel", hide = true, action = ArgAction::Append)]
@@ -165,11 +194,9 @@ impl Flags {
         let flags = Self::from_arg_matches(&matches)?;
         own.keep(&matches, shared)?;
 
-        let known = |wanted: &&String| kinds.iter().any(|kind| names(wanted, *kind));
-        if let Some(unknown) = flags.controllers.iter().find(|wanted| !known(wanted)) {
-            let kinds = Vec::from_iter(kinds.iter().map(|kind| kind.kind)).join(", ");
-            let message = format!("--controllers: there is no {unknown:?}; the kinds are {kinds}");
-            return Err(command.error(ErrorKind::InvalidValue, message));
+        for wanted in &flags.controllers {
+            let kind = find_kind("--controllers", wanted, kinds);
+            kind.map_err(|message| command.error(ErrorKind::InvalidValue, message))?;
         }
         Ok(flags)
     }
@@ -202,7 +229,7 @@ impl Flags {
             return stem;
         }
         let share = format!("{namespaces};{kinds};{}", self.controller_name);
-        format!("{stem}-{:08x}", fnv1a(&share))
+        format!("{stem}-{:08x}", stable_hash(&share))
     }
 
     pub fn settings(&self) -> Settings {
@@ -212,8 +239,15 @@ impl Flags {
             default_resync: self.default_resync_period,
             concurrency: self.concurrency.get().into(),
             adopt_by_name: self.adopt_by_name,
+            mode: if self.observe {
+                Mode::Observe
+            } else {
+                Mode::Act
+            },
+            kstatus: self.kstatus,
             late_create_window: self.late_create_window.unwrap_or(default_window),
             shared: Default::default(),
+            listings: None,
         }
     }
 }
@@ -235,14 +269,22 @@ fn with_two_dashes(command: &Command, argument: OsString) -> OsString {
     }
 }
 
-fn names(text: &str, kind: KindName) -> bool {
-    text.eq_ignore_ascii_case(kind.kind)
+/// The one of `kinds` that the value `text` of `flag` names.
+pub(super) fn find_kind(flag: &str, text: &str, kinds: &[KindName]) -> Result<KindName, String> {
+    kinds
+        .iter()
+        .copied()
+        .find(|kind| names(text, *kind))
+        .ok_or_else(|| {
+            let kinds = Vec::from_iter(kinds.iter().map(|kind| kind.kind)).join(", ");
+            format!("{flag}: there is no {text:?}; the kinds are {kinds}")
+        })
 }
 
-/// Old and new replicas must agree on the lease, and the standard hasher may change with Rust.
-fn fnv1a(text: &str) -> u32 {
-    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    text.bytes().fold(0x811c_9dc5, step)
+fn names(text: &str, kind: KindName) -> bool {
+    [kind.kind, kind.plural]
+        .iter()
+        .any(|name| text.trim().eq_ignore_ascii_case(name))
 }
 
 fn positive_duration(text: &str) -> Result<Duration, String> {

@@ -1,8 +1,11 @@
 //! The process: flags, logs, probes, leadership, and the watches that feed the engine.
 
+mod certificate;
+mod commands;
 mod endpoints;
 pub mod extend;
 mod flags;
+mod gatekeeper;
 mod kubernetes;
 mod leader;
 mod own_flags;
@@ -22,6 +25,7 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 use tracing_subscriber::{Layer, fmt};
 
+use self::commands::{FAILED, Job, Parts};
 use self::endpoints::Endpoints;
 use self::flags::{Flags, LogFormat};
 use self::leader::Election;
@@ -63,6 +67,8 @@ enum Fatal {
     Listen { address: String, source: io::Error },
     #[error("cannot set up the Kubernetes client: {0}")]
     Kubernetes(String),
+    #[error("cannot serve metrics: {0}")]
+    Certificate(String),
     #[error("lost the leader election")]
     Deposed,
     #[error(transparent)]
@@ -123,7 +129,8 @@ impl Manager {
 
     /// Reads the command line, and runs `controllers` until the process is told to stop.
     ///
-    /// The status is 0 after a signal, 1 after a failure and 2 for a bad command line.
+    /// The status is 0 after a signal, 1 after a failure and 2 for a bad command line. The
+    /// commands `export` and `plan` do one job instead, and have statuses of their own.
     pub fn run(self, mut controllers: Vec<Controller>) -> ExitCode {
         let kinds: Vec<_> = controllers.iter().map(Controller::kind).collect();
         let (own, arguments) = (&self.own_flags, std::env::args_os());
@@ -144,19 +151,42 @@ impl Manager {
             .thread_stack_size(STACK_BYTES)
             .build()
             .map_err(Fatal::from);
-        let served = runtime.and_then(|runtime| {
-            let served = runtime.block_on(self.serve(&flags, controllers));
+        let ended = runtime.and_then(|runtime| {
+            let ended = match &flags.job {
+                Some(job) => Ok(runtime.block_on(self.perform(job, &flags, controllers))),
+                None => runtime
+                    .block_on(self.serve(&flags, controllers))
+                    .map(|()| 0),
+            };
             // Dropping it would wait for any DNS lookup that hangs.
             runtime.shutdown_background();
-            served
+            ended
         });
-        match served {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(error) => {
-                tracing::error!("{error}");
-                ExitCode::FAILURE
-            }
-        }
+        ended.map(ExitCode::from).unwrap_or_else(|error| {
+            tracing::error!("{error}");
+            ExitCode::FAILURE
+        })
+    }
+
+    /// Returns the exit status.
+    async fn perform(self, job: &Job, flags: &Flags, controllers: Vec<Controller>) -> u8 {
+        let performed = async {
+            let options = self.client_options(flags, Arc::new(Metrics::new()));
+            let parts = Parts {
+                flags,
+                controllers,
+                provider: (self.provider)(options.map_err(|error| error.to_string())?),
+                settings: Settings {
+                    shared: self.shared,
+                    ..flags.settings()
+                },
+            };
+            job.run(parts).await
+        };
+        performed.await.unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            FAILED
+        })
     }
 
     async fn serve(self, flags: &Flags, controllers: Vec<Controller>) -> Result<(), Fatal> {
@@ -171,7 +201,7 @@ impl Manager {
         let provider = (self.provider)(options);
         let client = kubernetes::client(flags.kubeconfig.as_deref()).await;
         let client = client.map_err(|error| Fatal::Kubernetes(error.to_string()))?;
-        let endpoints = Endpoints::start(flags, metrics.clone()).await?;
+        let endpoints = Endpoints::start(flags, metrics.clone(), &client).await?;
         let identity = identity();
 
         let lease = flags.lease_name(self.name);
@@ -315,7 +345,13 @@ fn start_logging(flags: &Flags) {
         "rustls",
         "tower",
     ];
-    let level = flags.log_level;
+    // A command prints what its passes would log.
+    let is_quiet = flags.job.is_some() && flags.log_level < LevelFilter::DEBUG;
+    let level = if is_quiet {
+        LevelFilter::ERROR
+    } else {
+        flags.log_level
+    };
     let filter = Targets::new()
         .with_default(level)
         .with_targets(quiet.map(|target| (target, level.min(LevelFilter::ERROR))));

@@ -49,7 +49,12 @@ impl OwnFlags {
                 }
             }
             command = command
-                .args(own.get_arguments().cloned().map(as_go_switch))
+                .args(
+                    own.get_arguments()
+                        .cloned()
+                        .map(as_go_switch)
+                        .map(for_every_command),
+                )
                 .groups(own.get_groups().cloned());
         }
         Ok(command)
@@ -76,6 +81,12 @@ fn names(command: &Command) -> impl Iterator<Item = String> {
     });
     let groups = command.get_groups();
     flags.chain(groups.map(|group| format!("a struct or group named `{}`", group.get_id())))
+}
+
+/// Hooks run for `export` and `plan` too. clap lets a required flag stand only before those.
+fn for_every_command(flag: Arg) -> Arg {
+    let is_optional = !flag.is_required_set() && !flag.is_positional();
+    flag.global(is_optional)
 }
 
 /// Lets a switch take `=true` and `=false`, as the manager's own do.

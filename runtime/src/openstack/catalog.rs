@@ -178,7 +178,7 @@ impl Catalog {
             }
             types => format!("it has: {types}"),
         };
-        CloudError::not_sent(format!(
+        CloudError::no_service(format!(
             "the catalog has no {} service ({hint})",
             service.name
         ))

@@ -47,6 +47,16 @@ pub(super) fn find(credentials: &Credentials) -> Result<Entry> {
     Entry::new(layers.into_iter().flatten()).map_err(|error| in_cloud(error, cloud_name))
 }
 
+/// The cloud that `credentials` names, or else the only one, or else the one called `openstack`.
+pub(super) fn usual_name(credentials: &Credentials) -> String {
+    let clouds = clouds(credentials, CLOUDS_KEY).unwrap_or_default();
+    match Vec::from_iter(clouds.keys())[..] {
+        _ if !credentials.cloud_name.is_empty() => credentials.cloud_name.clone(),
+        [only] => only.to_string(),
+        _ => "openstack".to_owned(),
+    }
+}
+
 pub(super) fn in_cloud(error: CloudError, name: &str) -> CloudError {
     error.context(format!("cloud {name:?} in {CLOUDS_KEY}"))
 }

@@ -31,7 +31,15 @@ use crate::cloud::{ClientOptions, CloudError, Conventions, Credentials, Provider
 /// with no link to the rest.
 pub const CONVENTIONS: Conventions = Conventions::NONE
     .over_quota(&["OverQuota", "Quota exceeded"])
-    .truncation_flag("truncated");
+    .truncation_flag("truncated")
+    .owner_fields(&[
+        "project_id",
+        "tenant_id",
+        "owner",
+        "os-vol-tenant-attr:tenant_id",
+        "os-extended-snapshot-attributes:project_id",
+        "os-backup-project-attr:project_id",
+    ]);
 
 /// Logs in to OpenStack clouds with a password or an application credential.
 pub struct OpenStack {
@@ -55,6 +63,10 @@ impl OpenStack {
 impl Provider for OpenStack {
     fn name(&self) -> &str {
         "OpenStack"
+    }
+
+    fn cloud_name(&self, credentials: &Credentials) -> String {
+        entry::usual_name(credentials)
     }
 
     async fn connect(&self, credentials: &Credentials) -> Result<Arc<dyn Session>, CloudError> {

@@ -1,6 +1,5 @@
 //! Logs in to an object's cloud, and makes the context in which its actuator runs.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -9,12 +8,12 @@ use super::status::Status;
 use super::{Desired, Pass, references};
 use crate::cloud::{Credentials, Session};
 use crate::context::Context;
-use crate::engine::{Turn, not_ready};
+use crate::engine::{Mode, Turn, not_ready};
 use crate::error::{Error, Problem, Result};
 use crate::kind::KindName;
 use crate::object::CredentialsRef;
+use crate::preview::Pretence;
 use crate::reach::Reach;
-use crate::reference::References;
 
 /// A place among the passes of one kind that may talk to one cloud.
 pub(super) type CloudTurn<'a> = Turn<'a, (KindName, String)>;
@@ -55,29 +54,26 @@ pub(super) fn context(
     if status.core.id.is_some() {
         status.recall_parents(&fixed_ids);
     }
-    Context {
-        kind: pass.key.kind,
+    let blank = engine.context(pass.controller, session);
+    let mut cx = Context {
         fixed_ids,
         metadata: pass.object.metadata.clone(),
         notes: pass.traces.notes.clone(),
-        applied: Default::default(),
         fields: status.tracker(pass.controller, desired),
         neighbours: engine.neighbours_of(pass.key),
-        session,
-        collection: pass.controller.collection,
         parents: status.core.parent_ids.clone(),
-        references: References::Resolved(HashMap::new()),
-        last_reply: Default::default(),
-        from_spec: Default::default(),
-        kube: engine.cluster.client(),
         reach: Reach {
             spec: Arc::new(desired.json["resource"].clone()),
             resource_id: status.core.id.clone(),
-            shared: engine.settings.shared.clone(),
             watches: pass.traces.watches.clone(),
-            ..Reach::default()
+            ..blank.reach
         },
+        ..blank
+    };
+    if pass.mode != Mode::Act {
+        cx.hold_writes(Pretence::Reading);
     }
+    cx
 }
 
 async fn log_in(pass: Pass<'_>, desired: &Desired) -> Result<Arc<dyn Session>> {

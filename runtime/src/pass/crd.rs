@@ -34,13 +34,14 @@ pub(super) fn lacks(pass: Pass<'_>, field: &str, feature: &str) -> Error {
     ))
 }
 
-/// Whether it has `status.stated` and `status.login`. It is asked once for the kind.
+/// Whether it has the fields of a status that every kind has gained since release 0.1.
+/// It is asked once for the kind.
 pub(super) async fn has_records(pass: Pass<'_>) -> Result<bool, ClusterError> {
     let known = pass.engine.crds.lock().get(&pass.key.kind).copied();
     if let Some((has_them, _)) = known.filter(|(has, at)| *has || at.elapsed() < LACK_STANDS) {
         return Ok(has_them);
     }
-    let has_them = has(pass, "login", json!({"cloud": "probe"})).await?;
+    let has_them = has(pass, "observedGeneration", json!(1)).await?;
     let answer = (has_them, Instant::now());
     pass.engine.crds.lock().insert(pass.key.kind, answer);
     Ok(has_them)

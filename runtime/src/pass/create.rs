@@ -12,31 +12,37 @@ use super::recover::{self, LastCreate};
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::status::Status;
-use super::{Desired, Pass, adopt, job, output, rivals, secrets, share, singleton, traces};
+use super::{Desired, Findings, Pass};
+use super::{adopt, foresight, job, output, rivals, secrets, share, singleton, takeover, traces};
 use crate::adapter::{Plan, Remote};
 use crate::cloud::{CloudError, Outcome};
 use crate::context::Context;
+use crate::engine::Mode;
 use crate::error::{Error, Problem, Result};
 use crate::object::PendingCreate;
 use crate::rest::Search;
 use crate::stated::{Progress, Stated};
 
 const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
-    import it, or run the manager with --adopt-by-name";
+    import it, take it over with spec.adopt.id, or run the manager with --adopt-by-name";
 
-/// Finds the resource of an earlier create, or else creates one. The caller binds it.
+/// Finds the resource of an earlier create, or else adopts or creates one. The caller binds it.
 pub(super) async fn create<'a>(
     pass: Pass<'a>,
     cx: &mut Context,
     desired: &Desired,
     ledger: &mut Ledger<'a>,
+    findings: &mut Findings,
     last: &mut LastCreate,
 ) -> Result<Box<dyn Remote>> {
-    if cx.collection.calls().create.is_none() {
-        return singleton::claim(pass, cx, desired, ledger).await;
-    }
     if let Some(remote) = recover::recover(pass, cx, desired, &mut ledger.draft, last).await? {
         return Ok(remote);
+    }
+    if let Some(id) = desired.adopted_id() {
+        return takeover::take_over(pass, cx, desired, id, ledger, findings).await;
+    }
+    if cx.collection.calls().create.is_none() {
+        return singleton::claim(pass, cx, desired, ledger, findings).await;
     }
     let secret_versions = secrets::versions(pass, desired);
     let plan = plan(pass, cx, desired).await?;
@@ -47,7 +53,7 @@ pub(super) async fn create<'a>(
     let search_text = serde_json::to_string(&search)
         .map_err(|error| Error::transient(format!("recording the create: {error}")))?;
     let mut lookalikes = Vec::new();
-    if cx.api().can_search(&search) {
+    if cx.api().can_search(&search) && !foresight::is_about_the_future(pass, cx, &search_text) {
         ledger.hold(rivals::take_create_turn(pass, cx, &search_text).await?);
         lookalikes = remote::list(pass, cx, &search).await?;
     }
@@ -64,6 +70,9 @@ pub(super) async fn create<'a>(
     }
     if cx.collection.calls().create_overwrites() && !known_ids.is_empty() {
         return Err(met_a_stranger());
+    }
+    if pass.mode != Mode::Act {
+        return Err(foresight::of_create(pass, cx, Some(&*plan), findings).await);
     }
     let pending = PendingCreate {
         search: search_text,

@@ -11,14 +11,14 @@ use super::readiness::{self, not_deleted};
 use super::remote::{self, Action};
 use super::status::Status;
 use super::{
-    Desired, Ending, Findings, Memory, Next, Pass, create, obstacles, parting, recover, share,
-    update,
+    Desired, Ending, Findings, Memory, Pass, create, obstacles, parting, recover, share, update,
 };
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::cloud::{CloudError, Outcome};
 use crate::cluster::Severity;
 use crate::context::Context;
+use crate::engine::Mode;
 use crate::error::{Error, Poll, Result};
 use crate::hooks::Fate;
 use crate::object::OnDelete;
@@ -38,16 +38,14 @@ pub(super) async fn delete<'a>(
     turn: &mut Option<CloudTurn<'a>>,
 ) -> Result<Ending> {
     let ours = pass.key.kind.finalizer();
-    if !pass.object.has_finalizer(&ours) {
-        return Ok(Ending::Skip(Next::WhenWoken));
-    }
     let status = &mut ledger.draft;
     if pass.object.finalizers().iter().any(|found| *found != ours) {
         return wait_for_finalizers(pass, desired, &ours, status, findings, turn).await;
     }
 
     let is_bound = status.core.id.is_some() || status.core.pending_create.is_some();
-    let may_exist = is_bound || pass.engine.settings.adopt_by_name;
+    let adopts_by_name = pass.engine.settings.adopt_by_name && desired.adopt.is_none();
+    let may_exist = is_bound || (adopts_by_name && pass.mode == Mode::Act);
     let mut fate = if is_bound { Fate::Kept } else { Fate::Gone };
     if status.is_gone() {
         (fate, findings.available) = (Fate::Gone, Some(false));
@@ -102,7 +100,7 @@ async fn wait_for_finalizers<'a>(
             }
         }
     }
-    Ok(Ending::Report(Duration::ZERO))
+    Ok(Ending::Report)
 }
 
 /// Takes away what keeps the referrers from going, once they all want to. Returns what to report.

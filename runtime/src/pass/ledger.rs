@@ -1,4 +1,4 @@
-//! Every write that a pass makes to its own object: the finalizer and the status.
+//! Every write that a pass makes to its own object: the finalizer, the receipt and the status.
 
 use std::sync::Arc;
 
@@ -24,6 +24,8 @@ pub(super) struct Ledger<'a> {
     stored: Status,
     /// Rivals learn of a create only from the stored status, so its turn lasts until that has an ID.
     create_turn: Option<Turn<'a, CreateKey>>,
+    /// The object had a resource when the pass began, by its status or by its receipt.
+    was_bound: bool,
 }
 
 impl<'a> Ledger<'a> {
@@ -32,6 +34,7 @@ impl<'a> Ledger<'a> {
         let mut draft = stored.clone();
         draft.core.controller = Some(controller.to_owned());
         Self {
+            was_bound: stored.core.id.is_some(),
             draft,
             record,
             stored,
@@ -45,6 +48,16 @@ impl<'a> Ledger<'a> {
 
     pub fn is_terminating(&self) -> bool {
         self.record.is_terminating()
+    }
+
+    /// Goes on from the status that a receipt stands for.
+    pub fn take_back(&mut self, status: Status) {
+        (self.draft, self.was_bound) = (status, true);
+    }
+
+    /// Whether this pass has made the object forget its resource.
+    pub fn has_let_go(&self) -> bool {
+        self.was_bound && self.draft.core.id.is_none()
     }
 
     /// Holds `turn` until an ID is stored or the pass ends.
@@ -125,6 +138,23 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
+    /// Sets or removes one of the group's annotations.
+    pub async fn annotate(
+        &mut self,
+        pass: Pass<'_>,
+        name: &str,
+        value: Option<&str>,
+    ) -> Result<()> {
+        let name = &pass.key.kind.annotation(name);
+        let write = Write::Annotate { name, value };
+        let latest = pass.engine.write(pass.key, &self.record, &write).await?;
+        // Otherwise the next write of the status has to meet its conflict.
+        if latest.has_status_of(&self.record) {
+            self.record = latest;
+        }
+        Ok(())
+    }
+
     /// Lets the object go. It is conditional, so a copy from before a create cannot leak a resource.
     pub async fn remove_finalizer(&self, pass: Pass<'_>) -> Result<()> {
         let write = Write::KeepFinalizers(Vec::new());
@@ -135,16 +165,20 @@ impl<'a> Ledger<'a> {
     /// Writes the draft, unless anything at all about the object has changed.
     pub async fn store_if_current(&mut self, pass: Pass<'_>) -> Result<(), ClusterError> {
         let (mut status, mut unstored) = (self.draft.clone(), None);
-        let has_records =
-            |status: &Status| status.added.stated.is_some() || status.added.login.is_some();
-        if has_records(&status) && !has_records(&self.stored) && !crd::has_records(pass).await? {
-            (unstored, status.added.login) = (status.added.stated.take(), None);
+        if status.has_records() && !self.crd_has_records(pass).await? {
+            unstored = status.added.stated.take();
+            (status.added.login, status.added.generation) = (None, None);
         }
         if !status.is_written_as(&self.stored) {
             self.write(pass, status).await?;
         }
         pass.engine.remember(pass.key, pass.object, unstored);
         Ok(())
+    }
+
+    /// [`crd::has_records`], with no request if the stored status shows it.
+    pub async fn crd_has_records(&self, pass: Pass<'_>) -> Result<bool, ClusterError> {
+        Ok(self.stored.added.generation.is_some() || crd::has_records(pass).await?)
     }
 
     async fn write(&mut self, pass: Pass<'_>, status: Status) -> Result<(), ClusterError> {

@@ -6,16 +6,16 @@ use super::connect::{self, CloudTurn};
 use super::ledger::Ledger;
 use super::recover::LastCreate;
 use super::status::Status;
-use super::{Desired, Ending, Findings, Memory, Next, Pace, Pass};
-use super::{
-    create, import, output, pace, parting, readiness, references, remote, report, secrets, update,
-};
+use super::{Desired, Ending, Findings, Foresight, Memory, Next, Pace, Pass};
+use super::{create, foresight, import, output, pace, parting, readiness, references, remote};
+use super::{report, restore, secrets, steering, takeover, update};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::additions::OnMissing;
 use crate::cluster::Severity;
 use crate::context::Context;
 use crate::duration;
+use crate::engine::Mode;
 use crate::error::{Error, Poll, Problem, Result};
 use crate::hooks::Fate;
 use crate::object::{Condition, ConditionStatus};
@@ -35,7 +35,8 @@ pub(super) async fn live<'a>(
         findings.problems.push(error);
         Duration::ZERO
     });
-    if let Some(next) = rest(pass, desired, &ledger.draft, period) {
+    findings.resync = period;
+    if let Some(next) = rest(pass, desired, ledger, period) {
         let kept = keep_protected(pass, desired, ledger).await;
         let retry = kept
             .err()
@@ -49,6 +50,7 @@ pub(super) async fn live<'a>(
     let mut cx = connect::connect(pass, desired, &mut ledger.draft, turn).await?;
     ledger.add_finalizer(pass).await?;
     let remote = if let Some(id) = &ledger.draft.core.id {
+        takeover::check_unchanged(pass, desired, id)?;
         let remote = match ledger.draft.is_gone() {
             true => None,
             false => remote::read_ours(pass, &cx, &ledger.draft, id).await?,
@@ -56,18 +58,26 @@ pub(super) async fn live<'a>(
         let Some(remote) = remote else {
             findings.available = Some(false);
             let (status, last) = (&mut ledger.draft, &mut memory.create);
+            if pass.mode == Mode::Observe && desired.is_managed() {
+                status.clear_observed();
+                return Err(foresight::of_create(pass, &cx, None, findings).await);
+            }
             return Err(vanished(pass, desired, status, last, turn).await);
         };
         remote
     } else {
-        obtain(pass, &mut cx, desired, ledger, memory).await?
+        obtain(pass, &mut cx, desired, ledger, findings, memory).await?
     };
 
     let state = findings.add(readiness::observe(pass, &cx, &*remote, &mut ledger.draft));
     findings.problems.extend(remote.observe(&cx).await.err());
     if desired.is_managed() {
         // A pass that has made the resource has written the Secret too.
-        if !ledger.is_creating() {
+        if !ledger.is_creating() && pass.mode == Mode::Act {
+            if cx.fields.is_restored() {
+                let reclaimed = output::reclaim(pass, desired).await;
+                findings.problems.extend(reclaimed.err());
+            }
             let kept = output::keep(pass, desired, &*remote).await;
             findings.problems.extend(kept.err());
         }
@@ -84,7 +94,12 @@ pub(super) async fn live<'a>(
         state,
         Availability::Ready | Availability::Pending(_) | Availability::Failed(_)
     );
-    if desired.is_managed() && takes_changes {
+    if !desired.is_managed() {
+        findings.foresight = Some(Foresight::default());
+    } else if pass.mode != Mode::Act {
+        foresight::compare(pass, &cx, desired, &*remote, &ledger.draft, findings).await?;
+        references::restore_guards(pass, desired).await?;
+    } else if takes_changes {
         let repeats = &mut memory.repeats;
         let change = update::update(pass, cx, desired, &*remote, ledger, findings, repeats).await?;
         if change == Change::Sent {
@@ -93,7 +108,7 @@ pub(super) async fn live<'a>(
     }
     let wait = readiness::wait_for(pass, &ledger.draft, &state);
     findings.problems.extend(wait);
-    Ok(Ending::Report(period))
+    Ok(Ending::Report)
 }
 
 /// Creates, finds or imports a resource, and binds it to the object.
@@ -102,10 +117,11 @@ async fn obtain<'a>(
     cx: &mut Context,
     desired: &Desired,
     ledger: &mut Ledger<'a>,
+    findings: &mut Findings,
     memory: &mut Memory,
 ) -> Result<Box<dyn Remote>> {
     let remote = if desired.is_managed() {
-        create::create(pass, cx, desired, ledger, &mut memory.create).await?
+        create::create(pass, cx, desired, ledger, findings, &mut memory.create).await?
     } else {
         import::import(pass, cx, desired, &ledger.draft).await?
     };
@@ -141,11 +157,15 @@ fn resync_period(pass: Pass<'_>, desired: &Desired) -> Result<Duration> {
 }
 
 /// When to come back, if the last pass finished with this generation and no resync is due.
-fn rest(pass: Pass<'_>, desired: &Desired, stored: &Status, period: Duration) -> Option<Next> {
+fn rest(pass: Pass<'_>, desired: &Desired, ledger: &Ledger<'_>, period: Duration) -> Option<Next> {
+    let stored = &ledger.draft;
     let progressing = stored.core.condition(Condition::PROGRESSING)?;
     let current = progressing.observed_generation == pass.generation();
     let outdated = pass.engine.take_outdated(pass.key) && stored.core.id.is_some();
     if !current || outdated || progressing.status != ConditionStatus::False {
+        return None;
+    }
+    if steering::is_due(pass, ledger.stored()) || restore::is_restored(pass) {
         return None;
     }
     if stored.core.id.is_some() && secrets::are_due(pass, desired, stored) {
@@ -162,20 +182,21 @@ fn rest(pass: Pass<'_>, desired: &Desired, stored: &Status, period: Duration) ->
     (elapsed < period).then(|| pace::resync(period, elapsed))
 }
 
-/// Puts back the finalizer and guards that `kubectl replace` wipes, with no cloud call.
+/// Puts back what `kubectl replace` wipes, and adds what an earlier manager did not write, with no
+/// cloud call.
 async fn keep_protected(pass: Pass<'_>, desired: &Desired, ledger: &mut Ledger<'_>) -> Result<()> {
-    if ledger.stored().core.id.is_none() {
-        return Ok(());
+    if ledger.stored().core.id.is_some() {
+        ledger.add_finalizer(pass).await?;
+        references::restore_guards(pass, desired).await?;
     }
-    ledger.add_finalizer(pass).await?;
-    references::restore_guards(pass, desired).await
+    report::complete(pass, ledger).await
 }
 
 fn retry_protecting(error: &Error, pace: &mut Pace) -> Next {
     if matches!(error.0, Problem::Stale) {
         return pace.again();
     }
-    tracing::warn!(%error, "cannot restore a finalizer; will retry");
+    tracing::warn!(%error, "cannot write to an object at rest; will retry");
     pace.after_failure(None)
 }
 
@@ -192,6 +213,10 @@ async fn vanished<'a>(
     let message = format!("resource has been deleted from {cloud}");
     if !desired.is_managed() {
         return Problem::Unrecoverable(message).into();
+    }
+    if desired.adopt.is_some() {
+        let remedy = "To make a new one, remove spec.adopt";
+        return Problem::Unrecoverable(format!("{message}. {remedy}")).into();
     }
     if desired.options.on_missing == Some(OnMissing::Report) {
         let remedy = "To make it again, set managedOptions.onMissing to recreate";

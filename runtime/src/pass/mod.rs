@@ -19,7 +19,9 @@ mod connect;
 mod crd;
 mod create;
 mod delete;
+mod foresight;
 mod gate;
+mod health;
 mod import;
 mod job;
 mod ledger;
@@ -33,12 +35,15 @@ mod recover;
 mod references;
 mod remote;
 mod report;
+mod restore;
 mod rivals;
 mod scope;
 mod secrets;
 mod share;
 mod singleton;
 mod status;
+mod steering;
+mod takeover;
 mod traces;
 mod update;
 
@@ -50,17 +55,19 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use self::connect::CloudTurn;
+pub(crate) use self::foresight::{Foresight, MADE_UP_ID};
 use self::ledger::Ledger;
 pub(crate) use self::pace::{Next, Pace};
 use self::readiness::Observed;
 use self::recover::LastCreate;
 use self::status::Status;
+pub(crate) use self::steering::{MODE_ANNOTATION, Wish};
 use self::traces::Traces;
 use crate::actuator::Availability;
 use crate::adapter::Controller;
-use crate::additions::MoreOptions;
+use crate::additions::{Adopt, MoreOptions};
 use crate::cluster::{Event, Key, Record, Severity};
-use crate::engine::Engine;
+use crate::engine::{Engine, Mode};
 use crate::error::{Error, Result};
 use crate::field::Repeats;
 use crate::hooks::Claim;
@@ -83,6 +90,8 @@ pub(crate) struct Memory {
     repeats: Repeats,
     /// What hooks have noted, if the status could not be written.
     unstored_notes: Vec<Edit>,
+    /// What the last pass found, if it was for a plan.
+    pub planned: Option<Findings>,
 }
 
 /// What a pass is about. Only the traces change while the pass runs.
@@ -94,14 +103,19 @@ struct Pass<'a> {
     /// The object as the pass found it.
     object: &'a Record,
     traces: &'a Traces,
+    mode: Mode,
 }
 
 /// What a pass has found out, from which its conditions are made.
-#[derive(Default)]
-struct Findings {
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
     /// Whether the resource is usable, if it was read in this pass.
     available: Option<bool>,
-    problems: Vec<Error>,
+    pub problems: Vec<Error>,
+    /// When to come back if there is nothing to wait for. Zero is never.
+    resync: Duration,
+    /// What it would have sent, if it only reads.
+    pub foresight: Option<Foresight>,
 }
 
 /// An object's spec, both as JSON for the actuator and with its envelope read.
@@ -109,12 +123,13 @@ struct Desired {
     json: Value,
     envelope: ObjectSpec<Value, Value>,
     options: MoreOptions,
+    adopt: Option<Adopt>,
 }
 
 /// How a pass ends, if nothing cuts it short.
 enum Ending {
-    /// Write the status, and if all is well come back after this resync period.
-    Report(Duration),
+    /// Write the status.
+    Report,
     /// There was nothing to do.
     Skip(Next),
     /// Our finalizer is off.
@@ -140,7 +155,10 @@ pub(crate) async fn reconcile(
     };
 
     let name = &engine.settings.controller_name;
-    if !is_ours(name, controller, &record, &stored.core) {
+    let mode = steering::mode(engine.settings.mode, key, &record);
+    // A plan is about whichever manager serves the object.
+    let manager = (mode != Mode::Plan).then_some(name.as_str());
+    if !is_ours(manager, controller, &record, &stored.core) {
         return Next::WhenWoken;
     }
     memory.follow(&record);
@@ -153,6 +171,7 @@ pub(crate) async fn reconcile(
         key,
         object: &record,
         traces: &traces,
+        mode,
     };
     // Held until the status is written.
     let mut turn = None;
@@ -181,7 +200,14 @@ async fn act<'a>(
     let desired = Desired::read(pass.controller, pass.object)
         .map_err(|error| Error::terminal(format!("invalid spec: {error}")))?;
     recover::recall(&mut ledger.draft, &memory.create);
+    let is_released = !pass.object.has_finalizer(&pass.key.kind.finalizer());
+    if pass.object.is_terminating() && is_released {
+        return Ok(Ending::Skip(Next::WhenWoken));
+    }
+    restore::recall(pass, &desired, ledger).await?;
     ledger.recall_stated(pass, &desired);
+    steering::check(pass, &ledger.draft)?;
+    steering::take_request(pass, &mut ledger.draft, findings, memory).await?;
     if pass.object.is_terminating() {
         delete::delete(pass, &desired, ledger, findings, memory, turn).await
     } else {
@@ -190,18 +216,18 @@ async fn act<'a>(
 }
 
 fn is_ours(
-    name: &str,
+    name: Option<&str>,
     controller: &Controller,
     record: &Record,
     status: &ObjectStatus<Value>,
 ) -> bool {
     if let Some(owner) = &status.controller {
-        return owner == name;
+        return name.is_none_or(|name| owner == name);
     }
-    let kind = controller.kind;
-    let annotations = record.metadata.annotations.as_ref();
-    let asked = annotations.and_then(|all| all.get(&format!("{}/controller", kind.group)));
-    if asked.map_or(DEFAULT_CONTROLLER, String::as_str) != name {
+    let asked = controller
+        .kind
+        .annotation_in(&record.metadata, "controller");
+    if name.is_some_and(|name| asked.unwrap_or(DEFAULT_CONTROLLER) != name) {
         return false;
     }
     let Ok(desired) = Desired::read(controller, record) else {
@@ -211,6 +237,7 @@ fn is_ours(
         metadata: record.metadata.clone(),
         spec: desired.envelope,
         options: desired.options,
+        adopt: desired.adopt,
         status: status.clone(),
     };
     controller.driver.claim(object) == Claim::Ours
@@ -282,11 +309,17 @@ impl Desired {
         let json = controller.spec(record)?;
         let envelope = ObjectSpec::deserialize(&json)?;
         let options = Option::deserialize(&json["managedOptions"])?.unwrap_or_default();
+        let adopt = Option::deserialize(&json["adopt"])?;
         Ok(Self {
             json,
             envelope,
             options,
+            adopt,
         })
+    }
+
+    fn adopted_id(&self) -> Option<&str> {
+        Some(&self.adopt.as_ref()?.id)
     }
 
     fn is_managed(&self) -> bool {

@@ -13,6 +13,8 @@ use crate::kind::KindName;
 use crate::object::PendingCreate;
 use crate::redact;
 
+const STAMP: &str = "obtained-at";
+
 /// The Secret as it is now. One that belongs to someone else is an error, and is never written.
 pub(super) async fn check(pass: Pass<'_>, desired: &Desired) -> Result<Option<Record>> {
     let Some(key) = output_key(pass, desired) else {
@@ -81,6 +83,27 @@ pub(super) async fn keep(pass: Pass<'_>, desired: &Desired, remote: &dyn Remote)
     put(pass, desired, data, pass.now()).await
 }
 
+/// Becomes the owner of the Secret again after a restore, which drops owners.
+pub(super) async fn reclaim(pass: Pass<'_>, desired: &Desired) -> Result<()> {
+    let Some(key) = output_key(pass, desired) else {
+        return Ok(());
+    };
+    let secret = match pass.engine.cluster.get(&key).await {
+        Err(ClusterError::NotFound) => return Ok(()),
+        found => found?,
+    };
+    let stamp = pass.key.kind.annotation_in(&secret.metadata, STAMP);
+    let Some(stamp) = stamp.filter(|_| secret.owners().is_empty()) else {
+        return Ok(());
+    };
+    let secret = OwnedSecret {
+        owner: pass.key.kind.owner(&pass.object.metadata),
+        annotation: (stamp_name(pass), stamp.to_owned()),
+        data: pass.engine.cluster.secret(&key).await?.1,
+    };
+    Ok(pass.engine.cluster.put_secret(&key, secret).await?)
+}
+
 /// Keeps the resource's own secrets out of this pass's messages, events and logs.
 pub(super) fn conceal(pass: Pass<'_>, remote: &dyn Remote) {
     for value in remote.secrets().into_values() {
@@ -116,5 +139,5 @@ fn output_key(pass: Pass<'_>, desired: &Desired) -> Option<Key> {
 }
 
 fn stamp_name(pass: Pass<'_>) -> String {
-    format!("{}/obtained-at", pass.key.kind.group)
+    pass.key.kind.annotation(STAMP)
 }

@@ -9,6 +9,7 @@ use super::status::Status;
 use super::{Desired, Pass, scope};
 use crate::cloud::{CloudError, Conventions, Request, Response, Scope, Service, Session};
 use crate::context::Context;
+use crate::engine::Mode;
 use crate::error::{Error, Problem, Result};
 use crate::hooks::Fate;
 
@@ -29,8 +30,16 @@ pub(super) async fn clean_up<'a>(
 ) -> Result<()> {
     let driver = &pass.controller.driver;
     let probe = without_login(pass, desired, status, "there is no login".to_owned());
-    if !driver.cleans_up(&probe) {
+    // An object that is only observed, and goes, has never had anything done for it.
+    let is_needless =
+        pass.mode == Mode::Plan || (pass.mode == Mode::Observe && pass.object.is_terminating());
+    if is_needless || !driver.cleans_up(&probe) {
         return Ok(());
+    }
+    if pass.mode == Mode::Observe {
+        let message =
+            "Waiting to clean up after its last resource until it is no longer only observed";
+        return Err(Problem::Paused(message.to_owned()).into());
     }
     if fate == Fate::Gone && status.core.id.is_some() {
         status.added.stated.get_or_insert_default().is_gone = true;
@@ -64,7 +73,13 @@ pub(super) async fn part<'a>(
     Ok(status.unbind())
 }
 
-fn without_login(pass: Pass<'_>, desired: &Desired, status: &mut Status, cause: String) -> Context {
+/// A context for code that is to make no call, or is to fail at any with this `cause`.
+pub(super) fn without_login(
+    pass: Pass<'_>,
+    desired: &Desired,
+    status: &mut Status,
+    cause: String,
+) -> Context {
     let scope = status.core.scope.clone().unwrap_or_default();
     connect::context(pass, desired, status, Arc::new(NoLogin { scope, cause }))
 }

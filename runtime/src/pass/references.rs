@@ -16,11 +16,20 @@ pub(super) enum Purpose {
     Create,
     Update,
     Import,
+    Adopt,
 }
 
 impl Purpose {
-    fn needs(self, dependency: &Dependency) -> bool {
+    fn needs(self, dependency: &Dependency, desired: &Desired) -> bool {
+        let mut ignored = desired.options.ignore_fields.iter();
         match self {
+            // Nothing is sent, so only what has to be compared is waited for.
+            Self::Adopt => {
+                Self::Create.needs(dependency, desired)
+                    && dependency.source() != Source::SecretData
+                    && (dependency.parent.is_some()
+                        || !ignored.any(|it| is_inside(dependency.path, it)))
+            }
             Self::Create => dependency.place == Place::Resource,
             Self::Update => dependency.place == Place::Resource && dependency.mutable,
             Self::Import => dependency.place == Place::Filter,
@@ -68,7 +77,7 @@ pub(super) async fn resolve(
             let is_applied = cx
                 .changed_keys(dependency, name)
                 .is_some_and(BTreeSet::is_empty);
-            if !purpose.needs(dependency) || is_applied {
+            if !purpose.needs(dependency, desired) || is_applied {
                 if reference.source == Source::Id {
                     let peek = || pass.engine.peek(&reference);
                     resolved.entry(slot).or_insert_with(peek);
@@ -93,7 +102,7 @@ pub(super) async fn resolve(
     cx.references = References::Resolved(resolved);
     let fields = match purpose {
         Purpose::Import => &desired.json["import"]["filter"],
-        Purpose::Create | Purpose::Update => &desired.json["resource"],
+        Purpose::Create | Purpose::Update | Purpose::Adopt => &desired.json["resource"],
     };
     for (parameter, field) in cx.collection.path_fields {
         if let Some(value) = fields[field].as_str() {

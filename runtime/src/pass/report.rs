@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::ledger::Ledger;
 use super::status::Status;
-use super::{Ending, Findings, Memory, Next, Pace, Pass, pace, traces};
+use super::{Ending, Findings, Memory, Next, Pace, Pass, health, pace, restore, traces};
 use crate::cluster::{ClusterError, Severity};
+use crate::engine::Mode;
 use crate::error::{Error, Poll, Problem, Result};
 use crate::notes::LONGEST_MESSAGE;
 use crate::object::{Condition, ConditionStatus};
@@ -19,10 +20,12 @@ const WRITE_ATTEMPTS: usize = 4;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Clean,
+    Drifted,
     Waiting,
     Transient,
     Invalid,
     Unrecoverable,
+    Paused,
 }
 
 impl Verdict {
@@ -32,6 +35,8 @@ impl Verdict {
             Problem::Cloud(_) | Problem::Transient(_) | Problem::Failed(_) => Self::Transient,
             Problem::Invalid(_) => Self::Invalid,
             Problem::Unrecoverable(_) => Self::Unrecoverable,
+            Problem::Drifted(_) => Self::Drifted,
+            Problem::Paused(_) => Self::Paused,
         }
     }
 
@@ -46,6 +51,8 @@ impl Verdict {
             Self::Transient => "TransientError",
             Self::Invalid => "InvalidConfiguration",
             Self::Unrecoverable => "UnrecoverableError",
+            Self::Drifted => health::DRIFTED,
+            Self::Paused => health::PAUSED,
         }
     }
 
@@ -56,6 +63,8 @@ impl Verdict {
             Self::Waiting => "waiting",
             Self::Transient => "transient_error",
             Self::Invalid | Self::Unrecoverable => "terminal_error",
+            Self::Drifted => "drifted",
+            Self::Paused => "paused",
         }
     }
 }
@@ -69,22 +78,25 @@ pub(super) async fn finish(
     memory: &mut Memory,
 ) -> (&'static str, Next) {
     let pace = &mut memory.pace;
-    let period = match ending {
+    match ending {
         Ok(Ending::Skip(next)) => return ("skipped", next),
         Ok(Ending::Released) => return (Verdict::Clean.label(), Next::WhenWoken),
-        Ok(Ending::Report(period)) => period,
-        Err(error) => {
-            findings.problems.push(error);
-            Duration::ZERO
-        }
-    };
-    traces::take_all(pass, &mut ledger.draft, &mut findings).await;
+        Ok(Ending::Report) => {}
+        Err(error) => findings.problems.push(error),
+    }
+    if verdict(&ledger, &findings.problems) != Verdict::Paused {
+        traces::take_all(pass, &mut ledger.draft, &mut findings).await;
+    }
+    // First, so that an object which is Available can be backed up.
+    if !findings.problems.iter().any(is_stale) {
+        let kept = restore::keep_receipt(pass, &mut ledger).await;
+        findings.problems.extend(kept.err());
+    }
     let secrets = &pass.traces.watches.secrets;
     let hidden = |problem: Error| problem.reworded(|message| secrets.hide_in(message));
     findings.problems = findings.problems.into_iter().map(hidden).collect();
     memory.unstored_notes = pass.traces.notes.edits();
-    let stale = |error: &Error| matches!(error.0, Problem::Stale);
-    if findings.problems.iter().any(stale) {
+    if findings.problems.iter().any(is_stale) {
         return ("stale", pace.again());
     }
 
@@ -95,16 +107,41 @@ pub(super) async fn finish(
             memory.unstored_notes.clear();
             announce(pass, &before, &ledger, &findings);
             let verdict = verdict(&ledger, &findings.problems);
-            let next = next(pass, verdict, &findings.problems, period, pace);
+            let next = next(pass, verdict, &findings.problems, findings.resync, pace);
+            memory.planned = (pass.mode == Mode::Plan).then_some(findings);
             (verdict.label(), next)
         }
-        Err(error) if stale(&error) => ("stale", pace.again()),
+        Err(error) if is_stale(&error) => ("stale", pace.again()),
         Err(error) => {
             tracing::warn!(%error, "cannot write the status; will retry");
             let next = pace.after_failure(retry_after(&findings.problems));
             (Verdict::Transient.label(), next)
         }
     }
+}
+
+/// Gives an object at rest what a pass would have written beside its conditions, if this manager is
+/// newer than the last or has other flags.
+pub(super) async fn complete(pass: Pass<'_>, ledger: &mut Ledger<'_>) -> Result<()> {
+    let stored = ledger.stored();
+    let mut conditions = stored.core.conditions.clone();
+    health::add_kstatus(pass, stored, &mut conditions);
+    let is_changed = conditions != stored.core.conditions;
+    // Under an older CRD, an object that an older manager has settled stays as it is.
+    let is_new = ledger.crd_has_records(pass).await?;
+    if is_new {
+        restore::keep_receipt(pass, ledger).await?;
+    }
+    if is_changed || (is_new && ledger.stored().added.generation != pass.generation()) {
+        ledger.draft.core.conditions = conditions;
+        ledger.draft.added.generation = pass.generation();
+        ledger.store_if_current(pass).await?;
+    }
+    Ok(())
+}
+
+fn is_stale(error: &Error) -> bool {
+    matches!(error.0, Problem::Stale)
 }
 
 /// Writes the status, unless someone else has written it meanwhile.
@@ -135,7 +172,8 @@ fn verdict(ledger: &Ledger<'_>, problems: &[Error]) -> Verdict {
 fn verdict_on(ledger: &Ledger<'_>, error: &Error) -> Verdict {
     let verdict = Verdict::of(&error.0);
     // Stopping would leave a deletion hanging, or a resource that no object knows of.
-    if ledger.is_terminating() || ledger.draft.core.pending_create.is_some() {
+    let must_go_on = ledger.is_terminating() || ledger.draft.core.pending_create.is_some();
+    if must_go_on && verdict != Verdict::Paused {
         return verdict.min(Verdict::Transient);
     }
     verdict
@@ -154,7 +192,13 @@ fn conclude(pass: Pass<'_>, ledger: &mut Ledger<'_>, findings: &Findings) {
         _ => ConditionStatus::False,
     };
     let unread = findings.available.is_none() && draft.core.id.is_some() && !verdict.is_terminal();
-    let available = if findings.available == Some(true) {
+    let last_seen = stored.core.condition(Condition::AVAILABLE);
+    let available = if verdict == Verdict::Paused && findings.available.is_none() {
+        match last_seen {
+            Some(it) => (it.status, it.reason.as_str(), it.message.clone()),
+            None => (ConditionStatus::Unknown, verdict.reason(), message.clone()),
+        }
+    } else if findings.available == Some(true) {
         let message = format!("{cloud} resource is available");
         (ConditionStatus::True, SUCCESS, message)
     } else if unread {
@@ -177,12 +221,15 @@ fn conclude(pass: Pass<'_>, ledger: &mut Ledger<'_>, findings: &Findings) {
         condition(pass, stored, Condition::AVAILABLE, available),
         condition(pass, stored, Condition::PROGRESSING, progressing),
     ];
-    let conditions = own.chain(usual).collect();
+    let drifted = health::drifted(pass, stored, findings).filter(|_| verdict != Verdict::Paused);
+    let mut conditions = own.chain(usual).chain(drifted).collect();
+    health::add_kstatus(pass, stored, &mut conditions);
     ledger.draft.core.last_sync_time = match verdict {
         Verdict::Clean => Some(pass.now()),
         _ => stored.core.last_sync_time,
     };
     ledger.draft.core.conditions = conditions;
+    ledger.draft.added.generation = pass.generation();
 }
 
 /// The texts of the problems that decided `verdict`, each line once.
@@ -197,7 +244,8 @@ fn message(ledger: &Ledger<'_>, problems: &[Error], verdict: Verdict) -> String 
     message
 }
 
-fn condition(
+/// A condition at the generation of this pass.
+pub(super) fn condition(
     pass: Pass<'_>,
     stored: &Status,
     type_: &str,
@@ -231,7 +279,12 @@ fn announce(pass: Pass<'_>, before: &[Condition], ledger: &Ledger<'_>, findings:
         pass.publish(Severity::Normal, "Available", note);
     }
     let verdict = verdict(ledger, &findings.problems);
-    if verdict >= Verdict::Transient {
+    if verdict == Verdict::Paused {
+        if !had(Condition::PROGRESSING, health::PAUSED) {
+            let message = message(ledger, &findings.problems, verdict);
+            pass.publish(Severity::Normal, health::PAUSED, message);
+        }
+    } else if verdict >= Verdict::Transient || verdict == Verdict::Drifted {
         let reason = verdict.reason();
         let message = message(ledger, &findings.problems, verdict);
         if had(Condition::PROGRESSING, reason) {
@@ -249,15 +302,16 @@ fn next(
     resync_period: Duration,
     pace: &mut Pace,
 ) -> Next {
-    if verdict == Verdict::Clean || verdict.is_terminal() {
+    if verdict <= Verdict::Drifted || verdict.is_terminal() {
         *pace = Pace::default();
     }
     let poll = |error: &Error| match error.0 {
         Problem::Wait(_, poll) => Some(poll),
         Problem::Failed(_) => Some(Poll::Soon),
+        Problem::Drifted(_) => Some(Poll::Watch),
         _ => None,
     };
-    if verdict == Verdict::Clean {
+    if verdict <= Verdict::Drifted {
         pace::resync(resync_period, Duration::ZERO)
     } else if verdict.is_terminal() {
         Next::WhenWoken

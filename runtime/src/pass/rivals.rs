@@ -1,15 +1,21 @@
 //! Keeps apart the objects whose resources could be mistaken for each other.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde_json::Value;
 
+use super::scope::Place;
 use super::status::Status;
 use super::{Pass, scope};
 use crate::adapter::Remote;
-use crate::cluster::Key;
+use crate::cloud::Scope;
+use crate::cluster::{Key, Record};
 use crate::context::Context;
 use crate::engine::{CreateKey, Stake, Turn};
 use crate::error::{Error, Poll, Result};
 use crate::object::{ObjectStatus, PendingCreate};
+use crate::receipt::Receipt;
 
 /// Waits until no other create is open whose resource could be mistaken for ours.
 pub(super) async fn take_create_turn<'a>(
@@ -47,18 +53,70 @@ pub(super) fn open_creates(pass: Pass<'_>, cx: &Context) -> Vec<(Key, PendingCre
     open.collect()
 }
 
-/// Whether another object has `remote`.
+/// Waits until no other object is between finding that nobody has the resource `id` and storing it.
+pub(super) async fn take_claim_turn<'a>(pass: Pass<'a>, id: &str) -> Turn<'a, CreateKey> {
+    let key = CreateKey {
+        kind: pass.key.kind,
+        cloud: String::new(),
+        scope: Scope::default(),
+        parents: BTreeMap::new(),
+        search: id.to_owned(),
+    };
+    pass.engine.creates.acquire(key).await
+}
+
+/// Whether another object has `remote`, or is about to have it back.
 pub(super) fn is_taken(pass: Pass<'_>, cx: &Context, remote: &dyn Remote) -> bool {
-    let id = remote.id();
-    let holders = pass
+    claimant(pass, cx, &remote.id()).is_some()
+}
+
+/// What to call the other object that has the resource `id`, or is about to have it back.
+pub(super) fn claimant(pass: Pass<'_>, cx: &Context, id: &str) -> Option<String> {
+    // In this order, since each object goes from the first to the second.
+    let restored = pass
         .engine
         .cache()
-        .rivals(pass.key, &Stake::Id(id.as_str().into()));
-    let is_another = |theirs: Status| !scope::is_same_resource(cx, &id, &theirs);
-    let mut statuses = holders
+        .rivals(pass.key, &Stake::Restored(id.into()));
+    let is_same = |(key, record): &&(Key, Arc<Record>)| {
+        let receipt = Receipt::restored(key, &record.metadata);
+        receipt.is_some_and(|it| it.parent_ids == cx.parents && it.scope == Some(cx.scope()))
+    };
+    let restored = restored
         .iter()
-        .map(|(_, record)| Status::read(pass.controller, record));
-    statuses.any(|status| !status.is_ok_and(is_another))
+        .find(is_same)
+        .map(|(key, _)| called(pass, key));
+    restored.or_else(|| holder_at(pass, cx, id, &Place::here(cx)))
+}
+
+/// What to call the other object that has the resource of `status`, unless they may share it.
+pub(super) fn holder(pass: Pass<'_>, cx: &Context, status: &Status) -> Option<String> {
+    let id = status
+        .core
+        .id
+        .as_ref()
+        .filter(|_| !pass.controller.is_shared)?;
+    let place = Place::of(cx, status).unwrap_or_else(|| Place::here(cx));
+    holder_at(pass, cx, id, &place)
+}
+
+fn holder_at(pass: Pass<'_>, cx: &Context, id: &str, place: &Place) -> Option<String> {
+    let holders = pass.engine.cache().rivals(pass.key, &Stake::Id(id.into()));
+    let is_another = |theirs: Status| !scope::is_same_resource(cx, id, place, &theirs);
+    let has_it = |(_, record): &&(Key, Arc<Record>)| {
+        !Status::read(pass.controller, record).is_ok_and(is_another)
+    };
+    holders
+        .iter()
+        .find(has_it)
+        .map(|(key, _)| called(pass, key))
+}
+
+/// An object in another namespace is not named: it may be another tenant's.
+fn called(pass: Pass<'_>, other: &Key) -> String {
+    match other.namespace == pass.key.namespace {
+        true => format!("another object, {other},"),
+        false => "another object, in another namespace,".to_owned(),
+    }
 }
 
 /// Whether the resource of `pending` may yet appear.

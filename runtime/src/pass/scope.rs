@@ -120,21 +120,20 @@ pub(super) fn check_id(pass: Pass<'_>, cx: &Context, status: &Status) -> Result<
     )))
 }
 
-/// Whether the resource `id` of another object, with the status `theirs`, is the one that we see.
-pub(super) fn is_same_resource(cx: &Context, id: &str, theirs: &Status) -> bool {
+/// Whether the resource `id` of another object, with the status `theirs`, is the one `here`.
+pub(super) fn is_same_resource(cx: &Context, id: &str, here: &Place, theirs: &Status) -> bool {
     if theirs.core.parent_ids != cx.parents {
         return false;
     }
     let Some(there) = Place::of(cx, theirs).filter(|_| !is_unique(cx, id)) else {
         return true;
     };
-    let here = Place::here(cx);
     // Without a parent in its path, a singleton is the project's.
     let is_singleton = cx.collection.calls().singleton().is_some();
     let is_a_projects =
         cx.collection.project_field.is_some() || (is_singleton && cx.parents.is_empty());
     // One cloud may have two addresses, and taking another object's resource is the worse mistake.
-    there.sees_as(&here) || (there.shares_names_with(&here) && !is_a_projects)
+    there.sees_as(here) || (there.shares_names_with(here) && !is_a_projects)
 }
 
 /// Whether the server has given the resource or a parent an ID that nothing else has anywhere.

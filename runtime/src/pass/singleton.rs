@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use super::references::{self, Purpose};
-use super::{Desired, Pass, remote, rivals};
+use super::{Desired, Findings, Pass, foresight, remote, rivals};
 use crate::adapter::Remote;
 use crate::context::Context;
 use crate::error::{Error, Poll, Result};
@@ -13,11 +13,15 @@ pub(super) async fn claim<'a>(
     cx: &mut Context,
     desired: &Desired,
     ledger: &mut Ledger<'a>,
+    findings: &mut Findings,
 ) -> Result<Box<dyn Remote>> {
     references::resolve(pass, cx, desired, Purpose::Create).await?;
     let (kind, cloud) = (pass.key.kind.kind, pass.cloud());
     let no_way = || Error::terminal(format!("{cloud} has no way to create a {kind}"));
     let id = cx.api().singleton_id()?.ok_or_else(no_way)?;
+    if foresight::is_about_the_future(pass, cx, &id) {
+        return Err(foresight::of_create(pass, cx, None, findings).await);
+    }
     ledger.hold(rivals::take_create_turn(pass, cx, &id).await?);
 
     let Some(remote) = remote::read(pass, cx, &ledger.draft, &id).await? else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{Desired, scope};
+use super::{Desired, health, scope};
 use crate::adapter::Controller;
 use crate::additions::StatusAdditions;
 use crate::cluster::Record;
@@ -38,8 +38,11 @@ impl Status {
         let record = &*controller.with_current_status(record);
         let mut core: ObjectStatus<Value> = record.status()?;
         let ours = [Condition::AVAILABLE, Condition::PROGRESSING];
-        let is_ours_to_write =
-            |type_: &str| ours.contains(&type_) || controller.conditions.contains(&type_);
+        let is_ours_to_write = |type_: &str| {
+            ours.contains(&type_)
+                || health::has_type(type_)
+                || controller.conditions.contains(&type_)
+        };
         core.conditions
             .retain(|condition| is_ours_to_write(&condition.type_));
         if controller.envelope == Envelope::NoId {
@@ -85,6 +88,12 @@ impl Status {
             && self.added == other.added
             && self.notes.fields == other.notes.fields
             && self.watched == other.watched
+    }
+
+    /// Whether it has any of the fields that [`super::crd::has_records`] asks about.
+    pub fn has_records(&self) -> bool {
+        let added = &self.added;
+        added.stated.is_some() || added.login.is_some() || added.generation.is_some()
     }
 
     /// Notes a create that is about to be sent, and where to.
@@ -215,7 +224,11 @@ impl Status {
     fn clear_place(&mut self) {
         self.core.parent_ids.clear();
         self.core.scope = None;
-        self.added = StatusAdditions::default();
+        self.added = StatusAdditions {
+            generation: self.added.generation,
+            handled: self.added.handled.take(),
+            ..StatusAdditions::default()
+        };
     }
 }
 

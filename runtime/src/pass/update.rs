@@ -17,7 +17,7 @@ use crate::adapter::Remote;
 use crate::cluster::Severity;
 use crate::context::Context;
 use crate::error::{Error, Poll, Result};
-use crate::field::Repeats;
+use crate::field::{FieldChange, Repeats};
 use crate::rest::Change;
 
 /// How long a server is given to show an update that has had to be repeated.
@@ -74,6 +74,22 @@ pub(super) async fn update_fields(
     Ok(run.conclude(pass, desired, results, status, findings, repeats))
 }
 
+/// Gives `cx` what the update steps need. Returns the wait for the references that are not ready,
+/// since steps that do not need those still run.
+pub(super) async fn prepare(
+    pass: Pass<'_>,
+    cx: &mut Context,
+    desired: &Desired,
+    status: &Status,
+    repeats: &Repeats,
+) -> Result<Option<Error>> {
+    cx.fields = status.tracker(pass.controller, desired);
+    cx.fields.recall(repeats.clone());
+    secrets::recall(pass, cx, desired, status).await?;
+    let resolved = references::resolve(pass, cx, desired, Purpose::Update).await;
+    Ok(resolved.err())
+}
+
 /// One go at the update steps.
 struct Run {
     cx: Context,
@@ -90,13 +106,9 @@ impl Run {
         findings: &mut Findings,
         repeats: &Repeats,
     ) -> Result<Self> {
-        cx.fields = status.tracker(pass.controller, desired);
-        cx.fields.recall(repeats.clone());
         let secret_versions = secrets::versions(pass, desired);
-        secrets::recall(pass, &mut cx, desired, status).await?;
-        // Steps that do not need the missing references still run.
-        let resolved = references::resolve(pass, &mut cx, desired, Purpose::Update).await;
-        findings.problems.extend(resolved.err());
+        let waits = prepare(pass, &mut cx, desired, status, repeats).await?;
+        findings.problems.extend(waits);
         let gate = Gate::put_on(&mut cx);
         Ok(Self {
             cx,
@@ -119,7 +131,10 @@ impl Run {
         let is_whole = !pass.object.is_terminating() && results.iter().all(Result::is_ok);
         let outcome = cx.fields.outcome(is_whole);
         (status.added.stated, *repeats) = (outcome.stated, outcome.repeats);
-        findings.problems.extend(outcome.mismatches);
+        let mismatches = outcome.mismatches.iter();
+        findings
+            .problems
+            .extend(mismatches.map(FieldChange::beyond_mending));
         if let Some(Ok(change)) = results.first() {
             status.note_versions(self.secret_versions);
             if *change == Change::Sent {
@@ -142,7 +157,8 @@ impl Run {
             findings.problems.push(Error::waiting(message, poll));
             let mut note = format!("Sent an update to {}", pass.cloud());
             if !outcome.updated.is_empty() {
-                note += &format!(": {}", outcome.updated.join(", "));
+                let fields = Vec::from_iter(outcome.updated.iter().map(|it| it.field));
+                note += &format!(": {}", fields.join(", "));
             }
             pass.publish(Severity::Normal, "Updated", note);
         }

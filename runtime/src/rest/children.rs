@@ -1,10 +1,14 @@
 //! The resources that a service deletes along with their parent.
 
+use serde_json::Value;
+
+use super::form::text;
 use super::operation::Operation;
 use super::paging::Paging;
+use crate::field_path::FieldPath;
 
 /// Dotted paths, each with the text that it must lead to. An absent field has the text `""`.
-pub(super) type Pattern = &'static [(&'static str, &'static str)];
+pub(crate) type Pattern = &'static [(&'static str, &'static str)];
 
 /// A listing of the children that a delete would take with it, or cut loose.
 ///
@@ -89,6 +93,23 @@ impl Children {
             .filter_map(|(_, value)| placeholder(value));
         !self.unless.is_empty() || fields.any(|field| field != "id")
     }
+}
+
+/// Whether `resource` fits `pattern`, in which `{field}` stands for its own field, and a `*` after a
+/// text for any end.
+pub(crate) fn fits(pattern: Pattern, resource: &Value) -> bool {
+    pattern.iter().all(|(path, wanted)| {
+        let is_wanted = |found: String| match (placeholder(wanted), wanted.strip_suffix('*')) {
+            (Some(field), _) => found == text(&resource[field]),
+            (_, Some(start)) if !start.is_empty() => found.starts_with(start),
+            _ => found == *wanted,
+        };
+        FieldPath::new(path)
+            .all(resource)
+            .into_iter()
+            .map(text)
+            .any(is_wanted)
+    })
 }
 
 /// The `field` of `{field}`.

@@ -257,7 +257,7 @@ impl Cluster for FakeCluster {
         let mut object = self.current(key).await?;
         let (current, mut state) = (record(&object), self.state.lock());
         state.writes += 1;
-        let conditional = !matches!(write, Write::AddFinalizer { .. });
+        let conditional = !matches!(write, Write::AddFinalizer { .. } | Write::Annotate { .. });
         let changed = conditional && current.version() != base.version();
         if changed || current.metadata.uid != base.metadata.uid {
             return Err(ClusterError::Conflict);
@@ -271,6 +271,12 @@ impl Cluster for FakeCluster {
             Write::AddFinalizer { finalizer, .. } => {
                 let finalizers = object["metadata"]["finalizers"].as_array_mut();
                 finalizers.unwrap().push(json!(finalizer));
+            }
+            Write::Annotate { name, value } => {
+                let mut all = current.metadata.annotations.clone().unwrap_or_default();
+                all.remove(*name);
+                all.extend(value.map(|value| ((*name).to_owned(), value.to_owned())));
+                object["metadata"]["annotations"] = json!(all);
             }
             Write::KeepFinalizers(kept) => object["metadata"]["finalizers"] = json!(kept),
             Write::Status(status) => {

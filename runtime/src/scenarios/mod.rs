@@ -33,7 +33,7 @@ use self::fake_cloud::{FakeCloud, Fault};
 use self::fake_cluster::{FakeCluster, WriteFault};
 use self::kinds::{GADGET, PART, WIDGET};
 use crate::cluster::Key;
-use crate::engine::{Engine, Settings};
+use crate::engine::{Engine, Mode, Settings};
 use crate::kind::KindName;
 use crate::metrics::Metrics;
 use crate::queue::Queue;
@@ -61,6 +61,9 @@ impl World {
             default_resync: Duration::ZERO,
             concurrency: 4,
             adopt_by_name: false,
+            mode: Mode::Act,
+            kstatus: false,
+            listings: None,
             late_create_window: Duration::from_secs(LATE_WINDOW),
             shared: Default::default(),
         };

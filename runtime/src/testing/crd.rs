@@ -64,6 +64,11 @@ fn standardize<K: Kind>(root: &mut Value) {
     {
         options.retain(|name, _| !MoreOptions::NAMES.contains(&name.as_str()));
     }
+    if let Some(Value::Object(spec)) = root.pointer_mut("/spec/properties")
+        && K::ENVELOPE != Envelope::Bare
+    {
+        spec.remove("adopt");
+    }
     if let Some(status) = root["status"]["properties"].as_object_mut() {
         let further = [K::NOTES, StatusAdditions::NAMES].concat();
         status.retain(|name, _| !further.contains(&name.as_str()));

@@ -107,7 +107,10 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
         *cx.last_reply.lock() = remote;
         updating::check_fixed::<A, H>(&cx, &Self::spec(&spec));
         let mismatches = cx.fields.outcome(true).mismatches;
-        mismatches.iter().map(ToString::to_string).collect()
+        mismatches
+            .iter()
+            .map(|it| it.beyond_mending().to_string())
+            .collect()
     }
 
     /// The calls that delete the resource `remote`.

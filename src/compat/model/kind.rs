@@ -61,11 +61,12 @@ view! {
         secrecy: Default::default(),
         conditions: IndexMap::new(),
         watches: Default::default(),
+        export: Default::default(),
     }
     then with_quirks
 }
 
-/// No setting of 0.1 gives a quirk, so a kind has those of its entry in the built-in catalog.
+/// No setting of 0.1 gives a quirk or a rule for exports, so a kind has those of its entry in the built-in catalog.
 fn with_quirks(kind: real::Kind) -> real::Kind {
     let builtin = crate::stages::catalog::Catalog::builtin();
     let service = builtin.service(&kind.collection.client);
@@ -79,7 +80,8 @@ fn with_quirks(kind: real::Kind) -> real::Kind {
         return kind;
     };
     let api = entry.settings.api.clone().over(&service.defaults.api);
-    real::Kind { collection: kind.collection.with_quirks(&api, service), ..kind }
+    let export = entry.settings.export.clone().over(&service.defaults.export);
+    real::Kind { collection: kind.collection.with_quirks(&api, service), export, ..kind }
 }
 
 view! {

@@ -29,6 +29,12 @@ pub fn unchanged(renamed: &Renamed) -> String {
     format!("{} == {}", value("dyn(self)"), value("dyn(oldSelf)"))
 }
 
+/// Whether `root` has the field under any of its names.
+pub fn has(root: &str, renamed: &Renamed) -> String {
+    let is_there = |name| reach(&format!("dyn({root})"), &renamed.within, name).0;
+    Vec::from_iter(names(renamed).map(is_there)).join(" || ")
+}
+
 fn names(renamed: &Renamed) -> impl Iterator<Item = &str> {
     [&renamed.to].into_iter().chain(&renamed.from).map(String::as_str)
 }

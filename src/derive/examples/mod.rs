@@ -19,11 +19,13 @@ use std::collections::BTreeMap;
 
 pub use drift::{Drift, Probe};
 pub use searches::SearchTest;
+use serde_json::Value;
 pub use step::{Case, Command, ObjectRef, ResourceRef, Step};
 pub use unit::UnitTests;
 pub use wire::Call;
 
-use crate::stages::model::kind::{Dependency, Reference};
+use self::values::{Maker, Round};
+use crate::stages::model::kind::{Dependency, Input, Reference};
 use crate::stages::model::{Crate, Kind};
 
 /// Makes the examples of one crate.
@@ -69,4 +71,11 @@ impl<'a> Examples<'a> {
     fn is_served(&self, kind: &str) -> bool {
         self.served.binary_search_by(|served| served.name().cmp(kind)).is_ok()
     }
+}
+
+/// A valid value for `input` in the object `{name}`. `refer` names the object of a reference.
+pub fn any_value(input: &Input, refer: &dyn Fn(&Input) -> String) -> Option<Value> {
+    let refer = |input: &Input, _: &Reference| Some(refer(input));
+    let maker = Maker { case: "unknown", name: "{name}", family: "unknown", refer: &refer };
+    maker.value(&Input { required: true, ..input.clone() }, Round::First)
 }

@@ -4,6 +4,7 @@ pub mod builtin;
 mod changes;
 mod clashes;
 mod client_crate;
+mod export;
 mod field;
 mod irregular;
 pub mod manifests;
@@ -30,6 +31,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.validity(subject.user);
     checker.client_crate(subject.user);
     checker.own_status(subject.user);
+    checker.export(&subject.user.export);
     checker.irregular(subject.user);
     checker.changes(subject.user);
     checker.operations(subject.user);

@@ -11,14 +11,16 @@ const COLUMNS: [&str; 4] = ["name", "id", "available", "message"];
 const CONDITIONS: [&str; 2] = ["Available", "Progressing"];
 
 /// The fields directly under `status` that the runtime keeps.
-const STATUS: [&str; 13] = [
+const STATUS: [&str; 15] = [
     "borrowed",
     "conditions",
     "controller",
     "id",
     "jobID",
+    "lastHandledReconcileAt",
     "lastSyncTime",
     "login",
+    "observedGeneration",
     "parentIDs",
     "pendingCreate",
     "resource",

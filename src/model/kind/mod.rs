@@ -36,7 +36,8 @@ use crate::naming;
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
 use crate::stages::config::{
-    Changes, ClientCrate, Column, Condition, ErrorRule, Layout, Note, OnRemove, Rule, Watched,
+    Changes, ClientCrate, Column, Condition, ErrorRule, ExportSettings, Layout, Note, OnRemove,
+    Rule, Watched,
 };
 
 /// One kind, ready to be rendered.
@@ -116,6 +117,8 @@ pub struct Kind {
     pub errors: Vec<ErrorRule>,
     /// Further columns of `kubectl get`.
     pub columns: Vec<Column>,
+    /// What `manager export` makes of its resources.
+    pub export: ExportSettings,
     /// Whether its IDs are UUIDs, with or without dashes.
     pub uuid_ids: bool,
     /// What tests must know.

@@ -37,6 +37,7 @@ use super::{Report, check};
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Type;
+use crate::stages::config::{Column, Shown};
 
 const READY_PERIOD: Duration = Duration::from_secs(15);
 const DELETE_PERIOD: Duration = Duration::from_secs(1);
@@ -127,6 +128,7 @@ pub(super) fn lower(
         delete_period: settings.polling.delete.map_or(DELETE_PERIOD, |period| period.0),
         errors: settings.errors.clone(),
         columns: settings.columns.clone().unwrap_or_default(),
+        export: settings.export.clone(),
         uuid_ids,
         test: TestNeeds {
             admin: settings.test.admin == Some(true),
@@ -139,6 +141,13 @@ pub(super) fn lower(
         outputs,
         filters,
     };
+    // Of a document's kind, nothing is known that people would look for but its state.
+    if let Some(states) =
+        kind.states.as_ref().filter(|_| subject.is_inferred() && settings.columns.is_none())
+    {
+        let shows = Shown::Field(states.field.clone());
+        kind.columns.push(Column { name: "State".to_owned(), shows });
+    }
     kind.renamed = renamed::decide(subject, directory, &kind);
     mention_other_name(subject, report);
     custom::mention_assumptions(subject, directory, &kind, report);

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
-    Result, Search, Service, TagMatch,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Fixed,
+    Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_POOL, POOL};
@@ -21,6 +21,26 @@ const API: Service = Service {
     types: &["load-balancer"],
     version: "v2",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("adminStateUp"),
+    Mirror::new("delay").required(),
+    Mirror::new("domainName"),
+    Mirror::new("expectedCodes"),
+    Mirror::new("httpMethod"),
+    Mirror::new("httpVersion"),
+    Mirror::new("maxRetries").required(),
+    Mirror::new("maxRetriesDown"),
+    Mirror::new("poolRef").of("poolID").required().stand_in("\"{name}-pool\""),
+    Mirror::new("tags"),
+    Mirror::new("timeout").required(),
+    Mirror::new("type").required(),
+    Mirror::new("urlPath"),
+])
+.named_by("name")
+.owner("project_id");
 
 /// Makes the calls that keep each health monitor as its spec asks.
 pub struct HealthMonitorActuator;
@@ -52,6 +72,8 @@ impl Actuator for HealthMonitorActuator {
         Fixed::new("poolRef", "pool_id").shown_at("pools[].id"),
         Fixed::new("type", "type"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
-    Result, Search, Service, TagMatch,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Fixed,
+    Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_LOAD_BALANCER, LOAD_BALANCER};
@@ -21,6 +21,37 @@ const API: Service = Service {
     types: &["load-balancer"],
     version: "v2",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("description"),
+    Mirror::new("adminStateUp"),
+    Mirror::new("allowedCIDRs"),
+    Mirror::new("alpnProtocols"),
+    Mirror::new("clientAuthentication"),
+    Mirror::new("clientCAContainerURL"),
+    Mirror::new("clientCRLContainerURL"),
+    Mirror::new("connectionLimit"),
+    Mirror::new("defaultTLSContainerURL"),
+    Mirror::new("hstsIncludeSubdomains"),
+    Mirror::new("hstsMaxAge"),
+    Mirror::new("hstsPreload"),
+    Mirror::new("insertHeaders"),
+    Mirror::new("loadBalancerRef").of("loadBalancerID").required().stand_in("\"{name}-load-balancer\""),
+    Mirror::new("protocol").required(),
+    Mirror::new("protocolPort").required(),
+    Mirror::new("sniContainerURLs"),
+    Mirror::new("tags"),
+    Mirror::new("timeoutClientData"),
+    Mirror::new("timeoutMemberConnect"),
+    Mirror::new("timeoutMemberData"),
+    Mirror::new("timeoutTCPInspect"),
+    Mirror::new("tlsCiphers"),
+    Mirror::new("tlsVersions"),
+])
+.named_by("name")
+.owner("project_id");
 
 /// Makes the calls that keep each listener as its spec asks.
 pub struct ListenerActuator;
@@ -54,6 +85,8 @@ impl Actuator for ListenerActuator {
         Fixed::new("protocol", "protocol"),
         Fixed::new("protocolPort", "protocol_port"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
-    Result, Search, Service, TagMatch,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Fixed,
+    Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{
@@ -24,6 +24,22 @@ const API: Service = Service {
     types: &["load-balancer"],
     version: "v2",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("description"),
+    Mirror::new("adminStateUp"),
+    Mirror::new("availabilityZone"),
+    Mirror::new("flavorRef").of("flavorID"),
+    Mirror::new("projectRef").of("projectID"),
+    Mirror::new("provider"),
+    Mirror::new("tags"),
+    Mirror::new("vipAddress"),
+    Mirror::new("vipSubnetRef").of("vipSubnetID"),
+])
+.named_by("name")
+.owner("project_id");
 
 /// Makes the calls that keep each load balancer as its spec asks.
 pub struct LoadBalancerActuator;
@@ -62,6 +78,8 @@ impl Actuator for LoadBalancerActuator {
         Fixed::new("vipPortRef", "vip_port_id"),
         Fixed::new("vipSubnetRef", "vip_subnet_id"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
-    Result, Search, Service,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Fixed,
+    Mirror, Polling, Result, Search, Service,
 };
 
 use super::dependencies::{self, FLAVOR_PROFILE};
@@ -22,6 +22,16 @@ const API: Service = Service {
     types: &["load-balancer"],
     version: "v2",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("description"),
+    Mirror::new("enabled"),
+    Mirror::new("flavorProfileRef").of("flavorProfileID").required().stand_in("\"{name}-flavor-profile\""),
+])
+.named_by("name")
+.cloud_wide();
 
 /// Makes the calls that keep each load balancer flavor as its spec asks.
 pub struct LoadBalancerFlavorActuator;
@@ -52,6 +62,8 @@ impl Actuator for LoadBalancerFlavorActuator {
     const FIXED: &'static [Fixed] = &[
         Fixed::new("flavorProfileRef", "flavor_profile_id"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

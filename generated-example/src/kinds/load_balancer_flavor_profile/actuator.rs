@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Polling, Result,
-    Search, Service,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Mirror,
+    Polling, Result, Search, Service,
 };
 
 use super::dependencies;
@@ -22,6 +22,15 @@ const API: Service = Service {
     types: &["load-balancer"],
     version: "v2",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("flavorData").required(),
+    Mirror::new("providerName").required(),
+])
+.named_by("name")
+.cloud_wide();
 
 /// Makes the calls that keep each load balancer flavor profile as its spec asks.
 pub struct LoadBalancerFlavorProfileActuator;
@@ -48,6 +57,8 @@ impl Actuator for LoadBalancerFlavorProfileActuator {
         ErrorRule { status: 409, contains: "Invalid state PENDING_", class: ErrorClass::Busy },
         ErrorRule { status: 409, contains: "Invalid state ERROR", class: ErrorClass::Transient },
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
-    Result, Search, Service, TagMatch,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Fixed,
+    Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_SUBNET, SUBNET};
@@ -19,6 +19,24 @@ const API: Service = Service {
     types: &["load-balancer"],
     version: "v2",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("poolRef").required(),
+    Mirror::new("address").required(),
+    Mirror::new("adminStateUp"),
+    Mirror::new("backup"),
+    Mirror::new("monitorAddress"),
+    Mirror::new("monitorPort"),
+    Mirror::new("protocolPort").required(),
+    Mirror::unshown("requestSriov"),
+    Mirror::new("subnetRef").of("subnetID"),
+    Mirror::new("tags"),
+    Mirror::new("weight"),
+])
+.named_by("name")
+.owner("project_id");
 
 /// Makes the calls that keep each member as its spec asks.
 pub struct MemberActuator;
@@ -51,6 +69,8 @@ impl Actuator for MemberActuator {
         Fixed::new("protocolPort", "protocol_port"),
         Fixed::new("subnetRef", "subnet_id"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed,
-    Polling, Result, Search, Service, TagMatch,
+    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Export,
+    Fixed, Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_PROJECT, PROJECT};
@@ -19,6 +19,28 @@ const API: Service = Service {
     types: &["network"],
     version: "v2.0",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("description"),
+    Mirror::new("adminStateUp"),
+    Mirror::new("availabilityZoneHints"),
+    Mirror::new("dnsDomain"),
+    Mirror::new("isDefault"),
+    Mirror::new("mtu"),
+    Mirror::new("portSecurityEnabled"),
+    Mirror::new("provider.networkType"),
+    Mirror::new("provider.physicalNetwork"),
+    Mirror::new("provider.segmentationID"),
+    Mirror::new("qinq"),
+    Mirror::new("external"),
+    Mirror::new("shared"),
+    Mirror::new("projectRef").of("projectID"),
+    Mirror::new("vlanTransparent"),
+    Mirror::new("tags"),
+])
+.named_by("name");
 
 /// Makes the calls that keep each network as its spec asks.
 pub struct NetworkActuator;
@@ -74,6 +96,8 @@ impl Actuator for NetworkActuator {
         Fixed::new("projectRef", "project_id"),
         Fixed::new("vlanTransparent", "vlan_transparent"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

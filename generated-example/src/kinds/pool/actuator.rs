@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed, Polling,
-    Result, Search, Service, TagMatch,
+    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Fixed,
+    Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_LISTENER, FILTER_LOAD_BALANCER, LISTENER, LOAD_BALANCER};
@@ -19,6 +19,31 @@ const API: Service = Service {
     types: &["load-balancer"],
     version: "v2",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("description"),
+    Mirror::new("adminStateUp"),
+    Mirror::new("alpnProtocols"),
+    Mirror::new("caContainerURL"),
+    Mirror::new("crlContainerURL"),
+    Mirror::new("lbAlgorithm").required(),
+    Mirror::new("listenerRef").of("listenerID"),
+    Mirror::new("loadBalancerRef").of("loadBalancerID"),
+    Mirror::new("protocol").required(),
+    Mirror::new("sessionPersistence.cookieName"),
+    Mirror::new("sessionPersistence.persistenceGranularity"),
+    Mirror::new("sessionPersistence.persistenceTimeout"),
+    Mirror::new("sessionPersistence.type"),
+    Mirror::new("tags"),
+    Mirror::new("tlsCiphers"),
+    Mirror::new("tlsContainerURL"),
+    Mirror::new("tlsEnabled"),
+    Mirror::new("tlsVersions"),
+])
+.named_by("name")
+.owner("project_id");
 
 /// Makes the calls that keep each pool as its spec asks.
 pub struct PoolActuator;
@@ -52,6 +77,8 @@ impl Actuator for PoolActuator {
         Fixed::new("loadBalancerRef", "loadbalancer_id").shown_at("loadbalancers[].id"),
         Fixed::new("protocol", "protocol"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed,
-    Polling, Result, Search, Service, TagMatch,
+    Actuator, Availability, Change, Collection, Context, Dependency, Draft, ErrorClass, ErrorRule,
+    Export, Fixed, Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_NETWORK, FILTER_PROJECT, NETWORK, PROJECT, SECURITY_GROUP};
@@ -19,6 +19,37 @@ const API: Service = Service {
     types: &["network"],
     version: "v2.0",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("description"),
+    Mirror::new("adminStateUp"),
+    Mirror::new("allowedAddressPairs[].ip"),
+    Mirror::new("allowedAddressPairs[].mac"),
+    Mirror::new("vnicType"),
+    Mirror::new("deviceProfile"),
+    Mirror::new("dnsDomain"),
+    Mirror::new("dnsName"),
+    Mirror::new("addresses[].ip").of("fixedIPs[].ip"),
+    Mirror::new("addresses[].subnetRef").of("fixedIPs[].subnetID"),
+    Mirror::new("macAddress"),
+    Mirror::new("networkRef").of("networkID").required().stand_in("\"{name}-network\""),
+    Mirror::new("numaAffinityPolicy"),
+    Mirror::new("propagateUplinkStatus"),
+    Mirror::new("securityGroupRefs").of("securityGroups"),
+    Mirror::new("tags"),
+    Mirror::new("projectRef").of("projectID"),
+    Mirror::new("trustedVIF"),
+    Mirror::unshown("portSecurity"),
+])
+.named_by("name")
+.except(&[
+    &[("device_owner", "network:*")],
+    &[("device_owner", "manila:*")],
+    &[("name", "octavia-lb-*")],
+    &[("name", "ovn-lb-*")],
+]);
 
 /// Makes the calls that keep each port as its spec asks.
 pub struct PortActuator;
@@ -83,6 +114,8 @@ impl Actuator for PortActuator {
         Fixed::new("propagateUplinkStatus", "propagate_uplink_status"),
         Fixed::new("projectRef", "project_id"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()
@@ -217,6 +250,10 @@ impl Actuator for PortActuator {
             .check_tags(TagMatch::Any, &filter.tags_any)
             .check_tags(TagMatch::NotAll, &filter.not_tags)
             .check_tags(TagMatch::NotAny, &filter.not_tags_any))
+    }
+
+    async fn export(cx: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+        builtin::export(cx, remote, draft).await
     }
 
     // Report

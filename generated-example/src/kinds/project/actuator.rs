@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, Fixed, Logins, Polling, Result, Search,
-    Service, TagMatch, Verb,
+    Actuator, Availability, Collection, Context, Dependency, Export, Fixed, Logins, Mirror, Polling,
+    Result, Search, Service, TagMatch, Verb,
 };
 
 use super::dependencies::{self, DOMAIN, FILTER_DOMAIN};
@@ -19,6 +19,18 @@ const API: Service = Service {
     types: &["identity"],
     version: "v3",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("description"),
+    Mirror::new("domainRef").of("domainID"),
+    Mirror::new("enabled"),
+    Mirror::new("options.immutable"),
+    Mirror::new("tags"),
+])
+.named_by("name")
+.cloud_wide();
 
 /// Makes the calls that keep each project as its spec asks.
 pub struct ProjectActuator;
@@ -74,6 +86,8 @@ impl Actuator for ProjectActuator {
     const FIXED: &'static [Fixed] = &[
         Fixed::new("domainRef", "domain_id"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Fixed,
-    Polling, Result, Search, Service, TagMatch,
+    Actuator, Availability, Change, Collection, Context, Dependency, Draft, ErrorClass, ErrorRule,
+    Export, Fixed, Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_NETWORK, FILTER_PROJECT, NETWORK, PROJECT};
@@ -19,6 +19,29 @@ const API: Service = Service {
     types: &["network"],
     version: "v2.0",
 };
+
+/// Where `manager export` finds each field of the spec in the status.
+const EXPORT: Export = Export::new(&[
+    Mirror::new("name"),
+    Mirror::new("description"),
+    Mirror::new("allocationPools[].end"),
+    Mirror::new("allocationPools[].start"),
+    Mirror::new("cidr").required(),
+    Mirror::new("dnsNameservers"),
+    Mirror::new("dnsPublishFixedIP"),
+    Mirror::new("enableDHCP"),
+    Mirror::new("hostRoutes[].destination"),
+    Mirror::new("hostRoutes[].nextHop"),
+    Mirror::new("ipVersion").required(),
+    Mirror::new("ipv6.addressMode").of("ipv6AddressMode"),
+    Mirror::new("ipv6.raMode").of("ipv6RAMode"),
+    Mirror::new("networkRef").of("networkID").required().stand_in("\"{name}-network\""),
+    Mirror::new("serviceTypes"),
+    Mirror::new("projectRef").of("projectID"),
+    Mirror::unshown("gateway"),
+    Mirror::new("tags"),
+])
+.named_by("name");
 
 /// Makes the calls that keep each subnet as its spec asks.
 pub struct SubnetActuator;
@@ -54,6 +77,8 @@ impl Actuator for SubnetActuator {
         Fixed::new("networkRef", "network_id"),
         Fixed::new("projectRef", "project_id"),
     ];
+
+    const EXPORT: Option<Export> = Some(EXPORT);
 
     fn id(remote: &wire::Remote) -> String {
         remote.id.clone()
@@ -175,6 +200,10 @@ impl Actuator for SubnetActuator {
             .check_tags(TagMatch::Any, &filter.tags_any)
             .check_tags(TagMatch::NotAll, &filter.not_tags)
             .check_tags(TagMatch::NotAny, &filter.not_tags_any))
+    }
+
+    async fn export(cx: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+        builtin::export(cx, remote, draft).await
     }
 
     // Report

@@ -21,7 +21,7 @@ use self::fake_cluster::FakeCluster;
 use self::kind::{ACCOUNT, Account, Client, Fault, KEY, Remote, SERVERS};
 use super::Clients;
 use crate::cluster::Key;
-use crate::engine::{Engine, Settings};
+use crate::engine::{Engine, Mode, Settings};
 use crate::metrics::Metrics;
 use crate::queue::Queue;
 use crate::{CallRecord, ClientOptions, Controller, Hooks, KindName, NoHooks};
@@ -54,6 +54,9 @@ impl World {
             default_resync: Duration::ZERO,
             concurrency: 4,
             adopt_by_name: false,
+            mode: Mode::Act,
+            kstatus: false,
+            listings: None,
             late_create_window: Duration::from_secs(LATE_WINDOW),
             shared: Default::default(),
         };

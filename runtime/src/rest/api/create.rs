@@ -82,7 +82,7 @@ impl Api<'_> {
         let mut names = self.parents.clone();
         names.insert("job".to_owned(), id.to_owned());
         let path = fill(&job.poll.path.to_string(), &names, None)?;
-        match self.call(job.poll.bare(path)).await {
+        match self.call(job.poll.bare(path).for_a_lookup()).await {
             Err(error) if matches!(error.status(), Some(404 | 410)) => Ok(Progress::Forgotten),
             reply => job.progress(&job.poll.reply.unwrap(reply?.value()?)?),
         }

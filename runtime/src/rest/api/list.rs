@@ -59,7 +59,7 @@ impl Api<'_> {
 
     pub(super) async fn list_values(&self, search: &Search) -> Result<Vec<Value>, CloudError> {
         let list = needed("list", self.collection.calls().list)?;
-        let first = self.request(&list, None)?;
+        let first = self.request(&list, None)?.for_a_lookup();
         let mut query = search.parameters();
         for (name, value) in &first.query {
             if query.iter().all(|(asked, _)| asked != name) {

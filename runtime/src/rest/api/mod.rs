@@ -19,6 +19,7 @@ use self::as_read::AsRead;
 pub(crate) use self::update::FromSpec;
 use super::collection::Collection;
 use super::lenient::decode;
+use super::listings::Listings;
 use super::operation::Operation;
 use super::path::{fill, fill_text};
 use super::search::Search;
@@ -41,6 +42,7 @@ pub struct Api<'a> {
     pub(super) parents: &'a BTreeMap<String, String>,
     last_reply: Option<&'a LastReply>,
     from_spec: Option<&'a Mutex<FromSpec>>,
+    listings: Option<&'a Listings>,
 }
 
 /// The resource that was last created or read, as the API gave it. Its typed form cannot tell a
@@ -75,6 +77,7 @@ impl<'a> Api<'a> {
             parents,
             last_reply: None,
             from_spec: None,
+            listings: None,
         }
     }
 
@@ -86,6 +89,12 @@ impl<'a> Api<'a> {
     /// An update takes what `from_spec` has when it is sent.
     pub(crate) fn knowing(mut self, from_spec: &'a Mutex<FromSpec>) -> Self {
         self.from_spec = Some(from_spec);
+        self
+    }
+
+    /// A read that has to go through the listing may use one that was made before.
+    pub(crate) fn sharing(mut self, listings: Option<&'a Listings>) -> Self {
+        self.listings = listings;
         self
     }
 

@@ -1,10 +1,13 @@
 //! Reads one resource, and proves that one does not exist.
 
+use std::collections::HashMap;
+
 use serde_json::{Map, Value};
 
 use super::Api;
 use super::reply::Mark;
 use crate::cloud::CloudError;
+use crate::rest::listings::Source;
 use crate::rest::operation::Operation;
 use crate::rest::search::Search;
 
@@ -60,12 +63,11 @@ impl Api<'_> {
 
     pub(super) async fn get_value(&self, id: &str) -> Result<Value, CloudError> {
         let Some(read) = self.collection.calls().read else {
-            let mut listed = self.list_values(&Search::new()).await?.into_iter();
-            let found =
-                listed.find(|resource| self.collection.id_of(resource).as_deref() == Some(id));
+            let found = self.find_listed(id).await?;
             return found.ok_or_else(|| CloudError::not_listed(id));
         };
-        let reply = self.call(self.request(&read, Some(id))?).await;
+        let request = self.request(&read, Some(id))?.for_a_lookup();
+        let reply = self.call(request).await;
         let response = reply.map_err(|error| match self.collection.calls().list {
             Some(_) => error.about(id),
             None => judged_alone(&read, error),
@@ -86,6 +88,28 @@ impl Api<'_> {
         }
         self.id_of(&resource)?;
         Ok(resource)
+    }
+
+    async fn find_listed(&self, id: &str) -> Result<Option<Value>, CloudError> {
+        let by_id = || async {
+            let listed = self.list_values(&Search::new()).await?.into_iter();
+            let keyed = listed.filter_map(|it| Some((self.collection.id_of(&it)?, it)));
+            Ok::<HashMap<_, _>, CloudError>(keyed.collect())
+        };
+        let Some((listings, list)) = self.listings.zip(self.collection.calls().list) else {
+            return Ok(by_id().await?.remove(id));
+        };
+        let request = self.request(&list, None)?;
+        let listing = listings.of(Source {
+            cloud: self.session.key().to_owned(),
+            user: self.session.user().map(str::to_owned),
+            scope: self.session.scope(),
+            service: self.collection.service,
+            path: request.path,
+            query: request.query,
+            id_field: self.collection.id_field,
+        });
+        Ok(listing.get_or_try_init(by_id).await?.get(id).cloned())
     }
 }
 

@@ -1,0 +1,406 @@
+//! Reads what the credentials' project holds.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use futures::{StreamExt, stream};
+use serde_json::Value;
+
+use super::draft::Draft;
+use super::table::top;
+use super::{Notes, names};
+use crate::actuator::Availability;
+use crate::adapter::{Controller, Remote};
+use crate::cloud::Credentials;
+use crate::context::Context;
+use crate::dependency::Dependency;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::field_path::FieldPath;
+use crate::kind::{Envelope, KindName};
+use crate::preview::Pretence;
+use crate::progress::Progress;
+use crate::rest::{Pattern, Search, fits};
+
+/// A resource that is exported, or that an exported one may refer to.
+pub(super) struct Found {
+    pub kind: KindName,
+    pub id: String,
+    /// What people call it. It may be empty.
+    pub label: String,
+    pub place: Place,
+    pub status: Value,
+    /// Without one it is not adopted, and is imported if anything refers to it.
+    pub draft: Option<Draft>,
+    /// Whether its reply names another project than the credentials', if it names any.
+    pub is_others: Option<bool>,
+    /// It is the project's own, so what is below it is too.
+    is_ours: bool,
+}
+
+/// The parents under which a resource is listed.
+#[derive(Clone, Default)]
+pub(super) struct Place {
+    /// What fills its path.
+    pub parents: BTreeMap<String, String>,
+    /// Its ancestors, as places among the found resources.
+    pub lineage: BTreeMap<KindName, usize>,
+}
+
+pub(super) struct Survey<'a> {
+    pub engine: &'a Engine,
+    pub credentials: Credentials,
+    pub namespace: Arc<str>,
+    pub found: Vec<Found>,
+    /// The kinds that have been listed, and where their resources are among those.
+    listed: HashMap<KindName, std::ops::Range<usize>>,
+}
+
+/// What a listed resource turns out to be.
+enum Sort {
+    Ours,
+    MadeByTheCloud,
+    Others,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(engine: &'a Engine, credentials: Credentials, namespace: Arc<str>) -> Self {
+        Self {
+            engine,
+            credentials,
+            namespace,
+            found: Vec::new(),
+            listed: HashMap::new(),
+        }
+    }
+
+    /// Lists the `chosen` kinds, each after those below which it lives. `are_named` says that the
+    /// user has asked for each of them.
+    pub async fn take(
+        &mut self,
+        chosen: &BTreeSet<KindName>,
+        are_named: bool,
+        notes: &mut Notes,
+        progress: &Progress,
+    ) {
+        let mut needed = Vec::from_iter(chosen.iter().filter_map(|it| self.engine.controller(*it)));
+        let parents = needed
+            .iter()
+            .flat_map(|it| parents_of(it))
+            .map(|it| it.kind);
+        let further = BTreeSet::from_iter(parents.filter(|kind| !chosen.contains(kind)));
+        needed.extend(
+            further
+                .into_iter()
+                .filter_map(|it| self.engine.controller(it)),
+        );
+        needed.sort_by_key(|controller| (parents_of(controller).count(), controller.kind.kind));
+
+        for (number, controller) in needed.iter().enumerate() {
+            let (kind, start) = (controller.kind, self.found.len());
+            let title = format!(
+                "Reading {} ({} of {} kinds)",
+                kind.plural,
+                number + 1,
+                needed.len()
+            );
+            let listed = self.list(controller, chosen.contains(&kind), &title, progress);
+            let (found, failures) = listed.await;
+            let mut made = 0;
+            for (found, sort) in found {
+                made += usize::from(matches!(sort, Sort::MadeByTheCloud) && chosen.contains(&kind));
+                self.found.push(found);
+            }
+            self.listed.insert(kind, start..self.found.len());
+            notes.made_by_the_cloud(kind, made);
+            for failure in failures {
+                notes.unread(
+                    kind,
+                    &failure,
+                    are_named && parents_of(controller).count() == 0,
+                );
+            }
+        }
+    }
+
+    /// Reads a resource that is only referred to. `None` means that these credentials see none.
+    pub async fn fetch(&self, kind: KindName, id: &str) -> Result<Option<Found>> {
+        let Some(controller) = self.engine.controller(kind) else {
+            return Ok(Some(Found::named(kind, id, None)));
+        };
+        let cx = self.context(controller, &Place::default()).await?;
+        match controller.driver.get(&cx, id).await {
+            Ok(remote) if remote.availability() == Availability::Gone => Ok(None),
+            Ok(remote) => Ok(Some(Found::of(
+                controller,
+                &cx,
+                &*remote,
+                Place::default(),
+            )?)),
+            Err(error) if is_hidden(&error) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn list(
+        &self,
+        controller: &Controller,
+        is_chosen: bool,
+        title: &str,
+        progress: &Progress,
+    ) -> (Vec<(Found, Sort)>, Vec<Error>) {
+        let places = match self.places(controller) {
+            Ok(places) => places,
+            Err(why) => return (Vec::new(), vec![Error::terminal(why)]),
+        };
+        let concurrency = self.engine.settings.concurrency;
+        progress.begin(title, places.len());
+        let listings = stream::iter(&places).map(|place| async move {
+            let ids = self.ids(controller, place).await;
+            progress.step();
+            Ok(Vec::from_iter(ids?.into_iter().map(|id| (place, id))))
+        });
+        let (mut listed, mut failures) = (Vec::new(), Vec::new());
+        for listing in listings
+            .buffered(concurrency)
+            .collect::<Vec<Result<_>>>()
+            .await
+        {
+            match listing {
+                Ok(ids) => listed.extend(ids),
+                Err(error) => failures.push(error),
+            }
+        }
+        progress.begin(title, listed.len());
+        let reads = stream::iter(listed).map(|(place, id)| async move {
+            let read = self.read(controller, place, &id, is_chosen).await;
+            progress.step();
+            read
+        });
+        let mut found = Vec::new();
+        for read in reads.buffered(concurrency).collect::<Vec<_>>().await {
+            match read {
+                Ok(read) => found.extend(read),
+                // It has been deleted since the listing.
+                Err(error) if error.cloud().is_some_and(|it| it.is_gone()) => {}
+                Err(error) => failures.push(error),
+            }
+        }
+        (found, failures)
+    }
+
+    /// Where the kind's resources are listed: once, or under each of the project's parents.
+    fn places(&self, controller: &Controller) -> Result<Vec<Place>, String> {
+        let calls = controller.collection.calls();
+        if controller.export.is_none() {
+            return Err("its actuator has no EXPORT".to_owned());
+        }
+        if calls.list.is_none() && calls.singleton().is_none() {
+            return Err("the API has no list of them".to_owned());
+        }
+        if let Some((_, field)) = controller.collection.path_fields.first() {
+            return Err(format!(
+                "they are listed by {field}, whose values are not known"
+            ));
+        }
+        let depth = |it: &&Dependency| {
+            self.engine
+                .controller(it.kind)
+                .map(|it| parents_of(it).count())
+        };
+        let Some(nearest) = parents_of(controller).max_by_key(depth) else {
+            return Ok(vec![Place::default()]);
+        };
+        let unknown = |parent: &Dependency| {
+            format!(
+                "they are listed under each {}, which this export cannot list",
+                parent.kind.kind
+            )
+        };
+        let range = self
+            .listed
+            .get(&nearest.kind)
+            .ok_or_else(|| unknown(nearest))?;
+        let below = |index: usize| {
+            let mut lineage = self.found[index].place.lineage.clone();
+            lineage.insert(nearest.kind, index);
+            let value = |parent: &Dependency| {
+                let found = lineage.get(&parent.kind).map(|&it| &self.found[it]);
+                let value = found.and_then(|it| it.value_for(parent));
+                let parameter = parent.parent.unwrap_or_default().to_owned();
+                Ok((parameter, value.ok_or_else(|| unknown(parent))?.to_owned()))
+            };
+            let parents = parents_of(controller)
+                .map(value)
+                .collect::<Result<_, String>>()?;
+            Ok(Place { parents, lineage })
+        };
+        range
+            .clone()
+            .filter(|&it| self.found[it].is_ours)
+            .map(below)
+            .collect()
+    }
+
+    async fn ids(&self, controller: &Controller, place: &Place) -> Result<Vec<String>> {
+        let cx = self.context(controller, place).await?;
+        let owner = controller
+            .export
+            .and_then(|it| it.owner.or(controller.collection.project_field));
+        let search = match owner {
+            Some(field) => Search::new().query(field, project(controller, &cx)),
+            None => Search::new(),
+        };
+        let listed = controller.driver.list(&cx, &search).await?;
+        let mut ids = Vec::from_iter(listed.iter().map(|remote| remote.id()));
+        ids.sort();
+        Ok(ids)
+    }
+
+    /// A listing may have only summaries, and a manager will compare the spec with a read.
+    async fn read(
+        &self,
+        controller: &Controller,
+        place: &Place,
+        id: &str,
+        is_chosen: bool,
+    ) -> Result<Option<(Found, Sort)>> {
+        let cx = self.context(controller, place).await?;
+        let remote = controller.driver.get(&cx, id).await?;
+        let (reply, state) = (cx.last_reply.lock().clone(), remote.availability());
+        let fits_any = |patterns: &[Pattern]| patterns.iter().any(|it| fits(it, &reply));
+        let Some(export) = controller.export.filter(|export| {
+            (export.only.is_empty() || fits_any(export.only))
+                && !matches!(state, Availability::Deleting | Availability::Gone)
+        }) else {
+            return Ok(None);
+        };
+        let mut found = Found::of(controller, &cx, &*remote, place.clone())?;
+        if let Some(&parent) = place.lineage.values().max() {
+            found.label = format!("{} {}", self.found[parent].label, found.label);
+        }
+        if found.is_others == Some(true) {
+            return Ok(Some((found, Sort::Others)));
+        }
+
+        let mut draft = Draft {
+            resource: export.spec_of(&found.id, &found.status),
+            ..Draft::default()
+        };
+        if let Some(fields) = draft.resource.as_object_mut() {
+            // A create goes to that project unasked.
+            let project = project(controller, &cx);
+            fields.retain(|field, value| {
+                export.requires(field) || project.as_deref().is_none_or(|it| value != it)
+            });
+        }
+        for parent in parents_of(controller) {
+            draft.refer(parent, &place.parents[parent.parent.unwrap_or_default()]);
+        }
+        if is_chosen && !fits_any(export.except) {
+            remote.export(&cx, &mut draft).await?;
+        }
+        if draft.is_left_out || fits_any(export.except) {
+            return Ok(Some((found, Sort::MadeByTheCloud)));
+        }
+        if let Availability::Pending(state) | Availability::Failed(state) = state {
+            draft.note(format!(
+                "It is in state {state}, in which the object is not Available"
+            ));
+        }
+        (found.draft, found.is_ours) = (is_chosen.then_some(draft), true);
+        Ok(Some((found, Sort::Ours)))
+    }
+
+    async fn context(&self, controller: &Controller, place: &Place) -> Result<Context> {
+        let login = self
+            .engine
+            .provider
+            .connect_for(controller.kind, &self.credentials);
+        let mut cx = self.engine.context(controller, login.await?);
+        cx.metadata.namespace = Some(self.namespace.to_string());
+        cx.parents = place.parents.clone();
+        cx.hold_writes(Pretence::Reading);
+        Ok(cx)
+    }
+}
+
+impl Found {
+    fn of(
+        controller: &Controller,
+        cx: &Context,
+        remote: &dyn Remote,
+        place: Place,
+    ) -> Result<Self> {
+        let status = remote.status()?;
+        let name = controller
+            .export
+            .and_then(|it| FieldPath::new(it.name?).get(&status));
+        let found = Self::named(controller.kind, &remote.id(), name.and_then(Value::as_str));
+        Ok(Self {
+            is_others: cx
+                .owner()
+                .zip(project(controller, cx))
+                .map(|(owner, ours)| owner != ours),
+            place,
+            status,
+            ..found
+        })
+    }
+
+    fn named(kind: KindName, id: &str, name: Option<&str>) -> Self {
+        let label = name.or(Some(id).filter(|id| names::is_readable(id)));
+        Self {
+            kind,
+            id: id.to_owned(),
+            label: label.unwrap_or_default().to_owned(),
+            place: Place::default(),
+            status: Value::Null,
+            draft: None,
+            is_others: None,
+            is_ours: false,
+        }
+    }
+
+    /// What the reference `dependency` holds if it stands for this resource.
+    pub fn value_for(&self, dependency: &Dependency) -> Option<&str> {
+        match dependency.status_field {
+            Some(field) => FieldPath::new(field).get(&self.status)?.as_str(),
+            None => Some(&self.id),
+        }
+    }
+
+    /// Takes a top-level field out of its draft, and says why.
+    pub fn drop_field(&mut self, path: &str, why: &str) {
+        if let Some(draft) = &mut self.draft {
+            FieldPath::new(top(path)).remove(&mut draft.resource);
+            draft.note(format!("{} is not stated: {why}", top(path)));
+        }
+    }
+}
+
+/// The project to which the kind's exported resources belong, if they belong to any.
+fn project(controller: &Controller, cx: &Context) -> Option<String> {
+    let is_cloud_wide = controller.export.is_some_and(|it| it.is_cloud_wide);
+    cx.scope().project.filter(|_| !is_cloud_wide)
+}
+
+/// Whether an object of this kind can find a resource by `import.id`.
+pub(super) fn imports_by_id(controller: &Controller) -> bool {
+    let collection = &controller.collection;
+    controller.envelope == Envelope::Standard
+        && parents_of(controller).count() + collection.path_fields.len() == 0
+        && collection.calls().singleton().is_none()
+}
+
+/// Whether the cloud has no such thing for these credentials, as opposed to failing.
+pub(super) fn is_hidden(error: &Error) -> bool {
+    error.cloud().is_some_and(|it| {
+        it.is_gone() || it.lacks_service() || matches!(it.status(), Some(403..=406 | 410 | 501))
+    })
+}
+
+fn parents_of(controller: &Controller) -> impl Iterator<Item = &'static Dependency> + use<> {
+    let dependencies = controller.dependencies.iter();
+    dependencies.filter(|it| it.parent.is_some() && it.is_in_resource())
+}
