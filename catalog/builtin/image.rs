@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use orc_runtime::diff::Patch;
 use orc_runtime::download::{Algorithm, Compression, Download};
-use orc_runtime::{Change, CloudError, ConditionStatus, Context, Error, Json, Method, Request, Response, Result, Search, json};
+use orc_runtime::{Change, CloudError, ConditionStatus, Context, Draft, Error, Json, Method, Request, Response, Result, Search, json};
 
 use super::{types, wire};
 
@@ -108,6 +108,16 @@ pub async fn sync_content(cx: &Context, spec: &types::ImageResourceSpec, remote:
         Change::Sent => Ok(Change::Sent),
         Change::None => Err(Error::wait(NOT_READY, IMPORT_POLL)),
     }
+}
+
+/// Glance does not know where the content came from. An image that lacks it would be filled from the stand-in.
+pub async fn export(_: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+    if remote.status.as_deref() != Some("queued") {
+        let download = json!({ "url": "https://unknown.invalid/" });
+        let content = json!({ "containerFormat": remote.container_format, "diskFormat": remote.disk_format, "download": download });
+        draft.stand_in("content", content);
+    }
+    Ok(())
 }
 
 /// Makes the attempt with this number, or looks at how it goes. Sends nothing while Glance is at work on it.

@@ -262,7 +262,7 @@ build_checks() {
 
 run_checks() { # VARIABLE=VALUE... PROGRAM ARGUMENT...
   slow env RUST_BACKTRACE=0 ORC_MANAGER="$scratch/manager" ORC_MODEL="$model" ORC_LOGS="$logs/checks" ORC_TIMEOUT="$timeout" \
-    ORC_KNOWLEDGE="$knowledge" ORC_MANAGER_LOG="$logs/manager.log" TMPDIR="$scratch" "$@"
+    ORC_KNOWLEDGE="$knowledge" ORC_PYTHON="$PYTHON" ORC_MANAGER_LOG="$logs/manager.log" TMPDIR="$scratch" "$@"
 }
 
 check_kinds() { # BATCH KINDS [VARIABLE=VALUE]...

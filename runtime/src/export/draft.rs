@@ -12,6 +12,7 @@ pub struct Draft {
     pub resource: Value,
     pub(super) notes: Vec<String>,
     pub(super) covered: Vec<String>,
+    pub(super) stand_ins: Vec<&'static str>,
     pub(super) is_left_out: bool,
 }
 
@@ -19,6 +20,12 @@ impl Draft {
     /// Makes a reference that is outside any list stand for the resource `id`.
     pub fn refer(&mut self, dependency: &Dependency, id: &str) {
         FieldPath::new(dependency.path).put(&mut self.resource, id.into());
+    }
+
+    /// Gives a field that a spec must have a value that is only valid, and has the object ignore it.
+    pub fn stand_in(&mut self, field: &'static str, value: Value) {
+        FieldPath::new(field).put(&mut self.resource, value);
+        self.stand_ins.push(field);
     }
 
     /// Tells the user of something that the spec cannot express.

@@ -373,6 +373,7 @@ impl<'a> Linker<'a> {
             if let Some(export) = controller.export {
                 stand_ins = export.complete(&mut resource, &name)?;
             }
+            stand_ins.extend(&draft.stand_ins);
             let mut ignored = self.ignored.get(&index).cloned().unwrap_or_default();
             ignored.extend(stand_ins.iter().map(|it| top(it).to_owned()));
             let mut options = json!({"onDelete": "detach"});

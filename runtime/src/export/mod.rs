@@ -244,7 +244,7 @@ fn write(
         let fields = Vec::from_iter(fields).join(", ");
         notes
             .lines
-            .insert(format!("{kind}: the cloud does not show {fields}"));
+            .insert(format!("{kind}: no manifest can state {fields}"));
     }
     Ok(Exported {
         yaml,

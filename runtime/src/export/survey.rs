@@ -182,7 +182,10 @@ impl<'a> Survey<'a> {
             match read {
                 Ok(read) => found.extend(read),
                 // It has been deleted since the listing.
-                Err(error) if error.cloud().is_some_and(|it| it.is_gone()) => {}
+                Err(error)
+                    if error
+                        .cloud()
+                        .is_some_and(|it| it.is_gone() || it.status() == Some(404)) => {}
                 Err(error) => failures.push(error),
             }
         }
@@ -276,8 +279,14 @@ impl<'a> Survey<'a> {
             return Ok(None);
         };
         let mut found = Found::of(controller, &cx, &*remote, place.clone())?;
-        if let Some(&parent) = place.lineage.values().max() {
-            found.label = format!("{} {}", self.found[parent].label, found.label);
+        // Children of different parents are often called alike.
+        let parent = place
+            .lineage
+            .values()
+            .max()
+            .map(|&it| &self.found[it].label);
+        if let Some(parent) = parent.filter(|it| !found.label.contains(*it)) {
+            found.label = format!("{parent} {}", found.label);
         }
         if found.is_others == Some(true) {
             return Ok(Some((found, Sort::Others)));

@@ -136,11 +136,14 @@ impl Export {
         mirrors.any(|it| it.is_required && top(it.path) == field)
     }
 
-    /// The top-level fields that no status shows.
+    /// The top-level fields that no status shows, and that no other can replace.
     pub(super) fn unshown(&self) -> impl Iterator<Item = &'static str> {
         let mirrors = self.mirrors.iter().filter(|it| it.source == Source::None);
         let lacking = mirrors.filter(|it| !matches!(it.fallback, Some(Fallback::True(_))));
-        lacking.map(|it| it.path)
+        let is_alternative = |path: &&str| self.exclusive.iter().any(|it| it.contains(path));
+        lacking
+            .map(|it| it.path)
+            .filter(move |it| !is_alternative(it))
     }
 
     /// Gives the spec of the object `name` all that it has to have, and no more than it may. Returns

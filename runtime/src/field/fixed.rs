@@ -64,7 +64,9 @@ impl Fixed {
                 }
             }
         };
-        (is_comparable(sent, &shown) && !FORGIVING.matches(sent, &shown))
+        // A reply may have an empty text for a switch that is off.
+        let is_off = *sent == false && shown == "";
+        (!is_off && is_comparable(sent, &shown) && !FORGIVING.matches(sent, &shown))
             .then(|| (sent, cut_to(sent, shown)))
     }
 }
@@ -152,6 +154,7 @@ mod tests {
         let x = Fixed::new("x", "x");
         for (sent, reply) in [
             (json!(1), json!({})),
+            (json!(false), json!({"x": ""})),
             (json!("TCP"), json!({"x": "tcp"})),
             (json!("Example.com"), json!({"x": "example.com."})),
             (json!("ams"), json!({"x": {"slug": "ams"}})),

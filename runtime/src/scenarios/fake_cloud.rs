@@ -29,6 +29,7 @@ struct State {
     respell: Option<fn(&mut Value)>,
     is_protected: Option<fn(&Value) -> bool>,
     hidden: Option<&'static str>,
+    owner: Option<&'static str>,
 }
 
 /// What becomes of one call.
@@ -97,6 +98,11 @@ impl FakeCloud {
         self.0.lock().hidden = Some(field);
     }
 
+    /// The project that every read names, as one by an administrator may.
+    pub fn show_owner(&self, project: &'static str) {
+        self.0.lock().owner = Some(project);
+    }
+
     pub fn set(&self, id: &str, field: &str, value: impl serde::Serialize) {
         let resources = &mut self.0.lock().resources;
         resources.get_mut(&format!("widgets/{id}")).unwrap()[field] = json!(value);
@@ -142,6 +148,8 @@ impl State {
     /// The resource at `path`, with any `parts` in the order of their creation.
     fn with_parts(&self, path: &str) -> Value {
         let (mut resource, below) = (self.resources[path].clone(), format!("{path}/"));
+        self.owner
+            .inspect(|owner| resource["project"] = (*owner).into());
         let all = self.resources.iter();
         let mut parts: Vec<_> = all.filter(|(path, _)| path.starts_with(&below)).collect();
         parts.sort_by_key(|(path, _)| path.len());

@@ -107,6 +107,27 @@ impl FakeCluster {
         state.commit(key, object);
     }
 
+    /// Takes an object away whatever its finalizers, as the loss of a cluster does.
+    pub fn lose(&self, key: &Key) {
+        let mut state = self.state.lock();
+        let mut object = state.objects[key].clone();
+        object["metadata"]["deletionTimestamp"] = json!(self.now());
+        object["metadata"]["finalizers"] = json!([]);
+        state.commit(key, object);
+    }
+
+    /// Creates the object `key` from what Velero keeps of `backup`.
+    pub fn restore(&self, key: &Key, backup: &Value) {
+        let mut state = self.state.lock();
+        let metadata = json!({
+            "name": &*key.name, "namespace": &*key.namespace, "generation": 1,
+            "uid": format!("uid-{}", state.version),
+            "annotations": backup["metadata"]["annotations"],
+            "finalizers": backup["metadata"]["finalizers"],
+        });
+        state.commit(key, json!({"metadata": metadata, "spec": backup["spec"]}));
+    }
+
     /// Deletes an object that has no spec.
     pub fn delete_now(&self, key: &Key) {
         self.set_metadata(key, "deletionTimestamp", json!(self.now()));

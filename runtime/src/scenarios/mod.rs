@@ -1,5 +1,6 @@
 //! The whole reconciler against a stand-in cluster and cloud, on a paused clock.
 
+mod adopting;
 mod booths;
 mod chaos;
 mod cleaning;
@@ -17,10 +18,12 @@ mod lifecycle;
 mod lockers;
 mod overwriting;
 mod references;
+mod restoring;
 mod rigged;
 mod safes;
 mod secrets;
 mod stating;
+mod steering;
 mod values;
 mod waking;
 
@@ -82,8 +85,13 @@ impl World {
 
     /// Kills the manager wherever it is, and starts another.
     async fn restart(&mut self) {
+        self.restart_with(|_| {}).await;
+    }
+
+    async fn restart_with(&mut self, adjust: impl FnOnce(&mut Settings)) {
         self.queue.stop(Duration::ZERO).await;
-        let settings = self.engine.settings.clone();
+        let mut settings = self.engine.settings.clone();
+        adjust(&mut settings);
         (self.engine, self.queue) = start(settings, &self.cluster, &self.cloud);
     }
 

@@ -35,7 +35,8 @@ class Kind:
     @property
     def checks(self) -> list[str]:
         """The names of all that has to pass for it to be verified."""
-        return [*self.cases, *(f"{self.name.lower()}-{check}" for check in ("convergence", "neighbour", "values"))]
+        derived = ("convergence", "neighbour", "values", "takeover")
+        return [*self.cases, *(f"{self.name.lower()}-{check}" for check in derived)]
 
 
 def load(folder: str) -> dict[str, Kind]:

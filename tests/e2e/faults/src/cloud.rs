@@ -160,7 +160,7 @@ impl Cloud {
     }
 
     /// As an administrator, deletes `tenant`'s resources, project and user.
-    pub(crate) async fn purge_tenant(&self, tenant: &Self) {
+    pub async fn purge_tenant(&self, tenant: &Self) {
         let mine = format!("project_id={}", tenant.project_id);
         for (kind, options) in
             [(Kind::LoadBalancer, "?cascade=true"), (Kind::Port, ""), (Kind::Network, "")]

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::lab::{self, Lab};
-use crate::{AnyKind, Cloud, Kube, Manager, Proxy};
+use crate::{AnyKind, Cloud, Ended, Kube, Manager, Proxy};
 
 /// A new namespace on the lab's API server, which needs no OpenStack beside it.
 pub struct Cluster {
@@ -96,6 +96,36 @@ impl Cluster {
         Manager::spawn(command, self.logs.join(format!("manager-{number}.log")), self.client())
     }
 
+    /// Runs `export` or `plan` for this namespace, as the cluster's administrator.
+    ///
+    /// # Panics
+    ///
+    /// If it sends the API server anything but reads and dry runs.
+    pub async fn command(&self, arguments: &[&str], input: &str) -> Ended {
+        let proxy = self.new_api_proxy().await;
+        let kubeconfig = self.kubeconfig_path(self.managers.fetch_add(1, Ordering::Relaxed));
+        let content = self.kubeconfig_with(&proxy, &self.lab.api_token.as_str().into());
+        fs::write(&kubeconfig, content.to_string()).expect("a kubeconfig");
+        let mut command = Command::new(&self.lab.manager);
+        command.env_clear().env("KUBECONFIG", kubeconfig).args(arguments);
+        command.args(["--namespace", &self.kube.namespace]);
+        let ended = Ended::of(command, input).await;
+        for call in proxy.calls("*", "") {
+            let is_dry = call.query.iter().any(|(name, _)| name == "dryRun");
+            assert!(call.method.is_safe() || is_dry, "it sent {} {}", call.method, call.path);
+        }
+        ended
+    }
+
+    /// Makes a project and its member, both called `name`, and logs in as that.
+    pub async fn new_tenant(&self, admin: &Cloud, name: &str, password: &str) -> Cloud {
+        admin.create_tenant(name, password).await;
+        let mut auth = lab::cloud_auth("openstack");
+        (auth["username"], auth["project_name"]) = (name.into(), name.into());
+        auth["password"] = password.into();
+        Cloud::log_in(self.client(), &auth).await
+    }
+
     /// A proxy in front of the server at `origin`.
     pub async fn new_proxy(&self, origin: &str) -> Proxy {
         Proxy::start(self.client(), vec![origin.to_owned()], None).await
@@ -167,6 +197,11 @@ impl Cluster {
         let path = format!("/api/v1/namespaces/{namespace}/serviceaccounts/{name}-manager/token");
         let request = json!({"spec": {"expirationSeconds": 7200}});
         let token = self.kube.send("POST", &path, request).await.ok()["status"]["token"].take();
+        self.kubeconfig_with(proxy, &token)
+    }
+
+    fn kubeconfig_with(&self, proxy: &Proxy, token: &Value) -> Value {
+        let namespace = format!("{}-system", self.crate_name);
         let context = json!({"cluster": "lab", "user": "manager", "namespace": namespace});
         json!({
             "current-context": "lab",

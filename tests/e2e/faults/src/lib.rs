@@ -13,6 +13,7 @@
 
 mod cloud;
 mod cluster;
+mod command;
 mod kind;
 mod kube;
 mod lab;
@@ -26,6 +27,7 @@ mod world;
 
 pub use cloud::Cloud;
 pub use cluster::Cluster;
+pub use command::Ended;
 pub use kind::{AnyKind, Kind};
 pub use kube::Kube;
 pub use manager::Manager;

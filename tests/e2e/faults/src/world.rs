@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::lab::cloud_auth;
 use crate::message::text;
-use crate::{Cloud, Cluster, Kind, Kube, Manager, PrivateCa, Proxy};
+use crate::{Cloud, Cluster, Ended, Kind, Kube, Manager, PrivateCa, Proxy};
 
 /// Runs `test` in a new [`World`], and cleans up whether or not it passes.
 pub fn scenario(test: impl AsyncFnOnce(&World)) {
@@ -80,6 +80,11 @@ impl World {
         self.cluster.manager(flags).await
     }
 
+    /// See [`Cluster::command`].
+    pub async fn command(&self, arguments: &[&str], input: &str) -> Ended {
+        self.cluster.command(arguments, input).await
+    }
+
     /// Like [`World::manager`], but through the given proxy, and without waiting.
     pub async fn launch(&self, api_proxy: &Proxy, flags: &[&str]) -> Manager {
         self.cluster.launch(api_proxy, flags).await
@@ -111,9 +116,7 @@ impl World {
     /// Another project and a member of it, both called `<name>-<suffix>`, with the same password.
     pub async fn new_tenant(&self, suffix: &str) -> Cloud {
         let name = format!("{}-{suffix}", self.name);
-        self.admin.create_tenant(&name, &self.password).await;
-        let auth = auth(&self.auth_url, &name, &self.password);
-        let tenant = Cloud::log_in(self.cluster.client(), &auth).await;
+        let tenant = self.cluster.new_tenant(&self.admin, &name, &self.password).await;
         self.tenants.lock().push(tenant.clone());
         tenant
     }

@@ -4,6 +4,7 @@ mod extending;
 mod leadership;
 mod logins;
 mod observing;
+mod planning;
 mod secrecy;
 mod sharing;
 mod shutdown;

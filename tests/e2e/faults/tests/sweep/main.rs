@@ -20,6 +20,7 @@ mod server;
 mod stage;
 mod stranger;
 mod subject;
+mod takeover;
 mod values;
 mod variants;
 
@@ -83,6 +84,7 @@ async fn run(check: &str, subject: &Subject<'_>) -> Findings {
             "namesake" => namesake::check(subject, &mut findings).await,
             "renewal" => renewal::check(subject).await,
             "secrecy" => secrecy::check(subject, &mut findings).await,
+            "takeover" => takeover::check(subject).await,
             "values" => values::check(subject, &mut findings).await,
             _ => panic!("there is no check '{check}'"),
         }

@@ -19,6 +19,8 @@ pub struct Kind {
     pub collection: Collection,
     /// Its calls, if they are not the usual ones of its collection.
     operations: Option<Operations>,
+    /// The kinds of the objects that it makes.
+    pub owns: Vec<String>,
     /// An object with every field, after all that it depends on.
     pub manifests: Vec<Value>,
     /// The body of an update that contradicts that object, or null if no update can.

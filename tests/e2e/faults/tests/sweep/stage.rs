@@ -7,7 +7,9 @@ use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
-use orc_faults::{Call, Cloud, Cluster, Kube, Object, Proxy, Reply, eventually_within, secs};
+use orc_faults::{
+    Call, Cloud, Cluster, Ended, Kube, Object, Proxy, Reply, eventually_within, secs,
+};
 use serde_json::{Value, json};
 
 use crate::model::{self, Kind, text};
@@ -119,12 +121,49 @@ impl Stage {
         } else {
             let kind = model::kind(&text(&manifest["kind"]));
             manifest["apiVersion"] = orc_faults::AnyKind::api_version(kind).into();
-            if !self.applied.borrow().iter().any(|known| known.name == kind.name) {
-                self.applied.borrow_mut().push(kind);
-            }
+            self.expect_objects(std::slice::from_ref(&manifest));
             self.kube.path(kind, "")
         };
         self.kube.send("POST", &format!("{path}?fieldValidation=Strict{options}"), manifest).await
+    }
+
+    /// Has the objects of the kinds of `manifests` deleted in the end.
+    pub fn expect_objects(&self, manifests: &[Value]) {
+        let mut applied = self.applied.borrow_mut();
+        for kind in manifests.iter().map(|it| model::kind(&text(&it["kind"]))) {
+            if applied.iter().all(|known| known.name != kind.name) {
+                applied.push(kind);
+            }
+        }
+    }
+
+    /// All objects of those kinds.
+    pub async fn objects(&self) -> Vec<(&'static Kind, Object)> {
+        let (kinds, mut objects) = (self.applied.borrow().clone(), Vec::new());
+        for kind in kinds {
+            objects.extend(self.kube.list(kind).await.into_iter().map(|it| (kind, it)));
+        }
+        objects
+    }
+
+    /// Runs `export` or `plan` for the namespace.
+    pub async fn command(&self, arguments: &[&str]) -> Ended {
+        self.command_with(arguments, "").await
+    }
+
+    pub async fn command_with(&self, arguments: &[&str], input: &str) -> Ended {
+        self.cluster.command(arguments, input).await
+    }
+
+    /// The plan of `manifests`, as JSON.
+    pub async fn plan(&self, manifests: &[Value]) -> Ended {
+        let list = json!({"apiVersion": "v1", "kind": "List", "items": manifests});
+        self.command_with(&["plan", "-f", "-", "-o", "json"], &list.to_string()).await
+    }
+
+    /// A project and its member, both called `name`. The caller purges it.
+    pub async fn new_tenant(&self, name: &str, password: &str) -> Cloud {
+        self.cluster.new_tenant(&self.admin, name, password).await
     }
 
     /// Waits until the object has settled.

@@ -104,6 +104,13 @@ impl<'a> Subject<'a> {
         self.kind.manifests.iter().any(names_admin)
     }
 
+    /// Those of its object, or of the one that lends them.
+    pub fn credentials(&self) -> &'static Value {
+        let manifests = self.kind.manifests.iter().rev();
+        let mut all = manifests.filter_map(|it| it["spec"].get("cloudCredentialsRef"));
+        all.next().expect("credentials")
+    }
+
     /// The fields as the API server last had them, with the CRD's defaults.
     pub fn stored(&self) -> Value {
         self.seen.borrow().pointer(self.place()).cloned().unwrap_or_default()

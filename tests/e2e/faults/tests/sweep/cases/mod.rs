@@ -9,3 +9,4 @@ mod networking;
 mod servers;
 mod statuses;
 mod support;
+mod takeover;
