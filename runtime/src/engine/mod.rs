@@ -45,8 +45,9 @@ pub(crate) struct Engine {
     pub clouds: Limiter<(KindName, String)>,
     /// Lets one create run at a time among those whose resources look alike.
     pub creates: Limiter<CreateKey>,
-    /// For each kind, whether its CRD had the newer fields of a status, and when.
-    pub crds: Mutex<HashMap<KindName, (bool, Instant)>>,
+    /// For each kind, whether its CRD had the newer fields of a status, and when. `None` is
+    /// for one that has refused a status since.
+    pub crds: Mutex<HashMap<KindName, Option<(bool, Instant)>>>,
     itself: Weak<Self>,
     controllers: HashMap<KindName, Controller>,
     wanted: Wanted,

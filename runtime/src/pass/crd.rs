@@ -38,18 +38,24 @@ pub(super) fn lacks(pass: Pass<'_>, field: &str, feature: &str) -> Error {
 /// It is asked once for the kind.
 pub(super) async fn has_records(pass: Pass<'_>) -> Result<bool, ClusterError> {
     let known = pass.engine.crds.lock().get(&pass.key.kind).copied();
-    if let Some((has_them, _)) = known.filter(|(has, at)| *has || at.elapsed() < LACK_STANDS) {
+    let stands = |(has, at): &(bool, Instant)| *has || at.elapsed() < LACK_STANDS;
+    if let Some((has_them, _)) = known.flatten().filter(stands) {
         return Ok(has_them);
     }
     let has_them = has(pass, "observedGeneration", json!(1)).await?;
-    let answer = (has_them, Instant::now());
+    let answer = Some((has_them, Instant::now()));
     pass.engine.crds.lock().insert(pass.key.kind, answer);
     Ok(has_them)
 }
 
 /// Forgets that answer, since an older CRD may have been put back.
 pub(super) fn doubt(pass: Pass<'_>) {
-    pass.engine.crds.lock().remove(&pass.key.kind);
+    pass.engine.crds.lock().insert(pass.key.kind, None);
+}
+
+/// Whether the CRD has been asked about, or has refused a status.
+pub(super) fn is_in_question(pass: Pass<'_>) -> bool {
+    pass.engine.crds.lock().contains_key(&pass.key.kind)
 }
 
 async fn has(pass: Pass<'_>, field: &str, sample: Value) -> Result<bool, ClusterError> {

@@ -178,7 +178,8 @@ impl<'a> Ledger<'a> {
 
     /// [`crd::has_records`], with no request if the stored status shows it.
     pub async fn crd_has_records(&self, pass: Pass<'_>) -> Result<bool, ClusterError> {
-        Ok(self.stored.added.generation.is_some() || crd::has_records(pass).await?)
+        let is_shown = self.stored.added.generation.is_some() && !crd::is_in_question(pass);
+        Ok(is_shown || crd::has_records(pass).await?)
     }
 
     async fn write(&mut self, pass: Pass<'_>, status: Status) -> Result<(), ClusterError> {

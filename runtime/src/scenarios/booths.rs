@@ -249,7 +249,11 @@ impl World {
         self.annotate(annotations);
     }
 
-    pub(super) fn annotate(&self, annotations: Value) {
+    pub(super) fn annotate(&self, mut annotations: Value) {
+        let (object, receipt) = (self.cluster.object(&booth()), "test.example/resource");
+        if let Some(text) = object.unwrap_or_default()["metadata"]["annotations"].get(receipt) {
+            annotations[receipt] = text.clone();
+        }
         self.cluster
             .set_metadata(&booth(), "annotations", annotations);
     }

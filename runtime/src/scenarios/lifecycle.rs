@@ -13,7 +13,8 @@ async fn a_plain_create_is_cheap_and_rest_is_free() {
 
     world.settled("a", json!({"colour": "red"})).await;
     assert_eq!(world.cloud.take_calls(), ["LIST", "POST"]);
-    assert_eq!(world.cluster.take_writes(), 4);
+    // The finalizer, the pending create, the receipt, the status and the event.
+    assert_eq!(world.cluster.take_writes(), 5);
     assert_eq!(world.cluster.secret_reads(), 1);
     let status = world.status("a");
     assert_eq!(status["resource"], json!({"name": "a", "colour": "red"}));

@@ -93,9 +93,14 @@ async fn an_object_without_a_record_is_left_alone_and_its_first_removal_is_undon
     world.cloud.set(&world.crate_id(), "finish", "theirs");
     world.cluster.use_old_crds(false);
     world.cluster.take_writes();
-    world.restart().await;
-    wait(60).await;
-    assert_eq!(world.cluster.take_writes(), 0);
+    world.cloud.take_calls();
+    // It gains its receipt and `observedGeneration`, once.
+    for writes in [2, 0] {
+        world.restart().await;
+        wait(60).await;
+        assert_eq!(world.cluster.take_writes(), writes);
+        assert!(world.cloud.take_calls().is_empty());
+    }
 
     let found = world.settle_crate(json!({"keepOtherSlats": true})).await;
     assert_eq!(

@@ -122,7 +122,7 @@ async fn a_manager_that_observes_adopts_and_never_creates() {
 #[tokio::test(start_paused = true)]
 async fn each_new_reconcile_at_causes_one_pass_even_after_a_terminal_error() {
     let mut world = World::new();
-    world.cloud.fail("POST", Fault::Refuse(400, "not today"));
+    world.cloud.fail("POST", Fault::Refuse(409, "not today"));
     world.manage("w", json!({}));
     wait(60).await;
     world.assert_progressing("w", "False InvalidConfiguration", "not today");
@@ -144,7 +144,7 @@ async fn kstatus_comes_and_goes_with_its_flag_and_costs_no_call() {
     let mut world = World::new();
     world.settled("good", json!({})).await;
     world.manage("waiting", json!({"gadgetRef": "missing"}));
-    world.cloud.fail("POST", Fault::Refuse(400, "no"));
+    world.cloud.fail("POST", Fault::Refuse(409, "no"));
     world.manage("bad", json!({}));
     wait(1).await;
     world.cloud.take_calls();
