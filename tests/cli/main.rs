@@ -9,6 +9,7 @@ mod company;
 mod costs;
 mod custom;
 mod ecosystem;
+mod exports;
 mod fallbacks;
 mod fields;
 mod git;

@@ -16,7 +16,7 @@ RUNTIME_KINDS='subnet|port|loadbalancer'
 WORKSPACE_TEST=(env -C "$ROOT" cargo test --workspace)
 
 filter='' only='' brief='' parallel=8 reuse_lab='' logs=$ROOT/target/e2e
-child='' manager='' scratch='' lab_is_ours='' metrics_url='' passed=0 failures=() servers=()
+child='' manager='' scratch='' lab_is_ours='' metrics_url='' passed=0 failures=() servers=() launcher=()
 
 say() { printf 'e2e: %s\n' "$*"; }
 die() { say "$*" >&2; exit 2; }
@@ -66,10 +66,10 @@ generate() { # the arguments of `scaffold`
     { cat "$logs/scaffold.log"; die "could not generate the crate"; }
 }
 
-build_manager() { # [the binary's name]
+build_manager() { # [the binary's name, then further arguments for cargo]
   local name=${1:-manager}
   say "build $crate"
-  slow env -C "$crate" cargo build --bin "$name" --message-format json-render-diagnostics >"$scratch/build.json" ||
+  slow env -C "$crate" cargo build --bin "$name" "${@:2}" --message-format json-render-diagnostics >"$scratch/build.json" ||
     die "the manager does not build"
   # Crates that share a target folder overwrite each other's `manager`.
   cp "$(sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' "$scratch/build.json")" "$scratch/$name"
@@ -131,7 +131,8 @@ start_manager() { # further arguments
     sed -E "s/(--health-probe-bind-address=)[^ ]*/\1127.0.0.1:$port/; s/(--metrics-bind-address=)[^ ]*:[0-9]+/\1127.0.0.1:$metrics_port/")"
   arguments+=("$@")
   say "start manager ${arguments[*]}"
-  setsid env -i KUBECONFIG="$scratch/manager.kubeconfig" "$scratch/manager" "${arguments[@]}" &>>"$logs/manager.log" &
+  ((${#launcher[@]})) || launcher=(env -i KUBECONFIG="$scratch/manager.kubeconfig" "$scratch/manager")
+  setsid "${launcher[@]}" "${arguments[@]}" &>>"$logs/manager.log" &
   manager=$!
   until probes_pass "$port"; do
     if ! kill -0 "$manager" 2>/dev/null || ((SECONDS > deadline)); then
@@ -140,6 +141,12 @@ start_manager() { # further arguments
     fi
     sleep 0.5
   done
+}
+
+# The manager's own count, without its logins.
+cloud_writes() {
+  "$PYTHON" -c 'import sys, urllib.request as r; print(r.urlopen(sys.argv[1]).read().decode())' "$metrics_url" >"$scratch/metrics"
+  grep '^orc_cloud_requests_total' "$scratch/metrics" | grep -v -e '"GET"' -e 'service="login"' | sort || true
 }
 
 serve() { # NAME COMMAND...: runs a server until the end
@@ -153,6 +160,15 @@ inventory() { slow "$PYTHON" "$E2E/inventory.py" >"$logs/cloud-$1.txt" || die "c
 
 pass() { passed=$((passed + 1)); echo "ok      $*" | tee -a "$logs/results.txt"; }
 fail() { [[ ${failures[*]: -1} == "$1" ]] || failures+=("$1"); echo "FAILED  $1${2:+: $2}" | tee -a "$logs/results.txt"; }
+
+expect() { # NAME EXPECTED COMMAND...: waits for its output to contain EXPECTED
+  local found deadline=$((SECONDS + 30))
+  until found=$("${@:3}" 2>&1 || true) && [[ $found == *"$2"* ]]; do
+    ((SECONDS < deadline)) || { fail "$1" "expected '$2', found '$found'"; return; }
+    sleep 0.5
+  done
+  pass "$1"
+}
 
 find_cases() { # that match $filter, and that $brief does not leave out
   local name

@@ -5,8 +5,10 @@
 
 mod draft;
 mod link;
+mod manifests;
 mod names;
 mod notes;
+mod spare;
 mod survey;
 mod table;
 
@@ -15,7 +17,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 pub use self::draft::Draft;
-use self::link::{Linked, Linker};
+use self::link::Linker;
+use self::manifests::Linked;
 use self::notes::Notes;
 use self::survey::Survey;
 use self::table::top;

@@ -303,6 +303,16 @@ impl<'a> Survey<'a> {
                 export.requires(field) || project.as_deref().is_none_or(|it| value != it)
             });
         }
+        // Some APIs say so that a resource refers to nothing.
+        for path in controller
+            .dependencies
+            .iter()
+            .map(|it| FieldPath::new(it.path))
+        {
+            if path.get(&draft.resource).is_some_and(|id| id == "") {
+                path.remove(&mut draft.resource);
+            }
+        }
         for parent in parents_of(controller) {
             draft.refer(parent, &place.parents[parent.parent.unwrap_or_default()]);
         }

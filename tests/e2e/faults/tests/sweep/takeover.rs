@@ -9,7 +9,7 @@ use crate::subject::{Subject, describe};
 
 pub async fn check(subject: &Subject<'_>) {
     let (stage, kind, name) = (subject.stage, subject.kind, subject.name());
-    subject.create(&subject.full()).await.expect("an object with every field");
+    subject.create(&in_own_project(subject)).await.expect("an object with every field");
     let original = subject.get().await.expect("the object");
     let at_rest = stage.writes().len();
     let assert_unwritten = |what: &str| {
@@ -40,14 +40,26 @@ pub async fn check(subject: &Subject<'_>) {
 
     // The original is the one to delete the resource.
     for object in stage.kube.list(kind).await {
-        let is_adopter =
-            object["spec"]["adopt"].is_object() || identity(&object) == identity(&original);
-        if is_adopter && !subject.family.contains_key(&object.name()) {
+        let is_twin = identity(&object) == identity(&original)
+            && !subject.family.contains_key(&object.name());
+        if is_twin || object["spec"]["adopt"].is_object() {
             stage.lose(kind, &object.name()).await;
         }
     }
     restore(subject, &backup).await;
     taken.unwrap_or_else(|why| panic!("{why}"));
+}
+
+/// Every field, but for one that would put the resource where the credentials' export does not look.
+fn in_own_project(subject: &Subject<'_>) -> Value {
+    let (kind, mut fields) = (subject.kind, subject.full());
+    let elsewhere = match (kind.name.as_str(), kind.collection.client.as_str()) {
+        ("Role", _) => "domainRef",
+        (_, "network" | "load-balancer") => "projectRef",
+        _ => return fields,
+    };
+    put(&mut fields, &format!("/{elsewhere}"), kind.minimal.get(elsewhere).cloned());
+    fields
 }
 
 /// Its resource's ID, or for a kind that has none all that it shows.
