@@ -163,7 +163,7 @@ fail() { [[ ${failures[*]: -1} == "$1" ]] || failures+=("$1"); echo "FAILED  $1$
 
 expect() { # NAME EXPECTED COMMAND...: waits for its output to contain EXPECTED
   local found deadline=$((SECONDS + 30))
-  until found=$("${@:3}" 2>&1 || true) && [[ $found == *"$2"* ]]; do
+  until found=$("${@:3}" 2>&1 | tr -d '\0' || true) && [[ $found == *"$2"* ]]; do
     ((SECONDS < deadline)) || { fail "$1" "expected '$2', found '$found'"; return; }
     sleep 0.5
   done

@@ -81,6 +81,7 @@ spec:
               managedOptions:
                 description: Options for a managed resource.
                 type: object
+                nullable: true
                 properties:
                   onDelete:
                     description: Whether deleting this object deletes the resource (`delete`) or leaves it (`detach`).

@@ -245,9 +245,9 @@ fn write(
     }
     for (kind, fields) in unshown.into_iter().filter(|(_, fields)| !fields.is_empty()) {
         let fields = Vec::from_iter(fields).join(", ");
-        notes
-            .lines
-            .insert(format!("{kind}: no manifest can state {fields}"));
+        notes.lines.insert(format!(
+            "{kind}: the manifests lack {fields}, which no read shows"
+        ));
     }
     Ok(Exported {
         yaml,
