@@ -78,6 +78,7 @@ fn of_input(kind: &Kind, input: &Input) -> Vec<Mirror> {
             source: Some(path.clone()),
             path,
             required: true,
+            or: input.default.as_ref().map(ToString::to_string),
             ..Mirror::default()
         }];
     }

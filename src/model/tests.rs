@@ -288,9 +288,11 @@ fn the_catalog_has_no_stale_or_unexplained_correction() {
         // As a user's own settings they are checked for use. Those of references are used once bound.
         let slots = slots::find(&subject, &Directory::new(Catalog::builtin(), &config, &[]));
         let mut settings = entry.settings.clone();
-        settings.fields.retain(|path, _| {
+        let is_plain = |path: &String| {
             !slots.iter().any(|slot| slot.path.split('.').next() == path.split('.').next())
-        });
+        };
+        settings.fields.retain(|path, _| is_plain(path));
+        settings.export.omit.iter_mut().for_each(|omitted| omitted.retain(is_plain));
         explain(Catalog::builtin(), &identity, Some(&settings))
             .err()
             .iter()

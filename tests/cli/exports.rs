@@ -9,11 +9,11 @@ fn they_reach_the_actuator() {
     let sandbox = Sandbox::new();
     let actuator = |setting: &str| {
         sandbox.run(&format!("{NEW}.{setting}")).exits(0);
-        sandbox.read("c/src/kinds/network/actuator.rs")
+        sandbox.read("c/src/kinds/network/actuator.rs").split_whitespace().collect::<String>()
     };
     assert!(actuator("cloud-wide=false").contains(r#"Mirror::new("mtu")"#));
     assert!(!actuator("omit=['mtu']").contains(r#"Mirror::new("mtu")"#));
-    assert!(actuator("except=[{name='ha-*'}]").contains(r#".except(&[&[("name", "ha-*")]])"#));
+    assert!(actuator("except=[{name='ha-*'}]").contains(r#".except(&[&[("name","ha-*")]"#));
     assert!(actuator("cloud-wide=true").contains(".cloud_wide()"));
 }
 

@@ -32,7 +32,9 @@ fn names_labels_and_rules_reach_kustomize_and_the_chart() {
     let labels = json!({"example.com/team": "yes", "tier": "007"});
     assert_eq!(sandbox.yaml("c/chart/values.yaml")["labels"], labels);
 
-    let files = sandbox.files("c/config").into_values();
+    // Those for GitOps tools are patches of other people's objects.
+    let files = sandbox.files("c/config").into_iter();
+    let files = files.filter(|(path, _)| !path.contains("gitops/")).map(|(_, text)| text);
     let objects = files.flat_map(|text| serde_saphyr::from_multiple::<Value>(&text).unwrap());
     let objects: Vec<_> = objects.filter(|it| it["kind"] != "Kustomization").collect();
     let of_kind = |kind| objects.iter().find(|it| it["kind"] == kind).unwrap();

@@ -246,7 +246,7 @@ fn write(
     for (kind, fields) in unshown.into_iter().filter(|(_, fields)| !fields.is_empty()) {
         let fields = Vec::from_iter(fields).join(", ");
         notes.lines.insert(format!(
-            "{kind}: the manifests lack {fields}, which no read shows"
+            "{kind}: the manifests lack {fields}, which no status shows"
         ));
     }
     Ok(Exported {

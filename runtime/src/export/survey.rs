@@ -113,6 +113,11 @@ impl<'a> Survey<'a> {
             }
             self.listed.insert(kind, start..self.found.len());
             notes.made_by_the_cloud(kind, made);
+            for (_, field) in controller.collection.path_fields {
+                let usual = controller.export.and_then(|it| it.usual(field));
+                let note = |it| format!("{}: read only where {field} is {it}", kind.kind);
+                notes.lines.extend(usual.map(note));
+            }
             for failure in failures {
                 notes.unread(
                     kind,
@@ -195,16 +200,16 @@ impl<'a> Survey<'a> {
     /// Where the kind's resources are listed: once, or under each of the project's parents.
     fn places(&self, controller: &Controller) -> Result<Vec<Place>, String> {
         let calls = controller.collection.calls();
-        if controller.export.is_none() {
-            return Err("its actuator has no EXPORT".to_owned());
-        }
+        let export = controller.export.ok_or("its actuator has no EXPORT")?;
         if calls.list.is_none() && calls.singleton().is_none() {
             return Err("the API has no list of them".to_owned());
         }
-        if let Some((_, field)) = controller.collection.path_fields.first() {
-            return Err(format!(
-                "they are listed by {field}, whose values are not known"
-            ));
+        let mut usual = Place::default();
+        for &(parameter, field) in controller.collection.path_fields {
+            let value = export.usual(field).ok_or_else(|| {
+                format!("they are listed by {field}, which has no `default` in orc.toml")
+            })?;
+            usual.parents.insert(parameter.to_owned(), value);
         }
         let depth = |it: &&Dependency| {
             self.engine
@@ -212,7 +217,7 @@ impl<'a> Survey<'a> {
                 .map(|it| parents_of(it).count())
         };
         let Some(nearest) = parents_of(controller).max_by_key(depth) else {
-            return Ok(vec![Place::default()]);
+            return Ok(vec![usual]);
         };
         let unknown = |parent: &Dependency| {
             format!(
@@ -233,9 +238,10 @@ impl<'a> Survey<'a> {
                 let parameter = parent.parent.unwrap_or_default().to_owned();
                 Ok((parameter, value.ok_or_else(|| unknown(parent))?.to_owned()))
             };
-            let parents = parents_of(controller)
+            let mut parents = parents_of(controller)
                 .map(value)
-                .collect::<Result<_, String>>()?;
+                .collect::<Result<BTreeMap<_, _>, String>>()?;
+            parents.extend(usual.parents.clone());
             Ok(Place { parents, lineage })
         };
         range

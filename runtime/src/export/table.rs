@@ -136,6 +136,14 @@ impl Export {
         mirrors.any(|it| it.is_required && top(it.path) == field)
     }
 
+    /// The text that a field has if nothing says otherwise.
+    pub(super) fn usual(&self, field: &str) -> Option<String> {
+        match self.mirrors.iter().find(|it| it.path == field)?.fallback? {
+            Fallback::True(json) => serde_json::from_str(json).ok(),
+            Fallback::StandIn(_) => None,
+        }
+    }
+
     /// The top-level fields that no status shows, and that no other can replace.
     pub(super) fn unshown(&self) -> impl Iterator<Item = &'static str> {
         let mirrors = self.mirrors.iter().filter(|it| it.source == Source::None);

@@ -24,7 +24,7 @@ use crate::rest::Search;
 use crate::stated::{Progress, Stated};
 
 const ADOPTION_HINT: &str = "A matching resource exists that this object did not create: \
-    import it, take it over with spec.adopt.id, or run the manager with --adopt-by-name";
+    import it, or run the manager with --adopt-by-name";
 
 /// Finds the resource of an earlier create, or else adopts or creates one. The caller binds it.
 pub(super) async fn create<'a>(
@@ -111,7 +111,11 @@ pub(super) async fn find_adoptable(
 
 /// What to report when a create leads to a resource that was there before it.
 pub(super) fn met_a_stranger() -> Error {
-    Error::terminal(ADOPTION_HINT)
+    Error::terminal(hint())
+}
+
+fn hint() -> String {
+    format!("{ADOPTION_HINT}. To take over only this one, set spec.adopt.id")
 }
 
 async fn plan(pass: Pass<'_>, cx: &mut Context, desired: &Desired) -> Result<Box<dyn Plan>> {
@@ -202,7 +206,7 @@ fn failed(
     }
     match remote::classify(pass, cx, Action::Create, error) {
         Error(Problem::Invalid(message)) if code == Some(409) && !pending.known_ids.is_empty() => {
-            Error::terminal(format!("{message}\n{ADOPTION_HINT}"))
+            Error::terminal(format!("{message}\n{}", hint()))
         }
         error => error,
     }

@@ -12,11 +12,10 @@ impl Checker<'_> {
         for wire in settings.omit.iter().flatten() {
             self.among(&["export", "omit"], wire, &optional, "a spec can do without");
         }
-        let shown = Vec::from_iter(kind.outputs.iter().map(|output| &output.wire));
-        if let Some(wire) = settings.owner.as_ref().filter(|it| !it.is_empty()) {
-            self.among(&["export", "owner"], wire, &shown, "a reply has");
-        }
         let replied = Vec::from_iter(self.subject.resource.response.keys());
+        if let Some(wire) = settings.owner.as_ref().filter(|it| !it.is_empty()) {
+            self.among(&["export", "owner"], wire, &replied, "a reply has");
+        }
         for (key, patterns) in [("only", &settings.only), ("except", &settings.except)] {
             for pattern in patterns.iter().flatten() {
                 if pattern.is_empty() {

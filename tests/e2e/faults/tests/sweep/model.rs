@@ -47,6 +47,7 @@ pub struct Collection {
 #[derive(Deserialize)]
 struct Operations {
     read: Option<Operation>,
+    list: Option<Value>,
     update: Option<Operation>,
 }
 
@@ -127,6 +128,10 @@ pub fn kind(name: &str) -> &'static Kind {
 }
 
 impl Kind {
+    pub fn has_a_list(&self) -> bool {
+        self.operations.as_ref().is_none_or(|it| it.list.is_some())
+    }
+
     /// The key that wraps the resource in the reply to a read.
     pub fn reply_key(&self) -> Option<&str> {
         match self.operations.as_ref().and_then(|it| it.read.as_ref()) {

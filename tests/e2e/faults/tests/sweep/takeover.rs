@@ -73,17 +73,27 @@ async fn restore(subject: &Subject<'_>, backup: &Value) -> Object {
 }
 
 /// The manifest that the export has for the resource of `original`, after the imports that it names.
+/// Where nothing can be exported, the one that a user would write.
 async fn export(subject: &Subject<'_>, original: &Object) -> Vec<Value> {
     let credentials = subject.credentials();
     let (secret, cloud) = (text(&credentials["secretName"]), credentials["cloudName"].as_str());
     let mut arguments = vec!["export", "--secret", &secret, "--kinds", &subject.kind.name];
     arguments.extend(cloud.into_iter().flat_map(|cloud| ["--cloud", cloud]));
     let exported = subject.stage.command(&arguments).await;
-    assert_eq!(exported.status, 0, "the export failed: {}", exported.stderr);
-    let manifests: Vec<Value> = serde_saphyr::from_str_multiple(&exported.stdout).expect("YAML");
-
     let receipt = &original["metadata"]["annotations"][format!("{}/resource", subject.kind.group)];
     let id = text(receipt).parse::<Value>().expect("a receipt")["id"].take();
+    if !subject.kind.has_a_list() {
+        assert!(exported.stderr.contains("the API has no list"), "{}", exported.stderr);
+        let (kind, version) = (&original["kind"], &original["apiVersion"]);
+        let mut spec = original["spec"].clone();
+        spec["adopt"] = json!({"id": id});
+        let metadata = json!({"name": original.name()});
+        return vec![
+            json!({"apiVersion": version, "kind": kind, "metadata": metadata, "spec": spec}),
+        ];
+    }
+    assert_eq!(exported.status, 0, "the export failed: {}", exported.stderr);
+    let manifests: Vec<Value> = serde_saphyr::from_str_multiple(&exported.stdout).expect("YAML");
     let is_own = |it: &&Value| {
         let (spec, had) = (&it["spec"], &original["spec"]);
         let parents = subject.kind.fields.iter();
