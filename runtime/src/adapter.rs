@@ -71,6 +71,12 @@ impl Controller {
         Ok(spec)
     }
 
+    /// Whether a managed object has lost its `spec.resource` to server-side apply.
+    pub(crate) fn is_emptied(&self, record: &Record) -> bool {
+        let spec = record.spec();
+        spec.is_ok_and(|spec| self.envelope.is_emptied(&spec))
+    }
+
     /// The ID of an object's resource, which some kinds have only in `status.resource`.
     pub(crate) fn id_in(&self, record: &Record) -> Option<String> {
         let status: Value = self.with_current_status(record).status().ok()?;

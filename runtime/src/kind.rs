@@ -40,13 +40,17 @@ pub enum Envelope {
 }
 
 impl Envelope {
+    /// Whether this is what server-side apply leaves once it has removed the last field of `resource`.
+    pub(crate) fn is_emptied(self, spec: &Value) -> bool {
+        self != Self::Bare && spec["managementPolicy"] == "managed" && spec["resource"].is_null()
+    }
+
     /// A spec as it would be in the standard envelope.
     pub(crate) fn standardize(self, mut spec: Value) -> Value {
+        if self.is_emptied(&spec) {
+            spec["resource"] = json!({});
+        }
         if self != Self::Bare {
-            // Server-side apply leaves this of a `resource` whose last field it has removed.
-            if spec["managementPolicy"] == "managed" && spec["resource"].is_null() {
-                spec["resource"] = json!({});
-            }
             return spec;
         }
         let period = spec

@@ -68,6 +68,20 @@ pub(crate) fn is_a_mask(value: &str) -> bool {
         || ["hidden", "masked", "redacted"].iter().any(is_word)
 }
 
+/// Whether free text seems to set a secret, as in `DB_PASSWORD=a` or `{"token": "a"}`.
+pub(crate) fn assigns_a_secret(text: &str) -> bool {
+    let is_in_a_name = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
+    text.match_indices(['=', ':']).any(|(at, _)| {
+        // JSON inside a JSON text has its quotes escaped. The outer keys are not free text.
+        let before = text[..at].trim_end();
+        let before = before.strip_suffix("\\\"").unwrap_or(before);
+        let name = before.rsplit(|it| !is_in_a_name(it)).next();
+        // Base64 ends in such signs, after letters that may spell anything.
+        let has_value = !text[at + 1..].starts_with(['=', '"']) && !text[at..].starts_with("= ");
+        has_value && name.is_some_and(|name| !name.is_empty() && names_a_secret(name))
+    })
+}
+
 /// A key that has been cut short is hidden to the end of the text.
 fn without_private_keys(text: &str) -> String {
     let mut blocks = text.split("-----BEGIN ");
@@ -159,6 +173,27 @@ mod tests {
             "me:you@example.com",
         ] {
             assert_eq!(text(harmless), harmless);
+        }
+    }
+
+    #[test]
+    fn a_secret_is_noticed_inside_a_text() {
+        let assigns = |text: &str| assigns_a_secret(&json!({"a": text}).to_string());
+        for text in [
+            "A=1 DB_PASSWORD=hush",
+            r#"{"token" : "hush"}"#,
+            "api-key: hush",
+        ] {
+            assert!(assigns(text), "{text}");
+        }
+        for text in [
+            "role=web",
+            "Holds no password",
+            "http://a:80",
+            "fe80::1",
+            "ssh-rsa AAPw== me",
+        ] {
+            assert!(!assigns(text), "{text}");
         }
     }
 

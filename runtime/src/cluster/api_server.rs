@@ -261,6 +261,14 @@ fn patch(key: &Key, base: &Record, write: &Write<'_>) -> (PatchParams, Patch<Val
             };
             (params, Patch::Merge(object))
         }
+        Write::KeepResource => {
+            let object = json!({"metadata": {"uid": uid}, "spec": {"resource": {}}});
+            let params = PatchParams {
+                field_manager: Some(key.kind.field_manager() + "/spec"),
+                ..PatchParams::default()
+            };
+            (params, Patch::Merge(object))
+        }
         Write::KeepFinalizers(kept) => {
             let object = json!({"metadata": {"resourceVersion": version, "finalizers": kept}});
             (PatchParams::default(), Patch::Merge(object))

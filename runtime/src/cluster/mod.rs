@@ -79,6 +79,8 @@ pub(crate) enum Write<'a> {
         name: &'a str,
         value: Option<&'a str>,
     },
+    /// Gives the spec an empty `resource`, unless it has one.
+    KeepResource,
     /// Leaves exactly these finalizers, whichever field managers own the others.
     KeepFinalizers(Vec<&'a str>),
     Status(&'a Value),

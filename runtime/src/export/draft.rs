@@ -22,6 +22,11 @@ impl Draft {
         FieldPath::new(dependency.path).put(&mut self.resource, id.into());
     }
 
+    /// Takes such a reference out.
+    pub fn forget(&mut self, dependency: &Dependency) {
+        FieldPath::new(dependency.path).remove(&mut self.resource);
+    }
+
     /// Gives a field that a spec must have a value that is only valid, and has the object ignore it.
     pub fn stand_in(&mut self, field: &'static str, value: Value) {
         FieldPath::new(field).put(&mut self.resource, value);

@@ -12,7 +12,6 @@ use super::{Notes, spare};
 use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
 use crate::dependency::{Dependency, Source};
-use crate::error::Result;
 use crate::field_path::FieldPath;
 use crate::kind::KindName;
 use crate::object::CredentialsRef;
@@ -45,7 +44,7 @@ impl<'a> Linker<'a> {
         credentials: CredentialsRef,
         stored: &HashMap<Key, Record>,
         notes: &mut Notes,
-    ) -> Result<Self> {
+    ) -> Self {
         let drafts = survey.found.iter().filter_map(|it| it.draft.as_ref());
         let covered = HashSet::<_>::from_iter(drafts.flat_map(|it| it.covered.clone()));
         for found in &mut survey.found {
@@ -65,10 +64,10 @@ impl<'a> Linker<'a> {
             index: HashMap::new(),
         };
         linker.index_from(0);
-        linker.fetch_the_rest().await?;
+        linker.fetch_the_rest(notes).await;
         spare::others_children(&mut linker);
         spare::what_is_managed(&mut linker, stored, notes);
-        Ok(linker)
+        linker
     }
 
     /// The manifests as things stand, each after those that it refers to.
@@ -125,7 +124,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    async fn fetch_the_rest(&mut self) -> Result<()> {
+    async fn fetch_the_rest(&mut self, notes: &mut Notes) {
         let (survey, start) = (&self.survey, self.survey.found.len());
         let is_missing = |(dependency, id): &(&Dependency, String)| {
             dependency.source() == Source::Id
@@ -145,11 +144,13 @@ impl<'a> Linker<'a> {
             .buffered(survey.engine.settings.concurrency)
             .collect()
             .await;
-        for read in reads {
-            self.survey.found.extend(read?);
+        for ((kind, _), read) in missing.iter().zip(reads) {
+            match read {
+                Ok(found) => self.survey.found.extend(found),
+                Err(error) => notes.unread(*kind, &error, true),
+            }
         }
         self.index_from(start);
-        Ok(())
     }
 
     /// Each reference in the draft of a resource, with what it holds.

@@ -70,9 +70,7 @@ pub(crate) async fn export(
     let mut survey = Survey::new(engine, credentials, planner.namespace.clone());
     survey.take(&kinds, are_named, &mut notes, progress).await;
     survey.found.iter_mut().for_each(drop_secrets);
-    let linker = Linker::new(survey, reference, &planner.stored, &mut notes).await;
-    let mut linker =
-        linker.map_err(|error| format!("cannot read a referenced resource: {error}"))?;
+    let mut linker = Linker::new(survey, reference, &planner.stored, &mut notes).await;
 
     // Each round takes something out, so the rounds end.
     let linked = loop {
@@ -131,7 +129,8 @@ fn drop_secrets(found: &mut survey::Found) {
         let mut hidden = (*value).clone();
         HandedOut::default().hide_in_json(&mut hidden);
         let is_mask = value.as_str().is_some_and(redact::is_a_mask);
-        is_mask || hidden.to_string().contains(redact::HIDDEN)
+        let text = hidden.to_string();
+        is_mask || text.contains(redact::HIDDEN) || redact::assigns_a_secret(&text)
     };
     let fields = fields
         .flatten()

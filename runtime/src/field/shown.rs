@@ -66,9 +66,10 @@ pub(super) fn abridged(value: &Value) -> String {
 
 /// A free-form object may have a password in it, though it comes from no Secret.
 fn without_secrets(value: &Value) -> Value {
+    let hidden = |key: &String| (key.clone(), redact::HIDDEN.into());
     let entry = |(key, value): (&String, &Value)| match value {
-        Value::String(_) if spelling::may_be_secret(key) => (key.clone(), "(hidden)".into()),
-        Value::Array(_) if names_a_secret(key) => (key.clone(), "(hidden)".into()),
+        Value::String(_) if spelling::may_be_secret(key) => hidden(key),
+        Value::Array(_) if names_a_secret(key) => hidden(key),
         _ => (key.clone(), without_secrets(value)),
     };
     match value {
@@ -98,7 +99,7 @@ mod tests {
         let shown = abridged(&Shown::of(&sent).public());
         assert_eq!(
             shown,
-            r#"{"bmc":[{"host":"a","ipmi_password":"(hidden)"}]}"#
+            r#"{"bmc":[{"host":"a","ipmi_password":"[hidden]"}]}"#
         );
 
         let reply = |host: &str| json!({"bmc": [{"host": host, "ipmi_password": "******"}]});

@@ -50,7 +50,7 @@ impl Field<'_> {
         actual: &impl Serialize,
     ) -> Result<Change> {
         let values = [Shown::of(desired), Shown::of(stated), Shown::of(actual)];
-        self.follow(id, calls, values.map(|it| it.value)).await
+        self.follow(id, calls, values).await
     }
 
     /// Puts the `desired` items that the resource `id` lacks or has in another form, and removes
@@ -95,8 +95,9 @@ impl Field<'_> {
         serde_json::from_value(self.cx.fields.with_former(self.path)?).ok()
     }
 
-    async fn follow(self, id: &str, calls: Items, values: [Value; 3]) -> Result<Change> {
-        let (fields, [desired, stated, actual]) = (&self.cx.fields, &values);
+    async fn follow(self, id: &str, calls: Items, values: [Shown; 3]) -> Result<Change> {
+        let (fields, is_secret) = (&self.cx.fields, values[0].is_secret);
+        let [desired, stated, actual] = values.each_ref().map(|it| &it.value);
         let mut plan = calls.plan(self.likeness, desired, stated, actual);
         let undecided = self.spare_neighbours(id, calls, &mut plan.surplus);
         if self.stance() == Stance::Foreign || plan.is_empty() {
@@ -104,8 +105,9 @@ impl Field<'_> {
             return Ok(Change::None);
         }
         // Surplus items have IDs of the server's, which would make each try look like a new one.
-        let [missing, surplus] = [&plan.missing, &plan.surplus].map(Shown::of);
-        fields.differ_in_items(self.path, &missing, &surplus);
+        let [mut missing, going] = [&plan.missing, &plan.going(actual)].map(Shown::of);
+        missing.is_secret = is_secret;
+        fields.differ_in_items(self.path, &missing, &going);
         // Nothing uses a new resource yet, and it must not look complete while it has defaults.
         plan.removes_first |= fields.progress(self.path) == Some(Progress::Creating);
         if undecided {

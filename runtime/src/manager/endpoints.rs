@@ -52,6 +52,9 @@ impl Endpoints {
             let acceptor = acceptor.map_err(|error| Fatal::Certificate(error.to_string()))?;
             Site::SecureMetrics(metrics, acceptor, Gatekeeper::new(client.clone()))
         } else {
+            if flags.metrics_cert_path.is_some() {
+                tracing::warn!("--metrics-cert-path has no effect without --metrics-secure");
+            }
             Site::Metrics(metrics)
         };
         listen(&flags.metrics_bind_address, site).await?;

@@ -11,7 +11,8 @@ use super::readiness::{self, not_deleted};
 use super::remote::{self, Action};
 use super::status::Status;
 use super::{
-    Desired, Ending, Findings, Memory, Pass, create, obstacles, parting, recover, share, update,
+    Desired, Ending, Findings, Memory, Pass, create, obstacles, owners, parting, recover, share,
+    update,
 };
 use crate::actuator::Availability;
 use crate::adapter::Remote;
@@ -43,7 +44,10 @@ pub(super) async fn delete<'a>(
         return wait_for_finalizers(pass, desired, &ours, status, findings, turn).await;
     }
 
-    let is_bound = status.core.id.is_some() || status.core.pending_create.is_some();
+    let is_bound = status.has_resource();
+    if is_bound {
+        owners::check_unpaused(pass, desired)?;
+    }
     let adopts_by_name = pass.engine.settings.adopt_by_name && desired.adopt.is_none();
     let may_exist = is_bound || (adopts_by_name && pass.mode == Mode::Act);
     let mut fate = if is_bound { Fate::Kept } else { Fate::Gone };

@@ -87,13 +87,15 @@ pub(super) async fn compare(
     findings: &mut Findings,
 ) -> Result<()> {
     let foresight = of_update(pass, cx, desired, remote, status).await?;
-    let mismatches = foresight.mismatches.iter();
+    let is_plan = pass.mode == Mode::Plan;
+    let mismatches = foresight.mismatches.iter().filter(|_| is_plan);
     findings
         .problems
         .extend(mismatches.map(FieldChange::beyond_mending));
+    let differs = !foresight.requests.is_empty() || !(is_plan || foresight.mismatches.is_empty());
     match foresight.drift(pass.cloud()) {
         // A step may well fail at the empty reply to its write.
-        Some(drift) if !foresight.requests.is_empty() => findings.problems.push(drifted(drift)),
+        Some(drift) if differs => findings.problems.push(drifted(drift)),
         _ => findings.problems.extend(foresight.gaps.iter().cloned()),
     }
     findings.foresight = Some(foresight);

@@ -1,4 +1,5 @@
-//! Every write that a pass makes to its own object: the finalizer, the receipt and the status.
+//! Every write that a pass makes to its own object: the finalizer, the receipt, the status, and an
+//! emptied spec.
 
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use serde_json::Value;
 use super::status::Status;
 use super::{Desired, Pass, crd, report, secrets};
 use crate::cluster::{ClusterError, Record, Write};
-use crate::engine::{CreateKey, Turn};
+use crate::engine::{CreateKey, Mode, Turn};
 use crate::error::{Problem, Result};
 use crate::object::{Condition, ObjectStatus};
 use crate::stated::{Progress, Stated};
@@ -88,7 +89,7 @@ impl<'a> Ledger<'a> {
     /// status is written, and for as long as the CRD has no place for it.
     pub fn recall_stated(&mut self, pass: Pass<'_>, desired: &Desired) {
         let (status, generation) = (&mut self.draft, pass.generation());
-        if status.core.id.is_none() && status.core.pending_create.is_none() {
+        if !status.has_resource() {
             return;
         }
         let first = || {
@@ -135,6 +136,18 @@ impl<'a> Ledger<'a> {
             return Err(Problem::Stale.into());
         }
         self.record = latest;
+        Ok(())
+    }
+
+    /// Puts back the `resource` of a spec that server-side apply has emptied. The CRD takes no new
+    /// object without one, so a backup of this one could not be restored.
+    pub async fn mend_emptied_spec(&mut self, pass: Pass<'_>) -> Result<()> {
+        let is_due = pass.mode != Mode::Plan && !self.is_terminating();
+        if is_due && pass.controller.is_emptied(&self.record) {
+            let write = Write::KeepResource;
+            pass.engine.write(pass.key, &self.record, &write).await?;
+            return Err(Problem::Stale.into());
+        }
         Ok(())
     }
 

@@ -185,11 +185,21 @@ fn rest(pass: Pass<'_>, desired: &Desired, ledger: &Ledger<'_>, period: Duration
 /// Puts back what `kubectl replace` wipes, and adds what an earlier manager did not write, with no
 /// cloud call.
 async fn keep_protected(pass: Pass<'_>, desired: &Desired, ledger: &mut Ledger<'_>) -> Result<()> {
-    if ledger.stored().core.id.is_some() {
+    keep_finalizers(pass, desired, ledger).await?;
+    report::complete(pass, ledger).await
+}
+
+/// For an object that has a resource: its own finalizer, and its guards on what it refers to.
+pub(super) async fn keep_finalizers(
+    pass: Pass<'_>,
+    desired: &Desired,
+    ledger: &mut Ledger<'_>,
+) -> Result<()> {
+    if ledger.draft.has_resource() && !ledger.is_terminating() {
         ledger.add_finalizer(pass).await?;
         references::restore_guards(pass, desired).await?;
     }
-    report::complete(pass, ledger).await
+    Ok(())
 }
 
 fn retry_protecting(error: &Error, pace: &mut Pace) -> Next {

@@ -28,6 +28,7 @@ mod ledger;
 mod live;
 mod obstacles;
 mod output;
+mod owners;
 mod pace;
 mod parting;
 mod readiness;
@@ -204,9 +205,13 @@ async fn act<'a>(
     if pass.object.is_terminating() && is_released {
         return Ok(Ending::Skip(Next::WhenWoken));
     }
+    ledger.mend_emptied_spec(pass).await?;
     restore::recall(pass, &desired, ledger).await?;
     ledger.recall_stated(pass, &desired);
-    steering::check(pass, &ledger.draft)?;
+    if let Err(paused) = steering::check(pass, &ledger.draft) {
+        live::keep_finalizers(pass, &desired, ledger).await?;
+        return Err(paused);
+    }
     steering::take_request(pass, &mut ledger.draft, findings, memory).await?;
     if pass.object.is_terminating() {
         delete::delete(pass, &desired, ledger, findings, memory, turn).await

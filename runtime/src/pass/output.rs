@@ -89,7 +89,14 @@ pub(super) async fn reclaim(pass: Pass<'_>, desired: &Desired) -> Result<()> {
         return Ok(());
     };
     let secret = match pass.engine.cluster.get(&key).await {
-        Err(ClusterError::NotFound) => return Ok(()),
+        // It may be restored later, and reading it has that cause a pass.
+        Err(ClusterError::NotFound) => {
+            let watches = &pass.traces.watches;
+            return watches
+                .read(pass.key.kind, key.kind, &key.name)
+                .await
+                .map(drop);
+        }
         found => found?,
     };
     let stamp = pass.key.kind.annotation_in(&secret.metadata, STAMP);

@@ -14,8 +14,7 @@ pub(super) async fn recall(
     desired: &Desired,
     ledger: &mut Ledger<'_>,
 ) -> Result<()> {
-    let core = &ledger.draft.core;
-    if core.id.is_some() || core.pending_create.is_some() {
+    if ledger.draft.has_resource() {
         if is_restored(pass) {
             ledger.recall_stated(pass, desired);
             ledger
@@ -62,8 +61,9 @@ pub(super) async fn recall(
         _ if is_going => return Ok(()),
         (Some(holder), false) => format!("{holder} has it now. Remove the annotation"),
         (None, true) => format!(
-            "that was in namespace {namespace}, so this may be a copy. Change the namespace in the \
-             annotation to take the resource, or remove the annotation"
+            "that was in namespace {namespace}, so this may be a copy of an object that this \
+             manager does not see. Only if that one is gone, change the namespace in the \
+             annotation to take the resource. Or remove the annotation"
         ),
     };
     Err(Problem::Failed(format!(

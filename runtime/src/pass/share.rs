@@ -1,10 +1,10 @@
 //! Lets several objects stand for one resource, for a kind that allows it.
 //!
 //! They answer for it together: the last to go deletes it. If none of them made it, it is
-//! borrowed, and stays.
+//! borrowed, and stays, unless it was asked for by an owner whose own resource is being deleted.
 
 use super::status::Status;
-use super::{Desired, Pass, crd, references, rivals};
+use super::{Desired, Pass, crd, owners, references, rivals};
 use crate::adapter::Remote;
 use crate::context::Context;
 use crate::engine::Stake;
@@ -55,7 +55,8 @@ pub(super) fn is_still_wanted(pass: Pass<'_>, desired: &Desired, status: &Status
         .as_deref()
         .filter(|_| pass.controller.is_shared);
     let has_heir = |id| holders(pass, desired, id).iter().any(|it| !it.is_going);
-    status.added.borrowed || id.is_some_and(has_heir)
+    let is_lent = status.added.borrowed && !owners::is_one_deleting(pass, desired);
+    is_lent || id.is_some_and(has_heir)
 }
 
 /// One ID may serve for several resources, as a port does for the subnets that share it. So the

@@ -129,6 +129,11 @@ impl Status {
         self.core.id.take()
     }
 
+    /// Whether it names a resource, or a create that may have made one.
+    pub fn has_resource(&self) -> bool {
+        self.core.id.is_some() || self.core.pending_create.is_some()
+    }
+
     /// Whether the resource that it names has been seen gone.
     pub fn is_gone(&self) -> bool {
         self.added.stated.as_ref().is_some_and(|it| it.is_gone)

@@ -55,11 +55,10 @@ pub(super) fn mode(usual: Mode, key: &Key, object: &Record) -> Mode {
 /// Fails if the object is paused, or is being deleted while it is only observed.
 pub(super) fn check(pass: Pass<'_>, status: &Status) -> Result<()> {
     let wish = Wish::of(pass.key, pass.object);
-    let has_resource = status.core.id.is_some() || status.core.pending_create.is_some();
     let is_going = pass.object.is_terminating();
     let cause = match wish {
         Some(wish @ (Wish::Paused | Wish::Unknown(_))) => wish.explain(pass.key),
-        _ if !is_going || !has_resource || pass.mode == Mode::Act => return Ok(()),
+        _ if !is_going || !status.has_resource() || pass.mode == Mode::Act => return Ok(()),
         Some(wish) => wish.explain(pass.key),
         None => "Only observed, by the manager's --observe".to_owned(),
     };

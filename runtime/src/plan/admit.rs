@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use http::header::CONTENT_TYPE;
-use kube::core::Status;
+use kube::core::{ObjectMeta, Status};
 use parking_lot::Mutex;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::manifests::Manifest;
@@ -35,6 +36,8 @@ pub(super) enum Admission {
 pub(super) struct Admitter {
     client: kube::Client,
     known: Mutex<HashMap<Value, Admission>>,
+    /// The kinds that the API server has for each `apiVersion`.
+    served: tokio::sync::Mutex<HashMap<String, Vec<String>>>,
 }
 
 impl Admission {
@@ -46,8 +49,32 @@ impl Admission {
 
 impl Admitter {
     pub fn new(client: kube::Client) -> Self {
-        let known = Mutex::default();
-        Self { client, known }
+        Self {
+            client,
+            known: Mutex::default(),
+            served: Default::default(),
+        }
+    }
+
+    /// A refusal for a mistake in `apiVersion`, `kind` or `metadata`, which a dry run is not sent.
+    pub async fn check_envelope(&self, manifest: &Manifest) -> Result<Option<Admission>, String> {
+        let (version, kind) = (manifest.api_version(), &manifest.kind);
+        let mut served = self.served.lock().await;
+        if !served.contains_key(version) {
+            let kinds = match self.client.list_api_group_resources(version).await {
+                Ok(list) => Vec::from_iter(list.resources.into_iter().map(|it| it.kind)),
+                Err(kube::Error::Api(status)) if status.code == 404 => Vec::new(),
+                Err(error) => {
+                    return Err(format!("cannot ask for the kinds of {version}: {error}"));
+                }
+            };
+            served.insert(version.to_owned(), kinds);
+        }
+        let mistake = match served[version].contains(kind) {
+            true => mistake_in(&manifest.object["metadata"]),
+            false => Some(format!("the API server has no kind {kind} in {version}")),
+        };
+        Ok(mistake.map(Admission::refused))
     }
 
     /// `stored` is the object that the cluster has under that name.
@@ -120,6 +147,17 @@ impl Admitter {
             Err(error) => Err(failed(&error)),
         }
     }
+}
+
+fn mistake_in(metadata: &Value) -> Option<String> {
+    let known = match ObjectMeta::deserialize(metadata) {
+        Ok(known) => json!(known),
+        Err(error) => return Some(format!("its metadata is invalid: {error}")),
+    };
+    let mut fields = metadata.as_object()?.iter();
+    let (field, _) =
+        fields.find(|(field, value)| known.get(field).is_none() && !value.is_null())?;
+    Some(format!("there is no field metadata.{field}"))
 }
 
 /// What an apply sends of a manifest, which may have been copied from a cluster.

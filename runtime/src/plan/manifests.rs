@@ -27,6 +27,9 @@ impl Manifest {
             found.filter(|it| !it.is_empty()).ok_or_else(missing)
         };
         let group = text("/apiVersion")?.rsplit_once('/').unwrap_or_default().0;
+        if group == "kustomize.config.k8s.io" {
+            return Err("it is for kustomize. Pipe `kubectl kustomize` into `-f -`".to_owned());
+        }
         Ok(Self {
             group: group.to_owned(),
             kind: text("/kind")?.to_owned(),
@@ -34,20 +37,31 @@ impl Manifest {
             object,
         })
     }
+
+    pub fn api_version(&self) -> &str {
+        self.object["apiVersion"].as_str().unwrap_or_default()
+    }
+
+    pub fn namespace(&self) -> Option<&str> {
+        let namespace = self.object["metadata"]["namespace"].as_str();
+        namespace.filter(|it| !it.is_empty())
+    }
 }
 
-/// The objects for `namespace` in `paths`: files, folders of them, and `-` for standard input.
+/// The objects in `paths`: files, folders of them, and `-` for standard input. Those that name no
+/// namespace are for `namespace`.
 pub(crate) fn read(paths: &[PathBuf], namespace: &str) -> Result<Vec<Manifest>, String> {
     let (mut all, mut seen) = (Vec::new(), HashSet::new());
     for path in paths {
         let failed = |path: &Path, cause: String| format!("{}: {cause}", path.display());
         for file in files(path).map_err(|error| failed(path, error.to_string()))? {
-            let manifests = text(&file).and_then(|text| parse(&text, namespace));
+            let manifests = text(&file).and_then(|text| parse(&text));
             for manifest in manifests.map_err(|cause| failed(&file, cause))? {
                 let Manifest {
                     group, kind, name, ..
                 } = &manifest;
-                if !seen.insert([group, kind, name].map(String::clone)) {
+                let namespace = manifest.namespace().unwrap_or(namespace);
+                if !seen.insert([group, kind, name, namespace].map(str::to_owned)) {
                     return Err(failed(&file, format!("{kind}/{name} is there twice")));
                 }
                 all.push(manifest);
@@ -88,7 +102,7 @@ fn text(path: &Path) -> Result<String, String> {
     }
 }
 
-fn parse(text: &str, namespace: &str) -> Result<Vec<Manifest>, String> {
+fn parse(text: &str) -> Result<Vec<Manifest>, String> {
     // The file's size is the limit on its objects. A snippet could show a line of a Secret.
     let options = serde_saphyr::options! {
         budget: None,
@@ -108,15 +122,7 @@ fn parse(text: &str, namespace: &str) -> Result<Vec<Manifest>, String> {
     });
     let objects = objects.filter(|it| !it.is_null());
     let checked = |(number, object): (usize, Value)| {
-        let manifest =
-            Manifest::new(object).map_err(|cause| format!("object {number}: {cause}"))?;
-        match manifest.object["metadata"]["namespace"].as_str() {
-            Some(other) if !other.is_empty() && other != namespace => Err(format!(
-                "{}/{} is for the namespace {other}, and --namespace is {namespace}",
-                manifest.kind, manifest.name
-            )),
-            _ => Ok(manifest),
-        }
+        Manifest::new(object).map_err(|cause| format!("object {number}: {cause}"))
     };
     (1..).zip(objects).map(checked).collect()
 }
@@ -129,7 +135,7 @@ mod tests {
 
     fn names(text: &str) -> Result<Vec<String>, String> {
         let name = |it: Manifest| format!("{} {}/{}", it.group, it.kind, it.name);
-        Ok(parse(text, "ours")?.into_iter().map(name).collect())
+        Ok(parse(text)?.into_iter().map(name).collect())
     }
 
     #[test]
@@ -160,8 +166,8 @@ mod tests {
     fn a_mistake_is_named_without_quoting_the_file() {
         for (text, expected) in [
             (
-                format!("{NETWORK}  namespace: theirs\n"),
-                "for the namespace theirs",
+                "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization".to_owned(),
+                "kubectl kustomize",
             ),
             (
                 format!("{NETWORK}---\nkind: Secret\n"),

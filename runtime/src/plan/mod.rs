@@ -134,9 +134,25 @@ impl Planner {
 
     async fn admit(&self, manifest: &Manifest) -> Result<Admission, String> {
         let is_it = |kind: &KindName| kind.kind == manifest.kind && kind.group == manifest.group;
+        let is_ours = |kind: &KindName| kind.group == manifest.group && !kind.holds_data();
+        if self.kinds.iter().any(is_ours)
+            && let Some(refusal) = self.admitter.check_envelope(manifest).await?
+        {
+            return Ok(refusal);
+        }
         let Some(kind) = self.kinds.iter().copied().find(is_it) else {
             return Ok(Admission::Foreign);
         };
+        match manifest.namespace().filter(|it| **it != *self.namespace) {
+            Some(_) if kind.holds_data() => return Ok(Admission::Foreign),
+            Some(other) => {
+                return Err(format!(
+                    "{}/{} is for the namespace {other}, and --namespace is {}",
+                    manifest.kind, manifest.name, self.namespace
+                ));
+            }
+            None => {}
+        }
         let key = Key {
             kind,
             namespace: self.namespace.clone(),
@@ -227,14 +243,15 @@ impl Planner {
             let note = format!("{}, unless applying removes that", wish.explain(key));
             forecast.notes.push(note);
         }
-        if forecast.action == Action::Create {
-            let status = available(&self.engine, key.kind, &after, &made_up_id(index));
-            drop(
-                self.engine
-                    .write(key, &after, &Write::Status(&status))
-                    .await,
-            );
-        }
+        // Its referrers are planned for the time when its own requests have been carried out.
+        let mut status = match forecast.action {
+            Action::Create => available(&self.engine, key.kind, &after, &made_up_id(index)),
+            Action::Change => after.status().unwrap_or_default(),
+            _ => return forecast,
+        };
+        status["conditions"] = json!([is_available(&self.engine, &after)]);
+        let write = Write::Status(&status);
+        drop(self.engine.write(key, &after, &write).await);
         forecast
     }
 
@@ -285,10 +302,13 @@ fn available(engine: &Engine, kind: KindName, object: &Record, id: &str) -> Valu
     for field in engine.wanted_of(kind) {
         FieldPath::new(field).put(&mut resource, id.into());
     }
-    let condition = json!({
+    json!({"id": id, "resource": resource, "conditions": [is_available(engine, object)]})
+}
+
+fn is_available(engine: &Engine, object: &Record) -> Value {
+    json!({
         "type": "Available", "status": "True", "reason": "Success", "message": "",
         "observedGeneration": object.metadata.generation,
         "lastTransitionTime": engine.cluster.now(),
-    });
-    json!({"id": id, "resource": resource, "conditions": [condition]})
+    })
 }

@@ -121,7 +121,10 @@ impl Cluster for Sandbox {
                 finalizers.push((*finalizer).to_owned());
             }
             Write::Status(status) => record = record.with_status(|it| it.clone_from(status)),
-            Write::Annotate { .. } | Write::KeepFinalizers(_) | Write::ForgetResource => {}
+            Write::Annotate { .. }
+            | Write::KeepResource
+            | Write::KeepFinalizers(_)
+            | Write::ForgetResource => {}
         }
         Ok(record)
     }

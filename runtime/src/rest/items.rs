@@ -48,6 +48,22 @@ impl ItemPlan {
     pub(crate) fn is_empty(&self) -> bool {
         self.surplus.is_empty() && self.missing.is_empty()
     }
+
+    /// What goes of `actual`. Of a map, that is each entry that is removed or replaced.
+    pub(crate) fn going(&self, actual: &Value) -> Vec<Value> {
+        let Some(entries) = actual.as_object() else {
+            return self.surplus.clone();
+        };
+        let replaced = self.missing.iter().filter_map(Value::as_object);
+        let replaced = replaced.flat_map(Map::keys).map(String::as_str);
+        let keys = self
+            .surplus
+            .iter()
+            .filter_map(Value::as_str)
+            .chain(replaced);
+        keys.filter_map(|key| Some(json!({ key: entries.get(key)? })))
+            .collect()
+    }
 }
 
 impl Items {
@@ -334,6 +350,13 @@ mod tests {
             actual.clone(),
         );
         assert_eq!(found, json!({"remove": ["c"], "add": [{"b": "2"}]}));
+        let edit = RULES.plan(
+            Likeness::USUAL,
+            &json!({"a": "1", "b": "2"}),
+            &Value::Null,
+            &actual,
+        );
+        assert_eq!(edit.going(&actual), [json!({"c": "3"}), json!({"b": "1"})]);
         let cleared = plan(RULES, Value::Null, Value::Null, actual);
         assert_eq!(cleared, json!({"remove": ["a", "b", "c"], "add": []}));
     }

@@ -125,7 +125,14 @@ impl FakeCluster {
             "annotations": backup["metadata"]["annotations"],
             "finalizers": backup["metadata"]["finalizers"],
         });
-        state.commit(key, json!({"metadata": metadata, "spec": backup["spec"]}));
+        let mut object = json!({"metadata": metadata});
+        for field in ["spec", "data"]
+            .into_iter()
+            .filter(|it| !backup[it].is_null())
+        {
+            object[field] = backup[field].clone();
+        }
+        state.commit(key, object);
     }
 
     /// Deletes an object that has no spec.
@@ -299,6 +306,7 @@ impl Cluster for FakeCluster {
                 all.extend(value.map(|value| ((*name).to_owned(), value.to_owned())));
                 object["metadata"]["annotations"] = json!(all);
             }
+            Write::KeepResource => object["spec"]["resource"] = json!({}),
             Write::KeepFinalizers(kept) => object["metadata"]["finalizers"] = json!(kept),
             Write::Status(status) => {
                 object["status"] = json!(status);

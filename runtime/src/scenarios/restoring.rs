@@ -136,6 +136,19 @@ async fn an_import_keeps_its_resource_though_its_filter_now_finds_two() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_spec_that_an_apply_has_emptied_is_backed_up_with_a_resource() {
+    let world = World::new();
+    world.settled("w", json!({"colour": "red"})).await;
+    world.apply(
+        &widget("w"),
+        json!({"managementPolicy": "managed", "resource": null}),
+    );
+    wait(5).await;
+    world.assert_settled("w");
+    assert_eq!(world.back_up(&widget("w"))["spec"]["resource"], json!({}));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_lost_receipt_is_written_again_and_a_garbled_one_creates_nothing() {
     let world = World::new();
     world.settled("w", json!({})).await;

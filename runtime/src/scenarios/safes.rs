@@ -184,6 +184,23 @@ async fn the_output_secret_follows_reads_and_keeps_what_they_lack_or_mask() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_output_secret_that_is_restored_late_gets_its_owner_back() {
+    let (world, safe, out) = (World::new(), key(SAFE, "a"), key(KindName::SECRET, "out"));
+    world.apply(&safe, json!({"resource": {"outputSecretRef": "out"}}));
+    wait(1).await;
+    let [backup, secret] = [&safe, &out].map(|it| world.cluster.object(it).unwrap());
+    world.cluster.lose(&safe);
+    world.cluster.delete_now(&out);
+    world.cluster.restore(&safe, &backup);
+    wait(60).await;
+    world.cluster.restore(&out, &secret);
+    wait(1).await;
+    let [safe, secret] =
+        [&safe, &out].map(|it| world.cluster.object(it).unwrap()["metadata"].take());
+    assert_eq!(secret["ownerReferences"][0]["uid"], safe["uid"]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn no_secret_reaches_the_status_an_event_or_the_log() {
     let log = Log::default();
     let writer = log.clone();

@@ -65,6 +65,35 @@ async fn a_delete_waits_while_the_object_is_paused_or_observed() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_paused_object_gets_its_finalizer_back_after_a_replace() {
+    let world = World::new();
+    world.settled("w", json!({})).await;
+    world.steer(&widget("w"), "reconcile", "paused");
+    wait(1).await;
+    world
+        .cluster
+        .set_metadata(&widget("w"), "finalizers", json!([]));
+    wait(1).await;
+    world.cluster.remove(&widget("w"));
+    wait(60).await;
+    world.assert_progressing("w", "False Paused", "The delete waits");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_observed_object_that_differs_in_an_immutable_field_has_drifted() {
+    let (world, object) = (World::new(), key(CRATE, "c"));
+    world.settle_crate(json!({"size": 1})).await;
+    world.steer(&object, "reconcile", "observe");
+    world.cloud.set(&world.crate_id(), "size", 2);
+    wait(600).await;
+    let said = world.crate_says();
+    assert!(
+        said.starts_with("False Drifted") && said.contains("differs in size"),
+        "{said}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_observed_object_names_what_differs_and_mends_it_only_afterwards() {
     let (world, object) = (World::new(), key(CRATE, "c"));
     let spec = json!({"note": "ours", "size": 1, "tags": ["t"], "slats": [{"port": 22}]});

@@ -6,13 +6,13 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Fixed,
-    Mirror, Polling, Result, Search, Service, TagMatch,
+    Actuator, Availability, Collection, Context, Dependency, Draft, ErrorClass, ErrorRule, Export,
+    Fixed, Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_LISTENER, FILTER_LOAD_BALANCER, LISTENER, LOAD_BALANCER};
 use super::types::{PoolFilter, PoolKind, PoolResourceSpec, PoolResourceStatus};
-use super::wire;
+use super::{builtin, wire};
 
 const API: Service = Service {
     name: "load-balancer",
@@ -197,6 +197,10 @@ impl Actuator for PoolActuator {
             .check_tags(TagMatch::Any, &filter.tags_any)
             .check_tags(TagMatch::NotAll, &filter.not_tags)
             .check_tags(TagMatch::NotAny, &filter.not_tags_any))
+    }
+
+    async fn export(cx: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+        builtin::export(cx, remote, draft).await
     }
 
     // Report

@@ -66,6 +66,20 @@ fn a_plan_tells_what_is_created_changed_left_and_refused() {
         assert_eq!(actions, ["unknown", "refuse", "unknown", "change", "refuse", "skip"]);
         assert!(objects[4]["notes"].to_string().contains("dnsDomain is immutable"), "{objects}");
         assert_eq!(json.status, 2);
+
+        for (pointer, value, said) in [
+            ("/kind", json!("Netwrok"), "no kind Netwrok"),
+            ("/apiVersion", json!("openstack.k-orc.cloud/v9"), "no kind Network in"),
+            ("/metadata", json!({"name": "same", "lables": {"a": "b"}}), "metadata.lables"),
+            ("/metadata", json!({"name": "same", "namespace": "x"}), "for the namespace x"),
+        ] {
+            let mut mistaken = manifest("Network", "same", json!({"resource": {}}));
+            *mistaken.pointer_mut(pointer).unwrap() = value;
+            let ended = plan(w, "text", &[mistaken]).await;
+            assert!(ended.status == 2 && format!("{ended:?}").contains(said), "{ended:?}");
+        }
+        manifests[5]["metadata"]["namespace"] = "other".into();
+        assert_eq!(plan(w, "text", &manifests[5..]).await.status, 0);
     });
 }
 

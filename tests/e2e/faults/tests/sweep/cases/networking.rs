@@ -139,6 +139,35 @@ fn an_interface_stays_until_the_last_object_that_names_it_goes() {
 }
 
 #[test]
+fn a_subnets_own_interface_waits_with_it_and_goes_with_it_whoever_made_it() {
+    case(async |stage| {
+        let subnet = stage.create_subnet().await;
+        let router = stage.create("Router", "router", json!({})).await.id();
+        let call = format!("PUT routers/{router}/add_router_interface");
+        let joining = json!({"subnet_id": subnet.id()});
+        let interface = stage.stranger("network").call(&call, joining).await.ok();
+        let port = format!("ports/{}", interface["port_id"].as_str().expect("an ID"));
+        let mut manifest = stage.lose(kind("Subnet"), "subnet").await;
+        manifest["spec"]["resource"]["routerRef"] = "router".into();
+        stage.apply(&manifest).await.ok();
+        stage.settled("Subnet", "subnet").await;
+
+        let annotate = async |value: Value| {
+            let annotations = json!({format!("{}/reconcile", kind("Subnet").group): value});
+            let patch = json!({"metadata": {"annotations": annotations}});
+            stage.kube.patch(kind("Subnet"), "subnet", patch).await;
+        };
+        annotate("paused".into()).await;
+        stage.kube.delete(kind("Subnet"), "subnet").await;
+        stage.kube.says(kind("RouterInterface"), "subnet-subnet", "Waiting for its owner").await;
+        assert_eq!(stage.look("network", &port).await.status, 200);
+        annotate(Value::Null).await;
+        stage.kube.gone(kind("Subnet"), "subnet").await;
+        assert_eq!(stage.look("network", &port).await.status, 404);
+    });
+}
+
+#[test]
 fn what_is_taken_out_of_a_ports_spec_is_undone() {
     case(async |stage| {
         stage.create("Network", "net", json!({})).await;

@@ -64,6 +64,10 @@ async fn round_trip(stage: &Stage) {
     let mut group = named(&manifests, "SecurityGroup", "web").clone();
     let rule = json!({"direction": "ingress", "ethertype": "IPv4", "protocol": "udp", "portRange": {"min": 53, "max": 53}});
     group["spec"]["resource"]["rules"][0] = rule;
+    // The group is not Available until it has the rule, which must not hide its referrers' plans.
+    let port = manifests.iter().find(|it| it["spec"]["resource"]["securityGroupRefs"][0] == "web");
+    let plan = stage.plan(&[group.clone(), port.expect("a port in it").clone()]).await;
+    assert_eq!(plan.status, 1, "{}", plan.stdout);
     stage.assert_sends_as_planned(&group, "rules").await;
 }
 
@@ -91,6 +95,8 @@ fn check_export(manifests: &[Value], exported: &Ended) {
     let server = &named(manifests, "Server", "db")["spec"]["resource"];
     assert_eq!(server["bootVolume"], json!({"volumeRef": "root"}));
     assert_eq!(server["volumes"], json!([{"volumeRef": "data"}]));
+    let listener = |pool| &named(manifests, "Pool", pool)["spec"]["resource"]["listenerRef"];
+    assert_eq!([listener("http"), listener("api")], [&json!("http"), &Value::Null]);
     assert_eq!(server["flavorRef"], "m1-tiny");
     assert!(!exported.stdout.contains("hunter2") && !exported.stderr.contains("hunter2"));
     for said in ["metadata is not stated", "Server/old: imageRef is not known", "Left out"] {
