@@ -33,7 +33,11 @@ pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
         let gap = if words.len() > 1 { " \\\n  " } else { " " };
         lines.push(format!("rejected {}{gap}{}", quoted(&spec.to_string()), words.join(gap)));
     };
-    rejected(&json!({ "resource": null }), &["resource must be specified when policy is managed"]);
+    // Where server-side apply may empty it, only a new object needs one.
+    if crd::emptying(kind).is_none() {
+        let message = "resource must be specified when policy is managed";
+        rejected(&json!({ "resource": null }), &[message]);
+    }
     rejected(
         &json!({ "import": {} }),
         &[

@@ -10,7 +10,6 @@ commands:
         case $said in *"$message"*) ;; *) echo "expected '$message' in: $said"; exit 1 ;; esac
       done
     }
-    rejected '{"resource":null}' 'resource must be specified when policy is managed'
     rejected '{"import":{}}' \
       'should have at least 1 properties' \
       'import may not be specified when policy is managed'
