@@ -1,7 +1,7 @@
 """client.py FILE: run each line of FILE with the `openstack` client, in one process, and stop at a failure.
 
-`NAME = COMMAND` keeps the ID that the command prints, for `$NAME` in later lines. `until TEXT COMMAND` repeats a command
-until it prints that text. `$FILE` is the file itself.
+`NAME = COMMAND` keeps the ID that the command prints, for `$NAME` in later lines. `until TEXT COMMAND` repeats a
+command until it prints that text. `$FILE` is the file itself.
 """
 
 import contextlib

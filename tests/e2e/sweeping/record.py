@@ -10,8 +10,8 @@ from kinds import UNSERVED, Json, Kind, load
 PAGE = """# Kinds
 
 `--preset all` has {total} kinds. {verified} are **verified**: all their generated kuttl cases and the convergence,
-neighbour, values and takeover checks passed against the real servers of [the lab](../tests/e2e/lab/README.md). The others are
-only **compiled**: their Rust tests pass and an API server accepts their CRDs.
+neighbour, values and takeover checks passed against the real servers of [the lab](../tests/e2e/lab/README.md).
+The others are only **compiled**: their Rust tests pass and an API server accepts their CRDs.
 `orc-scaffold explain KIND` shows a kind's fields.
 
 `tests/e2e/sweep --record` writes this page; [testing.md](testing.md#the-sweep) describes it.
