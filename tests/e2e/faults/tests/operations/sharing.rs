@@ -49,7 +49,8 @@ fn managers_split_by_kind_build_and_tear_down_one_chain() {
         w.kube.create(Network, "net", json!({})).await;
         let networks = w.manager(&["--controllers=Network"]).await;
         w.kube.settled(Network, "net").await;
-        assert!(w.kube.get(Subnet, "sub").await.unwrap()["status"].is_null());
+        let unserved = w.kube.get(Subnet, "sub").await.unwrap();
+        assert_eq!(unserved["status"], json!({"observedGeneration": -1}));
 
         let subnets = w.manager(&["--controllers=Subnet"]).await;
         w.kube.settled(Subnet, "sub").await;

@@ -47,7 +47,8 @@ fn sigterm_lets_a_create_finish_and_starts_no_other() {
         let begun = w.kube.get(Network, "begun").await.unwrap();
         assert!(w.cloud.get(Network, &begun.id()).await.is_some());
         assert!(begun["status"]["pendingCreate"].is_null());
-        assert!(w.kube.get(Network, "late").await.unwrap()["status"].is_null());
+        let late = w.kube.get(Network, "late").await.unwrap();
+        assert_eq!(late["status"], json!({"observedGeneration": -1}));
         assert_eq!(names_in_cloud(w, Network).await, ["begun"]);
     });
 }
