@@ -66,15 +66,14 @@ impl Controller {
 
     /// An object's spec, in the standard envelope and with today's names.
     pub(crate) fn spec(&self, record: &Record) -> serde_json::Result<Value> {
-        let mut spec = self.envelope.standardize(record.spec()?);
-        Renamed::in_spec(self.renamed, &mut spec);
-        Ok(spec)
+        Ok(self.standardize(record.spec()?))
     }
 
-    /// Whether a managed object has lost its `spec.resource` to server-side apply.
-    pub(crate) fn is_emptied(&self, record: &Record) -> bool {
-        let spec = record.spec();
-        spec.is_ok_and(|spec| self.envelope.is_emptied(&spec))
+    /// [`Self::spec`] of one that has been read as it is stored.
+    pub(crate) fn standardize(&self, stored: Value) -> Value {
+        let mut spec = self.envelope.standardize(stored);
+        Renamed::in_spec(self.renamed, &mut spec);
+        spec
     }
 
     /// The ID of an object's resource, which some kinds have only in `status.resource`.

@@ -246,6 +246,10 @@ fn patch(key: &Key, base: &Record, write: &Write<'_>) -> (PatchParams, Patch<Val
     let (uid, version) = (&base.metadata.uid, &base.metadata.resource_version);
     let (api_version, kind) = (key.kind.api_version(), key.kind.kind);
     let name = &*key.name;
+    let written_as = |suffix: &str| PatchParams {
+        field_manager: Some(key.kind.field_manager() + suffix),
+        ..PatchParams::default()
+    };
     match write {
         Write::AddFinalizer { finalizer, manager } => {
             // With the UID, an apply cannot bring a deleted object back.
@@ -255,19 +259,11 @@ fn patch(key: &Key, base: &Record, write: &Write<'_>) -> (PatchParams, Patch<Val
         }
         Write::Annotate { name, value } => {
             let object = json!({"metadata": {"uid": uid, "annotations": {*name: value}}});
-            let params = PatchParams {
-                field_manager: Some(key.kind.field_manager() + "/annotation"),
-                ..PatchParams::default()
-            };
-            (params, Patch::Merge(object))
+            (written_as("/annotation"), Patch::Merge(object))
         }
         Write::KeepResource => {
             let object = json!({"metadata": {"uid": uid}, "spec": {"resource": {}}});
-            let params = PatchParams {
-                field_manager: Some(key.kind.field_manager() + "/spec"),
-                ..PatchParams::default()
-            };
-            (params, Patch::Merge(object))
+            (written_as("/spec"), Patch::Merge(object))
         }
         Write::KeepFinalizers(kept) => {
             let object = json!({"metadata": {"resourceVersion": version, "finalizers": kept}});

@@ -310,13 +310,10 @@ impl<'a> Survey<'a> {
             });
         }
         // Some APIs say so that a resource refers to nothing.
-        for path in controller
-            .dependencies
-            .iter()
-            .map(|it| FieldPath::new(it.path))
-        {
-            if path.get(&draft.resource).is_some_and(|id| id == "") {
-                path.remove(&mut draft.resource);
+        for dependency in controller.dependencies {
+            let id = FieldPath::new(dependency.path).get(&draft.resource);
+            if id.is_some_and(|id| id == "") {
+                draft.forget(dependency);
             }
         }
         for parent in parents_of(controller) {

@@ -87,12 +87,14 @@ pub(super) async fn compare(
     findings: &mut Findings,
 ) -> Result<()> {
     let foresight = of_update(pass, cx, desired, remote, status).await?;
-    let is_plan = pass.mode == Mode::Plan;
-    let mismatches = foresight.mismatches.iter().filter(|_| is_plan);
-    findings
-        .problems
-        .extend(mismatches.map(FieldChange::beyond_mending));
-    let differs = !foresight.requests.is_empty() || !(is_plan || foresight.mismatches.is_empty());
+    let mut differs = !foresight.requests.is_empty();
+    // What no update can mend is a problem for a plan, and only drift for an observer.
+    if pass.mode == Mode::Plan {
+        let mismatches = foresight.mismatches.iter().map(FieldChange::beyond_mending);
+        findings.problems.extend(mismatches);
+    } else {
+        differs |= !foresight.mismatches.is_empty();
+    }
     match foresight.drift(pass.cloud()) {
         // A step may well fail at the empty reply to its write.
         Some(drift) if differs => findings.problems.push(drifted(drift)),

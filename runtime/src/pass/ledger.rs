@@ -141,9 +141,8 @@ impl<'a> Ledger<'a> {
 
     /// Puts back the `resource` of a spec that server-side apply has emptied. The CRD takes no new
     /// object without one, so a backup of this one could not be restored.
-    pub async fn mend_emptied_spec(&mut self, pass: Pass<'_>) -> Result<()> {
-        let is_due = pass.mode != Mode::Plan && !self.is_terminating();
-        if is_due && pass.controller.is_emptied(&self.record) {
+    pub async fn mend_emptied_spec(&self, pass: Pass<'_>, desired: &Desired) -> Result<()> {
+        if desired.is_emptied && pass.mode != Mode::Plan && !self.is_terminating() {
             let write = Write::KeepResource;
             pass.engine.write(pass.key, &self.record, &write).await?;
             return Err(Problem::Stale.into());

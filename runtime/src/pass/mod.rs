@@ -125,6 +125,8 @@ struct Desired {
     envelope: ObjectSpec<Value, Value>,
     options: MoreOptions,
     adopt: Option<Adopt>,
+    /// The stored spec has lost its `resource` to server-side apply. `json` has an empty one.
+    is_emptied: bool,
 }
 
 /// How a pass ends, if nothing cuts it short.
@@ -205,7 +207,7 @@ async fn act<'a>(
     if pass.object.is_terminating() && is_released {
         return Ok(Ending::Skip(Next::WhenWoken));
     }
-    ledger.mend_emptied_spec(pass).await?;
+    ledger.mend_emptied_spec(pass, &desired).await?;
     restore::recall(pass, &desired, ledger).await?;
     ledger.recall_stated(pass, &desired);
     if let Err(paused) = steering::check(pass, &ledger.draft) {
@@ -311,7 +313,9 @@ impl Memory {
 
 impl Desired {
     fn read(controller: &Controller, record: &Record) -> serde_json::Result<Self> {
-        let json = controller.spec(record)?;
+        let stored = record.spec()?;
+        let is_emptied = controller.envelope.is_emptied(&stored);
+        let json = controller.standardize(stored);
         let envelope = ObjectSpec::deserialize(&json)?;
         let options = Option::deserialize(&json["managedOptions"])?.unwrap_or_default();
         let adopt = Option::deserialize(&json["adopt"])?;
@@ -320,6 +324,7 @@ impl Desired {
             envelope,
             options,
             adopt,
+            is_emptied,
         })
     }
 

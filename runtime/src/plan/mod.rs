@@ -178,7 +178,8 @@ impl Planner {
             .as_str()
             .or(spec["adopt"]["id"].as_str());
         let id = id.map_or_else(|| made_up_id(index), str::to_owned);
-        record.with_status(|status| *status = available(&self.engine, key.kind, &record, &id))
+        let made_up = made_up_status(&self.engine, key.kind, &id);
+        record.with_status(|status| *status = available(&self.engine, &record, made_up))
     }
 
     fn load(&self, objects: HashMap<Key, Record>) {
@@ -244,13 +245,12 @@ impl Planner {
             forecast.notes.push(note);
         }
         // Its referrers are planned for the time when its own requests have been carried out.
-        let mut status = match forecast.action {
-            Action::Create => available(&self.engine, key.kind, &after, &made_up_id(index)),
+        let status = match forecast.action {
+            Action::Create => made_up_status(&self.engine, key.kind, &made_up_id(index)),
             Action::Change => after.status().unwrap_or_default(),
             _ => return forecast,
         };
-        status["conditions"] = json!([is_available(&self.engine, &after)]);
-        let write = Write::Status(&status);
+        let write = Write::Status(&available(&self.engine, &after, status));
         drop(self.engine.write(key, &after, &write).await);
         forecast
     }
@@ -297,18 +297,20 @@ fn made_up_id(index: usize) -> String {
 }
 
 /// The status with which an object has `id` for all that its referrers may want of it.
-fn available(engine: &Engine, kind: KindName, object: &Record, id: &str) -> Value {
+fn made_up_status(engine: &Engine, kind: KindName, id: &str) -> Value {
     let mut resource = json!({});
     for field in engine.wanted_of(kind) {
         FieldPath::new(field).put(&mut resource, id.into());
     }
-    json!({"id": id, "resource": resource, "conditions": [is_available(engine, object)]})
+    json!({"id": id, "resource": resource})
 }
 
-fn is_available(engine: &Engine, object: &Record) -> Value {
-    json!({
+/// `status` with the one condition that `object` is Available.
+fn available(engine: &Engine, object: &Record, mut status: Value) -> Value {
+    status["conditions"] = json!([{
         "type": "Available", "status": "True", "reason": "Success", "message": "",
         "observedGeneration": object.metadata.generation,
         "lastTransitionTime": engine.cluster.now(),
-    })
+    }]);
+    status
 }
