@@ -123,6 +123,15 @@ struct ServiceFile {
     presets: IndexMap<String, PresetDependencies>,
 }
 
+/// A file in a service's folder, with the kinds of one topic.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TopicFile {
+    kinds: IndexMap<String, KindSettings>,
+    #[serde(default)]
+    presets: IndexMap<String, PresetDependencies>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct ServiceTable {
@@ -210,8 +219,14 @@ impl Service {
     }
 
     fn load(name: &str) -> Self {
-        let ServiceFile { mut service, defaults, kinds, mut presets } =
+        let ServiceFile { mut service, defaults, mut kinds, mut presets } =
             corrections(&format!("{name}.toml"));
+        let topics = CORRECTIONS.get_dir(name).into_iter().flat_map(Dir::files);
+        for path in topics.filter_map(|file| file.path().to_str()) {
+            let topic: TopicFile = corrections(path);
+            kinds.extend(topic.kinds);
+            presets.extend(topic.presets);
+        }
         let entries = kinds.into_iter().map(|(kind, settings)| Entry {
             alias: service.local_names.swap_remove(&kind),
             former: None,
