@@ -54,6 +54,10 @@ pub trait Actuator: Sized + Send + Sync + 'static {
     /// The immutable fields that replies show.
     const FIXED: &'static [Fixed] = &[];
 
+    /// The states that count as ready only where the spec asks for them: a path in `spec.resource`,
+    /// its value, and the state. A server that should be stopped is Available when it is.
+    const ASKED_STATES: &'static [[&'static str; 3]] = &[];
+
     /// How `manager export` makes a spec of a resource. Without it the kind is not exported.
     const EXPORT: Option<Export> = None;
 

@@ -87,8 +87,8 @@ pub use object::{
 };
 pub use renamed::Renamed;
 pub use rest::{
-    Api, Change, ChangeList, Children, Collection, ItemCall, Items, Job, Operation, Operations,
-    Paging, Search, TagMatch, UpdateFormat, Verb,
+    Action, ActionCall, Api, Change, ChangeList, Children, Collection, ItemCall, Items, Job,
+    Operation, Operations, Paging, Search, TagMatch, UpdateFormat, Verb,
 };
 pub use serde_json::{Value as Json, json};
 pub use watching::Watched;

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -29,6 +30,12 @@ pub(crate) struct Stated {
     /// The fields that have not been seen in the cloud as the spec has them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     progress: BTreeMap<String, Progress>,
+    /// Those of them that an edit has changed, which is more than to differ from a new resource.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    revised: BTreeSet<String>,
+    /// The actions that are under way or have had no effect, by the path of their field.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub actions: BTreeMap<String, Attempt>,
     /// The fields that the cloud has been sent, and does not show.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub hidden: BTreeSet<String>,
@@ -71,6 +78,32 @@ pub(crate) enum Progress {
     Sent,
 }
 
+/// An action on one field.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Attempt {
+    /// The value that it leads to, as replies show it.
+    pub to: Value,
+    pub stage: Stage,
+    /// How often it has been sent, as far as the cloud may have had it.
+    pub tries: u8,
+    /// When it reached its stage.
+    pub at: Timestamp,
+    /// The generation of the spec that asked for it.
+    pub generation: Option<i64>,
+}
+
+/// How far an action has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    /// It is about to be sent, or was sent by a manager that then died.
+    Planned,
+    /// It has been sent, and the reply was lost.
+    Unanswered,
+    Accepted,
+    /// Its confirmation has been accepted too.
+    Confirmed,
+}
+
 impl Stated {
     /// The record of an object whose whole `spec` has come as far as `progress`, or all the way.
     pub fn of(spec: &Value, generation: Option<i64>, progress: Option<Progress>) -> Self {
@@ -97,6 +130,7 @@ impl Stated {
             let kept = self.resource.entry(&key).or_insert(Value::Null);
             if *kept != resource[&key] {
                 unite(kept, &resource[&key]);
+                self.revised.insert(key.clone());
                 self.progress.insert(key, Progress::Edited);
             }
         }
@@ -126,6 +160,14 @@ impl Stated {
 
     pub fn progress(&self, key: &str) -> Option<Progress> {
         self.progress.get(key).copied()
+    }
+
+    pub fn generation(&self) -> Option<i64> {
+        self.generation
+    }
+
+    pub fn is_revised(&self, key: &str) -> bool {
+        self.revised.contains(key)
     }
 
     /// The keys that have some way to go.
@@ -162,6 +204,7 @@ impl Stated {
     /// Notes that nothing is left to do about `key` of the spec's `resource`.
     pub fn confirm(&mut self, key: &str, resource: &Value) {
         self.progress.remove(key);
+        self.revised.remove(key);
         self.hidden.remove(key);
         match resource.get(key) {
             Some(value) => self.resource.insert(key.to_owned(), value.clone()),

@@ -16,6 +16,9 @@ pub(crate) struct FieldChange {
     /// Whether those are only the items that go, and those that come.
     #[serde(rename = "itemsOnly", skip_serializing_if = "std::ops::Not::not")]
     pub is_of_items: bool,
+    /// Whether the spec may take the resource's value, though no update can mend the difference.
+    #[serde(skip)]
+    pub is_editable: bool,
 }
 
 impl FieldChange {
@@ -30,14 +33,18 @@ impl FieldChange {
             old: public(actual),
             new: public(desired),
             is_of_items: false,
+            is_editable: false,
         }
     }
 
     /// What to report if no update can mend it.
     pub fn beyond_mending(&self) -> Error {
+        let remedy = match self.is_editable {
+            true => "which is not undone. Put that value in the spec, change the resource back",
+            false => "which no update can mend. Change the resource back",
+        };
         Error::transient(format!(
-            "{}, which no update can mend. Change the resource back, or add {} to \
-             managedOptions.ignoreFields",
+            "{}, {remedy}, or add {} to managedOptions.ignoreFields",
             self.as_mismatch(),
             self.field
         ))

@@ -1,5 +1,7 @@
 //! One field of a spec: whether it is the object's to change, and whether the cloud has it.
 
+mod action;
+mod attempts;
 mod change;
 mod fixed;
 mod part;

@@ -76,6 +76,7 @@ impl Tracker {
         let mut stated = self.stated.clone();
         if let Some(stated) = &mut stated {
             stated.add_made(state.made.take().unwrap_or_default());
+            self.attempts.lock().store_in(stated);
             for key in stated.unconfirmed() {
                 if is_whole && !state.verdicts.contains_key(key.as_str()) {
                     stated.confirm(&key, &self.spec);
@@ -107,6 +108,11 @@ impl Tracker {
 
     pub(super) fn agree(&self, path: &'static str) {
         self.state.lock().judge(path, Verdict::Agrees);
+    }
+
+    /// Notes that there is more to do about the field.
+    pub(super) fn keep_open(&self, path: &'static str) {
+        self.state.lock().judge(path, Verdict::Differs);
     }
 
     pub(super) fn differ(&self, path: &'static str, desired: &Shown, actual: &Shown) {
@@ -145,6 +151,13 @@ impl Tracker {
             let change = FieldChange::new(path, desired, actual);
             self.state.lock().mismatches.push(change);
         }
+    }
+
+    /// [`Self::mismatch`] for a field whose action is not sent, or cannot mend it.
+    pub(super) fn mismatch_of_action(&self, path: &'static str, desired: &Shown, actual: &Shown) {
+        let mut change = FieldChange::new(path, desired, actual);
+        change.is_editable = true;
+        self.state.lock().mismatches.push(change);
     }
 
     /// Whether the step under way has found a field to differ.

@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::Fixed;
+use super::attempts::Attempts;
 use super::tally::State;
 use crate::additions::MoreOptions;
 use crate::dependency::Dependency;
@@ -31,6 +32,7 @@ pub(crate) struct Tracker {
     /// Without a record, as in a test, whatever the spec lacks counts as removed.
     pub(super) stated: Option<Stated>,
     pub(super) state: Mutex<State>,
+    pub(super) attempts: Mutex<Attempts>,
     pub(super) finds_all_changed: bool,
     /// The keys of the immutable fields that `prepare_create` has changed in this pass.
     prepared: Mutex<BTreeSet<String>>,
@@ -49,6 +51,7 @@ impl Tracker {
             dependencies,
             stated,
             state: Mutex::default(),
+            attempts: Mutex::default(),
             finds_all_changed: false,
             prepared: Mutex::default(),
         }

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::status::Status;
 use super::{Pass, output, scope};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::context::Context;
 use crate::error::{Error, Poll, Problem};
+use crate::field_path::FieldPath;
 use crate::object::Unavailable;
 
 /// After this long in one unusable state, a resource counts as stuck.
@@ -36,7 +39,10 @@ pub(super) fn observe(
     }
     let status = &mut status.core;
 
-    let state = remote.availability();
+    let state = match remote.availability() {
+        Availability::Pending(state) if is_asked_for(pass, &state) => Availability::Ready,
+        state => state,
+    };
     let before = status.unavailable.take();
     if let Availability::Pending(name) | Availability::Busy(name) | Availability::Failed(name) =
         &state
@@ -48,6 +54,17 @@ pub(super) fn observe(
         }));
     }
     Observed { state, problem }
+}
+
+fn is_asked_for(pass: Pass<'_>, state: &str) -> bool {
+    let mut asked = pass.controller.asked_states.iter();
+    asked.any(|[path, value, shown]| {
+        let has_it = |spec: Value| {
+            let stated = FieldPath::new(path).get(&spec["resource"]);
+            stated.is_some_and(|it| it.to_string().trim_matches('"') == *value)
+        };
+        *shown == state && pass.controller.spec(pass.object).is_ok_and(has_it)
+    })
 }
 
 /// What there is to wait for while the resource is in `state`.

@@ -91,6 +91,11 @@ pub(super) async fn take_request(
     if crd::has_records(pass).await? {
         status.added.handled = Some(request.to_owned());
         (memory.pace, memory.repeats) = (Pace::default(), Default::default());
+        // One that is still under way has to be confirmed, and is not sent twice.
+        let actions = status.added.stated.iter_mut().map(|it| &mut it.actions);
+        for attempt in actions.flat_map(|it| it.values_mut()) {
+            attempt.generation = None;
+        }
     } else {
         let feature = format!("the annotation {}", pass.key.kind.annotation(REQUEST));
         let lack = crd::lacks(pass, "lastHandledReconcileAt", &feature);

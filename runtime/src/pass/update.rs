@@ -16,7 +16,7 @@ use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::cluster::Severity;
 use crate::context::Context;
-use crate::error::{Error, Poll, Result};
+use crate::error::{Error, Poll, Problem, Result};
 use crate::field::{FieldChange, Repeats};
 use crate::rest::Change;
 
@@ -85,6 +85,7 @@ pub(super) async fn prepare(
 ) -> Result<Option<Error>> {
     cx.fields = status.tracker(pass.controller, desired);
     cx.fields.recall(repeats.clone());
+    cx.fields.set_time(pass.now());
     secrets::recall(pass, cx, desired, status).await?;
     let resolved = references::resolve(pass, cx, desired, Purpose::Update).await;
     Ok(resolved.err())
@@ -172,6 +173,18 @@ impl Run {
                     .push(remote::classify(pass, cx, action, error));
             }
         }
+        go_on_while_waiting(&mut findings.problems);
         if is_sent { Change::Sent } else { Change::None }
+    }
+}
+
+/// An action that has been given up on stops the object only once nothing else is under way.
+fn go_on_while_waiting(problems: &mut [Error]) {
+    if problems.iter().any(|it| matches!(it.0, Problem::Wait(..))) {
+        for error in problems {
+            if let Problem::Unrecoverable(message) = &error.0 {
+                *error = Error::transient(message);
+            }
+        }
     }
 }

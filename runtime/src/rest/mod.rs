@@ -4,6 +4,7 @@
 //! calls them through a [`Session`](crate::Session). The work is done on JSON values, so it is
 //! compiled once: only the conversions at the two ends are generic.
 
+mod action;
 mod api;
 mod body;
 mod change_list;
@@ -26,6 +27,8 @@ mod place;
 mod search;
 mod shorthand;
 
+pub(crate) use self::action::Standing;
+pub use self::action::{Action, ActionCall};
 pub use self::api::{Api, Change};
 pub(crate) use self::api::{FromSpec, LastReply};
 pub use self::change_list::ChangeList;
