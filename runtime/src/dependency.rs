@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::field_path::FieldPath;
 use crate::kind::KindName;
+use crate::sourced::Sourced;
 
 /// A field of a spec that names objects of another kind in the same namespace.
 ///
@@ -23,7 +24,13 @@ pub struct Dependency {
     pub(crate) applied: Option<&'static str>,
     pub(crate) refreshed: bool,
     pub(crate) lends_credentials: bool,
+    pub(crate) mutual: bool,
+    pub(crate) gives: Option<(Sourced, Paths)>,
+    pub(crate) instead_of: Option<&'static str>,
 }
+
+/// Places in `status.resource`.
+pub(crate) type Paths = &'static [&'static str];
 
 /// The part of the spec that a path starts from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +46,8 @@ pub(crate) enum Source {
     Id,
     /// This field of `status.resource`.
     Status(&'static str),
+    /// All that it has at these places.
+    Values(Paths),
     SecretData,
 }
 
@@ -57,6 +66,9 @@ impl Dependency {
             applied: None,
             refreshed: false,
             lends_credentials: false,
+            mutual: false,
+            gives: None,
+            instead_of: None,
         }
     }
 
@@ -126,11 +138,58 @@ impl Dependency {
         self
     }
 
+    /// Objects may name each other, or themselves. The reference stands for its target's ID as soon
+    /// as there is one, and a create leaves it to the updates.
+    #[must_use]
+    pub const fn mutual(mut self) -> Self {
+        self.mutual = true;
+        self
+    }
+
+    /// The path leads to `{kind, name}`, and an object of this kind gives `field` what its
+    /// `status.resource` has at `paths`. The dependencies of one field are listed together, and are
+    /// [mutable](Self::mutable) if an update takes it.
+    #[must_use]
+    pub const fn gives(mut self, field: Sourced, paths: &'static [&'static str]) -> Self {
+        self.gives = Some((field, paths));
+        self
+    }
+
+    /// A spec may have it in place of the reference at `path`. That one is then filled in as
+    /// `Kind/name`, and stands for what this one does.
+    #[must_use]
+    pub const fn instead_of(mut self, path: &'static str) -> Self {
+        self.instead_of = Some(path);
+        self
+    }
+
+    /// `Kind/name`, which is no object's name.
+    pub(crate) fn qualified(&self, name: &str) -> String {
+        format!("{}/{name}", self.kind.kind)
+    }
+
+    /// The name in such a text, if it has this kind.
+    pub(crate) fn unqualified<'a>(&self, text: &'a str) -> Option<&'a str> {
+        text.strip_prefix(self.kind.kind)?.strip_prefix('/')
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        self.path.ends_with("[]")
+    }
+
+    /// Whether a manager works without its kind, as long as no object names one.
+    pub(crate) fn is_only_offered(&self) -> bool {
+        self.gives.is_some() || self.instead_of.is_some()
+    }
+
     pub(crate) fn is_in_resource(&self) -> bool {
         self.place == Place::Resource
     }
 
     pub(crate) fn source(&self) -> Source {
+        if let Some((_, paths)) = self.gives {
+            return Source::Values(paths);
+        }
         match self.status_field {
             Some(field) => Source::Status(field),
             None if self.kind == KindName::SECRET => Source::SecretData,
@@ -144,8 +203,13 @@ impl Dependency {
             Place::Resource => &spec["resource"],
             Place::Filter => &spec["import"]["filter"],
         };
+        let name = |found: &'a Value| match self.gives {
+            Some(_) if found["kind"] == self.kind.kind => found["name"].as_str(),
+            Some(_) => None,
+            None => found.as_str(),
+        };
         let found = FieldPath::new(self.path).all(place);
-        found.into_iter().filter_map(Value::as_str).collect()
+        found.into_iter().filter_map(name).collect()
     }
 
     /// The names that it holds in a `spec.resource`, as the status records them, if there are any.

@@ -73,6 +73,10 @@ impl Error {
         Problem::Wait(message.into(), poll).into()
     }
 
+    pub(crate) fn is_terminal(&self) -> bool {
+        matches!(self.0, Problem::Invalid(_) | Problem::Unrecoverable(_))
+    }
+
     /// This error, with `change` made to its message.
     pub(crate) fn reworded(mut self, change: impl FnOnce(&str) -> String) -> Self {
         match &mut self.0 {

@@ -56,6 +56,7 @@ mod secrecy;
 mod secret_entries;
 mod secret_names;
 mod shared;
+mod sourced;
 mod spelling;
 mod stated;
 mod status_resource;
@@ -91,6 +92,7 @@ pub use rest::{
     Operation, Operations, Paging, Search, TagMatch, UpdateFormat, Verb,
 };
 pub use serde_json::{Value as Json, json};
+pub use sourced::{Addresses, Sourced};
 pub use watching::Watched;
 // So that hooks need no dependency of their own, and have the versions that the runtime has.
 pub use {http, jiff, k8s_openapi, kube, serde, serde_json, tokio, tracing};

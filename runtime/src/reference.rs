@@ -21,8 +21,12 @@ pub(crate) struct Reference {
     /// The target cannot go while the reference is there.
     pub guarded: bool,
     pub guard_suffix: Option<&'static str>,
-    /// The target is a Secret whose value is sent again when it changes.
+    /// The target's value is sent again when it changes.
     pub followed: bool,
+    /// The target need not be Available.
+    pub mutual: bool,
+    /// The referrer deletes its resource for a target that is being deleted, which frees that one.
+    pub gives_way: bool,
 }
 
 /// What a referenced object gives to its referrer.
@@ -53,12 +57,15 @@ pub(crate) type Slot = (KindName, String, Source);
 impl Reference {
     /// The reference that `referrer` makes by having `name` in the field `dependency`.
     pub fn new(referrer: &Key, dependency: &Dependency, name: &str) -> Self {
+        let target = referrer.sibling(dependency.kind, name);
         Self {
-            target: referrer.sibling(dependency.kind, name),
             source: dependency.source(),
-            guarded: dependency.guarded,
+            guarded: dependency.guarded && !(dependency.mutual && target == *referrer),
             guard_suffix: dependency.guard_suffix,
-            followed: dependency.applied.is_some(),
+            followed: dependency.applied.is_some() || dependency.gives.is_some(),
+            mutual: dependency.mutual,
+            gives_way: dependency.gives.is_some_and(|(field, _)| field.replaces),
+            target,
         }
     }
 
@@ -71,6 +78,8 @@ impl Reference {
             guarded: true,
             guard_suffix: None,
             followed: false,
+            mutual: false,
+            gives_way: false,
         });
         let mut all = Vec::from_iter(credentials);
         for dependency in dependencies {

@@ -9,6 +9,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::cluster::Key;
+use crate::dependency::Dependency;
+use crate::reference::Reference;
 use crate::watching::Seen;
 
 /// The most IDs that are kept of what hooks have made.
@@ -49,6 +52,12 @@ pub(crate) struct Stated {
     /// Unlike a hash, it tells nothing of the value.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub secret_versions: BTreeMap<String, u64>,
+    /// The fields whose values come from other objects.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub taken: BTreeMap<String, Taken>,
+    /// The resource is being deleted for the sake of such a value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_replaced: bool,
     /// The immutable fields, as a create has them, in which `prepare_create` overruled the spec.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub prepared: BTreeSet<String>,
@@ -65,6 +74,16 @@ pub(crate) struct Stated {
     /// Only stored here. A pass keeps it apart, since an object has it before it has a resource.
     #[serde(skip_serializing_if = "Seen::is_empty")]
     pub watched: Seen,
+}
+
+/// A value that other objects have given.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Taken {
+    pub value: Value,
+    /// Those objects as `Kind/name`, if the resource is deleted ahead of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<String>,
 }
 
 /// How far a field's value has come.
@@ -104,6 +123,17 @@ pub(crate) enum Stage {
     Confirmed,
 }
 
+impl Taken {
+    /// The references of `referrer` to the sources, whether or not its spec still has them.
+    pub fn references(&self, referrer: &Key, dependencies: &[Dependency]) -> Vec<Reference> {
+        let reference = |source: &String| {
+            let mut givers = dependencies.iter().filter(|it| it.gives.is_some());
+            givers.find_map(|it| Some(Reference::new(referrer, it, it.unqualified(source)?)))
+        };
+        self.sources.iter().filter_map(reference).collect()
+    }
+}
+
 impl Stated {
     /// The record of an object whose whole `spec` has come as far as `progress`, or all the way.
     pub fn of(spec: &Value, generation: Option<i64>, progress: Option<Progress>) -> Self {
@@ -134,6 +164,16 @@ impl Stated {
                 self.progress.insert(key, Progress::Edited);
             }
         }
+    }
+
+    /// Takes in what other objects give for `key`. A new value counts as an edit.
+    pub fn take_value(&mut self, key: &str, now: Taken) {
+        if self.taken.get(key).is_some_and(|it| it.value != now.value) {
+            unite(self.resource.entry(key).or_insert(Value::Null), &now.value);
+            self.revised.insert(key.to_owned());
+            self.progress.insert(key.to_owned(), Progress::Edited);
+        }
+        self.taken.insert(key.to_owned(), now);
     }
 
     /// Forgets the fields that were being ignored and that `spec` lacks. They are not to be undone,

@@ -46,6 +46,11 @@ impl Cache {
         self.entries.get(key)?.offer.as_ref()
     }
 
+    /// Its ID for a mutual reference.
+    pub(super) fn early_offer(&self, key: &Key) -> Option<&Offer> {
+        self.entries.get(key)?.early.as_deref()
+    }
+
     /// The state of the feed that covers `kind` in `namespace`.
     pub fn feed(&self, kind: KindName, namespace: &Arc<str>) -> Option<&FeedState> {
         let state = |namespace| self.feeds.get(&Feed { kind, namespace });
@@ -189,6 +194,10 @@ impl Cache {
             }
             Effect::Unguarded => work.extend(self.referrers_of(key).cloned().map(Work::Reconcile)),
         }
+        let stays = |entry: Option<&Entry>| entry.is_some_and(|it| !it.record.is_terminating());
+        if old.is_some() && !stays(new) {
+            work.extend(self.followers_of(key).cloned().map(Work::Reconcile));
+        }
         let former_targets = old.iter().flat_map(|old| &old.links);
         let candidates = former_targets.map(|link| &link.target).chain([key]);
         let terminating = candidates.filter(|candidate| self.is_terminating(candidate));
@@ -264,7 +273,7 @@ impl Cache {
         }
     }
 
-    pub(super) fn is_terminating(&self, key: &Key) -> bool {
+    pub fn is_terminating(&self, key: &Key) -> bool {
         let entry = self.entries.get(key);
         entry.is_some_and(|entry| entry.record.is_terminating())
     }
@@ -272,6 +281,15 @@ impl Cache {
     fn referrers_of(&self, target: &Key) -> impl Iterator<Item = &Key> {
         let referrers = self.referrers.get(target);
         referrers.into_iter().flat_map(BTreeMap::keys)
+    }
+
+    /// The objects that take a field's value from `target`.
+    fn followers_of(&self, target: &Key) -> impl Iterator<Item = &Key> {
+        let follows =
+            move |it: &Reference| it.target == *target && matches!(it.source, Source::Values(_));
+        let is_follower = move |entry: &Entry| entry.links.iter().any(follows);
+        self.referrers_of(target)
+            .filter(move |key| self.entries.get(key).is_some_and(is_follower))
     }
 
     fn unsettled_referrers(&self, target: &Key) -> impl Iterator<Item = Work> {

@@ -1,5 +1,6 @@
 //! What the cache works out about an object, once, when it arrives.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -14,7 +15,7 @@ use crate::kind::Envelope;
 use crate::object::{Condition, PendingCreate};
 use crate::receipt::Receipt;
 use crate::reference::Reference;
-use crate::stated::Stated;
+use crate::stated::{Stated, Taken};
 use crate::watching::Seen;
 
 pub(super) struct Entry {
@@ -23,6 +24,8 @@ pub(super) struct Entry {
     pub offer: Option<Offer>,
     /// The last offer, while there is none.
     pub withdrawn: Option<Box<Offer>>,
+    /// Its ID, Available or not, if a mutual reference may name its kind.
+    pub early: Option<Box<Offer>>,
     /// The controller has nothing more to do about the current generation.
     pub settled: bool,
     /// The objects that the spec names. Empty unless this manager serves the kind.
@@ -69,6 +72,7 @@ struct Glance {
 #[serde(default)]
 struct StatedGlance {
     watched: Seen,
+    taken: BTreeMap<String, Taken>,
 }
 
 #[derive(Default, Deserialize)]
@@ -105,12 +109,16 @@ impl Entry {
                 wanted.of(key.kind),
             )
         });
+        let is_wanted_early = wanted.of(key.kind).is_some_and(|it| it.early_id);
+        let early = status.id.as_ref().filter(|_| is_wanted_early);
+        let early = early.map(|id| Box::new(Offer::new(id.clone(), &record, None)));
         let settled = is(Condition::PROGRESSING, "False") && !record.is_terminating();
 
         let watched = |record| Self {
             record: Arc::new(record),
             offer,
             withdrawn: None,
+            early,
             settled,
             links: Vec::new(),
             readings: Vec::new(),
@@ -152,9 +160,17 @@ impl Entry {
         };
         let read = status.stated.iter().flat_map(|it| it.watched.objects());
         let readings = read.map(|(kind, name, version)| (key.sibling(kind, name), version));
+        // A guard that gives way is for the sources of the value that the resource has.
+        let mut links = Reference::all(key, controller.dependencies, &spec);
+        let taken = status.stated.iter().flat_map(|it| it.taken.values());
+        let used = Vec::from_iter(taken.flat_map(|it| it.references(key, controller.dependencies)));
+        for link in links.iter_mut().filter(|link| link.gives_way) {
+            link.guarded &= stake.is_some() && used.is_empty();
+        }
+        links.extend(used);
         Self {
             readings: readings.collect(),
-            links: Reference::all(key, controller.dependencies, &spec),
+            links,
             affected: affected.collect(),
             stake: stake.filter(|_| is_managed),
             login: (is_managed && status.scope.is_object()).then(login),

@@ -175,6 +175,15 @@ impl Engine {
         all.chain([KindName::SECRET]).collect()
     }
 
+    /// Whether `kind` is watched only since a spec may name it as a source of a value.
+    pub fn is_only_offered(&self, kind: KindName) -> bool {
+        let all = self.controllers.values().flat_map(|it| it.dependencies);
+        let mut named = all.filter(|it| it.kind == kind).peekable();
+        self.controller(kind).is_none()
+            && named.peek().is_some()
+            && named.all(|it| it.is_only_offered())
+    }
+
     pub fn cache(&self) -> RwLockReadGuard<'_, Cache> {
         self.cache.read()
     }
@@ -221,8 +230,12 @@ impl Engine {
             Update::Deleted(record) => self.remove(&Key::of(feed.kind, &record), &record),
             Update::NoCrd => self.degrade(feed, FeedState::NoCrd),
             Update::Failed(error) => {
-                tracing::warn!(kind = feed.kind.kind, error, "cannot watch; will retry");
-                self.degrade(feed, FeedState::Failed(error));
+                let state = FeedState::Failed(error.clone());
+                // A role from an earlier release may lack a kind for good.
+                if self.cache().feed_state(feed) != Some(&state) {
+                    tracing::warn!(kind = feed.kind.kind, error, "cannot watch; will retry");
+                }
+                self.degrade(feed, state);
             }
         }
     }

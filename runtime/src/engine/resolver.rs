@@ -11,7 +11,7 @@ use super::entry::Entry;
 use super::{Engine, FeedState};
 use crate::adapter::Controller;
 use crate::cluster::{ClusterError, Key, Record};
-use crate::dependency::Source;
+use crate::dependency::{Paths, Source};
 use crate::error::{Error, Poll, Result};
 use crate::field_path::FieldPath;
 use crate::kind::KindName;
@@ -23,10 +23,21 @@ pub(super) struct Offer {
     id: String,
     /// The fields of `status.resource` that are both wanted and there.
     fields: Vec<(&'static str, String)>,
+    /// What it has at each set of places that is wanted, sorted.
+    values: Vec<(Paths, Vec<String>)>,
 }
 
-/// For each kind, the fields of `status.resource` that some served kind refers to it by.
-pub(super) struct Wanted(HashMap<KindName, BTreeSet<&'static str>>);
+/// For each kind, what the served kinds want of it beside the ID of an Available object.
+pub(super) struct Wanted(HashMap<KindName, Wants>);
+
+#[derive(Default)]
+pub(super) struct Wants {
+    /// The fields of `status.resource` that it is referred to by.
+    fields: BTreeSet<&'static str>,
+    values: BTreeSet<Paths>,
+    /// Its ID before it is Available.
+    pub early_id: bool,
+}
 
 impl Engine {
     /// The value of a reference that an object of `kind` has, once its target is guarded.
@@ -34,7 +45,7 @@ impl Engine {
     /// Until the target has the value, the error is a wait that a watch ends.
     pub async fn resolve(&self, kind: KindName, reference: &Reference) -> Result<Referent> {
         let target = &reference.target;
-        let offer = self.offer(target)?;
+        let offer = self.offer(reference)?;
         if reference.guarded && !self.guard(kind, target, reference.guard_suffix).await? {
             return Err(not_ready(target));
         }
@@ -50,13 +61,20 @@ impl Engine {
 
     /// The value of a reference to anything but a Secret, with no guard and no request.
     pub fn peek(&self, reference: &Reference) -> Result<Referent> {
-        text_of(reference, self.offer(&reference.target)?.as_ref())
+        text_of(reference, self.offer(reference)?.as_ref())
+    }
+
+    /// All that the target of a reference has for another object's field, likewise.
+    pub fn values(&self, reference: &Reference) -> Result<Vec<String>> {
+        let offer = self.offer(reference)?;
+        let values = offer.as_ref().and_then(|it| it.values(reference.source));
+        Ok(values.unwrap_or_default().to_vec())
     }
 
     /// Puts back the guard of a reference, if it should have one and its target is ready.
     pub async fn restore_guard(&self, kind: KindName, reference: &Reference) -> Result<()> {
         let target = &reference.target;
-        if reference.guarded && self.offer(target).is_ok() {
+        if reference.guarded && self.offer(reference).is_ok() {
             self.guard(kind, target, reference.guard_suffix).await?;
         }
         Ok(())
@@ -74,7 +92,14 @@ impl Engine {
 
     /// The fields of `status.resource` by which the served kinds refer to `kind`.
     pub fn wanted_of(&self, kind: KindName) -> impl Iterator<Item = &'static str> {
-        self.wanted.of(kind).into_iter().flatten().copied()
+        let wants = self.wanted.of(kind).into_iter();
+        wants.flat_map(|it| &it.fields).copied()
+    }
+
+    /// The places in `status.resource` from which the served kinds take values of `kind`.
+    pub fn values_wanted_of(&self, kind: KindName) -> impl Iterator<Item = Paths> {
+        let wants = self.wanted.of(kind).into_iter();
+        wants.flat_map(|it| &it.values).copied()
     }
 
     /// Fails unless `target` exists.
@@ -95,10 +120,13 @@ impl Engine {
         })
     }
 
-    /// Fails unless `target` is ready. A Secret is ready as soon as it exists, and has no offer.
-    fn offer(&self, target: &Key) -> Result<Option<Offer>> {
+    /// Fails unless the target is ready. A Secret is ready as soon as it exists, and has no offer.
+    fn offer(&self, reference: &Reference) -> Result<Option<Offer>> {
+        let target = &reference.target;
         self.require(target)?;
-        match self.cache().offer(target) {
+        let cache = self.cache();
+        let early = cache.early_offer(target).filter(|_| reference.mutual);
+        match cache.offer(target).or(early) {
             None if target.kind != KindName::SECRET => Err(not_ready(target)),
             offer => Ok(offer.cloned()),
         }
@@ -113,11 +141,17 @@ pub(super) fn changed_sources(key: &Key, old: &Entry, new: &Entry) -> Vec<Source
             && old.record.finalizers() == new.record.finalizers();
         return Vec::from_iter(rotated.then_some(Source::SecretData));
     }
+    let early_id = |entry: &Entry| entry.early.as_ref().map(|it| it.id.clone());
+    let has_another_id = early_id(old) != early_id(new);
     let (old, new) = (old.offer.as_ref(), new.offer.as_ref());
     let fields = old.into_iter().chain(new).flat_map(|offer| &offer.fields);
     let sources = fields.map(|(field, _)| Source::Status(field));
+    let values = old.or(new).into_iter().flat_map(|offer| &offer.values);
+    let sources = sources.chain(values.map(|(paths, _)| Source::Values(paths)));
     let differs = |&source: &Source| {
-        old.and_then(|offer| offer.get(source)) != new.and_then(|offer| offer.get(source))
+        let [old, new] = [old, new].map(|it| it.map(|it| (it.get(source), it.values(source))));
+        old.unwrap_or_default() != new.unwrap_or_default()
+            || (source == Source::Id && has_another_id)
     };
     sources.chain([Source::Id]).filter(differs).collect()
 }
@@ -137,16 +171,24 @@ pub(super) fn replaced_sources(old: &Entry, new: &Entry) -> Vec<Source> {
 
 impl Offer {
     /// What the Available object `record` offers. Its resource has the ID `id`.
-    pub fn new(id: String, record: &Record, wanted: Option<&BTreeSet<&'static str>>) -> Self {
-        let mut fields = Vec::new();
-        if let Some(wanted) = wanted {
+    pub fn new(id: String, record: &Record, wanted: Option<&Wants>) -> Self {
+        let (mut fields, mut values) = (Vec::new(), Vec::new());
+        if let Some(wanted) = wanted.filter(|it| !it.fields.is_empty() || !it.values.is_empty()) {
             let status: Value = record.status().unwrap_or_default();
-            fields.extend(wanted.iter().filter_map(|&field| {
+            fields.extend(wanted.fields.iter().filter_map(|&field| {
                 let value = FieldPath::new(field).get(&status["resource"])?;
                 Some((field, value.as_str()?.to_owned()))
             }));
+            let texts = |&paths: &Paths| (paths, texts_at(paths, &status["resource"]));
+            values.extend(wanted.values.iter().map(texts));
         }
-        Self { id, fields }
+        Self { id, fields, values }
+    }
+
+    fn values(&self, source: Source) -> Option<&[String]> {
+        let mut all = self.values.iter();
+        let found = all.find(|(paths, _)| Source::Values(paths) == source);
+        found.map(|(_, values)| values.as_slice())
     }
 
     fn get(&self, source: Source) -> Option<&str> {
@@ -156,25 +198,40 @@ impl Offer {
                 let found = self.fields.iter().find(|(field, _)| *field == wanted);
                 found.map(|(_, value)| value.as_str())
             }
-            Source::SecretData => None,
+            Source::Values(_) | Source::SecretData => None,
         }
     }
 }
 
 impl Wanted {
     pub fn by(controllers: &[Controller]) -> Self {
-        let mut wanted = HashMap::<_, BTreeSet<_>>::new();
+        let mut wanted = HashMap::<_, Wants>::new();
         for dependency in controllers.iter().flat_map(|it| it.dependencies) {
-            if let Source::Status(field) = dependency.source() {
-                wanted.entry(dependency.kind).or_default().insert(field);
+            let wants = wanted.entry(dependency.kind).or_default();
+            match dependency.source() {
+                Source::Status(field) => drop(wants.fields.insert(field)),
+                Source::Values(paths) => drop(wants.values.insert(paths)),
+                Source::Id => wants.early_id |= dependency.mutual,
+                Source::SecretData => {}
             }
         }
         Self(wanted)
     }
 
-    pub fn of(&self, kind: KindName) -> Option<&BTreeSet<&'static str>> {
+    pub fn of(&self, kind: KindName) -> Option<&Wants> {
         self.0.get(&kind)
     }
+}
+
+/// Sorted, since a server may list them in any order.
+fn texts_at(paths: Paths, resource: &Value) -> Vec<String> {
+    let found = paths.iter().flat_map(|it| FieldPath::new(it).all(resource));
+    let texts = found.filter_map(|value| match value {
+        Value::String(text) if !text.is_empty() => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    });
+    BTreeSet::from_iter(texts).into_iter().collect()
 }
 
 fn text_of(reference: &Reference, offer: Option<&Offer>) -> Result<Referent> {

@@ -9,7 +9,7 @@ use crate::cluster::Key;
 impl Cache {
     /// Whether `target` is one of several objects that guard each other, are all being deleted, and
     /// are kept by nothing else.
-    pub(super) fn is_in_a_doomed_ring(&self, target: &Key) -> bool {
+    pub fn is_in_a_doomed_ring(&self, target: &Key) -> bool {
         let is_going = |key: &&Key| self.is_terminating(key);
         let ahead = reachable(target, |key| {
             self.guarded_by(key).filter(is_going).collect()

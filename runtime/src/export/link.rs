@@ -64,6 +64,7 @@ impl<'a> Linker<'a> {
             index: HashMap::new(),
         };
         linker.index_from(0);
+        linker.prefer_alternatives();
         linker.fetch_the_rest(notes).await;
         spare::others_children(&mut linker);
         spare::what_is_managed(&mut linker, stored, notes);
@@ -74,7 +75,8 @@ impl<'a> Linker<'a> {
     pub fn link(&mut self, notes: &mut Notes) -> Vec<Linked> {
         loop {
             let edges = Vec::from_iter((0..self.survey.found.len()).map(|it| self.edges(it)));
-            let needs = |edges: &Vec<Edge>| Vec::from_iter(edges.iter().map(|it| it.target));
+            let awaited = |it: &Edge| (!it.dependency.mutual).then_some(it.target);
+            let needs = |edges: &Vec<Edge>| Vec::from_iter(edges.iter().filter_map(awaited));
             let order = Order::of(&Vec::from_iter(edges.iter().map(needs)));
             if !order.tangled.is_empty() {
                 self.cut_rings(&order.tangled, &edges);
@@ -120,6 +122,24 @@ impl<'a> Linker<'a> {
             for (source, value) in shown.chain([(Source::Id, found.id.as_str())]) {
                 let key = (found.kind, source, value.to_owned());
                 self.index.entry(key).or_default().push(index);
+            }
+        }
+    }
+
+    /// Has a reference name the resource that holds its target, where a spec can do that instead.
+    fn prefer_alternatives(&mut self) {
+        for index in 0..self.survey.found.len() {
+            let dependencies = self.controller(index).map_or(&[][..], |it| it.dependencies);
+            for other in dependencies {
+                let id = other.instead_of.and_then(|path| {
+                    let draft = self.survey.found[index].draft.as_ref()?;
+                    let id = text(FieldPath::new(path).get(&draft.resource)?)?;
+                    self.target(index, other, &id).map(|_| (path, id))
+                });
+                if let Some(((path, id), draft)) = id.zip(self.survey.found[index].draft.as_mut()) {
+                    FieldPath::new(path).remove(&mut draft.resource);
+                    draft.refer(other, &id);
+                }
             }
         }
     }
@@ -220,7 +240,9 @@ impl<'a> Linker<'a> {
         for &start in tangled {
             let (mut walk, mut at) = (Vec::new(), start);
             while visited.insert(at)
-                && let Some(edge) = edges[at].iter().find(|it| among.contains(&it.target))
+                && let Some(edge) = edges[at]
+                    .iter()
+                    .find(|it| !it.dependency.mutual && among.contains(&it.target))
             {
                 walk.push((at, edge.dependency.path));
                 at = edge.target;

@@ -12,7 +12,7 @@ use super::recover::{self, LastCreate};
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::status::Status;
-use super::{Desired, Findings, Pass};
+use super::{Desired, Findings, Pass, rings, sources};
 use super::{adopt, foresight, job, output, rivals, secrets, share, singleton, takeover, traces};
 use crate::adapter::{Plan, Remote};
 use crate::cloud::{CloudError, Outcome};
@@ -86,8 +86,10 @@ pub(super) async fn create<'a>(
         .for_each(|key| stated.claim(key));
     stated.secret_versions = secret_versions;
     stated.prepared = cx.fields.prepared();
+    stated.taken = sources::all_taken(desired);
     ledger.draft.added.stated = Some(stated);
     store_pending(pass, cx, pending.clone(), ledger, last).await?;
+    sources::check_staying(pass, desired).inspect_err(|_| ledger.draft.drop_create())?;
     send(pass, cx, desired, &*plan, &pending, &mut ledger.draft, last).await
 }
 
@@ -118,9 +120,15 @@ fn hint() -> String {
     format!("{ADOPTION_HINT}. To take over only this one, set spec.adopt.id")
 }
 
-async fn plan(pass: Pass<'_>, cx: &mut Context, desired: &Desired) -> Result<Box<dyn Plan>> {
+/// The request that would make the resource.
+pub(super) async fn plan(
+    pass: Pass<'_>,
+    cx: &mut Context,
+    desired: &Desired,
+) -> Result<Box<dyn Plan>> {
     references::resolve(pass, cx, desired, Purpose::Create).await?;
-    pass.controller.driver.plan(cx, desired.resource()?).await
+    let resource = rings::for_a_create(pass, desired.resource()?);
+    pass.controller.driver.plan(cx, &resource).await
 }
 
 /// Only a current copy of the object can store `pending`, so a stale pass gets no further.
@@ -175,7 +183,15 @@ async fn send(
         }
         Err(error) => Err(match error.cloud().and_then(CloudError::job) {
             Some(id) => job::started(pass, id, status, last),
-            None => failed(pass, cx, error, writes, pending, status, last),
+            None => {
+                let is_conflict = error.cloud().and_then(CloudError::status) == Some(409);
+                let error = failed(pass, cx, error, writes, pending, status, last);
+                // The value may be passing from another object's resource to this one.
+                match is_conflict && !desired.followed.is_empty() && error.is_terminal() {
+                    true => Error::transient(error.to_string()),
+                    false => error,
+                }
+            }
         }),
     }
 }

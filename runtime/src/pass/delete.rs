@@ -11,8 +11,8 @@ use super::readiness::{self, not_deleted};
 use super::remote::{self, Action};
 use super::status::Status;
 use super::{
-    Desired, Ending, Findings, Memory, Pass, create, obstacles, owners, parting, recover, share,
-    update,
+    Desired, Ending, Findings, Memory, Pass, create, obstacles, owners, parting, recover, rings,
+    share, update,
 };
 use crate::actuator::Availability;
 use crate::adapter::Remote;
@@ -144,7 +144,7 @@ async fn find_leftover(
 }
 
 /// Succeeds only once the resource is gone, or reset if it is always there.
-async fn delete_resource(
+pub(super) async fn delete_resource(
     pass: Pass<'_>,
     cx: Context,
     desired: &Desired,
@@ -170,6 +170,7 @@ async fn delete_resource(
     let id = remote.id();
     obstacles::check_logins(pass, remote).await?;
     remote.before_delete(&cx).await?;
+    rings::untie(pass, &cx, desired, remote, status, &mut memory.repeats).await?;
     obstacles::check_children(pass, &cx, desired, remote).await?;
     if let Err(error) = remote.delete(&cx).await
         && !error.cloud().is_some_and(CloudError::is_gone)

@@ -125,6 +125,29 @@ pub(super) async fn of_create(
     drifted(foresight.drift(pass.cloud()).unwrap_or_default())
 }
 
+/// In place of deleting `remote` for the sake of `change`, and then sending `plan`. Returns what to
+/// report.
+pub(super) async fn of_replacement(
+    pass: Pass<'_>,
+    cx: &Context,
+    remote: &dyn Remote,
+    plan: Option<&dyn Plan>,
+    change: FieldChange,
+    findings: &mut Findings,
+) -> Error {
+    let (cx, preview) = cx.for_a_preview(Pretence::Creating);
+    drop(remote.delete(&cx).await);
+    if let Some(plan) = plan {
+        drop(plan.send(&cx).await);
+    }
+    let foresight = findings.foresight.insert(Foresight {
+        changes: vec![change],
+        requests: preview.take(),
+        ..Foresight::default()
+    });
+    drifted(foresight.drift(pass.cloud()).unwrap_or_default())
+}
+
 /// Whether a call with the parents of `cx` and with `arguments` would name a resource that is only
 /// planned. The cloud cannot be asked about those.
 pub(super) fn is_about_the_future(pass: Pass<'_>, cx: &Context, arguments: &str) -> bool {

@@ -8,7 +8,7 @@ use super::recover::LastCreate;
 use super::status::Status;
 use super::{Desired, Ending, Findings, Foresight, Memory, Next, Pace, Pass};
 use super::{create, foresight, import, output, pace, parting, readiness, references, remote};
-use super::{report, restore, secrets, steering, takeover, update};
+use super::{replace, report, restore, secrets, sources, steering, takeover, update};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::additions::OnMissing;
@@ -44,6 +44,7 @@ pub(super) async fn live<'a>(
         return Ok(Ending::Skip(retry.unwrap_or(next)));
     }
 
+    sources::take_in(desired, &mut ledger.draft);
     if import::is_edited(desired, &ledger.draft) {
         parting::part(pass, desired, &mut ledger.draft, turn, Fate::Kept).await?;
     }
@@ -57,11 +58,15 @@ pub(super) async fn live<'a>(
         };
         let Some(remote) = remote else {
             findings.available = Some(false);
-            let (status, last) = (&mut ledger.draft, &mut memory.create);
+            let status = &mut ledger.draft;
             if pass.mode == Mode::Observe && desired.is_managed() {
                 status.clear_observed();
                 return Err(foresight::of_create(pass, &cx, None, findings).await);
             }
+            if replace::is_under_way(status) {
+                return Err(replace::finish(pass, desired, status, findings, memory, turn).await);
+            }
+            let last = &mut memory.create;
             return Err(vanished(pass, desired, status, last, turn).await);
         };
         remote
@@ -71,6 +76,14 @@ pub(super) async fn live<'a>(
 
     let state = findings.add(readiness::observe(pass, &cx, &*remote, &mut ledger.draft));
     findings.problems.extend(remote.observe(&cx).await.err());
+    if let Some(cause) = replace::cause(pass, &cx, desired, &*remote, &mut ledger.draft, findings) {
+        let removal = cause.remove(pass, cx, desired, &*remote, ledger, findings, memory);
+        removal.await?;
+        let status = &mut ledger.draft;
+        return Err(replace::finish(pass, desired, status, findings, memory, turn).await);
+    } else if state == Availability::Ready {
+        replace::call_off(&mut ledger.draft, memory);
+    }
     if desired.is_managed() {
         // A pass that has made the resource has written the Secret too.
         if !ledger.is_creating() && pass.mode == Mode::Act {
@@ -169,6 +182,9 @@ fn rest(pass: Pass<'_>, desired: &Desired, ledger: &Ledger<'_>, period: Duration
         return None;
     }
     if stored.core.id.is_some() && secrets::are_due(pass, desired, stored) {
+        return None;
+    }
+    if sources::are_due(pass, desired, stored) {
         return None;
     }
     let version = |kind, name: &str| pass.engine.secret_version(&pass.key.sibling(kind, name));

@@ -35,13 +35,16 @@ mod readiness;
 mod recover;
 mod references;
 mod remote;
+mod replace;
 mod report;
 mod restore;
+mod rings;
 mod rivals;
 mod scope;
 mod secrets;
 mod share;
 mod singleton;
+mod sources;
 mod status;
 mod steering;
 mod takeover;
@@ -61,6 +64,7 @@ use self::ledger::Ledger;
 pub(crate) use self::pace::{Next, Pace};
 use self::readiness::Observed;
 use self::recover::LastCreate;
+use self::sources::Followed;
 use self::status::Status;
 pub(crate) use self::steering::{MODE_ANNOTATION, Wish};
 use self::traces::Traces;
@@ -71,6 +75,7 @@ use crate::cluster::{Event, Key, Record, Severity};
 use crate::engine::{Engine, Mode};
 use crate::error::{Error, Result};
 use crate::field::Repeats;
+use crate::field_path::FieldPath;
 use crate::hooks::Claim;
 use crate::metrics::Metrics;
 use crate::notes::Edit;
@@ -127,6 +132,8 @@ struct Desired {
     adopt: Option<Adopt>,
     /// The stored spec has lost its `resource` to server-side apply. `json` has an empty one.
     is_emptied: bool,
+    /// The fields that other objects give. Both forms of the spec have their values.
+    followed: Vec<Followed>,
 }
 
 /// How a pass ends, if nothing cuts it short.
@@ -200,8 +207,8 @@ async fn act<'a>(
     memory: &mut Memory,
     turn: &mut Option<CloudTurn<'a>>,
 ) -> Result<Ending> {
-    let desired = Desired::read(pass.controller, pass.object)
-        .map_err(|error| Error::terminal(format!("invalid spec: {error}")))?;
+    let mut desired = Desired::read(pass.controller, pass.object)?;
+    sources::fill(pass, &mut desired, &ledger.draft);
     recover::recall(&mut ledger.draft, &memory.create);
     let is_released = !pass.object.has_finalizer(&pass.key.kind.finalizer());
     if pass.object.is_terminating() && is_released {
@@ -312,20 +319,28 @@ impl Memory {
 }
 
 impl Desired {
-    fn read(controller: &Controller, record: &Record) -> serde_json::Result<Self> {
-        let stored = record.spec()?;
+    fn read(controller: &Controller, record: &Record) -> Result<Self> {
+        let stored = record.spec().map_err(invalid_spec)?;
         let is_emptied = controller.envelope.is_emptied(&stored);
-        let json = controller.standardize(stored);
-        let envelope = ObjectSpec::deserialize(&json)?;
-        let options = Option::deserialize(&json["managedOptions"])?.unwrap_or_default();
-        let adopt = Option::deserialize(&json["adopt"])?;
+        Self::of(controller.standardize(stored), is_emptied)
+    }
+
+    fn of(json: Value, is_emptied: bool) -> Result<Self> {
+        let options = Option::deserialize(&json["managedOptions"]).map_err(invalid_spec)?;
         Ok(Self {
+            envelope: ObjectSpec::deserialize(&json).map_err(invalid_spec)?,
+            options: options.unwrap_or_default(),
+            adopt: Option::deserialize(&json["adopt"]).map_err(invalid_spec)?,
             json,
-            envelope,
-            options,
-            adopt,
             is_emptied,
+            followed: Vec::new(),
         })
+    }
+
+    /// Fills in a field of `spec.resource`.
+    fn set(&mut self, path: &str, value: Value) {
+        FieldPath::new(path).put(&mut self.json["resource"], value);
+        self.envelope.resource = Some(self.json["resource"].clone());
     }
 
     fn adopted_id(&self) -> Option<&str> {
@@ -340,4 +355,8 @@ impl Desired {
         let missing = || Error::terminal("resource must be specified when policy is managed");
         self.envelope.resource.as_ref().ok_or_else(missing)
     }
+}
+
+fn invalid_spec(error: serde_json::Error) -> Error {
+    Error::terminal(format!("invalid spec: {error}"))
 }

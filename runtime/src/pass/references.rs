@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::json;
 
-use super::{Desired, Pass};
+use super::{Desired, Pass, sources};
 use crate::context::Context;
 use crate::dependency::{Dependency, Place, Source};
 use crate::error::{Error, Poll, Problem, Result};
@@ -30,7 +30,7 @@ impl Purpose {
                     && (dependency.parent.is_some()
                         || !ignored.any(|it| is_inside(dependency.path, it)))
             }
-            Self::Create => dependency.place == Place::Resource,
+            Self::Create => dependency.place == Place::Resource && !dependency.mutual,
             Self::Update => dependency.place == Place::Resource && dependency.mutable,
             Self::Import => dependency.place == Place::Filter,
         }
@@ -56,7 +56,8 @@ pub(super) async fn resolve(
         let mut fields = resends.iter();
         fields.any(|(_, field)| is_inside(dependency.path, field))
     };
-    for dependency in pass.controller.dependencies {
+    let dependencies = pass.controller.dependencies.iter();
+    for dependency in dependencies.filter(|it| it.gives.is_none()) {
         // To undo what the spec has stopped naming, a step may need its ID.
         for name in dependency
             .names(&former)
@@ -72,8 +73,15 @@ pub(super) async fn resolve(
             }
         }
         for name in dependency.names(&desired.json) {
-            let reference = Reference::new(pass.key, dependency, name);
+            let reference = reference(pass, dependency, name);
             let slot = References::slot(dependency, name);
+            if let Some(id) = cx.resource_id()
+                && reference.mutual
+                && reference.target == *pass.key
+            {
+                resolved.insert(slot, Ok(Referent::Text(id.to_owned())));
+                continue;
+            }
             let is_applied = cx
                 .changed_keys(dependency, name)
                 .is_some_and(BTreeSet::is_empty);
@@ -99,6 +107,17 @@ pub(super) async fn resolve(
             resolved.insert(slot, referent);
         }
     }
+    if matches!(purpose, Purpose::Create | Purpose::Adopt) {
+        for source in desired.followed.iter().flat_map(|it| &it.sources) {
+            pass.engine.restore_guard(pass.key.kind, source).await?;
+        }
+        for lack in sources::lacks(desired, purpose == Purpose::Create) {
+            match lack {
+                Error(Problem::Wait(message, _)) => waits.push(message),
+                error => failure = Some(error),
+            }
+        }
+    }
     cx.references = References::Resolved(resolved);
     let fields = match purpose {
         Purpose::Import => &desired.json["import"]["filter"],
@@ -114,6 +133,15 @@ pub(super) async fn resolve(
         None if waits.is_empty() => Ok(()),
         None => Err(Error::waiting(waits.join("\n"), Poll::Watch)),
     }
+}
+
+/// What `name` in the field `dependency` means, which may be what a spec has in that field's place.
+fn reference(pass: Pass<'_>, dependency: &Dependency, name: &str) -> Reference {
+    let others = pass.controller.dependencies.iter();
+    let mut others = others.filter(|it| it.instead_of == Some(dependency.path));
+    let other = others.find_map(|it| Some((it, it.unqualified(name)?)));
+    let (dependency, name) = other.unwrap_or((dependency, name));
+    Reference::new(pass.key, dependency, name)
 }
 
 /// Guards whatever the spec names that is ready and has lost its guard.

@@ -11,7 +11,7 @@ use super::ledger::Ledger;
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::status::Status;
-use super::{Desired, Findings, Pass, report, secrets};
+use super::{Desired, Findings, Pass, report, secrets, sources};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::cluster::Severity;
@@ -74,6 +74,26 @@ pub(super) async fn update_fields(
     Ok(run.conclude(pass, desired, results, status, findings, repeats))
 }
 
+/// Every update step for another spec than the object's, of which its status keeps no record.
+pub(super) async fn aside(
+    pass: Pass<'_>,
+    cx: &Context,
+    desired: &Desired,
+    remote: &dyn Remote,
+    status: &Status,
+    repeats: &mut Repeats,
+) -> Result<()> {
+    let (copy, findings) = (cx.for_a_dry_run(), &mut Findings::default());
+    *copy.last_reply.lock() = cx.last_reply.lock().clone();
+    let run = Run::prepare(pass, copy, desired, status, findings, repeats).await?;
+    run.gate.open();
+    let results = remote.update(&run.cx, desired.resource()?).await;
+    *repeats = run.cx.fields.outcome(false).repeats;
+    // A step that cannot name something has nothing to send, and the cloud has the last word.
+    let mut refusals = results.into_iter().filter_map(Result::err);
+    refusals.find(|it| it.cloud().is_some()).map_or(Ok(()), Err)
+}
+
 /// Gives `cx` what the update steps need. Returns the wait for the references that are not ready,
 /// since steps that do not need those still run.
 pub(super) async fn prepare(
@@ -88,7 +108,7 @@ pub(super) async fn prepare(
     cx.fields.set_time(pass.now());
     secrets::recall(pass, cx, desired, status).await?;
     let resolved = references::resolve(pass, cx, desired, Purpose::Update).await;
-    Ok(resolved.err())
+    Ok(resolved.err().or(sources::lacks(desired, false).next()))
 }
 
 /// One go at the update steps.

@@ -5,6 +5,7 @@
 
 mod admit;
 mod forecast;
+mod made_up;
 mod manifests;
 mod memo;
 mod order;
@@ -28,10 +29,9 @@ use crate::adapter::Controller;
 use crate::cloud::Provider;
 use crate::cluster::{self, ApiServer, Feed, Key, Record, Update, Write};
 use crate::engine::{Engine, Mode, Settings};
-use crate::field_path::FieldPath;
 use crate::kind::KindName;
 use crate::metrics::Metrics;
-use crate::pass::{self, MADE_UP_ID, Memory, Next, Wish};
+use crate::pass::{self, Memory, Next, Wish};
 use crate::progress::Progress;
 use crate::reference::Reference;
 
@@ -42,6 +42,8 @@ pub(crate) struct Planner {
     /// The objects that the cluster has.
     pub stored: HashMap<Key, Record>,
     kinds: BTreeSet<KindName>,
+    /// Those that could not be listed, which matters only to an object that names one.
+    unlisted: HashMap<KindName, String>,
     sandbox: Arc<Sandbox>,
     admitter: Admitter,
     _scheduler: Arc<Idle>,
@@ -69,19 +71,20 @@ impl Planner {
 
         let namespace = Arc::from(namespace);
         let lists = stream::iter(engine.kinds()).map(|kind| list(&client, kind, &namespace));
-        let mut stored = HashMap::new();
-        for listed in lists
-            .buffered(engine.settings.concurrency)
-            .collect::<Vec<_>>()
-            .await
-        {
-            stored.extend(listed?);
+        let lists: Vec<_> = lists.buffered(engine.settings.concurrency).collect().await;
+        let (mut stored, mut unlisted) = (HashMap::new(), HashMap::new());
+        for (kind, listed) in engine.kinds().into_iter().zip(lists) {
+            match listed {
+                Err(error) if engine.is_only_offered(kind) => drop(unlisted.insert(kind, error)),
+                listed => stored.extend(listed?),
+            }
         }
         Ok(Self {
             kinds: engine.kinds(),
             engine,
             namespace,
             stored,
+            unlisted,
             sandbox,
             admitter: Admitter::new(client),
             _scheduler: scheduler,
@@ -126,8 +129,7 @@ impl Planner {
         for (index, forecast) in self.foresee_all(&admitted, progress).await {
             forecasts[index] = forecast;
         }
-        let made_up = |(index, key): &(usize, Key)| (made_up_id(*index), format!("(ID of {key})"));
-        let made_up = HashMap::from_iter(admitted.iter().map(made_up));
+        let made_up = HashMap::from_iter(admitted.iter().flat_map(made_up::meanings));
         forecasts.iter_mut().for_each(|it| it.explain(&made_up));
         Ok(Plan::new(forecasts, warnings))
     }
@@ -177,8 +179,7 @@ impl Planner {
         let id = spec["import"]["id"]
             .as_str()
             .or(spec["adopt"]["id"].as_str());
-        let id = id.map_or_else(|| made_up_id(index), str::to_owned);
-        let made_up = made_up_status(&self.engine, key.kind, &id);
+        let made_up = made_up::status(&self.engine, key.kind, index, id);
         record.with_status(|status| *status = available(&self.engine, &record, made_up))
     }
 
@@ -189,8 +190,11 @@ impl Planner {
         }
         for &kind in &self.kinds {
             let (namespace, records) = (None, by_kind.remove(&kind).unwrap_or_default());
-            self.engine
-                .update(&Feed { kind, namespace }, Update::Listed(records));
+            let update = match self.unlisted.get(&kind) {
+                Some(error) => Update::Failed(error.clone()),
+                None => Update::Listed(records),
+            };
+            self.engine.update(&Feed { kind, namespace }, update);
         }
     }
 
@@ -199,24 +203,37 @@ impl Planner {
         &self,
         objects: &[(usize, Key)],
         progress: &Progress,
-    ) -> Vec<(usize, Forecast)> {
+    ) -> HashMap<usize, Forecast> {
         let places: HashMap<_, _> = objects.iter().map(|(_, key)| key).zip(0..).collect();
         let needs = |(_, key): &(usize, Key)| {
-            let targets = self.references(key).into_iter();
+            let targets = self.references(key).into_iter().filter(|it| !it.mutual);
             Vec::from_iter(targets.filter_map(|it| places.get(&it.target).copied()))
         };
         let Order { levels, tangled } = Order::of(&Vec::from_iter(objects.iter().map(needs)));
-        let mut forecasts = Vec::new();
-        // Objects that name each other get a first pass in order to become Available.
-        for level in levels.iter().chain([&tangled, &tangled]) {
-            let passes = stream::iter(level).map(|&place| async move {
+        let foresee_each = async |level: Vec<usize>| {
+            let passes = stream::iter(level).map(|place| async move {
                 let (index, key) = &objects[place];
                 let forecast = self.foresee(*index, key).await;
                 progress.step();
                 (*index, forecast)
             });
             let passes = passes.buffered(self.engine.settings.concurrency);
-            forecasts.extend(passes.collect::<Vec<_>>().await);
+            passes.collect::<Vec<_>>().await
+        };
+        let mut forecasts = HashMap::new();
+        // Objects that name each other get a first pass in order to become Available.
+        for level in levels.iter().chain([&tangled, &tangled]) {
+            forecasts.extend(foresee_each(level.clone()).await);
+        }
+        // A mutual reference may have come before its target had an ID.
+        let has_one = |(_, key): &(usize, Key)| self.references(key).iter().any(|it| it.mutual);
+        let has_rings = objects.iter().any(has_one);
+        for mut level in levels.into_iter().filter(|_| has_rings) {
+            level.retain(|&place| forecasts[&objects[place].0].action == Action::Unknown);
+            for (index, mut forecast) in foresee_each(level).await {
+                forecast.adopts |= forecasts[&index].adopts;
+                forecasts.insert(index, forecast);
+            }
         }
         forecasts
     }
@@ -246,7 +263,7 @@ impl Planner {
         }
         // Its referrers are planned for the time when its own requests have been carried out.
         let status = match forecast.action {
-            Action::Create => made_up_status(&self.engine, key.kind, &made_up_id(index)),
+            Action::Create => made_up::status(&self.engine, key.kind, index, None),
             Action::Change => after.status().unwrap_or_default(),
             _ => return forecast,
         };
@@ -289,20 +306,6 @@ async fn list(
         "cannot list the {} of {namespace}: {failure}",
         kind.plural
     ))
-}
-
-/// All have one length, so none is a part of another.
-fn made_up_id(index: usize) -> String {
-    format!("{MADE_UP_ID}{index:07}")
-}
-
-/// The status with which an object has `id` for all that its referrers may want of it.
-fn made_up_status(engine: &Engine, kind: KindName, id: &str) -> Value {
-    let mut resource = json!({});
-    for field in engine.wanted_of(kind) {
-        FieldPath::new(field).put(&mut resource, id.into());
-    }
-    json!({"id": id, "resource": resource})
 }
 
 /// `status` with the one condition that `object` is Available.
