@@ -1,11 +1,14 @@
 // These fields may be renamed: flavorRef, interfaces.port_id
 use orc_runtime::diff::Patch;
-use orc_runtime::{Change, Context, Draft, ItemCall, Items, Json, Method, Request, Result, Search, json};
+use orc_runtime::{
+    Action, Change, Context, Draft, Error, ItemCall, Items, Json, Method, Request, Result, Search, Service, json,
+};
 use serde::Deserialize;
 
 use super::dependencies::{
-    BOOT_VOLUME_VOLUME, FLAVOR, PORTS_PORT, SCHEDULER_HINTS_DIFFERENT_HOST_SERVER, SCHEDULER_HINTS_SAME_HOST_SERVER,
-    SCHEDULER_HINTS_SERVER_GROUP, USER_DATA_SECRET, VOLUMES_VOLUME,
+    BLOCK_DEVICES_IMAGE, BLOCK_DEVICES_VOLUME_TYPE, BOOT_VOLUME_VOLUME, FLAVOR, NETWORKS_NETWORK, PORTS_PORT,
+    ROOT_VOLUME_VOLUME_TYPE, SCHEDULER_HINTS_DIFFERENT_HOST_SERVER, SCHEDULER_HINTS_SAME_HOST_SERVER,
+    SCHEDULER_HINTS_SERVER_GROUP, SECURITY_GROUP, USER_DATA_SECRET, VOLUMES_VOLUME,
 };
 use super::{types, wire};
 
@@ -13,6 +16,8 @@ const VOLUME_CALLS: Items = Items::new(
     ItemCall::post("servers/{id}/os-volume_attachments").envelope("volumeAttachment"),
     ItemCall::delete("servers/{id}/os-volume_attachments/{item.volumeId}"),
 );
+
+const NEUTRON: Service = Service { name: "network", types: &["network"], version: "v2.0" };
 
 const FIRST_DISKS: [&str; 4] = ["/dev/vda", "/dev/sda", "/dev/xvda", "/dev/hda"];
 
@@ -22,14 +27,33 @@ struct Interfaces {
     attached: Vec<wire::ServerInterfaceReply>,
 }
 
+#[derive(Deserialize)]
+struct Ports {
+    ports: Vec<Port>,
+}
+
+#[derive(Deserialize)]
+struct Port {
+    id: String,
+    network_id: String,
+    #[serde(default)]
+    security_groups: Vec<String>,
+}
+
 pub fn before_create(cx: &Context, spec: &types::ServerResourceSpec, request: &mut wire::Create) -> Result<()> {
-    let ports = spec.ports.iter().filter_map(|port| port.port_ref.as_deref());
-    let networks: Vec<_> = ports.map(|name| Ok(json!({ "port": cx.id(&PORTS_PORT, name)? }))).collect::<Result<_>>()?;
+    let mut networks: Vec<_> = port_ids(cx, spec)?.iter().map(|id| json!({ "port": id })).collect();
+    for network in &spec.networks {
+        let id = cx.id(&NETWORKS_NETWORK, &network.network_ref)?;
+        networks.push(without_blanks(json!({ "uuid": id, "fixed_ip": network.fixed_ip })));
+    }
     request.networks = Patch::Set(if networks.is_empty() { json!("none") } else { json!(networks) });
-    if let Some(boot) = &spec.boot_volume {
-        let id = cx.id(&BOOT_VOLUME_VOLUME, &boot.volume_ref)?;
-        let device = json!({ "boot_index": 0, "source_type": "volume", "destination_type": "volume", "uuid": id, "tag": boot.tag });
-        request.block_device_mapping_v2 = Patch::Set(json!([without_blanks(device)]));
+    if !spec.security_group_refs.is_empty() {
+        let groups = cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?;
+        request.security_groups = Patch::Set(groups.iter().map(|id| json!({ "name": id })).collect());
+    }
+    let devices = block_devices(cx, spec, request)?;
+    if !devices.is_empty() {
+        request.block_device_mapping_v2 = Patch::Set(devices.into_iter().map(without_blanks).collect());
     }
     if let Some(name) = spec.user_data.as_ref().and_then(|source| source.secret_ref.as_deref()) {
         request.user_data = Patch::Set(cx.secret_base64(&USER_DATA_SECRET, name, "value")?);
@@ -73,23 +97,46 @@ pub async fn sync_volumes(cx: &Context, spec: &types::ServerResourceSpec, remote
         let id = cx.id(&BOOT_VOLUME_VOLUME, &boot.volume_ref)?;
         actual.retain(|found| found["volumeId"] != id);
     }
+    if own_volumes(spec) > 0 {
+        actual.retain(|found| desired.contains(found) || !doomed_volumes(remote).any(|id| found["volumeId"] == id));
+    }
     cx.field("volumes").sync_items(&remote.id, VOLUME_CALLS, &desired, &actual).await
 }
 
-/// Nova shows a server's flavor by name, or before 2.47 by ID. One that has been deleted cannot be compared.
-pub async fn sync_flavor(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote) -> Result<Change> {
-    let (Ok(id), Some(flavor)) = (cx.id(&FLAVOR, &spec.flavor_ref), &remote.flavor) else {
+/// Nova's own calls would change the groups of every port, so those that it has made are changed in Neutron.
+pub async fn sync_security_groups(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote) -> Result<Change> {
+    let field = cx.field("securityGroupRefs");
+    if spec.networks.is_empty() || !field.is_ours() || remote.interfaces.is_empty() {
+        return Ok(Change::None);
+    }
+    let (groups, mut change) = (cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?, Change::None);
+    for port in own_ports(cx, spec, remote).await? {
+        if let Patch::Set(groups) = field.or_keep(Some(&groups), &port.security_groups) {
+            let request = Request::new(Method::PUT, format!("ports/{}", port.id));
+            cx.call(&NEUTRON, request.body(json!({ "port": { "security_groups": groups } }))).await?;
+            change = Change::Sent;
+        }
+    }
+    Ok(change)
+}
+
+/// Nova shows a server's flavor by name, or before 2.47 by ID.
+pub async fn act_flavor_ref(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote, resize: &Action) -> Result<Change> {
+    let (field, id) = (cx.field("flavorRef"), cx.id(&FLAVOR, &spec.flavor_ref));
+    let Some(flavor) = &remote.flavor else {
         return Ok(Change::None);
     };
-    let field = cx.field("flavorRef");
     match &flavor.original_name {
-        None => field.expect(&id, &flavor.id),
-        Some(name) => match cx.api().call(Request::new(Method::GET, format!("flavors/{}", id.replace(' ', "%20")))).await {
-            Err(error) if matches!(error.status(), Some(403 | 404)) => {}
-            reply => field.expect(&reply?.json::<Json>()?["flavor"]["name"], name),
-        },
+        None => field.act(resize, &remote.id, id, &flavor.id).await,
+        Some(name) => field.act_shown_as(resize, &remote.id, with_flavor_name(cx, id).await, name).await,
     }
-    Ok(Change::None)
+}
+
+/// Nova deletes the volumes that are marked so with the server. Nothing tells those that it has made from a
+/// stranger's but their number, so all are named if there are too many.
+pub async fn children(_: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote) -> Result<Vec<String>> {
+    let doomed: Vec<_> = doomed_volumes(remote).map(|id| format!("volume {id}")).collect();
+    Ok(if doomed.len() > own_volumes(spec) { doomed } else { Vec::new() })
 }
 
 /// A reply has the flavor only by name, and the boot volume among the others.
@@ -100,6 +147,9 @@ pub async fn export(cx: &Context, remote: &wire::Remote, draft: &mut Draft) -> R
         None => flavor.and_then(|it| it.id.clone()),
     };
     id.iter().for_each(|id| draft.refer(&FLAVOR, id));
+    if remote.status.as_deref() == Some("SHUTOFF") {
+        draft.resource["powerState"] = "Stopped".into();
+    }
     remote.server_groups.iter().take(1).for_each(|id| draft.refer(&SCHEDULER_HINTS_SERVER_GROUP, id));
 
     if remote.image.as_ref().is_none_or(|image| image.id.is_none()) {
@@ -115,6 +165,76 @@ pub async fn export(cx: &Context, remote: &wire::Remote, draft: &mut Draft) -> R
         }
     }
     Ok(())
+}
+
+fn port_ids(cx: &Context, spec: &types::ServerResourceSpec) -> Result<Vec<String>> {
+    let names = spec.ports.iter().filter_map(|port| port.port_ref.as_deref());
+    names.map(|name| cx.id(&PORTS_PORT, name)).collect()
+}
+
+/// The ports that Nova has made for `networks`.
+async fn own_ports(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote) -> Result<Vec<Port>> {
+    let networks = spec.networks.iter().map(|network| cx.id(&NETWORKS_NETWORK, &network.network_ref));
+    let (networks, named) = (networks.collect::<Result<Vec<_>>>()?, port_ids(cx, spec)?);
+    let reply = cx.call(&NEUTRON, Request::new(Method::GET, "ports").query("device_id", &remote.id)).await?;
+    let mut ports = reply.json::<Ports>()?.ports;
+    ports.retain(|port| networks.contains(&port.network_id) && !named.contains(&port.id));
+    let is_crowded = |network: &&String| {
+        ports.iter().filter(|port| port.network_id == **network).count() > networks.iter().filter(|it| it == network).count()
+    };
+    match networks.iter().find(is_crowded) {
+        Some(network) => Err(Error::transient(format!(
+            "securityGroupRefs are not applied: the server has more ports on network {network} than the spec accounts for"
+        ))),
+        None => Ok(ports),
+    }
+}
+
+fn block_devices(cx: &Context, spec: &types::ServerResourceSpec, request: &mut wire::Create) -> Result<Vec<Json>> {
+    let new_volume = |boot_index: i8, image: Option<String>, size, volume_type: Option<String>, tag: Option<&String>| {
+        json!({
+            "boot_index": boot_index,
+            "source_type": if image.is_some() { "image" } else { "blank" },
+            "destination_type": "volume",
+            "uuid": image,
+            "volume_size": size,
+            "volume_type": volume_type,
+            "delete_on_termination": true,
+            "tag": tag,
+        })
+    };
+    let mut devices = Vec::new();
+    if let Some(boot) = &spec.boot_volume {
+        let id = cx.id(&BOOT_VOLUME_VOLUME, &boot.volume_ref)?;
+        devices.push(json!({ "boot_index": 0, "source_type": "volume", "destination_type": "volume", "uuid": id, "tag": boot.tag }));
+    }
+    if let Some(root) = &spec.root_volume {
+        let volume_type = cx.optional_id(&ROOT_VOLUME_VOLUME_TYPE, root.volume_type_ref.as_deref())?;
+        devices.push(new_volume(0, request.image_ref.take(), root.size, volume_type, None));
+    }
+    for device in &spec.block_devices {
+        let image = cx.optional_id(&BLOCK_DEVICES_IMAGE, device.image_ref.as_deref())?;
+        let volume_type = cx.optional_id(&BLOCK_DEVICES_VOLUME_TYPE, device.volume_type_ref.as_deref())?;
+        devices.push(new_volume(-1, image, device.size, volume_type, device.tag.as_ref()));
+    }
+    Ok(devices)
+}
+
+/// How many volumes Nova makes for the server.
+fn own_volumes(spec: &types::ServerResourceSpec) -> usize {
+    spec.block_devices.len() + usize::from(spec.root_volume.is_some())
+}
+
+fn doomed_volumes(remote: &wire::Remote) -> impl Iterator<Item = &str> {
+    let attached = remote.os_extended_volumes_volumes_attached.iter();
+    attached.filter(|volume| volume.delete_on_termination == Some(true)).filter_map(|volume| volume.id.as_deref())
+}
+
+async fn with_flavor_name(cx: &Context, id: Result<String>) -> Result<(String, String)> {
+    let id = id?;
+    let reply: Json = cx.api().call(Request::new(Method::GET, format!("flavors/{}", id.replace(' ', "%20")))).await?.json()?;
+    let name = reply["flavor"]["name"].as_str().ok_or_else(|| Error::transient(format!("flavor {id} has no name")))?;
+    Ok((id, name.to_owned()))
 }
 
 async fn flavor_called(cx: &Context, name: &str) -> Result<Option<String>> {

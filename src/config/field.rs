@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
-use super::{Changes, Items, OneOrMore};
+use super::{Action, Changes, Items, OneOrMore};
 use crate::stages::api::{Fields, Schema, Type};
 
 settings! {
@@ -29,6 +29,8 @@ settings! {
     items: Items,
     /// The call that takes a list of changes to its items, if an update does not take it.
     changes: Changes,
+    /// The call that starts a change to it, if an update does not take it.
+    action: Action,
     /// What a change does, if no update takes it. By default the CRD rejects one.
     on_change: OnChange,
     /// Whether to leave the field out altogether.
@@ -103,6 +105,8 @@ settings! {
     send_empty: bool,
     /// Whether the order of its items matters.
     ordered: bool,
+    /// Whether the server adds items of its own to it, which are then no difference.
+    server_adds: bool,
     /// What the server does to its value.
     normalize: Normalize,
     /// Valid values for tests and samples, as the spec spells them. Empty to leave it out.

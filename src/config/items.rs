@@ -14,11 +14,16 @@ pub struct Items {
     /// An item's fields that have to be empty in the cloud where the spec leaves them out.
     #[serde(default)]
     pub strict: Vec<String>,
-    /// The spec's boolean that, when true, spares the items that the spec does not list.
+    /// The spec's boolean or list that, when true or not empty, spares the items that the spec has never had. Or `always`.
     pub keep_others_if: Option<String>,
     /// Whether the resource can be deleted only once it has no items.
     #[serde(default)]
     pub clear_before_delete: bool,
+}
+
+impl Items {
+    /// What `keep_others_if` has in place of a field, to spare those items whatever the spec says.
+    pub const ALWAYS: &str = "always";
 }
 
 /// The call that adds or removes one item.

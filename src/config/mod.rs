@@ -21,6 +21,7 @@ macro_rules! settings {
     };
 }
 
+mod action;
 mod api;
 mod changes;
 mod client_crate;
@@ -43,6 +44,7 @@ mod schema;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+pub use action::{Action, JsonText};
 pub use api::{ApiFields, ApiSettings, Children, Paging, PagingEnd, Pattern, Tags};
 pub use changes::Changes;
 pub use client_crate::ClientCrate;

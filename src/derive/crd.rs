@@ -1,5 +1,6 @@
 //! The structural schemas of a kind's spec, filter and status.
 
+pub mod actions;
 mod applying;
 mod choices;
 mod renamed;
@@ -78,9 +79,10 @@ pub struct Node {
     validations: Vec<Validation>,
 }
 
+/// A CEL rule.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Validation {
+pub struct Validation {
     rule: String,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -131,6 +133,7 @@ pub fn resource(kind: &Kind) -> Node {
         .extend(kind.rules.iter().map(|rule| Validation::new(&rule.rule, &rule.message)));
     choices::add(&mut node, kind);
     node.validations.extend(presence);
+    node.validations.extend(actions::of_resource(kind));
     renamed::add(&mut node, kind, Section::Spec);
     applying::keep_whole(&mut node);
     if kind.layout == Layout::Bare {

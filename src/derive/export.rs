@@ -182,8 +182,9 @@ fn true_value(input: &Input, is_shown: bool) -> Option<Value> {
 
 /// A manager waits for what a mutable reference names, and a bare spec cannot ignore a field.
 fn stand_in(kind: &Kind, input: &Input) -> Option<Value> {
-    let is_followed =
-        input.update.is_some() && input.flattened().iter().any(|it| it.reference().is_some());
+    let is_followed = input.update.is_some()
+        && input.flattened().iter().any(|it| it.reference().is_some())
+        && kind.actions.get(&input.wire).is_none_or(|action| !action.on_edit_only);
     if is_followed || kind.layout == Layout::Bare {
         return None;
     }

@@ -152,8 +152,10 @@ fn mistakes_in_dependencies_are_reported_together() {
 }
 
 #[test]
-fn a_cycle_needs_an_unguarded_edge() {
+fn a_cycle_needs_an_edge_that_is_unguarded_or_can_be_removed() {
     let kinds = "[kinds.Pool]\noptional-dependencies = ['Listener']\n[kinds.Listener]\noptional-dependencies = ['Pool']";
+    assert!(kind(&model(kinds), "Listener").dependencies.iter().all(|it| it.guard));
+    let kinds = &format!("{kinds}\nfields.default_pool_id.immutable = true");
     rejects(kinds, &["Listener -> Pool -> Listener", "[kinds.Listener.fields.default_pool_id]"]);
     let model = model(&format!("{kinds}\nfields.default_pool_id.guard = false"));
     assert!(references(kind(&model, "Listener")).contains(&"defaultPoolRef -> Pool".to_owned()));

@@ -112,6 +112,7 @@ struct Kind<'a> {
     rules: Vec<String>,
     ignorable: BTreeSet<String>,
     emptying: Option<crd::Emptying>,
+    object_rules: Vec<crd::Validation>,
     export: Export<'a>,
     schema: Parts<crd::Node>,
     fields: Parts<Vec<FieldRow>>,
@@ -273,6 +274,7 @@ impl<'a> Kind<'a> {
                 .collect(),
             ignorable: ignorable(kind),
             emptying: crd::emptying(kind),
+            object_rules: crd::actions::of_object(kind),
             export: Export::of(kind),
             schema: Parts {
                 spec: crd::resource(kind),

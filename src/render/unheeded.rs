@@ -67,6 +67,8 @@ pub fn warnings(model: &Crate, files: &Files) -> Vec<String> {
         traces.extend(
             kind.short_names.first().map(|_| trace(&["short-names"], crd(kind), "shortNames")),
         );
+        let actuator = format!("src/kinds/{}/actuator.rs", naming::snake(kind.name()));
+        traces.extend(kind.actions.first().map(|_| trace(&["action"], actuator, "Action::new(")));
         traces.extend(kind.categories.iter().map(|name| trace(&["categories"], crd(kind), name)));
     }
     let mut found: Vec<_> = missing(traces, files).collect();

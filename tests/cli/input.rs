@@ -83,7 +83,7 @@ fn problems_in_the_file_and_in_the_flags_are_reported_together() {
 #[test]
 fn a_cycle_of_guarded_references_is_refused() {
     let sandbox = Sandbox::with_crate();
-    let guarded = "[kinds.Listener]\noptional-dependencies = [\"Pool\"]\nfields.default_pool_id.guard = true\n\
+    let guarded = "[kinds.Listener]\noptional-dependencies = [\"Pool\"]\nfields.default_pool_id.immutable = true\n\
                    [kinds.Pool]\noptional-dependencies = [\"Listener\"]\nfields.listener_id.guard = true\n";
     sandbox.append("c/orc.toml", guarded);
     sandbox

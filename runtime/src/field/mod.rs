@@ -85,6 +85,14 @@ impl Field<'_> {
         self
     }
 
+    /// The server adds items of its own. They are no difference, though an edit sends the list without them.
+    pub fn server_adds(mut self) -> Self {
+        if self.stance() == Stance::Stated && !self.is_edited() {
+            self.likeness.lists = Lists::Among;
+        }
+        self.defaulted()
+    }
+
     /// A key that only the resource has counts.
     pub fn whole(mut self) -> Self {
         self.likeness.keys = Keys::All;

@@ -1,5 +1,6 @@
 //! The whole reconciler against a stand-in cluster and cloud, on a paused clock.
 
+mod acting;
 mod adopting;
 mod booths;
 mod chaos;

@@ -4,7 +4,7 @@ use super::crates::CRATE;
 use super::*;
 
 impl World {
-    fn steer(&self, key: &Key, name: &str, value: &str) {
+    pub(super) fn steer(&self, key: &Key, name: &str, value: &str) {
         let mut annotations = self.cluster.object(key).unwrap()["metadata"]["annotations"].take();
         annotations[format!("test.example/{name}")] = value.into();
         self.cluster.set_metadata(key, "annotations", annotations);

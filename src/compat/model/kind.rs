@@ -57,6 +57,8 @@ view! {
         custom: false,
         choices: Default::default(),
         changes: IndexMap::new(),
+        actions: IndexMap::new(),
+        padded: Default::default(),
         client_crate: None,
         secrecy: Default::default(),
         conditions: IndexMap::new(),
@@ -66,7 +68,7 @@ view! {
     then with_quirks
 }
 
-/// No setting of 0.1 gives a quirk or a rule for exports, so a kind has those of its entry in the built-in catalog.
+/// No setting of 0.1 gives a quirk, an action or a rule for exports, so a kind has those of its entry in the built-in catalog.
 fn with_quirks(kind: real::Kind) -> real::Kind {
     let builtin = crate::stages::catalog::Catalog::builtin();
     let service = builtin.service(&kind.collection.client);
@@ -81,7 +83,19 @@ fn with_quirks(kind: real::Kind) -> real::Kind {
     };
     let api = entry.settings.api.clone().over(&service.defaults.api);
     let export = entry.settings.export.clone().over(&service.defaults.export);
-    real::Kind { collection: kind.collection.with_quirks(&api, service), export, ..kind }
+    let by_code = kind.inputs.iter().filter(|input| input.route() == Some(&Route::Code));
+    let action = |input: &Input| {
+        Some((input.wire.clone(), entry.settings.fields.get(&input.wire)?.action.clone()?))
+    };
+    let actions = by_code.filter_map(action).collect();
+    let padded = crate::stages::model::lower::updates::padded(&entry.settings.fields);
+    real::Kind {
+        collection: kind.collection.with_quirks(&api, service),
+        actions,
+        padded,
+        export,
+        ..kind
+    }
 }
 
 view! {

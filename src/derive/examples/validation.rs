@@ -81,7 +81,8 @@ pub fn validation<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case
             _ => family.with_maker("other", |maker| maker.value(input, round)),
         };
         let mut others = [Round::First, Round::Second].into_iter().filter_map(other);
-        if let Some(message) = crd::immutable_message(kind, input)
+        let locked = kind.switch_of(input).map(|it| crd::actions::locked_message(input, it));
+        if let Some(message) = crd::immutable_message(kind, input).or(locked)
             && let Some(value) = others.find(|value| Some(value) != subject.value(input).as_ref())
         {
             rejected(&change([(input, value)]), &[&message]);

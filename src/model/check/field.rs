@@ -8,7 +8,7 @@ use crate::naming;
 use crate::stages::api::Type;
 use crate::stages::config::{FieldSettings, FilterMode};
 use crate::stages::model::kind::shape::Name;
-use crate::stages::model::kind::{Input, Source};
+use crate::stages::model::kind::{Input, Route, Source};
 use crate::stages::model::resource::corrections;
 
 impl Checker<'_> {
@@ -80,6 +80,14 @@ impl Checker<'_> {
             ),
             ("on-remove", field.on_remove.is_some(), mutable, changeable),
             ("ordered", field.ordered.is_some(), mutable, changeable),
+            (
+                "server-adds",
+                field.server_adds.is_some(),
+                top.is_some_and(|it| {
+                    it.shape.is_list() && matches!(it.route(), Some(Route::Body(_)))
+                }),
+                "it is no top-level list that an update takes",
+            ),
             ("guard", field.guard.is_some(), dependency, "no dependency is bound to it"),
             ("secret-key", field.secret_key.is_some(), secret, "it is not secret"),
             (

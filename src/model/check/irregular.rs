@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::field::find;
-use crate::stages::config::{FieldSettings, Form, KindSettings, Layout};
+use crate::stages::config::{FieldSettings, Form, Items, KindSettings, Layout};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Output, Route, Source};
 
@@ -68,7 +68,8 @@ impl Checker<'_> {
         };
         let switch = field.items.as_ref().and_then(|items| items.keep_others_if.as_ref());
         let is_switch = |input: &Input| {
-            matches!(input.shape, Shape::Boolean) && !input.required && input.name.group.is_none()
+            let is_optional = matches!(input.shape, Shape::Boolean) && !input.required;
+            (is_optional || input.shape.is_list()) && input.name.group.is_none()
         };
         let is_reference = input.and_then(Input::reference).is_some();
         let output = Output::along(&kind.outputs, path).and_then(|mut way| way.pop());
@@ -96,8 +97,8 @@ impl Checker<'_> {
             (
                 "items",
                 switch.is_some(),
-                switch.and_then(|wire| kind.input(wire)).is_some_and(is_switch),
-                "`keep-others-if` names no optional boolean of the spec",
+                switch.is_some_and(|it| kind.input(it).map_or(it == Items::ALWAYS, is_switch)),
+                "`keep-others-if` names no optional boolean or list of the spec, and is not `always`",
             ),
             (
                 "update-name",

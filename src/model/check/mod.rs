@@ -1,5 +1,6 @@
 //! Finds settings that are wrong, or that nothing uses.
 
+mod actions;
 pub mod builtin;
 mod changes;
 mod clashes;
@@ -34,6 +35,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.export(&subject.user.export);
     checker.irregular(subject.user);
     checker.changes(subject.user);
+    checker.actions(subject.user);
     checker.operations(subject.user);
     checker.quirks(&subject.user.api);
     checker.values(&kind.inputs, "");

@@ -196,11 +196,12 @@ pub fn fault_of_group(group: &str) -> Option<Problem> {
     )
 }
 
-/// Objects that guard each other could never be deleted.
+/// Objects that guard each other could not be deleted one by one, unless an edit can part them.
 fn cycle(kinds: &[Kind]) -> Option<Problem> {
     let mut edges: BTreeMap<&str, Vec<(&str, &str)>> = BTreeMap::new();
     for kind in kinds {
-        let guarded = kind.dependencies.iter().filter(|dependency| dependency.guard);
+        let guarded =
+            kind.dependencies.iter().filter(|it| it.guard && (it.required || !it.mutable));
         let targets =
             guarded.filter_map(|d| Some((d.target.as_ref()?.name.as_str(), d.wire.as_str())));
         edges.insert(kind.name(), targets.filter(|(target, _)| *target != kind.name()).collect());

@@ -1,5 +1,6 @@
 //! Everything that is decided about one kind.
 
+mod actions;
 mod builtin;
 pub mod choices;
 mod collection;
@@ -36,8 +37,8 @@ use crate::naming;
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
 use crate::stages::config::{
-    Changes, ClientCrate, Column, Condition, ErrorRule, ExportSettings, Layout, Note, OnRemove,
-    Rule, Watched,
+    Action, Changes, ClientCrate, Column, Condition, ErrorRule, ExportSettings, Layout, Note,
+    OnRemove, Rule, Watched,
 };
 
 /// One kind, ready to be rendered.
@@ -71,6 +72,10 @@ pub struct Kind {
     pub withheld: Vec<Input>,
     /// How the items of some inputs are changed, by their wire names. It overrides their routes' calls.
     pub changes: IndexMap<String, Changes>,
+    /// The action that changes each of some inputs, by their wire names. Their route is `Code`.
+    pub actions: IndexMap<String, Action>,
+    /// The wire names of the lists to which the server adds items of its own.
+    pub padded: BTreeSet<String>,
     /// The wire name of the field that holds the resource's name, if it has one.
     pub name_field: String,
     /// What surrounds its own fields.

@@ -3,7 +3,7 @@
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::{Schema, Type};
-use crate::stages::config::OnRemove;
+use crate::stages::config::{Action, OnRemove};
 use crate::stages::model::kind::shape::Name;
 use crate::stages::model::kind::{FilterTest, Input, Kind, Source, TagRule};
 use crate::stages::model::resource::Subject;
@@ -91,12 +91,27 @@ pub fn changes(kind: &Kind, input: &Input) -> String {
         OnRemove::Null => "Removing it unsets the value.".to_owned(),
         OnRemove::Set(value) => format!("Removing it sets `{value}`."),
     };
-    let also = match input.source {
-        Source::Secret { .. } => "It is sent again when the value changes.",
-        _ if update.exact && input.shape.is_list() => "The order counts.",
-        _ => "",
+    let also = match (&input.source, kind.actions.get(&input.wire)) {
+        (_, Some(action)) => by_action(kind, input, action),
+        (Source::Secret { .. }, _) => "It is sent again when the value changes.".to_owned(),
+        _ if update.exact && input.shape.is_list() => "The order counts.".to_owned(),
+        _ => String::new(),
     };
     format!("{also} {own}").trim().to_owned()
+}
+
+fn by_action(kind: &Kind, input: &Input, action: &Action) -> String {
+    let name = &action.name;
+    let mut text = match kind.switch_of(input) {
+        Some(switch) => format!("Immutable without `{}`. With it, an edit", switch.name),
+        None if action.on_edit_only => "An edit".to_owned(),
+        None => "A difference".to_owned(),
+    };
+    text += &format!(" causes the {name}.");
+    if action.grows_only {
+        text += " It cannot shrink.";
+    }
+    text
 }
 
 fn written(subject: &Subject<'_>, path: &str, schema: &Schema) -> Option<String> {

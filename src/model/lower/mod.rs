@@ -1,5 +1,6 @@
 //! Puts one kind together from its corrected resource.
 
+mod actions;
 mod builtin;
 mod changes;
 mod choices;
@@ -20,7 +21,7 @@ pub(super) mod slots;
 mod spec;
 mod status;
 pub mod types;
-pub(super) mod updates;
+pub mod updates;
 
 use std::time::Duration;
 
@@ -107,6 +108,8 @@ pub(super) fn lower(
         collection,
         withheld,
         changes: changes::all(subject, &inputs),
+        actions: actions::all(subject, &inputs),
+        padded: updates::padded(&settings.fields),
         name_field: subject.name_field().to_owned(),
         layout: settings.layout.unwrap_or_default(),
         notes: settings.notes.clone().unwrap_or_default(),
@@ -225,7 +228,7 @@ fn dependencies(
             filter: false,
             path,
             required: top.required && input.required,
-            mutable: top.update.is_some(),
+            mutable: actions::is_followed(subject, top),
             guard: settings.guard.unwrap_or(input.reference().is_some()),
             parent: subject.is_parent(&wire),
             wire,

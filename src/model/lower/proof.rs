@@ -27,6 +27,7 @@ fn changes_requests(field: &FieldSettings) -> bool {
         || field.flatten.is_some()
         || field.items.is_some()
         || field.changes.is_some()
+        || field.action.is_some()
         || field.ty.is_some() && field.add.is_none()
         || field.on_remove.is_some()
         || field.filter_parameter.is_some()

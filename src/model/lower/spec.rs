@@ -6,7 +6,7 @@ mod test_values;
 
 use super::names::{self, Holds, Names};
 use super::references::Bindings;
-use super::{changes, docs, slots, types, updates};
+use super::{actions, changes, docs, slots, types, updates};
 use crate::field_path::FieldPath;
 use crate::naming::{self, Scope};
 use crate::stages::api::{Fields, Schema, Type};
@@ -34,6 +34,7 @@ pub fn decide(subject: &Subject<'_>, bindings: &Bindings, names: &mut Names) -> 
         // No reply has the entries together, so they cannot be compared.
         input.update.take_if(|it| input.flatten && matches!(it.route, Route::Body(_)));
         changes::decide(subject, input);
+        actions::decide(subject, input);
         compared::decide(subject, input);
     }
     // A field that only an update takes, and that cannot be kept in step, would never be sent.

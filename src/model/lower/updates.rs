@@ -1,9 +1,13 @@
 //! Decides how each top-level field of the spec takes part in create and update.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
 use super::{secrecy, types};
 use crate::naming;
 use crate::stages::api::{Schema, Type};
-use crate::stages::config::{Form, OnChange, OnRemove, Tags};
+use crate::stages::config::{FieldSettings, Form, OnChange, OnRemove, Tags};
 use crate::stages::model::TAGS;
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Route, Send, Source, Update, WHOLE};
@@ -76,6 +80,12 @@ fn decide_with(subject: &Subject<'_>, input: &mut Input, is_seen_in_part: bool) 
         on_remove: settings.on_remove.clone().unwrap_or(usual),
         route,
     });
+}
+
+/// The wire names of the lists to which the server adds items of its own.
+pub fn padded(fields: &IndexMap<String, FieldSettings>) -> BTreeSet<String> {
+    let padded = fields.iter().filter(|(_, field)| field.server_adds == Some(true));
+    padded.map(|(wire, _)| wire.clone()).collect()
 }
 
 /// Whether tags are written by `PUT <item>/tags`.

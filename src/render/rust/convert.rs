@@ -25,9 +25,14 @@ pub fn unset(input: &Input) -> Assignment {
     (ident(&input.wire_rust), quote!(Default::default()))
 }
 
-/// The value that a top-level input has on the wire, and the one that the reply has for it.
+/// The value that a top-level input has on the wire.
+pub fn desired(kind: &Kind, input: &Input) -> TokenStream {
+    value(input, has_required_group(input, kind.inputs.iter()), Side::Crd)
+}
+
+/// That value, and the one that the reply has for it.
 pub fn desired_and_actual(kind: &Kind, input: &Input) -> Option<(TokenStream, TokenStream)> {
-    let desired = value(input, has_required_group(input, kind.inputs.iter()), Side::Crd);
+    let desired = desired(kind, input);
     if kind.secrecy.unshown(&input.wire) == [WHOLE] {
         return Some((desired, quote!(&())));
     }

@@ -1,6 +1,7 @@
 //! The Rust that follows a schema's shape: types, and the expressions that convert between them.
 //! Templates lay these fragments out.
 
+mod actions;
 mod convert;
 mod crd_types;
 mod declare;
@@ -59,6 +60,8 @@ pub struct Fragments {
     tags_path: Option<String>,
     /// The fields whose items have calls of their own.
     item_steps: Vec<steps::ItemStep>,
+    /// The fields that are changed by an action.
+    action_steps: Vec<actions::ActionStep>,
     /// The key, the reply's field and the value of each secret that goes into the output Secret.
     secrets: Vec<[String; 3]>,
 }
@@ -70,10 +73,12 @@ impl Fragments {
         let update_request = Body::new(update::request(kind), Vec::new())?;
         let import = Body::new(resolved, import_calls)?;
         let item_steps = steps::item_steps(kind)?;
+        let action_steps = actions::steps(kind)?;
         let is_used = |name: &String| {
             let own = [&create_request, &update_request]
                 .into_iter()
                 .chain((!kind.builtin.has("import")).then_some(&import));
+            let own = own.chain(action_steps.iter().map(|step| &step.body));
             own.chain(item_steps.iter().map(|step| &step.body)).any(|body| body.uses(name))
         };
         let secrets = Output::kept(&kind.outputs).into_iter().map(|(way, key)| {
@@ -105,6 +110,7 @@ impl Fragments {
             import,
             constants,
             item_steps,
+            action_steps,
             secrets: secrets.collect(),
         })
     }

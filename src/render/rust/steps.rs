@@ -1,5 +1,6 @@
 //! The updates that have calls of their own.
 
+use proc_macro2::TokenStream;
 use quote::quote;
 use serde::Serialize;
 
@@ -33,10 +34,7 @@ pub fn item_steps(kind: &Kind) -> syn::Result<Vec<ItemStep>> {
     let step = |input: &Input| {
         let Some(Route::Items(calls)) = input.route() else { return None };
         let (desired, actual) = convert::desired_and_actual(kind, input)?;
-        let switch = calls.keep_others_if.as_ref().and_then(|wire| kind.input(wire));
-        let keep = switch
-            .map(|input| ident(&input.name.rust()))
-            .map(|field| (ident("keep"), quote!(spec.#field == Some(true))));
+        let keep = calls.keep_others_if.as_ref().map(|wire| (ident("keep"), keeps(kind, wire)));
         let values =
             [(ident("desired"), desired), (ident("actual"), actual)].into_iter().chain(keep);
         let name = naming::snake(&input.name.json);
@@ -57,4 +55,14 @@ pub fn item_steps(kind: &Kind) -> syn::Result<Vec<ItemStep>> {
         }))
     };
     kind.inputs.iter().filter_map(step).collect()
+}
+
+/// Whether other people's items are spared, by the input `switch`.
+fn keeps(kind: &Kind, switch: &str) -> TokenStream {
+    let Some(switch) = kind.input(switch) else { return quote!(true) };
+    let field = ident(&switch.name.rust());
+    match switch.shape.is_list() {
+        true => quote!(!spec.#field.is_empty()),
+        false => quote!(spec.#field == Some(true)),
+    }
 }

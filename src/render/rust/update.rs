@@ -86,6 +86,9 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
     if update.exact {
         field.extend(if is_map { quote!(.whole()) } else { quote!(.ordered()) });
     }
+    if kind.padded.contains(&input.wire) {
+        field.extend(quote!(.server_adds()));
+    }
     if kind.is_reset_by_null(input) {
         field.extend(quote!(.defaulted()));
     }

@@ -48,7 +48,12 @@ impl Checker<'_> {
     }
 
     /// Whether `path` is valid, and has no parameter but `own` and the parents.
-    pub(super) fn path(&mut self, keys: &[&str], path: &str, own: &str) -> bool {
+    pub(in crate::stages::model::check) fn path(
+        &mut self,
+        keys: &[&str],
+        path: &str,
+        own: &str,
+    ) -> bool {
         if path.is_empty() || path.contains("//") || !naming::is_path(path) {
             let help = "write segments of letters, digits, `-._~:` and `{parameters}`. Query parameters go in `query`";
             self.report(keys, format!("`{path}` is no valid path"), help);
