@@ -44,6 +44,15 @@ pub struct Adopt {
     pub id: String,
 }
 
+/// Where an object shows its resource's ID and values to pods.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Publish {
+    /// A ConfigMap in the object's namespace, which the controller makes and owns.
+    pub config_map_name: String,
+}
+
 /// What a status has beyond [`ObjectStatus`], which cannot gain a field.
 ///
 /// The API server refuses a status with a field that the CRD lacks. So none of these is written
@@ -68,6 +77,9 @@ pub(crate) struct StatusAdditions {
     #[serde(rename = "lastHandledReconcileAt")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub handled: Option<String>,
+    /// The ConfigMap that has been made for `spec.publish`, or is about to be.
+    #[serde(rename = "publishedConfigMap", skip_serializing_if = "Option::is_none")]
+    pub published: Option<String>,
 }
 
 /// Who found or made the resource, and where. It completes `status.scope`.
@@ -102,6 +114,8 @@ struct WholeSpec<R, F> {
     managed_options: Option<Whole<ManagedOptions, MoreOptions>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     adopt: Option<Adopt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    publish: Option<Publish>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,6 +130,15 @@ impl Adopt {
     /// Takes over the resource `id`.
     pub fn new(id: impl Into<String>) -> Self {
         Self { id: id.into() }
+    }
+}
+
+impl Publish {
+    /// Into the ConfigMap `name`.
+    pub fn config_map(name: impl Into<String>) -> Self {
+        Self {
+            config_map_name: name.into(),
+        }
     }
 }
 
@@ -135,6 +158,7 @@ impl StatusAdditions {
         "stated",
         "observedGeneration",
         "lastHandledReconcileAt",
+        "publishedConfigMap",
     ];
 }
 
@@ -166,6 +190,7 @@ impl<K: Kind> From<Stored<K>> for Object<K> {
             status,
             options: options.unwrap_or_default(),
             adopt: stored.spec.adopt,
+            publish: stored.spec.publish,
             added: added.unwrap_or_default(),
         }
     }
@@ -187,6 +212,7 @@ impl<K: Kind> From<Object<K>> for Stored<K> {
                     added: options,
                 }),
                 adopt: object.adopt,
+                publish: object.publish,
             },
             status: object.status.map(|core| Whole { core, added }),
         }
@@ -216,7 +242,7 @@ mod tests {
             "apiVersion": "example.com/v1", "kind": "Boat", "metadata": {"name": "a"},
             "spec": {
                 "cloudCredentialsRef": {"secretName": "s"}, "managementPolicy": "managed",
-                "adopt": {"id": "b-1"},
+                "adopt": {"id": "b-1"}, "publish": {"configMapName": "m"},
                 "managedOptions": {
                     "onDelete": "detach", "ignoreFields": ["size"], "onMissing": "report",
                     "cascade": false,
@@ -225,7 +251,7 @@ mod tests {
             "status": {
                 "controller": "default", "resource": {"size": 1}, "jobID": "7", "borrowed": true,
                 "login": {"cloud": "c", "user": "u"},
-                "observedGeneration": 1, "lastHandledReconcileAt": "now",
+                "observedGeneration": 1, "lastHandledReconcileAt": "now", "publishedConfigMap": "m",
                 "stated": {"generation": 1, "resource": {"size": 1}, "progress": {"size": "Sent"}},
             },
         });

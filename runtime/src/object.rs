@@ -9,7 +9,7 @@ use kube::core::{NamespaceResourceScope, ObjectMeta};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::additions::{Adopt, MoreOptions, StatusAdditions, Stored};
+use crate::additions::{Adopt, MoreOptions, Publish, StatusAdditions, Stored};
 use crate::kind::Kind;
 use crate::scope::Scope;
 
@@ -28,6 +28,7 @@ pub struct Object<K: Kind> {
     /// The rest of the spec and of the status, which are kept through a read and a write.
     pub(crate) options: MoreOptions,
     pub(crate) adopt: Option<Adopt>,
+    pub(crate) publish: Option<Publish>,
     pub(crate) added: StatusAdditions,
 }
 
@@ -210,6 +211,7 @@ impl<K: Kind> Object<K> {
             status: None,
             options: MoreOptions::default(),
             adopt: None,
+            publish: None,
             added: StatusAdditions::default(),
         }
     }
@@ -233,6 +235,16 @@ impl<K: Kind> Object<K> {
     pub fn adopt_mut(&mut self) -> &mut Option<Adopt> {
         &mut self.adopt
     }
+
+    /// `spec.publish`.
+    pub fn publish(&self) -> Option<&Publish> {
+        self.publish.as_ref()
+    }
+
+    /// [`Self::publish`], to change it.
+    pub fn publish_mut(&mut self) -> &mut Option<Publish> {
+        &mut self.publish
+    }
 }
 
 /// An object whose kind's own parts are still JSON. Reading it in two steps keeps the parser of
@@ -242,6 +254,7 @@ pub(crate) struct Untyped {
     pub spec: ObjectSpec<Value, Value>,
     pub options: MoreOptions,
     pub adopt: Option<Adopt>,
+    pub publish: Option<Publish>,
     pub status: ObjectStatus<Value>,
 }
 
@@ -253,6 +266,7 @@ impl Untyped {
             spec,
             options,
             adopt,
+            publish,
             status,
         } = self;
         let mut import = None;
@@ -289,6 +303,7 @@ impl Untyped {
             }),
             options,
             adopt,
+            publish,
             added: StatusAdditions::default(),
         })
     }
@@ -334,6 +349,7 @@ impl<K: Kind> Clone for Object<K> {
             status: self.status.clone(),
             options: self.options.clone(),
             adopt: self.adopt.clone(),
+            publish: self.publish.clone(),
             added: self.added.clone(),
         }
     }

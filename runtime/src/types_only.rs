@@ -17,7 +17,7 @@ pub(crate) mod stated {
     pub(crate) type Stated = serde_json::Value;
 }
 
-pub use additions::{Adopt, MoreOptions, OnMissing};
+pub use additions::{Adopt, MoreOptions, OnMissing, Publish};
 pub use kind::{Envelope, Kind, KindName, Note};
 pub use object::{
     Condition, ConditionStatus, CredentialsRef, Import, ManagedOptions, ManagementPolicy, Object,

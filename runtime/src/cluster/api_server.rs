@@ -131,6 +131,29 @@ impl Cluster for ApiServer {
         self.call::<IgnoredAny>(request).await.map(drop)
     }
 
+    async fn config_map(&self, key: &Key) -> Result<Option<ConfigMap>, ClusterError> {
+        match self
+            .call(collection(key).get(&key.name, &GetParams::default()))
+            .await
+        {
+            Err(ClusterError::NotFound) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    async fn put_config_map(&self, key: &Key, map: ConfigMap) -> Result<Record, ClusterError> {
+        let params = PostParams {
+            field_manager: Some("publish".to_owned()),
+            ..PostParams::default()
+        };
+        let body = json!(map).to_string().into_bytes();
+        let request = match map.metadata.resource_version {
+            Some(_) => collection(key).replace(&key.name, &params, body),
+            None => collection(key).create(&params, body),
+        };
+        self.call(request).await
+    }
+
     async fn write(
         &self,
         key: &Key,

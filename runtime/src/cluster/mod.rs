@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use jiff::Timestamp;
+use k8s_openapi::api::core::v1::ConfigMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 use kube::core::ObjectMeta;
 use serde_json::Value;
@@ -37,6 +38,12 @@ pub(crate) trait Cluster: Send + Sync {
 
     /// Creates a Secret, or sets the parts of it that `secret` has.
     async fn put_secret(&self, key: &Key, secret: OwnedSecret) -> Result<(), ClusterError>;
+
+    /// A whole ConfigMap, if it exists.
+    async fn config_map(&self, key: &Key) -> Result<Option<ConfigMap>, ClusterError>;
+
+    /// Replaces the ConfigMap that has the resourceVersion of `map`, or without one creates it.
+    async fn put_config_map(&self, key: &Key, map: ConfigMap) -> Result<Record, ClusterError>;
 
     /// Changes the object of which `base` is a copy, and returns the result.
     async fn write(

@@ -28,6 +28,15 @@ impl Record {
         serde_json::from_str(&object.to_string()).map_err(|error| error.to_string())
     }
 
+    /// That of an object which has neither spec nor status.
+    pub fn of_metadata(metadata: ObjectMeta) -> Self {
+        Self {
+            metadata,
+            spec: None,
+            status: None,
+        }
+    }
+
     pub fn spec<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
         serde_json::from_str(text(&self.spec))
     }
@@ -75,18 +84,13 @@ impl Record {
 
     /// Only what is needed to guard the object.
     pub fn stripped(self) -> Self {
-        let metadata = ObjectMeta {
+        Self::of_metadata(ObjectMeta {
             uid: self.metadata.uid,
             resource_version: self.metadata.resource_version,
             deletion_timestamp: self.metadata.deletion_timestamp,
             finalizers: self.metadata.finalizers,
             ..ObjectMeta::default()
-        };
-        Self {
-            metadata,
-            spec: None,
-            status: None,
-        }
+        })
     }
 }
 

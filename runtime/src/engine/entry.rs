@@ -11,7 +11,7 @@ use super::watchers::Reading;
 use crate::actuator::Logins;
 use crate::adapter::Controller;
 use crate::cluster::{Key, Record};
-use crate::kind::Envelope;
+use crate::kind::{Envelope, KindName};
 use crate::object::{Condition, PendingCreate};
 use crate::receipt::Receipt;
 use crate::reference::Reference;
@@ -30,7 +30,7 @@ pub(super) struct Entry {
     pub settled: bool,
     /// The objects that the spec names. Empty unless this manager serves the kind.
     pub links: Vec<Reference>,
-    /// The objects that its hooks have read.
+    /// The objects that its hooks have read, and the ConfigMap that it publishes.
     pub readings: Vec<Reading>,
     /// The objects to read again once this one has settled or gone.
     pub affected: Vec<Key>,
@@ -159,6 +159,8 @@ impl Entry {
             ))
         };
         let read = status.stated.iter().flat_map(|it| it.watched.objects());
+        let published = spec["publish"]["configMapName"].as_str();
+        let read = read.chain(published.map(|name| (KindName::CONFIG_MAP, name, None)));
         let readings = read.map(|(kind, name, version)| (key.sibling(kind, name), version));
         // A guard that gives way is for the sources of the value that the resource has.
         let mut links = Reference::all(key, controller.dependencies, &spec);

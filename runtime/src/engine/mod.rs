@@ -18,6 +18,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
+use tokio::sync::SetOnce;
 use tokio::time::Instant;
 
 pub(crate) use self::cache::{Cache, FeedState};
@@ -48,6 +49,8 @@ pub(crate) struct Engine {
     /// For each kind, whether its CRD had the newer fields of a status, and when. `None` is
     /// for one that has refused a status since.
     pub crds: Mutex<HashMap<KindName, Option<(bool, Instant)>>>,
+    /// Set once an object publishes. Until then, ConfigMaps are watched only if hooks read them.
+    pub config_maps_wanted: SetOnce<()>,
     itself: Weak<Self>,
     controllers: HashMap<KindName, Controller>,
     wanted: Wanted,
@@ -126,6 +129,7 @@ impl Engine {
         Arc::new_cyclic(|itself| Self {
             itself: itself.clone(),
             crds: Mutex::default(),
+            config_maps_wanted: SetOnce::new(),
             cluster,
             provider,
             metrics,

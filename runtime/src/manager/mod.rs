@@ -35,6 +35,7 @@ use crate::adapter::Controller;
 use crate::cloud::{ClientOptions, Provider};
 use crate::cluster::{ApiServer, Feed, watch};
 use crate::engine::{Engine, Settings};
+use crate::kind::KindName;
 use crate::metrics::Metrics;
 use crate::queue::Queue;
 use crate::shared::Shared;
@@ -303,6 +304,15 @@ async fn start_watches(
             }));
             first_reports.push(reported);
         }
+    }
+    let is_late = !engine.kinds().contains(&KindName::CONFIG_MAP);
+    for namespace in flags.namespaces().into_iter().filter(|_| is_late) {
+        let (engine, client, kind) = (engine.clone(), client.clone(), KindName::CONFIG_MAP);
+        watches.spawn(async move {
+            engine.config_maps_wanted.wait().await;
+            let feed = Feed { kind, namespace };
+            watch(client, feed.clone(), |update| engine.update(&feed, update)).await;
+        });
     }
     futures::future::join_all(first_reports).await;
 }

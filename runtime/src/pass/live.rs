@@ -8,7 +8,7 @@ use super::recover::LastCreate;
 use super::status::Status;
 use super::{Desired, Ending, Findings, Foresight, Memory, Next, Pace, Pass};
 use super::{create, foresight, import, output, pace, parting, readiness, references, remote};
-use super::{replace, report, restore, secrets, sources, steering, takeover, update};
+use super::{publish, replace, report, restore, secrets, sources, steering, takeover, update};
 use crate::actuator::Availability;
 use crate::adapter::Remote;
 use crate::additions::OnMissing;
@@ -36,7 +36,10 @@ pub(super) async fn live<'a>(
         Duration::ZERO
     });
     findings.resync = period;
-    if let Some(next) = rest(pass, desired, ledger, period) {
+    // A ConfigMap is mended with no cloud call. Only a whole pass can report that it cannot be.
+    if let Some(next) = rest(pass, desired, ledger, period)
+        && let Ok(()) = publish::keep(pass, desired, ledger, findings, &mut memory.published).await
+    {
         let kept = keep_protected(pass, desired, ledger).await;
         let retry = kept
             .err()

@@ -31,6 +31,7 @@ mod output;
 mod owners;
 mod pace;
 mod parting;
+mod publish;
 mod readiness;
 mod recover;
 mod references;
@@ -62,6 +63,7 @@ use self::connect::CloudTurn;
 pub(crate) use self::foresight::{Foresight, MADE_UP_ID};
 use self::ledger::Ledger;
 pub(crate) use self::pace::{Next, Pace};
+use self::publish::Published;
 use self::readiness::Observed;
 use self::recover::LastCreate;
 use self::sources::Followed;
@@ -70,10 +72,10 @@ pub(crate) use self::steering::{MODE_ANNOTATION, Wish};
 use self::traces::Traces;
 use crate::actuator::Availability;
 use crate::adapter::Controller;
-use crate::additions::{Adopt, MoreOptions};
+use crate::additions::{Adopt, MoreOptions, Publish};
 use crate::cluster::{Event, Key, Record, Severity};
 use crate::engine::{Engine, Mode};
-use crate::error::{Error, Result};
+use crate::error::{Error, Problem, Result};
 use crate::field::Repeats;
 use crate::field_path::FieldPath;
 use crate::hooks::Claim;
@@ -94,6 +96,7 @@ pub(crate) struct Memory {
     create: LastCreate,
     delete_accepted: Option<Instant>,
     repeats: Repeats,
+    published: Option<Published>,
     /// What hooks have noted, if the status could not be written.
     unstored_notes: Vec<Edit>,
     /// What the last pass found, if it was for a plan.
@@ -130,6 +133,7 @@ struct Desired {
     envelope: ObjectSpec<Value, Value>,
     options: MoreOptions,
     adopt: Option<Adopt>,
+    publish: Option<Publish>,
     /// The stored spec has lost its `resource` to server-side apply. `json` has an empty one.
     is_emptied: bool,
     /// The fields that other objects give. Both forms of the spec have their values.
@@ -223,10 +227,14 @@ async fn act<'a>(
     }
     steering::take_request(pass, &mut ledger.draft, findings, memory).await?;
     if pass.object.is_terminating() {
-        delete::delete(pass, &desired, ledger, findings, memory, turn).await
-    } else {
-        live::live(pass, &desired, ledger, findings, memory, turn).await
+        return delete::delete(pass, &desired, ledger, findings, memory, turn).await;
     }
+    let ending = live::live(pass, &desired, ledger, findings, memory, turn).await;
+    if !matches!(ending, Ok(Ending::Skip(_)) | Err(Error(Problem::Stale))) {
+        let kept = publish::keep(pass, &desired, ledger, findings, &mut memory.published).await;
+        findings.problems.extend(kept.err());
+    }
+    ending
 }
 
 fn is_ours(
@@ -252,6 +260,7 @@ fn is_ours(
         spec: desired.envelope,
         options: desired.options,
         adopt: desired.adopt,
+        publish: desired.publish,
         status: status.clone(),
     };
     controller.driver.claim(object) == Claim::Ours
@@ -331,6 +340,7 @@ impl Desired {
             envelope: ObjectSpec::deserialize(&json).map_err(invalid_spec)?,
             options: options.unwrap_or_default(),
             adopt: Option::deserialize(&json["adopt"]).map_err(invalid_spec)?,
+            publish: Option::deserialize(&json["publish"]).map_err(invalid_spec)?,
             json,
             is_emptied,
             followed: Vec::new(),

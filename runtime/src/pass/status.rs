@@ -232,6 +232,7 @@ impl Status {
         self.added = StatusAdditions {
             generation: self.added.generation,
             handled: self.added.handled.take(),
+            published: self.added.published.take(),
             ..StatusAdditions::default()
         };
     }

@@ -108,6 +108,14 @@ impl Cluster for Sandbox {
         Ok(())
     }
 
+    async fn config_map(&self, key: &Key) -> Result<Option<ConfigMap>, ClusterError> {
+        self.real.config_map(key).await
+    }
+
+    async fn put_config_map(&self, _: &Key, map: ConfigMap) -> Result<Record, ClusterError> {
+        Ok(Record::of_metadata(map.metadata))
+    }
+
     async fn write(
         &self,
         _: &Key,

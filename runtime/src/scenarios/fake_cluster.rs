@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use jiff::Timestamp;
+use k8s_openapi::api::core::v1::ConfigMap;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
@@ -37,6 +38,7 @@ struct State {
     faults: Vec<(&'static str, WriteFault)>,
     events: Vec<Event>,
     has_old_crds: bool,
+    forbids_config_maps: bool,
     is_namespace_going: bool,
 }
 
@@ -184,6 +186,11 @@ impl FakeCluster {
         self.state.lock().has_old_crds = are_old;
     }
 
+    /// Whether the manager's role is that of release 0.1.
+    pub fn forbid_config_maps(&self, forbids: bool) {
+        self.state.lock().forbids_config_maps = forbids;
+    }
+
     pub fn begin_deleting_the_namespace(&self) {
         self.state.lock().is_namespace_going = true;
     }
@@ -274,6 +281,30 @@ impl Cluster for FakeCluster {
             );
         }
         fault.map_or(Ok(()), |_| Err(ClusterError::Other("timed out".to_owned())))
+    }
+
+    async fn config_map(&self, key: &Key) -> Result<Option<ConfigMap>, ClusterError> {
+        if self.state.lock().forbids_config_maps {
+            let refusal = "configmaps is forbidden: User \"manager\" cannot get it";
+            return Err(ClusterError::Other(refusal.to_owned()));
+        }
+        let found = self.current(key).await.ok();
+        Ok(found.map(|it| serde_json::from_value(it).unwrap()))
+    }
+
+    async fn put_config_map(&self, key: &Key, map: ConfigMap) -> Result<Record, ClusterError> {
+        let found = self.current(key).await.ok();
+        if found.and_then(|it| record(&it).metadata.resource_version)
+            != map.metadata.resource_version
+        {
+            return Err(ClusterError::Conflict);
+        }
+        let mut object = json!(map);
+        object["metadata"]["namespace"] = json!(&*key.namespace);
+        object["metadata"]["generation"] = 0.into();
+        let mut state = self.state.lock();
+        state.writes += 1;
+        Ok(state.commit(key, object))
     }
 
     async fn write(

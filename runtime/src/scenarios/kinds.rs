@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::acting::Machine;
+use super::beacons::Beacon;
 use super::booths::{Booth, BoothHooks};
 use super::crates::{CRATE, Crate};
 use super::hooks::WidgetHooks;
@@ -62,6 +63,7 @@ pub fn controllers() -> Vec<Controller> {
         Controller::new::<Booth, BoothHooks>(),
         Controller::new::<Safe, NoHooks>(),
         Controller::new::<Locker, NoHooks>(),
+        Controller::new::<Beacon, NoHooks>(),
         Controller::new::<Machine, NoHooks>(),
     ]
 }

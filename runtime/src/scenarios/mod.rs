@@ -2,6 +2,7 @@
 
 mod acting;
 mod adopting;
+mod beacons;
 mod booths;
 mod chaos;
 mod cleaning;
@@ -10,6 +11,7 @@ mod creating;
 mod deleting;
 mod fake_cloud;
 mod fake_cluster;
+mod following;
 mod honesty;
 mod hooks;
 mod integrating;
@@ -18,9 +20,11 @@ mod leaving;
 mod lifecycle;
 mod lockers;
 mod overwriting;
+mod publishing;
 mod references;
 mod restoring;
 mod rigged;
+mod rings;
 mod safes;
 mod secrets;
 mod stating;

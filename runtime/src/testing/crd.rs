@@ -68,6 +68,7 @@ fn standardize<K: Kind>(root: &mut Value) {
         && K::ENVELOPE != Envelope::Bare
     {
         spec.remove("adopt");
+        spec.remove("publish");
     }
     if let Some(status) = root["status"]["properties"].as_object_mut() {
         let further = [K::NOTES, StatusAdditions::NAMES].concat();
