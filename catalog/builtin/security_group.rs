@@ -1,4 +1,4 @@
-// These fields may be renamed: security_group_rules.id, security_group_rules.remote_ip_prefix
+// These fields may be renamed: security_group_rules.id, security_group_rules.remote_ip_prefix, security_group_rules.remote_group_id
 use std::collections::HashSet;
 
 use orc_runtime::{Context, Draft, Json, Method, Request, Result, diff, json};
@@ -20,8 +20,8 @@ pub fn before_create(cx: &Context, _: &types::SecurityGroupResourceSpec, _: &mut
 
 /// A group is not offered to ports while it still lacks rules. Neutron's own go before those come.
 pub fn is_complete(spec: &types::SecurityGroupResourceSpec, remote: &wire::Remote) -> bool {
-    let found: Vec<_> = remote.security_group_rules.iter().map(meaning).collect();
-    wanted(spec).iter().all(|rule| found.iter().any(|it| is_like(rule, it)))
+    let mut found: Vec<_> = remote.security_group_rules.iter().map(meaning).collect();
+    wanted(spec).iter().all(|rule| strike(&mut found, |it| is_like(rule, it)))
 }
 
 /// Spells the rules as Neutron stores them, or they would be replaced for ever.
@@ -44,7 +44,7 @@ pub fn before_sync_rules(rules: &mut Vec<wire::SecurityGroupRuleRequest>) {
     }
     // Neutron refuses a second rule with the same meaning.
     let mut seen = HashSet::new();
-    rules.retain(|rule| seen.insert(meaning(rule)));
+    rules.retain(|rule| seen.insert((meaning(rule), rule.remote_group_id.clone())));
 }
 
 /// A rule that is there in another spelling is the one that is wanted.
@@ -52,7 +52,7 @@ pub fn align_sync_rules(rules: &mut [wire::SecurityGroupRuleRequest], remote: &w
     let found: Vec<_> = remote.security_group_rules.iter().map(|rule| (meaning(rule), rule)).collect();
     for rule in rules {
         let wanted = meaning(rule);
-        if let Some((_, same)) = found.iter().find(|(meaning, _)| *meaning == wanted) {
+        if let Some((_, same)) = found.iter().find(|(meaning, it)| *meaning == wanted && it.remote_group_id == rule.remote_group_id) {
             rule.protocol.clone_from(&same.protocol);
             rule.remote_ip_prefix.clone_from(&same.remote_ip_prefix);
         }
@@ -61,9 +61,9 @@ pub fn align_sync_rules(rules: &mut [wire::SecurityGroupRuleRequest], remote: &w
 
 /// The rules that neither the spec nor Neutron has put there.
 pub async fn children(cx: &Context, spec: &types::SecurityGroupResourceSpec, remote: &wire::Remote) -> Result<Vec<String>> {
-    let ours = wanted(&cx.field("rules").as_stated().unwrap_or_else(|| spec.clone()));
+    let mut ours = wanted(&cx.field("rules").as_stated().unwrap_or_else(|| spec.clone()));
     let rules = remote.security_group_rules.iter().map(|rule| (meaning(rule), rule));
-    let mut others: Vec<_> = rules.filter(|(found, _)| !ours.iter().any(|rule| is_like(rule, found))).collect();
+    let mut others: Vec<_> = rules.filter(|(found, _)| !strike(&mut ours, |rule| is_like(rule, found))).collect();
     if !others.is_empty() {
         let defaults = default_rules(cx).await?;
         others.retain(|(found, _)| !defaults.contains(found));
@@ -71,7 +71,7 @@ pub async fn children(cx: &Context, spec: &types::SecurityGroupResourceSpec, rem
     Ok(others.iter().map(|(_, rule)| format!("rule {}", rule.id.as_deref().unwrap_or_default())).collect())
 }
 
-/// `rules` cannot name a group, so such a rule is left to a SecurityGroupRule.
+/// A rule that names a group is left to a SecurityGroupRule. In `rules`, one group that cannot be read would cost them all.
 pub async fn export(_: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
     let shown = draft.resource["rules"].as_array().cloned().unwrap_or_default();
     let mut rules = Vec::new();
@@ -116,6 +116,15 @@ fn wanted(spec: &types::SecurityGroupResourceSpec) -> Vec<Json> {
     let mut rules = spec.rules.iter().map(Into::into).collect();
     before_sync_rules(&mut rules);
     rules.iter().map(meaning).collect()
+}
+
+/// Whether any of `rules` fits. A meaning does not say which group a rule names, so one that names any counts once.
+fn strike(rules: &mut Vec<Json>, fits: impl Fn(&Json) -> bool) -> bool {
+    let Some(at) = rules.iter().position(fits) else { return false };
+    if rules[at]["has_group"] == true {
+        rules.swap_remove(at);
+    }
+    true
 }
 
 /// Neutron may spell an address another way. A rule with no direction stands for either, as in ORC.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
-use super::{Action, Changes, Items, OneOrMore};
+use super::{Action, Changes, Items, OneOrMore, Sources};
 use crate::stages::api::{Fields, Schema, Type};
 
 settings! {
@@ -83,6 +83,11 @@ settings! {
     guard_suffix: String,
     /// The field of the other object's `status.resource` that it holds, if not the ID.
     refers_by: String,
+    /// Whether objects may name each other, or themselves, through it. It then needs only the other
+    /// resource's ID, and is sent after the create.
+    mutual: bool,
+    /// The other objects that can give its value, which a spec then names in `<field>From`.
+    from: Sources,
     /// Whether using the other object changes its resource, which is then read again.
     refreshes: bool,
     /// Whether the other object's credentials are used, by a kind whose layout is `bare`.

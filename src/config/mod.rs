@@ -40,6 +40,7 @@ mod package;
 mod place;
 mod read;
 mod schema;
+mod sources;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -68,6 +69,7 @@ pub use package::{CrateSettings, RoleRule};
 pub use place::{Holder, Place};
 pub use read::{Reading, Source};
 pub use schema::{SCHEMA, SCHEMA_FILE};
+pub use sources::{Addresses, Sources};
 
 /// The format version that this release writes.
 pub const VERSION: u32 = 1;

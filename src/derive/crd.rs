@@ -5,6 +5,7 @@ mod applying;
 mod choices;
 mod renamed;
 mod size;
+mod sourced;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -87,6 +88,8 @@ pub struct Validation {
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     field_path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
 }
 
 /// A named node on its way into an object.
@@ -100,22 +103,25 @@ pub fn resource(kind: &Kind) -> Node {
     let frozen = is_frozen(kind);
     let is_thawed = is_fixed(kind) && !frozen;
     let mut presence = Vec::new();
-    let unchanged = cel::unchanged(kind.inputs.iter().filter(|input| input.update.is_none()));
-    let members = kind.inputs.iter().map(|input| {
+    let fields = kind.spec_fields();
+    let unchanged = cel::unchanged(fields.iter().filter(|input| input.update.is_none()));
+    let members = fields.iter().map(|input| {
         let mut member = input_member(input);
         member.node.description =
             format!("{} {}", input.doc, docs::changes(kind, input)).trim_end().to_owned();
         // The one rule of a frozen spec also holds the fields that have no type.
-        let message = immutable_message(kind, input)
-            .or_else(|| is_thawed.then(|| format!("{} is immutable", input.name)));
+        let message = immutable_message(kind, input).or_else(|| {
+            (is_thawed && input.update.is_none()).then(|| format!("{} is immutable", input.name))
+        });
         if let Some(message) = message.filter(|_| !frozen) {
             let around = if let Some(renamed) = renamed_input(kind, input) {
                 Some(renamed::unchanged(renamed))
             } else if cel::is_typed(input) {
                 member.node.validations.push(Validation::new(unchanged, &message));
                 // That rule is skipped when the field is added or removed.
-                (!input.required || input.name.group.is_some())
-                    .then(|| format!("{} == {}", has("self", input), has("oldSelf", input)))
+                ((!input.required || input.name.group.is_some())
+                    && !sourced::is_swapped(kind, input))
+                .then(|| format!("{} == {}", has("self", input), has("oldSelf", input)))
             } else {
                 Some(cel::unchanged_inside(input))
             };
@@ -133,6 +139,7 @@ pub fn resource(kind: &Kind) -> Node {
         .extend(kind.rules.iter().map(|rule| Validation::new(&rule.rule, &rule.message)));
     choices::add(&mut node, kind);
     node.validations.extend(presence);
+    node.validations.extend(sourced::rules(kind));
     node.validations.extend(actions::of_resource(kind));
     renamed::add(&mut node, kind, Section::Spec);
     applying::keep_whole(&mut node);
@@ -211,8 +218,10 @@ pub fn exactly_one_of_messages(kind: &Kind) -> impl Iterator<Item = String> {
 fn exactly_one_of(kind: &Kind) -> impl Iterator<Item = Validation> {
     kind.exactly_one_of.iter().map(|group| {
         let inputs: Vec<_> = group.iter().filter_map(|wire| kind.input(wire)).collect();
-        let given: Vec<_> =
-            inputs.iter().map(|input| format!("({} ? 1 : 0)", has("self", input))).collect();
+        let given: Vec<_> = inputs
+            .iter()
+            .map(|input| format!("({} ? 1 : 0)", sourced::given(kind, input)))
+            .collect();
         let listed: Vec<_> = inputs.iter().map(|input| input.name.to_string()).collect();
         let message = format!("exactly one of {} must be specified", listed.join(" or "));
         Validation::new(&format!("{} == 1", given.join(" + ")), &message)
@@ -223,9 +232,11 @@ fn renamed_input<'a>(kind: &'a Kind, input: &Input) -> Option<&'a Renamed> {
     kind.renamed.iter().find(|it| it.part == Section::Spec && it.wire == input.wire)
 }
 
-/// One rule for the whole spec would keep an object from moving to a field's new name.
+/// One rule for the whole spec would keep an object from moving to a field's new name, or to another source.
 fn is_frozen(kind: &Kind) -> bool {
-    is_fixed(kind) && kind.inputs.iter().all(|input| renamed_input(kind, input).is_none())
+    let is_plain =
+        |input| renamed_input(kind, input).is_none() && !sourced::is_swapped(kind, input);
+    is_fixed(kind) && kind.inputs.iter().all(is_plain)
 }
 
 fn is_fixed(kind: &Kind) -> bool {
@@ -242,7 +253,7 @@ fn one_of(kind: &Kind) -> Option<Validation> {
     if inputs.iter().any(|input| input.required) {
         return None;
     }
-    let rule: Vec<_> = inputs.iter().map(|input| has("self", input)).collect();
+    let rule: Vec<_> = inputs.iter().map(|input| sourced::given(kind, input)).collect();
     let names: Vec<_> = inputs.iter().map(|input| input.name.to_string()).collect();
     let message = match names.split_last()? {
         (only, []) => format!("{only} must be specified"),
@@ -360,6 +371,6 @@ impl Node {
 
 impl Validation {
     fn new(rule: &str, message: &str) -> Self {
-        Self { rule: rule.to_owned(), message: message.to_owned(), field_path: None }
+        Self { rule: rule.to_owned(), message: message.to_owned(), field_path: None, reason: None }
     }
 }

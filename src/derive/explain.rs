@@ -104,7 +104,7 @@ pub fn explain_in(
 /// The fields of a kind's spec, filter and status, each nested field after the one that holds it.
 pub fn rows(kind: &Kind) -> [Vec<FieldRow>; 3] {
     let mut spec = Vec::new();
-    for input in &kind.inputs {
+    for input in &kind.spec_fields() {
         let first = spec.len();
         input_rows(input, "", input.update.is_some(), &mut spec);
         spec[first].doc =

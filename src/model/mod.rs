@@ -7,6 +7,7 @@
 mod assumed;
 mod check;
 mod fallbacks;
+mod givers;
 pub mod kind;
 mod links;
 mod lookup;
@@ -137,9 +138,10 @@ fn attempt(
     reached.borrow(&directory, &mut report);
     report.problems.extend(reached.namesakes(&directory));
     let (mut kinds, borrowed) = reached.place(&directory, config);
+    givers::check(&mut kinds, &borrowed, config, &mut report);
 
     let served: BTreeSet<_> = kinds.iter().map(Kind::name).collect();
-    let targets = kinds.iter().flat_map(Kind::targets).cloned();
+    let targets = kinds.iter().flat_map(|kind| kind.targets().chain(kind.givers())).cloned();
     let external: BTreeSet<_> =
         targets.filter(|target| !served.contains(target.name.as_str())).collect();
     report.problems.extend(whole_crate::external(config, &external));

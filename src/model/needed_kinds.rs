@@ -11,7 +11,7 @@ use super::kind::Versions;
 use super::lookup::directory::Directory;
 use super::lower::{self, Lowered};
 use super::resource::Subject;
-use super::{Identity, Kind, Report, Requested, links};
+use super::{Identity, Kind, Report, Requested, givers, links};
 use crate::parallel;
 use crate::problem::Problem;
 use crate::stages::config::Config;
@@ -115,13 +115,19 @@ impl Reached {
     }
 
     /// Puts every kind and reference in the group where it is served.
-    pub fn place(self, directory: &Directory<'_>, config: &Config) -> (Vec<Kind>, Vec<Kind>) {
+    pub fn place(mut self, directory: &Directory<'_>, config: &Config) -> (Vec<Kind>, Vec<Kind>) {
         let elsewhere = self
             .borrowed
             .iter()
             .map(|(name, (identity, _))| (name.clone(), directory.target(identity, false)));
         let elsewhere: BTreeMap<_, _> = elsewhere.collect();
-        let versions = Arc::new(Versions::new(config, elsewhere.keys()));
+        let served: BTreeSet<_> = self.served.keys().cloned().collect();
+        for (_, lowered) in self.served.values_mut().chain(self.borrowed.values_mut()) {
+            givers::place(&mut lowered.kind, directory, |name| served.contains(name));
+        }
+        let givers = self.served.values().flat_map(|(_, lowered)| lowered.kind.givers());
+        let givers = givers.map(|it| &it.name).filter(|name| !served.contains(*name));
+        let versions = Arc::new(Versions::new(config, elsewhere.keys().chain(givers)));
         let finish = |kinds: IndexMap<String, (Identity, Lowered)>| {
             let mut kinds: Vec<_> = kinds.into_values().map(|(_, lowered)| lowered.kind).collect();
             for kind in &mut kinds {
@@ -156,7 +162,10 @@ fn needs(
             .filter_map(|kind| directory.resolve(kind, &identity.client));
         kinds.map(|kind| (kind, reference.wanted))
     });
-    bindings.map(|binding| (binding.target.clone(), binding.wanted)).chain(beside).collect()
+    let wanted = lowered.kind.sourced.iter().filter(|it| it.wanted).flat_map(|it| &it.givers);
+    let givers = wanted.filter_map(|it| directory.resolve(&it.target.name, &identity.client));
+    let bound = bindings.map(|binding| (binding.target.clone(), binding.wanted));
+    bound.chain(beside).chain(givers.map(|giver| (giver, true))).collect()
 }
 
 /// The kind, if it has a resource, and what there is to say of it.

@@ -10,6 +10,7 @@ use super::RuntimePackage;
 use super::own_status::OwnStatus;
 use super::provider::Provider;
 use super::rust::Fragments;
+use super::sourced::{self, Sourced, constant_of};
 use super::test_context::Tests;
 use crate::problem::{Problem, Problems};
 use crate::stages::catalog::Conventions;
@@ -101,6 +102,8 @@ struct Kind<'a> {
     proof: &'static str,
     dependencies: Vec<Reference<'a>>,
     targets: Vec<Referred<'a>>,
+    sourced: Vec<Sourced<'a>>,
+    givers: Vec<Referred<'a>>,
     states: Option<&'a States>,
     secrecy: &'a Secrecy,
     ready_seconds: u64,
@@ -128,6 +131,7 @@ struct Reference<'a> {
     #[serde(flatten)]
     dependency: &'a Dependency,
     target_constant: String,
+    mutual: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -211,15 +215,22 @@ impl<'a> Kind<'a> {
         let unprintable = |error| {
             Problem::new(format!("the Rust for {name} does not parse: {error}")).at(["kinds", name])
         };
-        let constant = |target: &Target| naming::rust_const(&format!("{}_kind", target.name));
         let references = kind.dependencies.iter().map(|dependency| Reference {
             dependency,
             target_constant: dependency
                 .target
                 .as_ref()
-                .map_or_else(|| "KindName::SECRET".to_owned(), constant),
+                .map_or_else(|| "KindName::SECRET".to_owned(), constant_of),
+            mutual: !dependency.filter && kind.mutual.contains(&dependency.wire),
         });
         let targets: BTreeSet<_> = kind.targets().collect();
+        let givers: BTreeSet<_> = kind.givers().filter(|it| !targets.contains(it)).collect();
+        let referred = |target| Referred {
+            target,
+            version: kind.versions.of(target),
+            constant: constant_of(target),
+            owned: kind.owned.contains(target),
+        };
         let [spec, filter, status] = rows(kind);
         Ok(Self {
             name,
@@ -250,15 +261,9 @@ impl<'a> Kind<'a> {
             builtin: &kind.builtin,
             proof: kind.proof.describe(),
             dependencies: references.collect(),
-            targets: targets
-                .into_iter()
-                .map(|target| Referred {
-                    target,
-                    version: kind.versions.of(target),
-                    constant: constant(target),
-                    owned: kind.owned.contains(target),
-                })
-                .collect(),
+            targets: targets.into_iter().map(referred).collect(),
+            sourced: sourced::all(kind),
+            givers: givers.into_iter().map(referred).collect(),
             states: kind.states.as_ref(),
             secrecy: &kind.secrecy,
             ready_seconds: kind.ready_period.as_secs(),

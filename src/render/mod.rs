@@ -6,6 +6,7 @@ mod header;
 mod own_status;
 mod provider;
 mod rust;
+mod sourced;
 mod test_context;
 mod unheeded;
 

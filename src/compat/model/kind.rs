@@ -16,6 +16,7 @@ pub use crate::stages::model::kind::{
     Criterion, Dependency, Echo, EchoPath, Filter, FilterTest, Input, Output, Reference, Route,
     Send, Source, States, TagRule, Target, TestNeeds, Update,
 };
+use crate::stages::model::lower::sourced;
 
 view! {
     #[derive(Debug, Clone)]
@@ -61,6 +62,8 @@ view! {
         padded: Default::default(),
         client_crate: None,
         secrecy: Default::default(),
+        mutual: Default::default(),
+        sourced: Vec::new(),
         conditions: IndexMap::new(),
         watches: Default::default(),
         export: Default::default(),
@@ -89,8 +92,18 @@ fn with_quirks(kind: real::Kind) -> real::Kind {
     };
     let actions = by_code.filter_map(action).collect();
     let padded = crate::stages::model::lower::updates::padded(&entry.settings.fields);
+    let target = |name: &str| {
+        let plural = crate::naming::plural(&name.to_lowercase());
+        Some(Target { name: name.to_owned(), group: kind.target.group.clone(), plural })
+    };
+    let fields = &entry.settings.fields;
+    let sourced =
+        fields.iter().filter_map(|(wire, it)| sourced::of(&kind, wire, it, target).ok()?);
+    let (sourced, mutual) = (sourced.collect(), sourced::mutual(&kind, fields));
     real::Kind {
         collection: kind.collection.with_quirks(&api, service),
+        sourced,
+        mutual,
         actions,
         padded,
         export,

@@ -36,6 +36,23 @@ view! {
         notices: Vec<Notice>,
     }
     and { trimmings: Default::default(), workspace_member: None, }
+    then with_known_givers
+}
+
+/// A kind by itself cannot tell which of those that give it values the crate knows, or where.
+fn with_known_givers(mut model: real::Crate) -> real::Crate {
+    let known = model.kinds.iter().map(|kind| &kind.target).chain(&model.external);
+    let known = Vec::from_iter(known.cloned());
+    for kind in &mut model.kinds {
+        for sourced in &mut kind.sourced {
+            sourced.givers.retain_mut(|giver| {
+                let found = known.iter().find(|it| it.name == giver.target.name);
+                found.inspect(|it| giver.target.clone_from(it)).is_some()
+            });
+        }
+        kind.sourced.retain(|it| !it.givers.is_empty());
+    }
+    model
 }
 
 pub fn build(catalog: &Catalog, config: &Config) -> Result<Crate, Problems> {

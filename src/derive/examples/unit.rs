@@ -158,7 +158,7 @@ impl Examples<'_> {
             delete: operations.delete.as_ref().map(|it| call(it).with_read(&remote)),
             job: operations.job().map(|job| job_test(kind, job, &id)),
             changeable: kind
-                .inputs
+                .spec_fields()
                 .iter()
                 .filter(is_changeable)
                 .map(|it| it.name.to_string())

@@ -88,7 +88,18 @@ impl Checker<'_> {
                 }),
                 "it is no top-level list that an update takes",
             ),
-            ("guard", field.guard.is_some(), dependency, "no dependency is bound to it"),
+            (
+                "guard",
+                field.guard.is_some(),
+                dependency || top.is_some_and(|input| self.kind.sourced(input).is_some()),
+                "no dependency is bound to it",
+            ),
+            (
+                "mutual",
+                field.mutual == Some(true),
+                self.kind.mutual.contains(path),
+                "it is no reference by ID that a create can do without and an update can add",
+            ),
             ("secret-key", field.secret_key.is_some(), secret, "it is not secret"),
             (
                 "echo",

@@ -200,8 +200,9 @@ pub fn fault_of_group(group: &str) -> Option<Problem> {
 fn cycle(kinds: &[Kind]) -> Option<Problem> {
     let mut edges: BTreeMap<&str, Vec<(&str, &str)>> = BTreeMap::new();
     for kind in kinds {
-        let guarded =
-            kind.dependencies.iter().filter(|it| it.guard && (it.required || !it.mutable));
+        let guarded = kind.dependencies.iter().filter(|it| {
+            it.guard && (it.required || !it.mutable) && !kind.mutual.contains(&it.wire)
+        });
         let targets =
             guarded.filter_map(|d| Some((d.target.as_ref()?.name.as_str(), d.wire.as_str())));
         edges.insert(kind.name(), targets.filter(|(target, _)| *target != kind.name()).collect());

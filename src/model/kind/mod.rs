@@ -12,6 +12,7 @@ mod reference;
 mod renamed;
 mod secrecy;
 pub mod shape;
+mod sourced;
 mod versions;
 
 use std::collections::BTreeSet;
@@ -32,6 +33,7 @@ pub use self::reference::{Dependency, Reference, Target};
 pub use self::renamed::{Renamed, Section};
 pub use self::secrecy::{Secrecy, WHOLE};
 use self::shape::{Name, Shape};
+pub use self::sourced::{Giver, Sourced};
 pub use self::versions::Versions;
 use crate::naming;
 use crate::stages::api::Limits;
@@ -106,6 +108,10 @@ pub struct Kind {
     pub filters: Vec<Filter>,
     /// Every reference, in the order in which waits are reported.
     pub dependencies: Vec<Dependency>,
+    /// The wire paths of those through which objects may name each other.
+    pub mutual: BTreeSet<String>,
+    /// The inputs whose values other objects can give.
+    pub sourced: Vec<Sourced>,
     /// Wire names of inputs of which a create needs at least one.
     pub one_of: Vec<String>,
     /// Wire names of the inputs that tell a resource from its lookalikes, and how to ask for each.

@@ -84,8 +84,10 @@ pub fn changes(kind: &Kind, input: &Input) -> String {
         return if kind.ignores_changes_to(input) { "Changes are ignored." } else { "Immutable." }
             .to_owned();
     };
+    // What stands in for a field is no field of a request, and is removed as that one is.
+    let is_always_given = kind.input(&input.wire).is_none_or(|it| it.required);
     let own = match &update.on_remove {
-        _ if input.required || input.source == Source::Name => String::new(),
+        _ if is_always_given || input.source == Source::Name => String::new(),
         OnRemove::Keep => "Removing it leaves the last value in place.".to_owned(),
         OnRemove::Empty => "Removing it clears the value.".to_owned(),
         OnRemove::Null => "Removing it unsets the value.".to_owned(),

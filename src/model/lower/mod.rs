@@ -18,6 +18,7 @@ mod renamed;
 mod rules;
 mod secrecy;
 pub(super) mod slots;
+pub mod sourced;
 mod spec;
 mod status;
 pub mod types;
@@ -123,6 +124,8 @@ pub(super) fn lower(
         echoes,
         secrecy: secrecy::decide(subject, &inputs, &outputs),
         dependencies: dependencies(subject, directory, &bindings, &inputs, &filters),
+        mutual: Default::default(),
+        sourced: Vec::new(),
         one_of: one_of.cloned().collect(),
         adoption_key: filters::adoption_key(subject, &inputs),
         rules: rules::decide(subject, directory, &inputs, report),
@@ -151,6 +154,8 @@ pub(super) fn lower(
         let shows = Shown::Field(states.field.clone());
         kind.columns.push(Column { name: "State".to_owned(), shows });
     }
+    kind.mutual = sourced::mutual(&kind, &settings.fields);
+    kind.sourced = sourced::decide(subject, directory, &kind, report);
     kind.renamed = renamed::decide(subject, directory, &kind);
     mention_other_name(subject, report);
     custom::mention_assumptions(subject, directory, &kind, report);

@@ -174,7 +174,9 @@ impl Builder<'_> {
             update: None,
             echo: None,
             normalize: settings.normalize,
-            test_values: test_values.or(is_raw_id.then(Vec::new)),
+            // Generated tests expect an object to wait for what it names before it has a resource.
+            test_values: test_values
+                .or((is_raw_id || settings.mutual == Some(true)).then(Vec::new)),
             test_admin: settings.test_admin == Some(true),
         })
     }

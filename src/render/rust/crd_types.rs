@@ -27,7 +27,7 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
     inputs(
         &format!("{name}ResourceSpec"),
         &format!("The desired state of a managed {prose}."),
-        &kind.inputs,
+        &kind.spec_fields(),
         Some(kind),
         &mut items,
     );
@@ -60,13 +60,15 @@ fn inputs(
 ) {
     let members = fields.iter().map(|input| {
         let changes = of.map(|kind| docs::changes(kind, input)).unwrap_or_default();
-        (
-            &input.name,
-            Member {
-                form: input.form,
-                ..Member::new(&input.shape, &format!("{} {changes}", input.doc), input.required)
-            },
-        )
+        let mut member =
+            Member::new(&input.shape, &format!("{} {changes}", input.doc), input.required);
+        // The runtime fills it in before hooks see it, so it is empty rather than absent.
+        if !input.required
+            && of.and_then(|kind| kind.input(&input.wire)).is_some_and(|it| it.required)
+        {
+            member.collection.get_or_insert("String");
+        }
+        (&input.name, Member { form: input.form, ..member })
     });
     structure(name, doc, members, items);
     for input in fields {

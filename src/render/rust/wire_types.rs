@@ -147,7 +147,7 @@ fn accessor(kind: &Kind, echo: &Echo) -> Option<TokenStream> {
     Some(quote!(#doc pub fn #name(&self) -> #ty { #body }))
 }
 
-fn nested_request(kind: &Kind, input: &Input, object: &Object<Input>) -> [TokenStream; 2] {
+fn nested_request(kind: &Kind, input: &Input, object: &Object<Input>) -> Vec<TokenStream> {
     let (name, source) = (ident(&object.wire_type_name), ident(&object.type_name));
     let fields =
         object.fields.iter().map(|field| request_field(kind, field, &field.wire, presence(field)));
@@ -172,7 +172,24 @@ fn nested_request(kind: &Kind, input: &Input, object: &Object<Input>) -> [TokenS
             }
         }
     };
-    [declaration, conversion]
+    [declaration, conversion].into_iter().chain(with_names(kind, object)).collect()
+}
+
+/// Code that has no context needs to tell such values apart, and the server refuses a name.
+fn with_names(kind: &Kind, object: &Object<Input>) -> Option<TokenStream> {
+    let mut fields = object.fields.clone();
+    let mutual = fields.iter_mut().filter(|it| kind.is_mutual(it));
+    let count = mutual.map(|it| it.source = Source::Literal).count();
+    let (name, source) = (ident(&object.wire_type_name), ident(&object.type_name));
+    let values = print::fields(convert::request_fields(&fields, |_| true, Side::Wire));
+    (count > 0 && !fields.iter().any(Input::resolves)).then(|| {
+        quote! {
+            /// Leaves names where `resolve` puts IDs.
+            impl From<&types::#source> for #name {
+                fn from(spec: &types::#source) -> Self { Self { #values } }
+            }
+        }
+    })
 }
 
 /// `shown` says whether the status has the object that holds `outputs`.
