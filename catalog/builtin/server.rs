@@ -147,6 +147,9 @@ pub async fn export(cx: &Context, remote: &wire::Remote, draft: &mut Draft) -> R
         None => flavor.and_then(|it| it.id.clone()),
     };
     id.iter().for_each(|id| draft.refer(&FLAVOR, id));
+    if remote.interfaces.is_empty() {
+        draft.resource["ports"] = json!([]);
+    }
     if remote.status.as_deref() == Some("SHUTOFF") {
         draft.resource["powerState"] = "Stopped".into();
     }

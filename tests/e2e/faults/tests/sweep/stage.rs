@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use orc_faults::{
-    Call, Cloud, Cluster, Ended, Kube, Object, Proxy, Reply, eventually_within, secs,
+    Call, Cloud, Cluster, Ended, Kube, Manager, Object, Proxy, Reply, eventually_within, secs,
 };
 use serde_json::{Value, json};
 
@@ -21,10 +21,15 @@ pub const SECRET: &str = "openstack-clouds";
 
 /// Runs `test` on a new [`Stage`] with a manager of every kind, and cleans up whether or not it passes.
 pub fn case(test: impl AsyncFnOnce(&Stage)) {
+    case_with_manager(async |stage, _| test(stage).await);
+}
+
+/// A [`case`] that may kill and restart its manager.
+pub fn case_with_manager(test: impl AsyncFnOnce(&Stage, &mut Manager)) {
     block_on(async {
         let stage = Stage::new().await;
-        let manager = stage.cluster.manager(&[]).await;
-        let outcome = AssertUnwindSafe(test(&stage)).catch_unwind().await;
+        let mut manager = stage.cluster.manager(&[]).await;
+        let outcome = AssertUnwindSafe(test(&stage, &mut manager)).catch_unwind().await;
         let cleared = AssertUnwindSafe(stage.clear()).catch_unwind().await;
         drop(manager);
         stage.close().await;

@@ -3,8 +3,10 @@
 //! `stage.kube` takes kinds as `model::kind("Server")`. What a case makes as a stranger, and no
 //! object's delete takes, it has to remove.
 
+mod actions;
 mod firewalls;
 mod logins;
+mod moves;
 mod networking;
 mod servers;
 mod statuses;

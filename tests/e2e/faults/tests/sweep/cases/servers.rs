@@ -3,21 +3,26 @@
 use orc_faults::eventually;
 use serde_json::{Value, json};
 
-use crate::model::kind;
+use crate::model::{kind, text};
 use crate::stage::{Stage, case};
 
-/// Makes the Server `web`, and returns its path.
-async fn create_server(stage: &Stage) -> String {
+/// Makes an Image, and returns its ID.
+pub async fn create_image(stage: &Stage, name: &str) -> String {
     let content = json!({"diskFormat": "raw", "download": {"url": "data:text/plain;base64,AAAA"}});
-    stage.create("Image", "image", json!({"content": content})).await;
-    stage
-        .create(
-            "Flavor",
-            "flavor",
-            json!({"name": stage.unique(), "vcpus": 1, "ram": 64, "disk": 1}),
-        )
-        .await;
+    stage.create("Image", name, json!({"content": content})).await.id()
+}
+
+/// Makes the Image `image`, the Flavor `flavor`, the Network `net` and its Subnet.
+async fn create_ground(stage: &Stage) {
+    create_image(stage, "image").await;
+    let flavor = json!({"name": stage.unique(), "vcpus": 1, "ram": 64, "disk": 1});
+    stage.create("Flavor", "flavor", flavor).await;
     stage.create_subnet().await;
+}
+
+/// Makes the Server `web`, and returns its path.
+pub async fn create_server(stage: &Stage) -> String {
+    create_ground(stage).await;
     let port = json!({"networkRef": "net", "addresses": [{"subnetRef": "subnet"}]});
     stage.create("Port", "port", port).await;
     let server =
@@ -80,5 +85,68 @@ fn a_server_that_is_resized_by_hand_is_reported() {
         let name = stage.unique();
         let report = format!("flavorRef should be \"{name}\" and is \"{name}-larger\"");
         stage.kube.says(kind("Server"), "web", &report).await;
+    });
+}
+
+#[test]
+fn a_server_needs_no_object_for_its_ports_and_disks_and_leaves_none_behind() {
+    case(async |stage| {
+        create_ground(stage).await;
+        let group = async |name| stage.create("SecurityGroup", name, json!({})).await.id();
+        let (web, admin) = (group("web").await, group("admin").await);
+        let port = json!({"networkRef": "net", "addresses": [{"subnetRef": "subnet"}]});
+        let named = stage.create("Port", "port", port).await.id();
+        let data = stage.create("Volume", "data", json!({"size": 1})).await.id();
+        let server = json!({
+            "imageRef": "image", "flavorRef": "flavor", "securityGroupRefs": ["web"],
+            "ports": [{"portRef": "port"}], "networks": [{"networkRef": "net", "fixedIP": "10.2.0.77"}],
+            "rootVolume": {"size": 2}, "blockDevices": [{"size": 3}], "volumes": [{"volumeRef": "data"}],
+        });
+        let id = stage.create_resynced("Server", "web", server).await.id();
+        stage.assert_rests("Server", "web").await;
+
+        let ports = async || {
+            let mut reply = stage.look("network", &format!("ports?device_id={id}")).await.ok();
+            let mut ports = reply["ports"].as_array_mut().unwrap().split_off(0);
+            ports.sort_by_key(|port| port["id"] == named);
+            ports
+        };
+        let [own, other] = <[Value; 2]>::try_from(ports().await).unwrap();
+        assert_eq!(own["fixed_ips"][0]["ip_address"], "10.2.0.77");
+        assert_eq!(
+            [&own["security_groups"], &other["security_groups"]],
+            [&json!([web]), &json!([])]
+        );
+        let volumes = async || {
+            let reply = stage.look("compute", &format!("servers/{id}")).await.ok();
+            let attached = reply["server"]["os-extended-volumes:volumes_attached"].as_array();
+            Vec::from_iter(attached.unwrap().iter().map(|it| text(&it["id"])))
+        };
+        let (mut disks, mut found) = (volumes().await, Vec::new());
+        disks.retain(|disk| *disk != data);
+        for disk in &disks {
+            let volume = stage.look("block-storage", &format!("volumes/{disk}")).await.ok();
+            found.push(format!("{} {}", volume["volume"]["size"], volume["volume"]["bootable"]));
+        }
+        found.sort();
+        assert_eq!(found, [r#"2 "true""#, r#"3 "false""#]);
+
+        stage.edit("Server", "web", json!({"securityGroupRefs": ["admin"]})).await;
+        let groups = Vec::from_iter(ports().await.iter().map(|it| it["security_groups"].clone()));
+        assert_eq!(groups, [json!([admin]), json!([])]);
+        stage.edit("Server", "web", json!({"ports": null, "volumes": null})).await;
+        assert_eq!(Vec::from_iter(ports().await.iter().map(|it| &it["id"])), [&own["id"]]);
+        assert_eq!(volumes().await.len(), 2);
+
+        stage.remove("Server", "web").await;
+        let port = ("network", format!("ports/{}", text(&own["id"])));
+        let disks = disks.iter().map(|disk| ("block-storage", format!("volumes/{disk}")));
+        for (service, path) in disks.chain([port]) {
+            eventually(&format!("{path} to go"), async || match stage.look(service, &path).await {
+                reply if reply.status == 404 => Ok(()),
+                reply => Err(reply.body.to_string()),
+            })
+            .await;
+        }
     });
 }
