@@ -247,7 +247,7 @@ watches = ["ConfigMap"]
         ("src/kinds/image/actuator.rs", "builtin::CONDITIONS[0],\n        \"Scanned\","),
         ("config/crd/images.yaml", "type: integer\n      jsonPath: .status.scans"),
         ("config/crd/images.yaml", "jsonPath: .status.conditions[?(@.type=='Scanned')].status"),
-        ("config/rbac/manager.yaml", "[configmaps]"),
+        ("src/kinds/image/actuator.rs", "&[KindName::CONFIG_MAP]"),
         ("docs/image.md", "| `scans` | integer | How often it was scanned. |"),
         ("docs/image.md", "| `Scanned` | Whether it was. |"),
     ] {
