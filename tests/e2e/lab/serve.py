@@ -163,6 +163,8 @@ def cinder() -> WSGIApplication:
 
     # There is no disk for qemu-img to write to. The backend clones the image itself, as Ceph does.
     FakeLoggingVolumeDriver.clone_image = lambda *args: (None, True)
+    # Nor is there one to overwrite when a server that boots from a volume is rebuilt.
+    FakeLoggingVolumeDriver.copy_image_to_volume = lambda *args, **kwargs: None
 
     # In this order: the scheduler waits a minute for a backend to report.
     service.Service.create(binary="cinder-volume", host="lab@fake", service_name="fake", coordination=True).start()
