@@ -1,5 +1,6 @@
 //! The command line, tested through the real binary.
 
+mod actions;
 mod branches;
 mod browse;
 mod changes;

@@ -6,8 +6,10 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::Pass;
+use super::status::Status;
 use crate::cluster::ClusterError;
 use crate::error::{Error, Result};
+use crate::field_path::FieldPath;
 
 /// How long a CRD that lacks the fields is taken to go on lacking them.
 const LACK_STANDS: Duration = Duration::from_secs(30);
@@ -56,6 +58,23 @@ pub(super) fn doubt(pass: Pass<'_>) {
 /// Whether the CRD has been asked about, or has refused a status.
 pub(super) fn is_in_question(pass: Pass<'_>) -> bool {
     pass.engine.crds.lock().contains_key(&pass.key.kind)
+}
+
+/// Takes out of `status.resource` the fields that a `refusal` says the CRD lacks: a newer manager
+/// may show more of a resource. Returns whether there were any.
+pub(super) fn drop_undeclared(status: &mut Status, refusal: &str) -> bool {
+    let Some(resource) = &mut status.core.resource else {
+        return false;
+    };
+    let before = resource.clone();
+    for line in refusal.lines() {
+        let path = line.strip_suffix(": field not declared in schema");
+        if let Some((_, path)) = path.and_then(|it| it.split_once(".status.resource.")) {
+            // A field of a list's items takes the list with it.
+            FieldPath::new(path.split('[').next().unwrap_or(path)).remove(resource);
+        }
+    }
+    *resource != before
 }
 
 async fn has(pass: Pass<'_>, field: &str, sample: Value) -> Result<bool, ClusterError> {

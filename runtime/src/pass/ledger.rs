@@ -181,8 +181,11 @@ impl<'a> Ledger<'a> {
             unstored = status.added.stated.take();
             (status.added.login, status.added.generation) = (None, None);
         }
-        if !status.is_written_as(&self.stored) {
-            self.write(pass, status).await?;
+        while !status.is_written_as(&self.stored) {
+            match self.write(pass, status.clone()).await {
+                Err(ClusterError::Rejected(why)) if crd::drop_undeclared(&mut status, &why) => {}
+                written => written?,
+            }
         }
         pass.engine.remember(pass.key, pass.object, unstored);
         Ok(())

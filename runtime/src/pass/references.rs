@@ -66,10 +66,12 @@ pub(super) async fn resolve(
         {
             let reference = Reference::new(pass.key, dependency, name);
             if reference.source == Source::Id {
-                let peek = || pass.engine.peek(&reference);
-                resolved
-                    .entry(References::slot(dependency, name))
-                    .or_insert_with(peek);
+                // Its object may be changing too, or being deleted.
+                let known = pass.engine.known_id(&reference.target).map(Referent::Text);
+                let id = known.map_or_else(|| pass.engine.peek(&reference), Ok);
+                if !dependency.names(&desired.json).contains(&name) {
+                    resolved.insert(References::slot(dependency, name), id);
+                }
             }
         }
         for name in dependency.names(&desired.json) {

@@ -72,7 +72,10 @@ fn a_server_is_resized_and_confirmed_once_whichever_call_the_manager_dies_in() {
             let object = stage.settled("Server", "web").await;
             assert_eq!(object["status"]["resource"]["flavor"]["ram"], ram);
             let found = stage.look("compute", &server).await.ok()["server"].take();
-            assert_eq!([&found["status"], &found["flavor"]["ram"]], [&json!("ACTIVE"), &json!(ram)]);
+            assert_eq!(
+                [&found["status"], &found["flavor"]["ram"]],
+                [&json!("ACTIVE"), &json!(ram)]
+            );
         }
         let each = [json!("resize"), json!("confirmResize")];
         assert_eq!(stage.history(&server).await[1..], [(); 4].map(|()| each.clone()).concat());
