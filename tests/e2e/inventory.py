@@ -2,8 +2,10 @@
 
 Run it with the lab's Python, after `eval "$(lab/lab env)"`. Only services in the catalog are asked.
 Children that cannot outlive their parent (members, L7 rules, record sets) are covered by the parent.
+Barbican and Swift list only one project, which is `demo`.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +21,8 @@ class Listing:
 
     path: str
     key: str
+    extension: str = ""
+    """The extension of Neutron's without which there is no such path."""
 
 
 def plain(paths: str) -> list[Listing]:
@@ -38,6 +42,10 @@ LISTINGS = {
         *plain("subnetpools address-scopes address-groups rbac-policies qos/policies"),
         *plain("flavors service_profiles local_ips log/logs metering/metering-labels network_segment_ranges"),
         *plain("default-security-group-rules vpn/ikepolicies vpn/ipsecpolicies vpn/endpoint-groups vpn/vpnservices"),
+        *plain("fwaas/firewall_rules fwaas/firewall_policies fwaas/firewall_groups"),
+        Listing("bgp-speakers", "bgp_speakers", "bgp"),
+        Listing("bgp-peers", "bgp_peers", "bgp"),
+        Listing("bgpvpn/bgpvpns", "bgpvpns", "bgpvpn"),
     ],
     "load-balancer": [
         *plain("lbaas/loadbalancers lbaas/listeners lbaas/pools lbaas/healthmonitors lbaas/l7policies"),
@@ -64,10 +72,15 @@ LISTINGS = {
         Listing("os-keypairs?user_id={user}", "keypairs"),
     ],
     "dns": plain("zones tlds tsigkeys blacklists"),
+    "key-manager": plain("secrets containers orders"),
+    "object-store": [Listing("?format=json", "containers")],
+    "orchestration": plain("stacks"),
+    "container-infra": plain("clusters clustertemplates"),
 }
 
 # Far above what a lab holds, for the services whose default page is short.
-PAGE = {"image": {"limit": 1000}, "dns": {"limit": 1000}}
+PAGE = {"image": {"limit": 1000}, "dns": {"limit": 1000}, "key-manager": {"limit": 100}}
+DEFAULT_FIREWALL = re.compile(r"default( (in|e)gress( ipv[46])?)?")
 HEADERS = {
     "block-storage": {"OpenStack-API-Version": "volume 3.14"},
     "compute": {"OpenStack-API-Version": "compute 2.10"},
@@ -81,11 +94,13 @@ def main() -> None:
     cloud = openstack.connect(cloud="openstack-admin")
     running = {service.type for service in cloud.identity.services()}
     users = [user.id for user in cloud.identity.users()]
+    extensions = {it.alias for it in cloud.network.extensions()} if "network" in running else set()
     found = [
         (service, listing.key, item)
         for service, listings in LISTINGS.items()
         if service in running
         for listing in listings
+        if not listing.extension or listing.extension in extensions
         for item in fetch(cloud, service, listing, users)
     ]
     # Neutron gives a project its `default` security group unasked, and keeps it when the project goes.
@@ -94,6 +109,8 @@ def main() -> None:
         f"{service} {key} {describe(item)}"
         for service, key, item in found
         if item.get("id") not in implicit and item.get("security_group_id") not in implicit
+        # It does the same with a firewall group, its policies and their rules.
+        if not (key.startswith("firewall_") and DEFAULT_FIREWALL.fullmatch(item["name"]))
     )
     print(*sorted(lines), sep="\n")
 
@@ -104,13 +121,16 @@ def fetch(cloud: Any, service: str, listing: Listing, users: list[str]) -> Itera
     for path in {listing.path.format(user=user) for user in users}:
         reply = client.get(path, params=PAGE.get(service), headers=HEADERS.get(service, {}))
         reply.raise_for_status()
-        yield from ({"name": item} if isinstance(item, str) else item for item in reply.json()[listing.key])
+        body = reply.json()
+        items = body if service == "object-store" else body[listing.key]
+        yield from ({"name": item} if isinstance(item, str) else item for item in items)
 
 
 def describe(item: Item) -> str:
     """The resource's ID and name, or all of it for the few that have neither."""
     item = item.get("keypair", item)
-    return " ".join(str(item[field]) for field in ("id", "uuid", "name") if item.get(field)) or str(item)
+    fields = ("id", "uuid", "secret_ref", "container_ref", "name", "stack_name")
+    return " ".join(str(item[field]) for field in fields if item.get(field)) or str(item)
 
 
 if __name__ == "__main__":

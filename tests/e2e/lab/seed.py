@@ -19,6 +19,10 @@ CATALOG = {
     "nova": ("compute", "/v2.1"),
     "designate": ("dns", ""),
     "manila": ("shared-file-system", "/v2"),
+    "barbican": ("key-manager", ""),
+    "swift": ("object-store", "/v1/AUTH_%(project_id)s"),
+    "heat": ("orchestration", "/v1/%(project_id)s"),
+    "magnum": ("container-infra", "/v1"),
 }
 
 
@@ -85,6 +89,13 @@ def resources(services: list[str]) -> None:
         specs = {"driver_handles_share_servers": "False", "snapshot_support": "True"}
         default = {"share_type": {"name": "default", "extra_specs": specs}}
         cloud.shared_file_system.post("/types", json=default).raise_for_status()
+    if "heat" in services:
+        # Heat gives each stack a project in a domain of its own.
+        keystone = cloud.identity
+        domain = keystone.create_domain(name="heat")
+        user = keystone.create_user(name="heat", password="password", domain_id=domain.id)
+        keystone.assign_domain_role_to_user(domain, user, keystone.find_role("admin"))
+        keystone.create_role(name="heat_stack_user")
 
 
 {"catalog": catalog, "resources": resources}[sys.argv[1]](sys.argv[2:])

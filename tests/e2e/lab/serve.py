@@ -17,14 +17,16 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import cheroot.wsgi
+import extra
 from oslo_config import cfg
 
 NAME, PORT = sys.argv[1], int(sys.argv[2])
 DELAY = float(os.environ.get("LAB_DELAY", "1"))
 
 # OpenStack 2024.1 has scripts where later releases have modules, and five of its services run only on eventlet.
+# So does every Swift.
 IS_2024_1 = os.environ.get("LAB_OPENSTACK") == "2024.1"
-IS_GREEN = IS_2024_1 and NAME in {"neutron", "cinder", "nova", "designate", "manila"}
+IS_GREEN = NAME == "swift" or (IS_2024_1 and NAME in {"neutron", "cinder", "nova", "designate", "manila"})
 SCRIPTS = {
     "keystone": "keystone-wsgi-public",
     "neutron": "neutron-api",
@@ -109,6 +111,8 @@ def neutron() -> WSGIApplication:
         threading.Timer(DELAY, self.service_plugin.update_status_by_agent, args).start()
 
     ipsec.IPsecVPNDriver.create_ipsec_site_connection = report
+    if "bgp" in cfg.CONF.service_plugins:
+        extra.firewall_agent(DELAY)
     return app
 
 
@@ -232,7 +236,10 @@ def designate() -> WSGIApplication:
 def serve(app: WSGIApplication) -> None:
     if IS_GREEN:
         listener = importlib.import_module("eventlet").listen(("127.0.0.1", PORT), backlog=128)
-        importlib.import_module("eventlet.wsgi").server(listener, app, log_output=False)
+        options = {}
+        if NAME == "swift":
+            options["protocol"] = importlib.import_module("swift.common.http_protocol").SwiftHttpProtocol
+        importlib.import_module("eventlet.wsgi").server(listener, app, log_output=False, **options)
         return
     # Octavia does not retry when Neutron closes an idle connection under it, and goes to ERROR.
     server = cheroot.wsgi.Server(("127.0.0.1", PORT), app, numthreads=16, request_queue_size=128, timeout=86400)
@@ -246,7 +253,7 @@ sys.argv[1:] = ["--config-file", f"{home}/{NAME}.conf"]
 try:
     if IS_GREEN:
         importlib.import_module("eventlet").monkey_patch()
-    app = globals().get(NAME, load)()
+    app = globals().get(NAME, getattr(extra, NAME, load))()
     # Collecting at the default pace has Python walk the whole loaded service again and again.
     gc.freeze()
     gc.set_threshold(100_000)

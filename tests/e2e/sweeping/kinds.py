@@ -9,13 +9,14 @@ Json = dict[str, Any]
 
 # What cannot be tested on the lab, and why. These are compiled, and their CRDs are submitted.
 UNSERVED = {
-    "Cluster": "The lab has no Magnum",
-    "ClusterTemplate": "The lab has no Magnum",
-    "NodeGroup": "The lab has no Magnum",
     "NDPProxy": "The lab has no external IPv6 network",
     "VolumeBackup": "The lab has no backup service",
     "VolumeGroupSnapshot": "Cinder takes one only of a group with volumes, and no kind adds a volume to a group",
 }
+
+# The lab's parts beyond `core`. One is named after its client, and the other serves these paths of Neutron's.
+EXTRA_CLIENTS = {"container-infra", "key-manager", "object-store", "orchestration"}
+PLUGIN_PATHS = ("bgp", "fwaas")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,13 @@ class Kind:
     @property
     def client(self) -> str:
         return str(self.collection["client"])
+
+    @property
+    def part(self) -> str:
+        """The part of the lab that serves it."""
+        if self.client == "network" and self.collection["path"].startswith(PLUGIN_PATHS):
+            return "network-plugins"
+        return self.client if self.client in EXTRA_CLIENTS else "core"
 
     @property
     def checks(self) -> list[str]:

@@ -1,0 +1,39 @@
+"""A cluster driver that builds nothing, since Magnum comes with no driver at all.
+
+It keeps the states as a real one does: what is in progress is complete when Magnum next asks.
+"""
+
+from typing import Any
+
+from magnum.drivers.common import driver
+
+
+class LabDriver(driver.Driver):  # type: ignore[misc]
+    @property
+    def provides(self) -> list[dict[str, str]]:
+        return [{"server_type": "vm", "os": "ubuntu", "coe": "kubernetes"}]
+
+    def update_cluster_status(self, context: object, cluster: Any, use_admin_ctx: bool = False) -> None:
+        for group in cluster.nodegroups:
+            if group.status == "DELETE_IN_PROGRESS":
+                group.destroy()
+            else:
+                complete(group)
+        complete(cluster)
+
+    def update_nodegroup(self, context: object, cluster: object, nodegroup: Any) -> None:
+        nodegroup.save()
+
+    def delete_nodegroup(self, context: object, cluster: object, nodegroup: Any) -> None:
+        nodegroup.save()
+
+    def nothing(self, *args: object, **kwargs: object) -> None:
+        pass
+
+    create_cluster = update_cluster = upgrade_cluster = resize_cluster = delete_cluster = create_nodegroup = nothing
+    create_federation = update_federation = delete_federation = nothing
+
+
+def complete(resource: Any) -> None:
+    resource.status = resource.status.replace("IN_PROGRESS", "COMPLETE")
+    resource.save()
