@@ -22,7 +22,11 @@ pub enum Facts {
 }
 
 impl Facts {
+    /// Those of a built-in service, which has none if only its corrections describe it.
     pub fn embedded(service: &str) -> Self {
+        if !FACTS.contains(format!("{service}.json")) {
+            return Self::Read(Vec::new());
+        }
         Self::Embedded { service: service.to_owned(), by_path: OnceLock::new() }
     }
 
@@ -80,7 +84,9 @@ mod tests {
     fn every_embedded_resource_can_be_read() {
         for service in Catalog::builtin().services() {
             let paths = service.paths();
-            assert!(!paths.is_empty(), "{} has no resource", service.name);
+            let has_file = super::FACTS.contains(format!("{}.json", service.name));
+            assert_eq!(!paths.is_empty(), has_file, "{}", service.name);
+            assert!(!service.entries.is_empty(), "{} has no kind", service.name);
             for path in paths {
                 assert_eq!(service.resource(path).unwrap().path, path);
             }

@@ -231,7 +231,9 @@ impl Service {
             alias: service.local_names.swap_remove(&kind),
             former: None,
             client: name.to_owned(),
-            resource: settings.resource.clone().unwrap_or_default(),
+            resource: (settings.resource.as_deref().or(settings.operations.resource()))
+                .unwrap_or_else(|| panic!("built-in kind {kind} has no resource, read or list"))
+                .to_owned(),
             orc: service.orc_kinds.contains(&kind),
             in_presets: presets.swap_remove(&kind).unwrap_or_default(),
             assumptions: None,
@@ -289,6 +291,11 @@ impl Entry {
     /// How far it is proved to work.
     pub fn proof(&self) -> Proof {
         if self.assumptions.is_some() { Proof::Untested } else { Proof::of(&self.kind) }
+    }
+
+    /// Whether its settings name no resource, so that its stated operations are all that it has.
+    pub fn stands_alone(&self) -> bool {
+        self.assumptions.is_none() && self.settings.resource.is_none()
     }
 
     /// The Rust that only this kind needs.

@@ -72,7 +72,8 @@ impl<'a> Subject<'a> {
         } else {
             service.describe(&identity.kind, &identity.resource, user)?
         };
-        let stands_alone = known.is_none() && entry.is_none();
+        let stands_alone = entry.as_deref().map_or(known.is_none(), Entry::stands_alone);
+        let known = known.filter(|_| !stands_alone);
         let mut resource = known.unwrap_or_else(|| Resource {
             path: identity.resource.clone(),
             item_path: naming::item_path(&identity.resource),
