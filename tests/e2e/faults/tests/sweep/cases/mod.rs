@@ -12,3 +12,4 @@ mod servers;
 mod statuses;
 mod support;
 mod takeover;
+mod values;

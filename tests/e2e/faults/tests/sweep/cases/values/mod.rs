@@ -1,0 +1,5 @@
+//! Values that pass between objects, and to pods.
+
+mod publishing;
+mod rings;
+mod sources;
