@@ -58,6 +58,9 @@ pub trait Actuator: Sized + Send + Sync + 'static {
     /// its value, and the state. A server that should be stopped is Available when it is.
     const ASKED_STATES: &'static [[&'static str; 3]] = &[];
 
+    /// The field of `status.resource` by which an import filter with `newest` chooses: a time or a number.
+    const NEWEST_BY: Option<&'static str> = None;
+
     /// How `manager export` makes a spec of a resource. Without it the kind is not exported.
     const EXPORT: Option<Export> = None;
 
@@ -80,6 +83,16 @@ pub trait Actuator: Sized + Send + Sync + 'static {
 
     /// The request that creates what `spec` describes.
     fn create_request(cx: &Context, spec: &Spec<Self>) -> Result<Self::Create>;
+
+    /// Looks up what a create has to wait for, or to note, before it is recorded. The hooks'
+    /// [`prepare_create`](crate::Hooks::prepare_create) follows.
+    fn prepare(
+        _cx: &Context,
+        _spec: &Spec<Self>,
+        _request: &Self::Create,
+    ) -> impl Future<Output = Result<()>> + Send {
+        ready(Ok(()))
+    }
 
     /// A search that is sure to match the resource that `request` creates, and little else.
     fn lookalikes(request: &Self::Create) -> Search;
@@ -152,6 +165,16 @@ pub trait Actuator: Sized + Send + Sync + 'static {
 
     /// Asks for the resource to be deleted.
     fn delete(cx: &Context, remote: &Self::Remote) -> impl Future<Output = Result<()>> + Send;
+
+    /// Whether the object's notes tell of further resources that were made for its own.
+    fn has_belongings(_cx: &Context) -> bool {
+        false
+    }
+
+    /// Deletes those, once its own has gone. The hooks' [`clean_up`](crate::Hooks::clean_up) follows.
+    fn delete_belongings(_cx: &Context) -> impl Future<Output = Result<()>> + Send {
+        ready(Ok(()))
+    }
 
     /// The search that an import filter stands for.
     fn import(cx: &Context, filter: &Filter<Self>) -> Result<Search>;

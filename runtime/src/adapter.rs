@@ -35,6 +35,7 @@ pub struct Controller {
     pub(crate) dependencies: &'static [Dependency],
     pub(crate) has_fixed_fields: bool,
     pub(crate) asked_states: &'static [[&'static str; 3]],
+    pub(crate) newest_by: Option<&'static str>,
     pub(crate) export: Option<Export>,
     pub(crate) is_shared: bool,
     pub(crate) polling: Polling,
@@ -57,6 +58,7 @@ impl Controller {
             dependencies: A::DEPENDENCIES,
             has_fixed_fields: !A::FIXED.is_empty(),
             asked_states: A::ASKED_STATES,
+            newest_by: A::NEWEST_BY,
             export: A::EXPORT,
             is_shared: H::SHARED,
             polling: A::POLLING,
@@ -212,10 +214,13 @@ impl<A: Actuator, H: Hooks<A>> Driver for Typed<A, H, ()> {
 
     fn cleans_up(&self, cx: &Context) -> bool {
         drop(H::clean_up(cx, Fate::Kept));
-        cx.reach.lacks_clean_up.get().is_none()
+        cx.reach.lacks_clean_up.get().is_none() || A::has_belongings(cx)
     }
 
     async fn clean_up(&self, cx: &Context, fate: Fate) -> Result<()> {
+        if fate == Fate::Gone && A::has_belongings(cx) {
+            A::delete_belongings(cx).await?;
+        }
         H::clean_up(cx, fate).await
     }
 }
@@ -321,6 +326,7 @@ pub(crate) async fn create_request<A: Actuator, H: Hooks<A>>(
 ) -> Result<A::Create> {
     let mut request = A::create_request(cx, spec)?;
     H::before_create(cx, spec, &mut request)?;
+    A::prepare(cx, spec, &request).await?;
     let before = serde_json::to_value(&request).unwrap_or_default();
     H::prepare_create(cx, spec, &mut request).await?;
     let after = serde_json::to_value(&request).unwrap_or_default();

@@ -142,6 +142,12 @@ impl Context {
             .add(BASE64_STANDARD.encode(plain)))
     }
 
+    /// The bytes under `key` in the Secret `name`, whatever they look like, in base64.
+    pub fn secret_file(&self, dependency: &Dependency, name: &str, key: &str) -> Result<Sensitive> {
+        let text = BASE64_STANDARD.encode(self.secret_bytes(dependency, name, key)?);
+        Ok(self.reach.watches.secrets.add(text))
+    }
+
     /// [`Self::secret`] for an update: nothing, unless `name` is another Secret than was last sent,
     /// or its `key` has changed since.
     pub fn changed_secret(

@@ -69,8 +69,9 @@ pub use actuator::{Actuator, Availability, Filter, Logins, Polling, Spec, Status
 pub use adapter::Controller;
 pub use additions::{Adopt, MoreOptions, OnMissing, Publish};
 pub use cloud::{
-    CallRecord, ClientOptions, CloudError, Credentials, ErrorClass, ErrorRule, Method, Observer,
-    Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session, Upload, provider,
+    CallRecord, Certificate, ClientOptions, CloudError, Credentials, ErrorClass, ErrorRule, Method,
+    Observer, Outcome, Provider, Request, Response, Scope, Sensitive, Service, Session, Upload,
+    provider,
 };
 pub use context::Context;
 pub use dependency::Dependency;

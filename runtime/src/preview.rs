@@ -1,5 +1,6 @@
 //! Runs the code that writes, and keeps its writes from being sent.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -41,6 +42,8 @@ pub(crate) struct Withheld {
     pub service: &'static str,
     pub method: String,
     pub path: String,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub headers: Value,
     #[serde(skip_serializing_if = "Value::is_null")]
     pub body: Value,
 }
@@ -84,8 +87,20 @@ impl Preview {
         service: &'static str,
         method: &str,
         path: &str,
+        body: Value,
+    ) -> Result<(), CloudError> {
+        self.withhold_with(service, method, path, Value::Null, body)
+    }
+
+    fn withhold_with(
+        &self,
+        service: &'static str,
+        method: &str,
+        path: &str,
+        mut headers: Value,
         mut body: Value,
     ) -> Result<(), CloudError> {
+        self.secrets.hide_in_json(&mut headers);
         self.secrets.hide_in_json(&mut body);
         let path = self.secrets.hide_in(path);
         let refusal = format!("{method} {path} is not sent, since this pass only reads");
@@ -93,6 +108,7 @@ impl Preview {
             service,
             method: method.to_owned(),
             path,
+            headers,
             body,
         });
         match self.pretence {
@@ -125,6 +141,10 @@ impl Session for Preview {
         self.session.conventions()
     }
 
+    fn secret_for(&self, login: &[(&str, &str)]) -> BTreeMap<String, String> {
+        self.session.secret_for(login)
+    }
+
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
         if request.only_reads() {
             return self.session.send(service, request).await;
@@ -135,7 +155,17 @@ impl Session for Preview {
         );
         let path = path.extend_pairs(&request.query).finish();
         let (method, body) = (request.method.as_str(), request.body.unwrap_or_default());
-        self.withhold(service.name, method, path.trim_end_matches('?'), body)?;
+        let headers = match request.headers.is_empty() {
+            true => Value::Null,
+            false => Value::from_iter(request.headers),
+        };
+        self.withhold_with(
+            service.name,
+            method,
+            path.trim_end_matches('?'),
+            headers,
+            body,
+        )?;
         Ok(Response::new(200, "{}"))
     }
 }

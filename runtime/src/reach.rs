@@ -1,12 +1,13 @@
 //! What a hook can reach beyond its kind's own calls.
 
 use std::any::type_name;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::cloud::{CloudError, Request, Response, Service};
+use crate::cloud::{CloudError, Request, Response, Sensitive, Service};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::kind::KindName;
@@ -74,6 +75,15 @@ impl Context {
     /// Sends a request to any service of the object's cloud, with the object's login.
     pub async fn call(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
         self.session.send(service, request).await
+    }
+
+    /// The keys of a Secret for `cloudCredentialsRef` that reaches the object's cloud as its own does,
+    /// with another login. For OpenStack, `login` is what goes under `auth`, and the cloud is called
+    /// `openstack`. Other providers give no keys.
+    pub fn secret_for(&self, login: &[(&str, &str)]) -> BTreeMap<String, Sensitive> {
+        let keys = self.session.secret_for(login).into_iter();
+        keys.map(|(key, text)| (key, Sensitive::new(text)))
+            .collect()
     }
 
     /// The value of this type that `main.rs` has given to the manager, such as its own flags.

@@ -9,7 +9,7 @@ use http::HeaderMap;
 pub use http::Method;
 use serde_json::Value;
 
-use super::Upload;
+use super::{Sensitive, Upload};
 use crate::rest::Floor;
 
 /// A call to a service. `Debug` leaves out the body, which may hold a secret.
@@ -30,12 +30,24 @@ pub struct Request {
     pub content_type: &'static str,
     /// The revision of the API to ask for, on services that have microversions.
     pub microversion: Option<&'static str>,
+    /// Further headers. A login's own take precedence.
+    pub headers: Vec<(String, String)>,
+    /// Who sends it, if not the session's user.
+    pub(crate) guest: Option<Guest>,
     /// An older one that would do as well.
     pub(crate) floor: Option<Floor>,
     /// Set if all that is asked for is the session's client.
     pub(crate) handover: Option<Handover>,
     /// It is a kind's read, list or poll, whatever its method.
     pub(crate) is_lookup: bool,
+}
+
+/// A user who logs in for one request.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Guest {
+    pub user: String,
+    pub password: Sensitive,
+    pub project: String,
 }
 
 /// Where a session puts its [client](crate::client). It travels in a request, so that whatever
@@ -60,6 +72,8 @@ impl Request {
             upload: None,
             content_type: "application/json",
             microversion: None,
+            headers: Vec::new(),
+            guest: None,
             floor: None,
             handover: None,
             is_lookup: false,
@@ -81,6 +95,25 @@ impl Request {
     #[must_use]
     pub fn query(mut self, parameter: impl Into<String>, value: impl Into<String>) -> Self {
         self.query.push((parameter.into(), value.into()));
+        self
+    }
+
+    /// Adds a header. A plan shows it.
+    #[must_use]
+    pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// Has OpenStack's `user` send it, logged in to `project`. Both are IDs.
+    #[cfg(feature = "openstack")]
+    #[must_use]
+    pub fn as_user(mut self, user: &str, password: Sensitive, project: &str) -> Self {
+        self.guest = Some(Guest {
+            user: user.to_owned(),
+            password,
+            project: project.to_owned(),
+        });
         self
     }
 

@@ -28,11 +28,14 @@ use async_trait::async_trait;
 
 pub use self::conventions::Conventions;
 pub use self::error::{CloudError, ErrorClass, ErrorRule, Outcome};
+#[cfg(feature = "openstack")]
+pub(crate) use self::message::Guest;
 pub(crate) use self::message::Handover;
 pub use self::message::{Method, Request, Response};
 pub use self::options::{CallRecord, ClientOptions, Observer};
 pub(crate) use self::sensitive::HandedOut;
 pub use self::sensitive::Sensitive;
+pub use self::tls::bundle::Certificate;
 #[cfg(any(feature = "openstack", feature = "plain"))]
 pub(crate) use self::transport::LOGIN;
 #[cfg(feature = "download")]
@@ -91,6 +94,12 @@ pub trait Session: Send + Sync {
     /// How the API says things for which HTTP has no word. A wrapper passes this on.
     fn conventions(&self) -> Conventions {
         Conventions::PLAIN_WORDS
+    }
+
+    /// The keys of a Secret that reaches this cloud as the session does, and logs in with these
+    /// settings. Empty if the provider cannot write one. A wrapper passes this on.
+    fn secret_for(&self, _login: &[(&str, &str)]) -> BTreeMap<String, String> {
+        BTreeMap::new()
     }
 
     /// Sends `request` to `service`. Any reply other than a 2xx is an error.

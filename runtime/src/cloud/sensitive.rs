@@ -40,6 +40,11 @@ impl Sensitive {
         self.0.expose_secret()
     }
 
+    /// Whether the text is empty.
+    pub fn is_empty(&self) -> bool {
+        self.expose().is_empty()
+    }
+
     /// Runs `serialise`, and also returns the secrets that it wrote out.
     ///
     /// Servers quote invalid input in their errors, and serde has no other way to tell which

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use http::header::{ACCEPT, CONTENT_TYPE};
-use http::{HeaderMap, HeaderValue};
+use http::{HeaderMap, HeaderName, HeaderValue};
 use parking_lot::Mutex;
 use reqwest::Client;
 use serde_json::Value;
@@ -46,6 +46,7 @@ pub struct Connector {
 }
 
 /// A pool of connections to one cloud.
+#[derive(Clone)]
 pub struct Transport {
     client: Client,
     proxies: Proxies,
@@ -131,6 +132,12 @@ impl Connector {
 }
 
 impl Transport {
+    /// What [`Trust::Default`] stands for, if not the system's roots.
+    #[cfg(feature = "openstack")]
+    pub(crate) fn default_ca(&self) -> Option<&[u8]> {
+        self.options.default_ca.as_deref()
+    }
+
     /// Sends `request` below `root`, and returns the reply whatever its status.
     ///
     /// `service` is the name for metrics. A redirect is followed only if it keeps the method and
@@ -143,6 +150,12 @@ impl Transport {
         mut headers: HeaderMap,
     ) -> Result<Response, CloudError> {
         headers.insert(ACCEPT, HeaderValue::from_static("application/json"));
+        for (name, value) in &request.headers {
+            let invalid = || CloudError::not_sent(format!("the header {name:?} is not valid"));
+            let value = HeaderValue::from_str(value).map_err(|_| invalid())?;
+            let name = HeaderName::try_from(name).map_err(|_| invalid())?;
+            headers.entry(name).or_insert(value);
+        }
         let mut url = resolve(root, request)?;
         let mut redirects = 0;
         loop {

@@ -242,9 +242,10 @@ impl Tracker {
             path,
             query,
             body,
+            headers,
             ..
         } = request;
-        let write = Write::of(&(method, path, query, body));
+        let write = Write::of(&(method, path, query, body, headers));
         if self.state.lock().repeats.allows(write) {
             return Ok(write);
         }

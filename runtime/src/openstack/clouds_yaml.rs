@@ -11,7 +11,7 @@ use crate::cloud::lockout::Fingerprint;
 use crate::cloud::provider::{Trust, parse_endpoint};
 use crate::cloud::{CloudError, Credentials, Sensitive};
 
-const CA_KEY: &str = "cacert";
+pub(super) const CA_KEY: &str = "cacert";
 
 /// The settings of the cloud that `credentials` names.
 pub(super) fn read(credentials: &Credentials) -> Result<Config> {

@@ -6,14 +6,14 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 
-use super::config::{Auth, Config};
+use super::config::{Auth, Config, InDomain, Target};
 use super::discovery::Roots;
 use super::identities::Identities;
 use super::keystone::{self, Failure, Token};
-use crate::cloud::CloudError;
 use crate::cloud::lockout::Account;
 use crate::cloud::provider::Transport;
 use crate::cloud::renewal::{Due, Failed, Renewal};
+use crate::cloud::{CloudError, Guest};
 
 /// How long a catalog that lacks a wanted service stands. Only a new login can bring another.
 const LACKING_CATALOG_STANDS: Duration = Duration::from_secs(10);
@@ -70,6 +70,20 @@ impl Login {
             roots: Roots::default(),
             state: Mutex::default(),
         }
+    }
+
+    /// Another user's login to the same cloud. It shares the count of that user's refused passwords.
+    pub(super) fn of(&self, guest: Guest) -> Self {
+        let auth = Auth::Password {
+            user: InDomain::Id { id: guest.user },
+            password: guest.password,
+            target: Some(Target::Project(InDomain::Id { id: guest.project })),
+        };
+        let config = Config {
+            auth,
+            ..self.config.clone()
+        };
+        Self::new(config, self.transport.clone(), self.identities.clone())
     }
 
     /// A valid token. It is renewed halfway through its life, or once its user or project has been

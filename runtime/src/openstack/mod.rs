@@ -9,6 +9,7 @@ mod config;
 mod discovery;
 mod entry;
 mod fault;
+mod handout;
 mod identities;
 mod keystone;
 mod login;

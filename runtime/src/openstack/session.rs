@@ -1,5 +1,6 @@
 //! Sends requests with a login's token.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -7,7 +8,7 @@ use http::{HeaderMap, HeaderValue};
 
 use super::keystone::Token;
 use super::login::Login;
-use super::{CONVENTIONS, fault};
+use super::{CONVENTIONS, fault, handout};
 use crate::cloud::{CloudError, Conventions, Request, Response, Scope, Service, Session};
 
 /// A login, held to the scope that it had when the session was opened.
@@ -99,7 +100,18 @@ impl Session for OpenStackSession {
         CONVENTIONS
     }
 
-    async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
+    fn secret_for(&self, login: &[(&str, &str)]) -> BTreeMap<String, String> {
+        let (project, ca) = (&self.scope.project, self.login.transport.default_ca());
+        handout::secret(&self.login.config, project.as_deref(), ca, login)
+    }
+
+    async fn send(&self, service: &Service, mut request: Request) -> Result<Response, CloudError> {
+        if let Some(guest) = request.guest.take() {
+            let step = format!("as user {}", guest.user);
+            let session = Self::open(Arc::new(self.login.of(guest))).await;
+            let session = session.map_err(|error| error.context(step))?;
+            return session.send(service, request).await;
+        }
         let result = match self.attempt(service, &request).await {
             Err(error) if is_unauthorized(&error) => self.attempt(service, &request).await,
             result => result,

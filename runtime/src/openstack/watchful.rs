@@ -2,6 +2,7 @@
 //!
 //! Services remember a token for minutes, and do not ask Keystone whether its project still exists.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -39,6 +40,10 @@ impl Session for Watchful {
 
     fn conventions(&self) -> Conventions {
         self.inner.conventions()
+    }
+
+    fn secret_for(&self, login: &[(&str, &str)]) -> BTreeMap<String, String> {
+        self.inner.secret_for(login)
     }
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {

@@ -1,5 +1,6 @@
 //! The session through which creates and update steps call the cloud.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -89,6 +90,10 @@ impl Session for Gate {
 
     fn conventions(&self) -> Conventions {
         self.session.conventions()
+    }
+
+    fn secret_for(&self, login: &[(&str, &str)]) -> BTreeMap<String, String> {
+        self.session.secret_for(login)
     }
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {

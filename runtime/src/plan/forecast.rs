@@ -179,6 +179,7 @@ impl Forecast {
         }
         for request in &mut self.requests {
             explain_text(&mut request.path, meanings);
+            explain_value(&mut request.headers, meanings);
             explain_value(&mut request.body, meanings);
         }
         self.notes

@@ -96,7 +96,8 @@ impl Session for Remembering {
     }
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
-        if !request.method.is_safe() || request.handover.is_some() {
+        let is_plain = request.headers.is_empty() && request.guest.is_none();
+        if !request.method.is_safe() || request.handover.is_some() || !is_plain {
             return self.session.send(service, request).await;
         }
         let question = Question {

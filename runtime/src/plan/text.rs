@@ -72,8 +72,10 @@ impl fmt::Display for Forecast {
         }
         for request in &self.requests {
             let mut line = format!("> {} {} {}", request.service, request.method, request.path);
-            if !request.body.is_null() {
-                line += &format!(" {}", request.body);
+            for part in [&request.headers, &request.body] {
+                if !part.is_null() {
+                    line += &format!(" {part}");
+                }
             }
             lines.push(line);
         }

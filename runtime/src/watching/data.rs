@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::cloud::{HandedOut, Sensitive};
+use crate::cloud::{Certificate, HandedOut, Sensitive};
 use crate::cluster::SecretData;
 use crate::error::{Error, Poll, Result};
 use crate::kind::KindName;
@@ -76,6 +76,14 @@ impl Watched {
     pub fn document<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
         let parsed = self.parsed(key, |text| serde_saphyr::from_str(text))?;
         parsed.ok_or_else(|| self.wait_for(key))
+    }
+
+    /// What a Secret of the type `kubernetes.io/tls` holds, or a wait until it has both its values.
+    pub fn certificate(&self) -> Result<Certificate> {
+        // Some issuers make the Secret with empty values, and fill them in later.
+        let value = |key| (self.bytes(key).filter(|it| !it.is_empty())).ok_or(self.wait_for(key));
+        Certificate::from_pem(value("tls.crt")?, value("tls.key")?, &self.secrets)
+            .map_err(|fault| Error::transient(format!("{}: {fault}", self.title())))
     }
 
     fn parsed<T, E: Display>(

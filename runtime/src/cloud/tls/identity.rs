@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::ClientConfig;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
-use rustls::{ClientConfig, Error, InconsistentKeys};
 
-use super::{cryptography, without_mark};
+use super::{bundle, cryptography};
 
 /// The alerts by which servers turn down a client's certificate, or the lack of one.
 const ALERTS: &[&str] = &[
@@ -29,21 +27,12 @@ impl Identity {
     /// Reads the two values of a Kubernetes TLS Secret. The error quotes neither.
     #[cfg_attr(not(feature = "plain"), expect(dead_code))]
     pub(crate) fn from_pem(chain: &[u8], key: &[u8]) -> Result<Self, &'static str> {
-        let chain: Result<Vec<_>, _> =
-            CertificateDer::pem_slice_iter(without_mark(chain)).collect();
-        let chain = (chain.ok().filter(|chain| !chain.is_empty()))
-            .ok_or("key \"tls.crt\" holds no PEM certificate")?;
-        let key = PrivateKeyDer::from_pem_slice(without_mark(key))
-            .map_err(|_| "key \"tls.key\" holds no PEM private key, or an encrypted one")?;
+        let (chain, key) = bundle::parse(chain, key)?;
         let key = cryptography().key_provider.load_private_key(key).map_err(
             |_| "key \"tls.key\" is not RSA of 2048 to 4096 bits, P-256, P-384 or Ed25519",
         )?;
         let certified = CertifiedKey::new(chain, key);
-        // rustls cannot read a certificate of version 1, which a server may well take.
-        if let Err(Error::InconsistentKeys(InconsistentKeys::KeyMismatch)) = certified.keys_match()
-        {
-            return Err("key \"tls.key\" is not the key of the first certificate in \"tls.crt\"");
-        }
+        bundle::check_pair(&certified)?;
         Ok(Self(Arc::new(certified.into())))
     }
 

@@ -3,6 +3,7 @@
 //! Beside chains that lead to a trusted authority, a server's own certificate counts if it is among
 //! the trusted ones, as it does for curl. rustls alone refuses that.
 
+pub(crate) mod bundle;
 mod identity;
 mod p521;
 mod pinned;

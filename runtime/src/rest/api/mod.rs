@@ -114,6 +114,12 @@ impl<'a> Api<'a> {
         decode(self.kept(self.get_value(id).await?))
     }
 
+    /// Takes `resource` for the reply to a read, where code has put that together itself. Immutable
+    /// fields are checked against it.
+    pub fn as_read<T: DeserializeOwned>(&self, resource: Value) -> Result<T, CloudError> {
+        decode(self.kept(resource))
+    }
+
     /// Lists the resources that match `search`, from every page.
     pub async fn list<T: DeserializeOwned>(&self, search: &Search) -> Result<Vec<T>, CloudError> {
         self.search_values(search)
