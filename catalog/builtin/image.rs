@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use orc_runtime::diff::Patch;
@@ -19,6 +20,13 @@ const NOT_READY: &str = "Waiting for OpenStack resource to be ready";
 /// the source, and Glance seldom says why it failed.
 const IMPORT_ATTEMPTS: [u64; 2] = [1, 3];
 
+/// The fields of an image that are Glance's own, beside those that start with `os_glance`. Any other is a property.
+const OWN_FIELDS: &[&str] = &[
+    "checksum", "container_format", "created_at", "deleted", "deleted_at", "direct_url", "disk_format", "file", "id", "location",
+    "locations", "min_disk", "min_ram", "name", "os_hash_algo", "os_hash_value", "os_hidden", "owner", "protected", "schema", "self",
+    "size", "status", "stores", "tags", "updated_at", "virtual_size", "visibility",
+];
+
 /// How far Glance has got with fetching the content itself.
 enum Import {
     /// It does not do that, or not from this URL.
@@ -29,15 +37,15 @@ enum Import {
 }
 
 pub async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote> {
-    sorted(cx.api().create(request).await?)
+    tidied(cx.api().create(request).await?)
 }
 
 pub async fn get(cx: &Context, id: &str) -> Result<wire::Remote> {
-    sorted(cx.api().get(id).await?)
+    tidied(cx.api().get(id).await?)
 }
 
 pub async fn list(cx: &Context, search: &Search) -> Result<Vec<wire::Remote>> {
-    cx.api().list(search).await?.into_iter().map(sorted).collect()
+    cx.api().list(search).await?.into_iter().map(tidied).collect()
 }
 
 pub fn before_create(_: &Context, spec: &types::ImageResourceSpec, request: &mut wire::Create) -> Result<()> {
@@ -46,11 +54,51 @@ pub fn before_create(_: &Context, spec: &types::ImageResourceSpec, request: &mut
         request.container_format = set(json!(content.container_format));
         request.disk_format = set(json!(content.disk_format));
     }
-    let Some(properties) = &spec.properties else {
-        return Ok(());
+    if let Some(properties) = &spec.properties {
+        request.min_disk = properties.min_disk_gb.map_or(Patch::Keep, |size| Patch::Set(size.into()));
+        request.min_ram = properties.min_memory_mb.map_or(Patch::Keep, |size| Patch::Set(size.into()));
+    }
+    request.own_properties = typed_properties(spec);
+    request.own_properties.extend(custom_properties(spec)?);
+    Ok(())
+}
+
+/// Sets the stated properties, and removes those that have left the spec. Services add others of their own.
+pub async fn sync_custom_properties(cx: &Context, spec: &types::ImageResourceSpec, remote: &wire::Remote) -> Result<Change> {
+    let actual = &remote.custom_properties;
+    let Patch::Set(wanted) = cx.field("customProperties").entries(custom_properties(spec)?, actual) else {
+        return Ok(Change::None);
     };
-    request.min_disk = properties.min_disk_gb.map_or(Patch::Keep, |size| Patch::Set(size.into()));
-    request.min_ram = properties.min_memory_mb.map_or(Patch::Keep, |size| Patch::Set(size.into()));
+    let pointer = |key: &str| format!("/{}", key.replace('~', "~0").replace('/', "~1"));
+    let added = wanted.iter().filter(|(key, value)| actual.get(*key) != Some(value));
+    let added = added.map(|(key, value)| json!({ "op": "add", "path": pointer(key), "value": value }));
+    let removed = actual.keys().filter(|key| !wanted.contains_key(*key)).map(|key| json!({ "op": "remove", "path": pointer(key) }));
+    let changes = Vec::from_iter(removed.chain(added));
+    if changes.is_empty() {
+        cx.field("customProperties").excuse();
+        return Ok(Change::None);
+    }
+    let mut request = Request::new(Method::PATCH, cx.api().item_path(&remote.id)?).body(changes.into());
+    request.content_type = "application/openstack-images-v2.1-json-patch";
+    cx.api().call(request).await?;
+    Ok(Change::Sent)
+}
+
+fn custom_properties(spec: &types::ImageResourceSpec) -> Result<BTreeMap<String, String>> {
+    let typed = typed_properties(spec);
+    match spec.custom_properties.keys().find(|key| !is_property(key) || typed.contains_key(*key)) {
+        Some(key) => Err(Error::terminal(format!("customProperties cannot have {key:?}, which Glance or another field sets"))),
+        None => Ok(spec.custom_properties.clone()),
+    }
+}
+
+fn is_property(key: &str) -> bool {
+    !OWN_FIELDS.contains(&key) && !key.starts_with("os_glance")
+}
+
+/// The spec's `properties`, by Glance's names.
+fn typed_properties(spec: &types::ImageResourceSpec) -> BTreeMap<String, String> {
+    let properties = spec.properties.clone().unwrap_or_default();
     let hardware = properties.hardware.clone().unwrap_or_default();
     let system = properties.operating_system.clone().unwrap_or_default();
     let flat = [
@@ -70,8 +118,7 @@ pub fn before_create(_: &Context, spec: &types::ImageResourceSpec, request: &mut
         ("hw_scsi_model", json!(hardware.scsi_model)),
         ("hw_vif_model", json!(hardware.vif_model)),
     ];
-    request.own_properties = flat.into_iter().filter_map(|(name, value)| Some((name.to_owned(), text(value)?))).collect();
-    Ok(())
+    flat.into_iter().filter_map(|(name, value)| Some((name.to_owned(), text(value)?))).collect()
 }
 
 /// Fills an empty image. One pass announces an attempt, so that the status shows it, and the next makes it.
@@ -202,8 +249,11 @@ fn download(source: &types::ImageContentDownload) -> Download {
     }
 }
 
-/// Glance returns tags in any order. They are sorted in the reply, since `orc.toml` may rename or drop the field.
-fn sorted(mut image: Json) -> Result<wire::Remote> {
+/// Gathers the properties, and sorts the tags, which come in any order. That is done in the reply, since `orc.toml` may rename
+/// or drop a field.
+fn tidied(mut image: Json) -> Result<wire::Remote> {
+    let properties = image.as_object().into_iter().flatten().filter(|(key, value)| is_property(key) && value.is_string());
+    image["custom_properties"] = properties.map(|(key, value)| (key.clone(), value.clone())).collect();
     if let Some(tags) = image.get_mut("tags").and_then(Json::as_array_mut) {
         tags.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
     }

@@ -13,7 +13,12 @@ struct Added {
 }
 
 pub async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote> {
-    let action = action(&request.router_id, "add", json!({ "subnet_id": request.subnet_id }));
+    // The request has a port only in a crate that has the dependency.
+    let interface = match &request.subnet_id {
+        Some(subnet) => json!({ "subnet_id": subnet }),
+        None => json!({ "port_id": json!(request)["port_id"] }),
+    };
+    let action = action(&request.router_id, "add", interface);
     let added: Added = cx.api().call(action).await?.json()?;
     // The interface exists by now, so a refused read must not pass for a refused create.
     let unread = |error: CloudError| CloudError::unknown_outcome(error.to_string());
@@ -38,6 +43,7 @@ pub async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {
 }
 
 pub async fn export(_: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
+    draft.resource["type"] = "Subnet".into();
     for subnet in remote.fixed_ips.iter().skip(1).filter_map(|address| address.subnet_id.as_ref()) {
         draft.note(format!("Its port also joins the subnet {subnet}, which needs an object of its own"));
     }

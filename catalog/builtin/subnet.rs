@@ -1,3 +1,4 @@
+// These fields may be renamed: cidr
 use orc_runtime::diff::Patch;
 use orc_runtime::{Change, Context, Draft, Result, json};
 
@@ -28,6 +29,15 @@ pub async fn sync_router(cx: &Context, spec: &types::SubnetResourceSpec, _: &wir
     if let Some(router) = &spec.router_ref {
         let interface = json!({ "type": "Subnet", "routerRef": router, "subnetRef": cx.name() });
         cx.own(ROUTER_INTERFACE_KIND, &format!("{}-subnet", cx.name()), interface).await?;
+    }
+    Ok(Change::None)
+}
+
+/// Neutron shows the length only as a part of the CIDR.
+pub async fn sync_prefix_length(cx: &Context, spec: &types::SubnetResourceSpec, remote: &wire::Remote) -> Result<Change> {
+    let actual = remote.cidr.as_deref().and_then(|cidr| cidr.split_once('/')?.1.parse::<u8>().ok());
+    if let Some((wanted, actual)) = spec.prefix_length.zip(actual) {
+        cx.field("prefixLength").expect(&wanted, &actual);
     }
     Ok(Change::None)
 }

@@ -67,6 +67,10 @@ settings! {
     default: Value,
     /// Whether a managed object must give it.
     required: bool,
+    /// Other fields, any of which lets a spec leave this required text out. Its Rust type stays, and is empty then.
+    required_unless: Vec<String>,
+    /// What requests have for it when `required-unless` has let it be left out. By default they lack it.
+    when_absent: String,
     /// Whether the CRD rejects changes to it.
     immutable: bool,
     /// Whether its value comes from a Secret and stays out of the status.

@@ -55,6 +55,8 @@ pub struct KindSettings {
     pub watches: Vec<Watched>,
     /// Fields that, with the name, tell a resource from its lookalikes.
     pub adoption_key: Option<Vec<String>>,
+    /// The field of a reply by which an import filter with `newest` chooses among its matches.
+    pub newest_by: Option<String>,
     /// Further CEL rules on `spec.resource`.
     pub rules: Vec<Rule>,
     /// How the API is called.
@@ -242,6 +244,7 @@ impl KindSettings {
             conditions: base.conditions.into_iter().chain(self.conditions).collect(),
             watches: [base.watches, self.watches].concat(),
             adoption_key: self.adoption_key.or(base.adoption_key),
+            newest_by: self.newest_by.or(base.newest_by),
             rules: [base.rules, self.rules].concat(),
             api: self.api.over(&base.api),
             operations: self.operations.over(base.operations),

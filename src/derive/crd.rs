@@ -171,6 +171,11 @@ pub fn filter(kind: &Kind) -> Node {
         let node = Node { description: filter.doc.clone(), ..node(&filter.shape, &inputs) };
         (&filter.name, Member { node, required: filter.test == FilterTest::Parent })
     });
+    let newest = kind.newest();
+    let members = members.chain(newest.iter().map(|(name, doc, shape)| {
+        let node = Node { description: doc.clone(), ..node(shape, &inputs) };
+        (name, Member { node, required: false })
+    }));
     let description =
         "Selects the resource to import. It must end up matching exactly one.".to_owned();
     // A singleton needs no criterion.

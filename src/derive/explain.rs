@@ -114,6 +114,8 @@ pub fn rows(kind: &Kind) -> [Vec<FieldRow>; 3] {
         required: filter.test == FilterTest::Parent,
         ..row(filter.name.to_string(), &filter.wire, &filter.shape, &filter.doc)
     });
+    let newest = kind.newest().map(|(name, doc, shape)| row(name.to_string(), "", &shape, &doc));
+    let filter = filter.chain(newest);
     let mut status = Vec::new();
     output_rows(&kind.outputs, "", &mut status);
     for (name, doc, shape) in kind.derived_status() {

@@ -69,6 +69,9 @@ pub fn warnings(model: &Crate, files: &Files) -> Vec<String> {
         );
         let actuator = format!("src/kinds/{}/actuator.rs", naming::snake(kind.name()));
         traces.extend(kind.actions.first().map(|_| trace(&["action"], actuator, "Action::new(")));
+        let actuator = format!("src/kinds/{}/actuator.rs", naming::snake(kind.name()));
+        traces
+            .extend(kind.newest_by.as_ref().map(|_| trace(&["newest-by"], actuator, "NEWEST_BY")));
         let path = || format!("src/kinds/{}/dependencies.rs", naming::snake(kind.name()));
         traces.extend(kind.sourced.first().map(|_| trace(&["from"], path(), "_FROM_")));
         traces.extend(kind.mutual.first().map(|_| trace(&["mutual"], path(), ".mutual()")));

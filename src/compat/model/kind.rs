@@ -60,6 +60,8 @@ view! {
         changes: IndexMap::new(),
         actions: IndexMap::new(),
         padded: Default::default(),
+        waivers: IndexMap::new(),
+        newest_by: None,
         client_crate: None,
         secrecy: Default::default(),
         mutual: Default::default(),
@@ -101,6 +103,8 @@ fn with_quirks(kind: real::Kind) -> real::Kind {
         fields.iter().filter_map(|(wire, it)| sourced::of(&kind, wire, it, target).ok()?);
     let (sourced, mutual) = (sourced.collect(), sourced::mutual(&kind, fields));
     real::Kind {
+        waivers: kind.waivers_of(fields),
+        newest_by: entry.settings.newest_by.as_ref().and_then(|wire| kind.order_by(wire)),
         collection: kind.collection.with_quirks(&api, service),
         sourced,
         mutual,

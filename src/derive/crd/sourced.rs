@@ -1,13 +1,16 @@
 //! The rules between a field and those that can stand in for it.
 
 use super::Validation;
-use crate::stages::derive::cel::has;
+use crate::stages::derive::cel::{has, select};
+use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Kind};
 
 /// Those of `spec.resource`.
 pub(super) fn rules(kind: &Kind) -> Vec<Validation> {
     let mut rules = Vec::new();
-    for input in kind.inputs.iter().filter(|input| kind.sourced(input).is_some()) {
+    let has_others =
+        |input: &&Input| kind.sourced(input).is_some() || kind.waivers.contains_key(&input.wire);
+    for input in kind.inputs.iter().filter(has_others) {
         let others = kind.stand_ins(input);
         let all = || [input].into_iter().chain(&others);
         let names = Vec::from_iter(all().map(|it| it.name.to_string())).join(" or ");
@@ -17,7 +20,12 @@ pub(super) fn rules(kind: &Kind) -> Vec<Validation> {
         };
         if input.required {
             // The API server then words it as it does for any field that is required.
-            let rule = at_the_field(&given(kind, input), &format!("{names} must be specified"));
+            let (mut rule, mut names) = (given(kind, input), names.clone());
+            for other in kind.waived_by(input) {
+                rule += &format!(" || {}", is_on(other));
+                names += &format!(" or {}", other.name);
+            }
+            let rule = at_the_field(&rule, &format!("{names} must be specified"));
             rules.push(Validation { reason: Some("FieldValueRequired"), ..rule });
         } else if is_swapped(kind, input) {
             let (now, before) = (has("self", input), has("oldSelf", input));
@@ -25,7 +33,7 @@ pub(super) fn rules(kind: &Kind) -> Vec<Validation> {
             let message = format!("{} is immutable", input.name);
             rules.push(at_the_field(&format!("{now} == {before} || {either}"), &message));
         }
-        if !input.shape.is_list() {
+        if !input.shape.is_list() && !others.is_empty() {
             let pairs =
                 all().enumerate().flat_map(|(at, a)| all().skip(at + 1).map(move |b| (a, b)));
             let apart = pairs.map(|(a, b)| format!("!({} && {})", has("self", a), has("self", b)));
@@ -34,6 +42,14 @@ pub(super) fn rules(kind: &Kind) -> Vec<Validation> {
         }
     }
     rules
+}
+
+/// Whether the spec has `input`, other than as `false`.
+fn is_on(input: &Input) -> String {
+    match input.shape {
+        Shape::Boolean => format!("({} && {})", has("self", input), select("self", input)),
+        _ => has("self", input),
+    }
 }
 
 /// Whether the spec has `input`, or a field in its place.

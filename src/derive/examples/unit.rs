@@ -167,7 +167,10 @@ impl Examples<'_> {
                 .iter()
                 .filter_map(|(input, value)| addition(kind, input, value, &id))
                 .collect(),
-            updates: updates(&object, &maker, &id, &remote),
+            updates: match kind.builtin.has("update") {
+                true => Vec::new(),
+                false => updates(&object, &maker, &id, &remote),
+            },
             filter: filter.into(),
             import,
             remote: remote.into(),

@@ -14,6 +14,7 @@ mod own_status;
 mod quirks;
 mod renamed;
 mod validity;
+mod waivers;
 pub mod whole_crate;
 
 use super::kind::shape::Shape;
@@ -39,6 +40,7 @@ pub fn kind(subject: &Subject<'_>, directory: &Directory<'_>, kind: &Kind) -> Ve
     checker.operations(subject.user);
     checker.quirks(&subject.user.api);
     checker.values(&kind.inputs, "");
+    checker.waivers(subject.user);
     checker.names();
     checker.renamed(subject.user);
     checker.problems

@@ -14,6 +14,7 @@ mod secrecy;
 pub mod shape;
 mod sourced;
 mod versions;
+mod waivers;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub use self::secrecy::{Secrecy, WHOLE};
 use self::shape::{Name, Shape};
 pub use self::sourced::{Giver, Sourced};
 pub use self::versions::Versions;
+pub use self::waivers::Waiver;
 use crate::naming;
 use crate::stages::api::Limits;
 use crate::stages::catalog::{Conventions, Proof, Provider};
@@ -78,6 +80,10 @@ pub struct Kind {
     pub actions: IndexMap<String, Action>,
     /// The wire names of the lists to which the server adds items of its own.
     pub padded: BTreeSet<String>,
+    /// The required inputs that a spec may leave out, by their wire names.
+    pub waivers: IndexMap<String, Waiver>,
+    /// The field of `status.resource` by which an import can take the newest of its matches.
+    pub newest_by: Option<String>,
     /// The wire name of the field that holds the resource's name, if it has one.
     pub name_field: String,
     /// What surrounds its own fields.

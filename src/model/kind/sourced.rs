@@ -60,8 +60,9 @@ impl Kind {
     pub fn spec_fields(&self) -> Vec<Input> {
         let with_stand_ins = |input: &Input| {
             let (mut input, others) = (input.clone(), self.stand_ins(input));
-            if input.required && !others.is_empty() {
-                let names = quoted(others.iter().map(|it| it.name.to_string()), "or");
+            let excuses = Vec::from_iter(others.iter().chain(self.waived_by(&input)));
+            if input.required && !excuses.is_empty() {
+                let names = quoted(excuses.iter().map(|it| it.name.to_string()), "or");
                 input.doc = format!("{} Required, unless the spec has {names}.", input.doc);
                 input.required = false;
             }

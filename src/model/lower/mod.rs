@@ -111,6 +111,8 @@ pub(super) fn lower(
         changes: changes::all(subject, &inputs),
         actions: actions::all(subject, &inputs),
         padded: updates::padded(&settings.fields),
+        waivers: Default::default(),
+        newest_by: None,
         name_field: subject.name_field().to_owned(),
         layout: settings.layout.unwrap_or_default(),
         notes: settings.notes.clone().unwrap_or_default(),
@@ -156,6 +158,8 @@ pub(super) fn lower(
     }
     kind.mutual = sourced::mutual(&kind, &settings.fields);
     kind.sourced = sourced::decide(subject, directory, &kind, report);
+    kind.waivers = kind.waivers_of(&settings.fields);
+    kind.newest_by = settings.newest_by.as_ref().and_then(|wire| kind.order_by(wire));
     kind.renamed = renamed::decide(subject, directory, &kind);
     mention_other_name(subject, report);
     custom::mention_assumptions(subject, directory, &kind, report);

@@ -29,6 +29,7 @@ fn changes_requests(field: &FieldSettings) -> bool {
         || field.changes.is_some()
         || field.action.is_some()
         || field.ty.is_some() && field.add.is_none()
+        || field.required_unless.is_some()
         || field.on_remove.is_some()
         || field.filter_parameter.is_some()
 }

@@ -65,7 +65,11 @@ pub fn output_secret(
     let kept = || settings.fields.iter().filter(|(_, field)| field.output_key.is_some());
     let keys: Vec<_> = kept().filter_map(|(_, field)| field.output_key.as_ref()).collect();
     let groups = settings.exactly_one_of.iter().flatten().chain(&settings.require_one_of);
-    let optional = groups.flatten().any(|wire| wire == OUTPUT_SECRET)
+    // The catalog's own use of it must not make a user's output optional.
+    let has_own = user.fields.values().any(|field| field.output_key.is_some());
+    let waiving = if has_own { &user.fields } else { &settings.fields };
+    let waiving = waiving.values().flat_map(|field| &field.required_unless);
+    let optional = groups.chain(waiving).flatten().any(|wire| wire == OUTPUT_SECRET)
         || !kept().any(|(path, _)| is_promised(resource, user, is_inferred, path));
     let field = FieldSettings {
         add: Some(vec![Part::Spec]),

@@ -15,7 +15,8 @@ use crate::stages::model::kind::{Input, Kind, Output, Send, Source, WHOLE};
 /// The fields of a create's body.
 pub fn create_request(kind: &Kind) -> Vec<Assignment> {
     let is_created = |input: &&Input| input.create != Send::Never;
-    let mut fields = request_fields(&kind.inputs, is_created, Side::Crd);
+    let field = |input: &Input| (ident(&input.wire_rust), desired(kind, input));
+    let mut fields = Vec::from_iter(kind.inputs.iter().filter(is_created).map(field));
     fields.extend(kind.withheld.iter().filter(is_created).map(unset));
     fields
 }
@@ -27,7 +28,16 @@ pub fn unset(input: &Input) -> Assignment {
 
 /// The value that a top-level input has on the wire.
 pub fn desired(kind: &Kind, input: &Input) -> TokenStream {
-    value(input, has_required_group(input, kind.inputs.iter()), Side::Crd)
+    let given = value(input, has_required_group(input, kind.inputs.iter()), Side::Crd);
+    let Some(waiver) = kind.waivers.get(&input.wire) else { return given };
+    let (field, text) = (ident(&input.name.rust()), waiver.instead.as_deref().unwrap_or_default());
+    let instead = match (&input.source, text) {
+        (Source::Literal, "") => return given,
+        (Source::Secret { .. }, _) => quote!(orc_runtime::Sensitive::new(#text)),
+        (_, "") => quote!(String::new()),
+        _ => quote!(#text.to_owned()),
+    };
+    quote!(if spec.#field.is_empty() { #instead } else { #given })
 }
 
 /// That value, and the one that the reply has for it.

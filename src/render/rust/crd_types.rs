@@ -36,6 +36,9 @@ pub fn items(kind: &Kind) -> Vec<TokenStream> {
         .filters
         .iter()
         .map(|f| (&f.name, Member::new(&f.shape, &f.doc, f.test == FilterTest::Parent)));
+    let newest = kind.newest();
+    let filters =
+        filters.chain(newest.iter().map(|(name, doc, it)| (name, Member::new(it, doc, false))));
     structure(
         &format!("{name}Filter"),
         &format!("Selects the {prose} to import."),

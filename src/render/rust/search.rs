@@ -56,6 +56,10 @@ pub fn lookalikes(kind: &Kind) -> Vec<Call> {
         let input = kind.input(wire)?;
         let field = ident(&input.wire_rust);
         let optional = !input.required && input.source != Source::Name;
+        if kind.may_be_blank(input) {
+            let given = quote!(Some(request.#field.as_str()).filter(|it| !it.is_empty()));
+            return Some(call(criterion, argument(Some(input), &given, true, true)));
+        }
         let copy = declare::is_copy(&input.shape);
         Some(call(criterion, argument(Some(input), &quote!(request.#field), optional, copy)))
     });

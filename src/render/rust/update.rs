@@ -62,6 +62,9 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
     }
     let (mut desired, actual) = convert::desired_and_actual(kind, input)?;
     let always_set = input.required || input.source == Source::Name;
+    if kind.waivers.contains_key(&input.wire) && input.normalize.is_some() {
+        desired = quote!((#desired));
+    }
     if let Some(method) = convert::normalizer(input) {
         desired = if input.shape.is_collection() {
             quote!(#desired.iter().map(|text| text.#method()).collect::<Vec<_>>())
@@ -94,6 +97,12 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
     }
     let value = if is_map && !update.exact { quote!(entries) } else { quote!(value) };
     Some(match (&update.on_remove, input.shape.is_collection()) {
+        _ if kind.may_be_blank(input) => {
+            quote!(#field.or_keep(Some(#desired).filter(|it| !it.is_empty()), #actual))
+        }
+        _ if kind.waivers.contains_key(&input.wire) => {
+            quote!(#field.implied().value(#desired, #actual))
+        }
         _ if always_set => quote!(#field.#value(#desired, #actual)),
         (OnRemove::Empty | OnRemove::Set(_), true) => quote!(#field.#value(#desired, #actual)),
         (OnRemove::Keep, true) => quote!(#field.or_keep(Some(#desired), #actual)),

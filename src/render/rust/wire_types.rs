@@ -93,6 +93,13 @@ fn request_field(kind: &Kind, input: &Input, name: &str, presence: Presence) -> 
     let (presence, options) = match input.form {
         _ if is_json => (presence, vec![quote!(serialize_with = "orc_runtime::form::secret_json")]),
         _ if input.flatten => (Presence::Required, vec![quote!(flatten)]),
+        _ if presence == Presence::Required
+            && is_top_level(kind, input)
+            && kind.may_be_blank(input) =>
+        {
+            let is_empty = format!("{ty}::is_empty");
+            (presence, vec![quote!(skip_serializing_if = #is_empty)])
+        }
         Some(Form::IdObjects) => {
             (presence, vec![quote!(serialize_with = "orc_runtime::form::id_objects")])
         }
@@ -103,6 +110,10 @@ fn request_field(kind: &Kind, input: &Input, name: &str, presence: Presence) -> 
     };
     Field { rust: &input.wire_rust, serialized: name, doc: "", ty, collection, presence, options }
         .tokens(Side::Wire)
+}
+
+fn is_top_level(kind: &Kind, input: &Input) -> bool {
+    kind.input(&input.wire).is_some_and(|it| std::ptr::eq(it, input))
 }
 
 fn reply_field(output: &Output, presence: Presence) -> TokenStream {
