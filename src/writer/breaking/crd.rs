@@ -143,6 +143,16 @@ impl Schema {
         rules.chain(self.all_of.iter().map(|it| (it.as_rule(), it.as_rule()))).collect()
     }
 
+    /// What the `enum` of each required text says, as a rule.
+    pub fn choices(&self) -> Vec<String> {
+        let rule = |name: &String| {
+            let values = self.properties.get(name)?.r#enum.iter().map(Value::as_str);
+            let tests = values.map(|it| Some(format!("self.{} == '{}'", naming::cel(name), it?)));
+            Some(tests.collect::<Option<Vec<_>>>()?.join(" || ")).filter(|it| !it.is_empty())
+        };
+        self.required.iter().filter_map(rule).collect()
+    }
+
     fn as_rule(&self) -> String {
         let has = self.required.iter().map(|name| format!("has(self.{})", naming::cel(name)));
         let any = Vec::from_iter(self.any_of.iter().map(Self::as_rule)).join(" || ");

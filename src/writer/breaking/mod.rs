@@ -98,8 +98,9 @@ fn compare(path: &str, old: &Schema, new: &Schema, held: [&Held; 2], found: &mut
     if old.is_closed_by(new) && new.r#type.is_some() {
         found.push(format!("`{path}` no longer takes any key and value"));
     }
-    let before = old.conditions();
-    let before: Vec<_> = before.iter().map(|(rule, _)| rule.as_str()).collect();
+    let (before, choices) = (old.conditions(), old.choices());
+    let before = before.iter().map(|(rule, _)| rule).chain(&choices);
+    let before = Vec::from_iter(before.map(String::as_str));
     for (rule, message) in new.conditions() {
         if !rules::follows(&rule, &before, |path| old.always_has(path, new)) {
             found.push(format!("`{path}` has a new rule: {message}"));
