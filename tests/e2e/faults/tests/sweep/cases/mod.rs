@@ -8,6 +8,7 @@ mod firewalls;
 mod logins;
 mod moves;
 mod networking;
+mod omissions;
 mod servers;
 mod statuses;
 mod support;
