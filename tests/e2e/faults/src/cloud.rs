@@ -77,7 +77,7 @@ impl Cloud {
         service: &str,
         method: &str,
         path: &str,
-        headers: &[(&'static str, String)],
+        headers: &[(&str, String)],
         body: Value,
     ) -> Reply {
         let origin = self.origins.get(service).unwrap_or_else(|| panic!("the lab lacks {service}"));
@@ -85,8 +85,11 @@ impl Cloud {
             self.client.request(method.parse().expect("a method"), format!("{origin}{path}"));
         let request =
             request.header("x-auth-token", &self.token).header("accept", "application/json");
-        let header = |(name, value): &(&'static str, String)| {
-            (HeaderName::from_static(name), value.parse().expect("a header's value"))
+        let header = |(name, value): &(&str, String)| {
+            (
+                name.parse::<HeaderName>().expect("a header's name"),
+                value.parse().expect("a header's value"),
+            )
         };
         let request = request.header("content-type", "application/json");
         Reply::fetch(request.headers(headers.iter().map(header).collect()), &body).await

@@ -168,8 +168,13 @@ impl Proxy {
         if call.parameter("watch").is_some() {
             return self.relay(call, response);
         }
-        let mut reply =
-            Reply::read(response, |text| self.reroute(&text)).await.map_err(HangUp::other)?;
+        // Barbican's URLs are its IDs, and it takes none back that has another address.
+        let has_ids = ["/v1/secrets", "/v1/containers"].iter().any(|it| call.path.starts_with(it));
+        let edit = |text: String| match has_ids || call.path.starts_with("/v2/lbaas/listeners") {
+            true => text,
+            false => self.reroute(&text),
+        };
+        let mut reply = Reply::read(response, edit).await.map_err(HangUp::other)?;
         match &verdict {
             Some((Fault::LoseReply, _)) => return Err(HangUp::other("lost by a rule")),
             Some((Fault::HoldReply, rule)) => rule.lifted().await,

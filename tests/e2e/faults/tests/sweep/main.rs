@@ -20,6 +20,7 @@ mod server;
 mod stage;
 mod stranger;
 mod subject;
+mod swift;
 mod takeover;
 mod values;
 mod variants;

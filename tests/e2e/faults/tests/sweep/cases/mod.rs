@@ -4,6 +4,8 @@
 //! object's delete takes, it has to remove.
 
 mod actions;
+mod buckets;
+mod certificates;
 mod firewalls;
 mod logins;
 mod moves;
