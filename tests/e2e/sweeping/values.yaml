@@ -49,6 +49,7 @@ kept:
     - Port.trustedVIF
     - Subnet.allocationPools
     - Subnet.gateway
+  A volume always has a type, and only an edit to another one retypes it: [Volume.volumeTypeRef]
 
 # Values for which the cloud rightly shows something else.
 means_otherwise:

@@ -13,7 +13,7 @@ use crate::stage::{SECRET, Stage, case, case_with_manager, patience};
 const STORING: &str = "/v1/secrets$";
 
 /// The two values of a TLS Secret.
-struct Pair {
+pub struct Pair {
     chain: String,
     key: String,
 }
@@ -43,11 +43,11 @@ impl Pair {
     }
 
     /// One whose key is in PKCS #8.
-    fn of(host: &str) -> Self {
+    pub fn of(host: &str) -> Self {
         Self::new(host, "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256")
     }
 
-    async fn put(&self, stage: &Stage, secret: &str) {
+    pub async fn put(&self, stage: &Stage, secret: &str) {
         stage.kube.put_secret(secret, json!({"tls.crt": self.chain, "tls.key": self.key})).await;
     }
 }

@@ -70,11 +70,17 @@ impl Stage {
 
     /// A Secret with the cloud `it`, for this user and project.
     pub async fn put_login(&self, secret: &str, user: &str, password: &str, project: &str) {
+        self.put_login_as(secret, "it", [user, password, project]).await;
+    }
+
+    /// [`Stage::put_login`] for a cloud of any name.
+    pub async fn put_login_as(&self, secret: &str, cloud: &str, login: [&str; 3]) {
+        let [user, password, project] = login;
         let auth = json!({
             "auth_url": self.proxy.reroute("http://127.0.0.1:15000/v3"), "username": user, "password": password,
             "project_name": project, "user_domain_id": "default", "project_domain_id": "default",
         });
-        let clouds = json!({"clouds": {"it": {"auth": auth}}}).to_string();
+        let clouds = json!({"clouds": {cloud: {"auth": auth}}}).to_string();
         self.kube.put_secret(secret, json!({"clouds.yaml": clouds})).await;
     }
 }
