@@ -50,6 +50,10 @@ settings! {
         path: String,
         /// Query parameters that go with it. A value may have parameters, as the path may, or be a `{.field}`.
         query: IndexMap<String, String>,
+        /// Headers that go with it.
+        headers: IndexMap<String, String>,
+        /// The whole body of a create or a delete, as JSON. Its texts may have parameters, as the path may.
+        body: String,
         /// Where the fields sit in the request.
         request: Place,
         /// How the request writes them.
@@ -58,8 +62,10 @@ settings! {
         id_in_body: bool,
         /// Where the resource sits in the reply.
         reply: Place,
-        /// Text that a 404 holds if the resource does not exist, or if there is nothing to list.
+        /// Text that a 404 holds if the resource does not exist, or if there is nothing to list or to delete.
         missing: String,
+        /// For an update: the path that shows the server's defaults, as the read shows the resource.
+        defaults: String,
         /// The job that a create answers with.
         job: Job,
     }
@@ -161,7 +167,7 @@ impl OperationsSettings {
     pub fn resource(&self) -> Option<&str> {
         self.path(Role::Read).or(self.path(Role::List))?;
         let paths = [Role::Create, Role::List, Role::Read].into_iter().filter_map(|role| {
-            let path = self.path(role)?;
+            let path = self.path(role).filter(|path| !path.contains("{."))?;
             Some(path.split_once("/{id}").map_or(path, |(collection, _)| collection))
         });
         paths.max_by_key(|path| path.matches('{').count())
@@ -209,9 +215,10 @@ impl OperationsSettings {
 }
 
 impl OperationSettings {
-    /// Whether its stated path or its query has `{id}`.
+    /// Whether its stated path, its body or its query has `{id}`.
     pub fn has_id(&self) -> bool {
-        self.path.as_deref().into_iter().chain(self.query_values()).any(|it| it.contains("{id}"))
+        let texts = self.path.iter().chain(&self.body).map(String::as_str);
+        texts.chain(self.query_values()).any(|it| it.contains("{id}"))
     }
 
     fn query_values(&self) -> impl Iterator<Item = &str> {

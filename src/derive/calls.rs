@@ -44,6 +44,12 @@ fn remarks(role: Role, call: &Operation) -> String {
         Place::new(None, if role == Role::List { Holder::List } else { Holder::Itself }, None);
     let remarks = [
         (call.encoding != Encoding::Json).then(|| "a form".to_owned()),
+        call.body.as_ref().map(|body| format!("the body `{body}`")),
+        (!call.headers.is_empty()).then(|| {
+            Vec::from_iter(call.headers.iter().map(|(name, it)| format!("`{name}: {it}`")))
+                .join(", ")
+        }),
+        call.defaults.as_ref().map(|path| format!("defaults at /{path}")),
         (call.request != Place::default()).then(|| format!("request at `{}`", call.request)),
         (call.reply != usual).then(|| format!("reply at `{}`", call.reply)),
         call.job.as_ref().map(|job| format!("job at {}", job.path)),

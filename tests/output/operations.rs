@@ -181,3 +181,28 @@ fn an_actuator_template_that_ignores_the_operations_is_refused() {
     let problems = Generator::new(&config).dir(dir.path()).render().unwrap_err();
     assert!(problems.to_string().contains("does not use `operations`"), "{problems}");
 }
+
+#[test]
+fn a_body_a_header_or_a_field_in_a_path_that_cannot_be_sent_is_refused() {
+    for (operations, expected) in [
+        (
+            "create = {}\ndelete = { verb = 'POST', path = '/v2.0/go', body = '{}' }",
+            "would reach every Toy",
+        ),
+        ("create = {}\ndelete.body = '{id}'", "this body is no JSON"),
+        ("create = {}\ndelete.body = '[\"{toy}\"]'", "nothing gives the `{toy}` in this body"),
+        (
+            "create = {}\ndelete = { verb = 'GET', body = '{}' }",
+            "`body` has no effect on the delete",
+        ),
+        ("create.body = '{}'", "this create would never send `name`"),
+        ("create.verb = 'GET'", "this create would never send `name`"),
+        ("create.path = '/v2.0/sizes/{.size}/toys'", "nothing gives the `{.size}` in this path"),
+        ("create.defaults = '/v2.0/defaults'", "`defaults` has no effect on the create"),
+        ("create.headers.'X Y' = 'z'", "the header `X Y` cannot be sent"),
+        ("create.headers.X-Auth-Token = 'z'", "the header `X-Auth-Token` cannot be sent"),
+    ] {
+        let found = problems(&format!("{TOY}read.path = '/v2.0/toys/{{id}}'\n{operations}"));
+        assert!(found.first().is_some_and(|it| it.contains(expected)), "{operations}: {found:?}");
+    }
+}

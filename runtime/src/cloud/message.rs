@@ -40,6 +40,8 @@ pub struct Request {
     pub(crate) handover: Option<Handover>,
     /// It is a kind's read, list or poll, whatever its method.
     pub(crate) is_lookup: bool,
+    /// It changes something, whatever its method.
+    pub(crate) is_write: bool,
 }
 
 /// A user who logs in for one request.
@@ -77,6 +79,7 @@ impl Request {
             floor: None,
             handover: None,
             is_lookup: false,
+            is_write: false,
         }
     }
 
@@ -88,7 +91,19 @@ impl Request {
 
     /// Whether it is known to change nothing.
     pub(crate) fn only_reads(&self) -> bool {
-        self.is_lookup || self.method.is_safe()
+        self.is_lookup || self.is_safe()
+    }
+
+    /// Whether its method promises to change nothing, and the API keeps to that.
+    pub(crate) fn is_safe(&self) -> bool {
+        self.method.is_safe() && !self.is_write
+    }
+
+    /// It changes something even if it is a `GET`, so `manager plan` holds it back.
+    #[must_use]
+    pub fn writing(mut self) -> Self {
+        self.is_write = true;
+        self
     }
 
     /// Adds a query parameter.

@@ -103,7 +103,7 @@ impl Session for Gate {
         if self.has_lent_a_client.fetch_or(lends, Ordering::Relaxed) {
             self.note(Writes::Over);
         }
-        if request.method.is_safe() {
+        if request.is_safe() {
             return self.session.send(service, request).await;
         }
         let write = self.fields.admit_request(&request)?;

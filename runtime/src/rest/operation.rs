@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::form::Encoding;
 use super::job::Job;
 use super::place::Place;
-use crate::cloud::{Method, Request};
+use crate::cloud::{CloudError, Method, Request};
 
 /// The calls that an API has for one sort of resource. What is not given does not exist.
 ///
@@ -53,11 +53,14 @@ pub struct Operation {
     pub(crate) method: &'static str,
     pub(crate) path: Template,
     pub(crate) query: &'static [(&'static str, &'static str)],
+    pub(super) headers: &'static [(&'static str, &'static str)],
+    pub(super) body: Option<&'static str>,
     pub(crate) request: Place,
     pub(crate) encoding: Encoding,
     pub(crate) id_in_body: bool,
     pub(crate) reply: Place,
     pub(crate) missing: Option<&'static str>,
+    pub(super) defaults: Option<&'static str>,
     pub(crate) job: Option<&'static Job>,
 }
 
@@ -83,6 +86,7 @@ impl Operations {
     }
 
     /// Makes a resource. With `{id}` in its path, the ID moves there from the request's ID field.
+    /// Any other field moves to a `{.field}` in the path.
     pub const fn create(mut self, operation: Operation) -> Self {
         self.create = Some(operation);
         self
@@ -165,6 +169,26 @@ impl Operation {
         self
     }
 
+    /// Headers that go with the call.
+    pub const fn headers(mut self, headers: &'static [(&'static str, &'static str)]) -> Self {
+        self.headers = headers;
+        self
+    }
+
+    /// For a create or a delete: its whole body, as JSON. A text in it may have `{id}` and the
+    /// parents' parameters: `{"remove": {"member": "{id}"}}`.
+    pub const fn body(mut self, json: &'static str) -> Self {
+        self.body = Some(json);
+        self
+    }
+
+    /// For an update: where the API shows its defaults, as the read shows the resource. A field that
+    /// would be sent as `null` gets its value from there.
+    pub const fn defaults(mut self, path: &'static str) -> Self {
+        self.defaults = Some(path);
+        self
+    }
+
     /// Where the fields sit in the request, if they are not the whole body.
     ///
     /// Dots lead into objects, and `[]` stands for a list: `toy`, `data.toy`, `toys[]`.
@@ -205,7 +229,7 @@ impl Operation {
     ///
     /// Every body holds `""`. Without this, a 404 counts if its body is a JSON object.
     ///
-    /// For a list: text that a 404 holds if there is nothing to list.
+    /// For a list or a delete: text that a 404 holds if there is nothing to list, or to delete.
     pub const fn missing(mut self, text: &'static str) -> Self {
         self.missing = Some(text);
         self
@@ -222,11 +246,14 @@ impl Operation {
             method,
             path,
             query: &[],
+            headers: &[],
+            body: None,
             request: Place::WHOLE,
             encoding: Encoding::Json,
             id_in_body: false,
             reply: Place::WHOLE,
             missing: None,
+            defaults: None,
             job: None,
         }
     }
@@ -234,6 +261,10 @@ impl Operation {
     /// The request without a body, to the filled-in `path`.
     pub(super) fn bare(&self, path: String) -> Request {
         let request = Request::new(self.method.parse().unwrap_or(Method::POST), path);
+        let headers = self.headers.iter();
+        let request = headers.fold(request, |request, (name, value)| {
+            request.header(*name, *value)
+        });
         let query = self.query.iter();
         query.fold(request, |request, (name, value)| {
             request.query(*name, *value)
@@ -247,7 +278,14 @@ impl Operation {
 
     /// Whether it names one resource by its ID.
     pub(crate) fn has_id(&self) -> bool {
-        self.path.has_id() || self.is_in_query("{id}")
+        self.path.has_id()
+            || self.is_in_query("{id}")
+            || self.body.is_some_and(|body| body.contains("{id}"))
+    }
+
+    /// Whether `error` is how this API answers when there is nothing for the call to act on.
+    pub(super) fn finds_nothing(&self, error: &CloudError) -> bool {
+        error.status() == Some(404) && self.missing.is_some_and(|text| error.body().contains(text))
     }
 
     /// Whether its path or its query has the `{parameter}`.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::Value;
 
 use crate::cloud::CloudError;
 
@@ -62,6 +63,26 @@ pub(super) fn fill_text(
         }
     }
     Ok(text)
+}
+
+/// The JSON `template`, with [`fill_text`] done to each of its texts.
+pub(super) fn fill_json(
+    template: &str,
+    parents: &BTreeMap<String, String>,
+    id: Option<&str>,
+) -> Result<Value, CloudError> {
+    let mut body: Value = serde_json::from_str(template)
+        .map_err(|error| CloudError::not_sent(format!("invalid request: {error}")))?;
+    let mut open = vec![&mut body];
+    while let Some(value) = open.pop() {
+        match value {
+            Value::String(text) => *text = fill_text(text, parents, id)?,
+            Value::Array(items) => open.extend(items),
+            Value::Object(fields) => open.extend(fields.values_mut()),
+            _ => {}
+        }
+    }
+    Ok(body)
 }
 
 /// What `segment` has in place of the `{id}` of `template`, where that has more: `{id}.json`.

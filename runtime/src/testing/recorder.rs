@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::script::{Answer, Script};
 use super::sent::Sent;
-use crate::cloud::{CloudError, Method, Request, Response, Scope, Service, Session};
+use crate::cloud::{CloudError, Request, Response, Scope, Service, Session};
 use crate::rest::{Operation, Operations, Paging};
 
 /// A request that an actuator sent, without the query and headers that a [`Sent`] has.
@@ -95,9 +95,16 @@ impl Log {
     }
 
     pub(super) fn writes(&self) -> Vec<Call> {
-        let mut calls = self.calls();
-        calls.retain(|call| call.method != Method::GET.as_str());
-        calls
+        self.of_writes(self.calls())
+    }
+
+    /// Of `all`, which has an item for each request, those of the writes.
+    pub(super) fn of_writes<T>(&self, all: Vec<T>) -> Vec<T> {
+        self.with(|requests| {
+            let pairs = all.into_iter().zip(requests);
+            let writes = pairs.filter(|(_, (_, request))| !request.is_safe());
+            writes.map(|(item, _)| item).collect()
+        })
     }
 
     fn is_own(&self, service: &Service) -> bool {

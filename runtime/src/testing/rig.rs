@@ -53,7 +53,7 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
 
     /// Those of [`Self::sent`] that are no reads.
     pub fn written(&self) -> Vec<Sent> {
-        self.sent().into_iter().filter(Sent::is_write).collect()
+        self.log().of_writes(self.sent())
     }
 
     /// The writes that create `spec`, in a cloud that answers with the resource `reply`.

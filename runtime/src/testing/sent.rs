@@ -75,10 +75,6 @@ impl Sent {
         self.body = Some(body);
         self
     }
-
-    pub(super) fn is_write(&self) -> bool {
-        self.method != "GET"
-    }
 }
 
 impl From<&Request> for Sent {

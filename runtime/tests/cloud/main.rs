@@ -16,6 +16,7 @@ mod renewals;
 mod rest;
 mod sdk_forms;
 mod server;
+mod shapes;
 mod tokens;
 mod transport;
 mod wire;

@@ -73,7 +73,7 @@ view! {
     then with_quirks
 }
 
-/// No setting of 0.1 gives a quirk, an action or a rule for exports, so a kind has those of its entry in the built-in catalog.
+/// No setting of 0.1 gives a quirk, an operation, an action or a rule for exports, so a kind has those of its entry in the built-in catalog.
 fn with_quirks(kind: real::Kind) -> real::Kind {
     let builtin = crate::stages::catalog::Catalog::builtin();
     let service = builtin.service(&kind.collection.client);
@@ -102,10 +102,18 @@ fn with_quirks(kind: real::Kind) -> real::Kind {
     let sourced =
         fields.iter().filter_map(|(wire, it)| sourced::of(&kind, wire, it, target).ok()?);
     let (sourced, mutual) = (sourced.collect(), sourced::mutual(&kind, fields));
+    let own = (!entry.settings.operations.is_empty())
+        .then(|| crate::stages::model::preview(builtin, &entry.into(), None));
+    let calls = own.and_then(Result::ok).map(|own| own.kind.collection);
     real::Kind {
         waivers: kind.waivers_of(fields),
         newest_by: entry.settings.newest_by.as_ref().and_then(|wire| kind.order_by(wire)),
-        collection: kind.collection.with_quirks(&api, service),
+        collection: match calls {
+            Some(own) => {
+                real::Collection { stated: own.stated, quirks: own.quirks, ..kind.collection }
+            }
+            None => kind.collection.with_quirks(&api, service),
+        },
         sourced,
         mutual,
         actions,

@@ -1,5 +1,7 @@
 //! The scenarios of managed objects: create, update, and waiting for dependencies.
 
+use serde_json::Value;
+
 use super::Examples;
 use super::object::{Family, Object};
 use super::step::{Case, ObjectRef, Script};
@@ -197,6 +199,10 @@ impl Waiter<'_> {
             if !lines.contains(&line) {
                 lines.push(line);
             }
+        }
+        let is_named = |name: &Value| self.subject.values().values().any(|it| it == name);
+        if let Some(Value::String(name)) = self.missing.output_secret().filter(is_named) {
+            lines.push(format!("Waiting for Secret/{name} to be created"));
         }
         lines.join("\n")
     }

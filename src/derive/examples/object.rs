@@ -8,7 +8,8 @@ use super::step::ObjectRef;
 use super::values::{self, Maker, Round, Values};
 use crate::stages::catalog::Login;
 use crate::stages::config::Layout;
-use crate::stages::model::kind::{Input, Kind, Reference, Source};
+use crate::stages::model::OUTPUT_SECRET;
+use crate::stages::model::kind::{Input, Kind, Output, Reference, Source};
 
 /// One custom resource.
 #[derive(Debug, Clone)]
@@ -100,13 +101,18 @@ impl<'a> Family<'a> {
     }
 
     /// An object with this spec. What it depends on joins the family.
-    pub fn adopt(&mut self, kind: &'a Kind, name: &str, spec: Values) -> Object<'a> {
-        let mut secrets = Vec::new();
+    pub fn adopt(&mut self, kind: &'a Kind, name: &str, mut spec: Values) -> Object<'a> {
+        let (mut secrets, mut handed_on) = (Vec::new(), Vec::new());
         for (input, value) in values::set_inputs(&kind.inputs, &spec) {
             match (&input.source, value.as_str()) {
                 (Source::Reference(to), _) => {
                     self.add_target(to);
                     to.test_needs.iter().for_each(|kind| self.add(kind));
+                }
+                (Source::Secret { key, .. }, _)
+                    if let Some(output) = self.output_for(kind, input, key) =>
+                {
+                    handed_on.push((&input.name, output));
                 }
                 (Source::Secret { key, .. }, Some(secret)) => {
                     secrets.push((
@@ -118,7 +124,21 @@ impl<'a> Family<'a> {
                 _ => {}
             }
         }
+        handed_on.into_iter().for_each(|(name, output)| values::put(&mut spec, name, output));
         Object { secrets, ..Object::new(kind, name, Body::Resource(spec)) }
+    }
+
+    /// The output Secret that has a top-level `secret`: that of a required reference with the same
+    /// `key`. Accepting an offer takes the key that the offer gave, and no made-up one.
+    fn output_for(&mut self, kind: &'a Kind, secret: &Input, key: &str) -> Option<Value> {
+        kind.inputs.iter().find(|input| std::ptr::eq(*input, secret))?;
+        let required = kind.inputs.iter().filter(|input| input.required);
+        let to = required.filter_map(Input::reference).find(|to| {
+            let target = self.examples.kinds.get(to.kind.as_str());
+            target.is_some_and(|it| Output::kept(&it.outputs).iter().any(|(_, own)| *own == key))
+        })?;
+        self.add_target(to);
+        self.member(to)?.output_secret()
     }
 
     /// Makes sure that the family has the usual object of `kind`.
@@ -231,6 +251,11 @@ impl<'a> Object<'a> {
             }
         };
         values::get(self.values(), &input.name).cloned().or_else(fallback)
+    }
+
+    /// The name of its output Secret, if it has one.
+    pub fn output_secret(&self) -> Option<Value> {
+        self.value(self.kind.input(OUTPUT_SECRET)?)
     }
 
     /// The references that its `spec.resource` sets.

@@ -27,7 +27,7 @@ pub struct Call {
 }
 
 impl Call {
-    /// `operation` on the resource `id`, with no body. Each parent is `parent-id`.
+    /// `operation` on the resource `id`, with no fields. Each parent is `parent-id`.
     pub fn of(kind: &Kind, operation: &Operation, id: &str) -> Self {
         Self {
             method: operation.method,
@@ -38,7 +38,10 @@ impl Call {
                 .map(|(name, it)| (name.clone(), filled(kind, it, id)))
                 .collect(),
             content_type: None,
-            body: None,
+            body: operation.body.as_ref().and_then(|body| {
+                let quoted = Value::from(id).to_string();
+                filled(kind, body, &quoted[1..quoted.len() - 1]).parse().ok()
+            }),
         }
     }
 
@@ -162,6 +165,13 @@ pub fn create(kind: &Kind, create: &Operation, mut fields: Values, id: &str) -> 
         let name = fields.shift_remove("name").as_ref().map(text).unwrap_or_default();
         call.path = call.path.replace("{name}", &name);
         call.query.iter_mut().for_each(|(_, value)| *value = value.replace("{name}", &name));
+    }
+    for field in create.fields_in_path() {
+        let value = fields.shift_remove(field).as_ref().map(text).unwrap_or_default();
+        call.path = call.path.replace(&format!("{{.{field}}}"), &escaped(&value));
+    }
+    if create.body.is_some() || create.method == Method::Get {
+        return call;
     }
     let beside = collection.beside_envelope.iter().filter_map(|it| fields.shift_remove_entry(it));
     let beside: Values = beside.collect();

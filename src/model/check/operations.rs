@@ -1,6 +1,7 @@
 //! Finds stated operations that would call the wrong thing, or that do not add up to a resource.
 
 mod addresses;
+mod messages;
 
 use super::Checker;
 use crate::naming;
@@ -22,6 +23,11 @@ impl Checker<'_> {
             self.address(role, operation, operations);
             self.query(role, operation);
             self.encoding(role, operation);
+            self.headers(role, operation);
+            self.body(role, operation);
+            if let Some(path) = &operation.defaults {
+                self.path(&["operations", role.key(), "defaults"], path, "id");
+            }
             if let Some(table) = settings.operations.table(role) {
                 self.table(role, table, operations);
             }
@@ -133,10 +139,10 @@ impl Checker<'_> {
     /// Whether each setting of an operation means something for it.
     fn table(&mut self, role: Role, table: &OperationSettings, operations: &Operations) {
         let verbs: &[Method] = match role {
-            Role::Create => &[Method::Post, Method::Put],
+            Role::Create => &[Method::Post, Method::Put, Method::Get],
             Role::Read | Role::List => &[Method::Get],
             Role::Update => &[Method::Put, Method::Patch, Method::Post],
-            Role::Delete => &[Method::Delete, Method::Post, Method::Put],
+            Role::Delete => &[Method::Delete, Method::Post, Method::Put, Method::Get],
         };
         if let Some(verb) = table.verb.filter(|verb| !verbs.contains(verb)) {
             let help = format!("choose {}", quoted(verbs.iter().map(Method::to_string), "or"));
@@ -181,8 +187,21 @@ impl Checker<'_> {
             (
                 "missing",
                 table.missing.is_some(),
-                role == Role::List || (role == Role::Read && operations.list.is_none()),
-                "it is for a list, or a read with no list beside it",
+                matches!(role, Role::List | Role::Delete)
+                    || (role == Role::Read && operations.list.is_none()),
+                "it is for a list, a delete, or a read with no list beside it",
+            ),
+            (
+                "request",
+                table.request.is_some(),
+                table.body.is_none(),
+                "`body` is all that is sent",
+            ),
+            (
+                "defaults",
+                table.defaults.is_some(),
+                role == Role::Update && operations.read.is_some(),
+                "it is for an update that has a read beside it",
             ),
             (
                 "job",

@@ -32,6 +32,10 @@ pub struct Operation {
     pub path: String,
     /// Query parameters that go with it.
     pub query: Vec<(String, String)>,
+    /// Headers that go with it.
+    pub headers: Vec<(String, String)>,
+    /// Its whole body, as JSON whose texts may have parameters.
+    pub body: Option<String>,
     /// Where the fields sit in the request.
     pub request: Place,
     /// How the request writes them.
@@ -40,8 +44,10 @@ pub struct Operation {
     pub id_in_body: bool,
     /// Where the resource sits in the reply, or each resource in a listing.
     pub reply: Place,
-    /// Text that a 404 holds if the resource does not exist, or if there is nothing to list.
+    /// Text that a 404 holds if the resource does not exist, or if there is nothing to list or to delete.
     pub missing: Option<String>,
+    /// The path that shows what an update sends in the place of a null.
+    pub defaults: Option<String>,
     /// The job that it answers with. Without one it is complete at once.
     pub job: Option<Job>,
 }
@@ -65,19 +71,27 @@ impl Operation {
             method,
             path: path.to_owned(),
             query: Vec::new(),
+            headers: Vec::new(),
+            body: None,
             request: Place::default(),
             encoding: Encoding::Json,
             id_in_body: false,
             reply: Place::default(),
             missing: None,
+            defaults: None,
             job: None,
         }
     }
 
-    /// The parameters in its path and its query.
+    /// The parameters in its path, its query and its body.
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
-        let values = self.query.iter().map(|(_, value)| value);
+        let values = self.query.iter().map(|(_, value)| value).chain(&self.body);
         [&self.path].into_iter().chain(values).flat_map(|text| naming::parameters(text))
+    }
+
+    /// The fields that a create has in its path, each as `{.field}`, and not in its body.
+    pub fn fields_in_path(&self) -> impl Iterator<Item = &str> {
+        naming::parameters(&self.path).filter_map(|name| name.strip_prefix('.'))
     }
 
     /// Whether it names one resource by its ID.

@@ -35,8 +35,10 @@ pub fn stated(subject: &Subject<'_>, collection: &Collection) -> Option<Operatio
 /// Tells the user what the controller cannot do with these operations, or takes for granted.
 pub fn mention_limits(subject: &Subject<'_>, kind: &Kind, report: &mut Report) {
     let Some(operations) = &kind.collection.stated else { return };
+    // The catalog's kinds have their limits in their docs.
+    let is_the_catalogs = !subject.is_inferred() && subject.user.operations.is_empty();
     let mut note = |text: &str| report.note(subject.kind(), text.to_owned());
-    if !kind.finds_lost_creates() {
+    if !kind.finds_lost_creates() && !is_the_catalogs {
         note(
             "with no list and no ID in the create, a create whose reply is lost cannot be found \
              again; its object then says so, and sends no other",
@@ -53,7 +55,7 @@ pub fn mention_limits(subject: &Subject<'_>, kind: &Kind, report: &mut Report) {
              that is its own ID, write `{{id}}`"
         ));
     }
-    if operations.delete.is_none() {
+    if operations.delete.is_none() && !is_the_catalogs {
         note("with no delete, deleting an object leaves its resource as it is");
     }
     let is_guess = subject.settings.api.paging.is_none() && subject.is_inferred();
@@ -71,8 +73,20 @@ fn laid_over(
     table: &OperationSettings,
     usual: Operation,
 ) -> Operation {
-    let OperationSettings { verb, path, query, request, encoding, id_in_body, reply, missing, job } =
-        table.clone();
+    let OperationSettings {
+        verb,
+        path,
+        query,
+        headers,
+        body,
+        request,
+        encoding,
+        id_in_body,
+        reply,
+        missing,
+        defaults,
+        job,
+    } = table.clone();
     let mut reply = reply.unwrap_or(usual.reply);
     if role == Role::List && reply.holder == Holder::Itself {
         reply.holder = Holder::List;
@@ -81,11 +95,14 @@ fn laid_over(
         method: verb.unwrap_or(usual.method),
         path: path.map_or(usual.path, |path| subject.relative(&path)),
         query: query.map_or(usual.query, Vec::from_iter),
+        headers: headers.map_or(usual.headers, Vec::from_iter),
+        body,
         request: request.unwrap_or(usual.request),
         encoding: encoding.unwrap_or_default(),
         id_in_body: id_in_body == Some(true),
         reply,
         missing,
+        defaults: defaults.map(|path| subject.relative(&path)),
         job: job.map(|job| Job { path: subject.relative(&job.path), ..job }),
     }
 }

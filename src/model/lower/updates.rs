@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{secrecy, types};
 use crate::naming;
 use crate::stages::api::{Schema, Type};
-use crate::stages::config::{FieldSettings, Form, OnChange, OnRemove, Tags};
+use crate::stages::config::{FieldSettings, Form, OnChange, OnRemove, Role, Tags};
 use crate::stages::model::TAGS;
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Route, Send, Source, Update, WHOLE};
@@ -121,6 +121,8 @@ fn on_remove(subject: &Subject<'_>, input: &Input, in_update: Option<&Schema>) -
     // The catalog's descriptions call many a field nullable that is not.
     let is_nullable = subject.is_inferred() && in_update.is_some_and(|schema| schema.nullable);
     let is_state = subject.settings.states.field.as_ref() == Some(&input.wire);
+    let update = subject.settings.operations.table(Role::Update);
+    let is_nullable = is_nullable || update.is_some_and(|it| it.defaults.is_some());
     match (input.default.as_ref().or(documented), &input.shape) {
         // The server moves a state on by itself, so there is none to go back to.
         _ if is_state && subject.is_inferred() => OnRemove::Keep,

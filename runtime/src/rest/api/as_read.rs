@@ -7,7 +7,7 @@ use crate::cloud::{CloudError, Request};
 use crate::field_path::FieldPath;
 use crate::rest::form::text;
 use crate::rest::operation::Operation;
-use crate::rest::path::fill_text;
+use crate::rest::path::{fill_json, fill_text};
 
 /// The resource that a write is for. It is read when a value of it is first needed.
 pub(super) struct AsRead<'a> {
@@ -45,7 +45,7 @@ impl<'a> AsRead<'a> {
         Ok(value)
     }
 
-    /// The request of `write`, without a body. A `{.field}` that the resource lacks is left out.
+    /// The request of `write`, without any fields. A `{.field}` that the resource lacks is left out.
     pub(super) async fn request(&mut self, write: &Operation) -> Result<Request, CloudError> {
         let mut request = write.bare(self.api.path_of(write, Some(self.id))?);
         request.query.clear();
@@ -61,7 +61,11 @@ impl<'a> AsRead<'a> {
                 .query
                 .extend(value.map(|value| (name.to_owned(), value)));
         }
-        Ok(request)
+        let body = write
+            .body
+            .map(|it| fill_json(it, self.api.parents, Some(self.id)));
+        request.body = body.transpose()?;
+        Ok(request.writing())
     }
 
     /// What the `error` of the write means. A conflict is terminal, unless it may be over a value

@@ -7,7 +7,7 @@ use super::{Api, Body, needed};
 use crate::cloud::{CloudError, Request, Response};
 use crate::rest::job::Progress;
 use crate::rest::operation::Operation;
-use crate::rest::path::{fill, id_in_segment};
+use crate::rest::path::{fill, fill_json, id_in_segment};
 use crate::rest::place::text_at;
 
 impl Api<'_> {
@@ -109,12 +109,22 @@ impl Api<'_> {
             let name = take("name").and_then(|(key, it)| Some((key, it.as_str()?.to_owned())));
             parents.extend(name);
         }
+        let path = create.path.to_string();
+        for (field, _) in path.split("{.").skip(1).filter_map(|it| it.split_once('}')) {
+            let value = take(field).and_then(|(_, it)| Some(it.as_str()?.to_owned()));
+            parents.extend(value.map(|value| (format!(".{field}"), value)));
+        }
         let named = Api {
             parents: &parents,
             ..*self
         };
 
-        let mut request = named.request(create, id.as_deref())?;
+        let mut request = named.request(create, id.as_deref())?.writing();
+        if create.body.is_some() || request.method.is_safe() {
+            let body = create.body.map(|it| fill_json(it, &parents, id.as_deref()));
+            request.body = body.transpose()?;
+            return Ok(request);
+        }
         let mut body = self.collection.body(create, fields);
         if let Value::Object(body) = &mut body {
             body.extend(beside);

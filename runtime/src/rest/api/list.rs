@@ -77,7 +77,7 @@ impl Api<'_> {
             request.query = query;
             let response = match (self.call(request.clone()).await, before.replace(request)) {
                 (Ok(response), _) => response,
-                (Err(error), None) if says_empty(&list, &error) => break,
+                (Err(error), None) if list.finds_nothing(&error) => break,
                 (Err(error), Some(before)) if pager.is_guessing() && is_the_apis_404(&error) => {
                     // It is about the page, and not the path or a parent, if the last one is still there.
                     self.call(before).await?;
@@ -147,9 +147,4 @@ fn is_empty_listing(body: &Value) -> bool {
 
 fn is_the_apis_404(error: &CloudError) -> bool {
     error.status() == Some(404) && error.is_from_service()
-}
-
-/// Whether `error` is how this API answers when there is nothing to list.
-fn says_empty(list: &Operation, error: &CloudError) -> bool {
-    error.status() == Some(404) && list.missing.is_some_and(|text| error.body().contains(text))
 }

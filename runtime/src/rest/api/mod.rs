@@ -140,6 +140,7 @@ impl<'a> Api<'a> {
         let mut read = AsRead::new(self, id);
         match self.call(read.request(&delete).await?).await {
             Ok(_) => Ok(()),
+            Err(error) if delete.finds_nothing(&error) => Ok(()),
             Err(error) => Err(read.judged(error).await),
         }
     }

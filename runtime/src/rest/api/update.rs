@@ -8,6 +8,7 @@ use crate::cloud::CloudError;
 use crate::rest::body::{keep_others, replace_objects};
 use crate::rest::collection::UpdateFormat;
 use crate::rest::form::Encoding;
+use crate::rest::operation::Template;
 
 /// What the spec has to say about the update that is being sent.
 #[derive(Clone, Default)]
@@ -26,6 +27,9 @@ impl Api<'_> {
         let mut read = AsRead::new(self, id);
         self.complete(&mut read, update.encoding, &mut body.fields)
             .await?;
+        if let Some(path) = update.defaults {
+            self.put_defaults(path, id, &mut body.fields).await?;
+        }
         let request = read.request(&update).await?;
         let request = self
             .collection
@@ -34,6 +38,32 @@ impl Api<'_> {
             Ok(_) => Ok(()),
             Err(error) => Err(read.judged(error.hiding(&body.secrets)).await),
         }
+    }
+
+    /// Replaces each null among `fields` with the default that the API shows at `path`.
+    async fn put_defaults(
+        &self,
+        path: &'static str,
+        id: &str,
+        fields: &mut Value,
+    ) -> Result<(), CloudError> {
+        let fields = fields.as_object_mut().into_iter().flatten();
+        let unset = Vec::from_iter(fields.filter(|(_, value)| value.is_null()));
+        if unset.is_empty() {
+            return Ok(());
+        }
+        let mut read = needed("read", self.collection.calls().read)?;
+        read.path = Template::Whole(path);
+        let reply = self.call(self.request(&read, Some(id))?.for_a_lookup());
+        // Whatever the failure, it says nothing of the resource, and the update was not sent.
+        let defaults = reply.await.and_then(|it| read.reply.unwrap(it.value()?));
+        let unread = |error| CloudError::not_sent(format!("reading the defaults: {error}"));
+        let defaults = self.collection.flattened(defaults.map_err(unread)?);
+        for (name, value) in unset {
+            let unknown = || CloudError::not_sent(format!("the API shows no default for {name:?}"));
+            *value = defaults.get(name).ok_or_else(unknown)?.clone();
+        }
+        Ok(())
     }
 
     /// Adds to the changed `fields` what would be lost or refused without it.

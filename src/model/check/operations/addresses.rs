@@ -7,7 +7,8 @@ use crate::problem::quoted;
 use crate::stages::api::{Schema, Type};
 use crate::stages::config::Role;
 use crate::stages::model::NAME;
-use crate::stages::model::kind::{Operation, Operations, Send};
+use crate::stages::model::kind::shape::Shape;
+use crate::stages::model::kind::{Input, Operation, Operations, Send, Source};
 
 impl Checker<'_> {
     /// Whether the operation's path leads to the right resource, and to no other.
@@ -115,12 +116,23 @@ impl Checker<'_> {
     }
 
     /// Whether `text`, which is in the `part` of a request, has no parameter but `own` and the parents.
-    fn parameters(&mut self, keys: &[&str], text: &str, own: &str, part: &str) -> bool {
+    pub(super) fn parameters(&mut self, keys: &[&str], text: &str, own: &str, part: &str) -> bool {
         let parents = self.kind.collection.parents.iter().map(String::as_str);
         let is_the_creates = matches!(keys, ["operations", "create", "path" | "query", ..]);
         let name = Some(NAME).filter(|_| is_the_creates && self.kind.is_named_in_address());
         let known: Vec<_> = parents.chain([own]).chain(name).collect();
-        let Some(unknown) = naming::parameters(text).find(|it| !known.contains(it)) else {
+        let is_always_sent = |wire: &str| {
+            let input = self.kind.input(wire).filter(|it| it.required && it.create != Send::Never);
+            let is_secret = |it: &Input| matches!(it.source, Source::Secret { .. });
+            input.is_some_and(|it| matches!(it.shape, Shape::String(_)) && !is_secret(it))
+        };
+        let is_a_field = |name: &str| {
+            keys == ["operations", "create", "path"]
+                && name.strip_prefix('.').is_some_and(is_always_sent)
+        };
+        let Some(unknown) =
+            naming::parameters(text).find(|it| !known.contains(it) && !is_a_field(it))
+        else {
             return true;
         };
         let help = format!(
