@@ -69,7 +69,7 @@ fn operations_that_would_call_the_wrong_thing_are_refused() {
             "nothing gives the `{toy}` in this path",
         ),
         (format!("{usual}delete.path = \"/toys/{{id}}?f=1\""), "`toys/{id}?f=1` is no valid path"),
-        (format!("{usual}delete.verb = \"GET\""), "the delete cannot be a GET"),
+        (format!("{usual}delete.verb = \"PATCH\""), "the delete cannot be a PATCH"),
         (format!("{usual}delete.request = \"toy\""), "this `request` has no effect on the delete"),
         (format!("{usual}delete.pth = \"/x\""), "unknown setting `pth`"),
         (
