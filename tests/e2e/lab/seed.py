@@ -89,6 +89,10 @@ def resources(services: list[str]) -> None:
         specs = {"driver_handles_share_servers": "False", "snapshot_support": "True"}
         default = {"share_type": {"name": "default", "extra_specs": specs}}
         cloud.shared_file_system.post("/types", json=default).raise_for_status()
+    if "magnum" in services:
+        # Magnum picks its driver by the image's distribution.
+        image = {"disk_format": "raw", "container_format": "bare", "visibility": "public", "os_distro": "ubuntu"}
+        cloud.image.create_image("ubuntu", data=bytes(1024), **image)
     if "heat" in services:
         # Heat gives each stack a project in a domain of its own.
         keystone = cloud.identity

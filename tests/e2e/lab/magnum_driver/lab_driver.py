@@ -13,6 +13,9 @@ class LabDriver(driver.Driver):  # type: ignore[misc]
     def provides(self) -> list[dict[str, str]]:
         return [{"server_type": "vm", "os": "ubuntu", "coe": "kubernetes"}]
 
+    def create_cluster(self, context: object, cluster: Any, cluster_create_timeout: object) -> None:
+        cluster.api_address = "https://192.0.2.1:6443"  # Magnum adds no node group to a cluster that has none.
+
     def update_cluster_status(self, context: object, cluster: Any, use_admin_ctx: bool = False) -> None:
         for group in cluster.nodegroups:
             if group.status == "DELETE_IN_PROGRESS":
@@ -30,7 +33,7 @@ class LabDriver(driver.Driver):  # type: ignore[misc]
     def nothing(self, *args: object, **kwargs: object) -> None:
         pass
 
-    create_cluster = update_cluster = upgrade_cluster = resize_cluster = delete_cluster = create_nodegroup = nothing
+    update_cluster = upgrade_cluster = resize_cluster = delete_cluster = create_nodegroup = nothing
     create_federation = update_federation = delete_federation = nothing
 
 
