@@ -185,7 +185,7 @@ impl Known {
         let mut further: Vec<Service> = Vec::new();
         for (name, settings) in &outline.services {
             let at = |problem: Problem| problem.at(["services", name]);
-            if let Some(service) = builtin.service(name) {
+            if let Some(service) = builtin.service(name).filter(|it| !it.came_later()) {
                 let message = format!("the service `{}` is built in", service.name);
                 let help = format!("choose another name, and set `types = {:?}`", service.types);
                 return Err(at(Problem::new(message).help(help)));

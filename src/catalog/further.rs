@@ -28,10 +28,12 @@ impl Catalog {
         Ok(Self { provider, defaults, services: [service].into() })
     }
 
-    /// This catalog with `more` services.
+    /// This catalog with `more` services, each in place of any that has its name.
     #[must_use]
     pub fn with(&self, more: Vec<Service>) -> Self {
-        Self { services: self.services.iter().cloned().chain(more).collect(), ..self.clone() }
+        let kept = self.services.iter().filter(|ours| more.iter().all(|it| it.name != ours.name));
+        let kept = Vec::from_iter(kept.cloned());
+        Self { services: kept.into_iter().chain(more).collect(), ..self.clone() }
     }
 }
 
@@ -60,6 +62,11 @@ impl Service {
     /// What its resources usually look like.
     pub fn habits(&self) -> Option<&'static Habits> {
         Habits::all().get(&self.name).filter(|_| !self.types.is_empty())
+    }
+
+    /// Whether release 0.1 knew only its habits, so that a crate may describe it by itself.
+    pub fn came_later(&self) -> bool {
+        self.habits().is_some_and(|habits| habits.project.is_some())
     }
 
     /// What its habits make of a custom kind whose collection is at `path`.

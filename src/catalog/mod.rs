@@ -34,6 +34,9 @@ static CORRECTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/correcti
 
 static BUILTIN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/builtin");
 
+/// The kinds of release 0.1, one a line.
+const FIRST_KINDS: &str = include_str!("../../catalog/first-kinds.txt");
+
 /// The corrections that hold for every service.
 const COMMON: &str = "common.toml";
 
@@ -291,6 +294,12 @@ impl Entry {
     /// How far it is proved to work.
     pub fn proof(&self) -> Proof {
         if self.assumptions.is_some() { Proof::Untested } else { Proof::of(&self.kind) }
+    }
+
+    /// Whether the built-in catalog gained it after release 0.1. A crate may have described the
+    /// same resource by itself before that, and must keep the kind that it had.
+    pub fn came_later(&self) -> bool {
+        self.assumptions.is_none() && !FIRST_KINDS.lines().any(|kind| kind == self.kind)
     }
 
     /// Whether its settings name no resource, so that its stated operations are all that it has.

@@ -24,7 +24,8 @@ const IGNORE_NOTHING: &str = "!*\n";
 pub fn read(args: &mut Scaffold) -> Result<Option<Document>, Problem> {
     let Some(path) = &args.openapi else { return Ok(None) };
     args.client = args.client.as_deref().map(str::trim).map(|client| {
-        match (Catalog::builtin().service(client), Habits::find(client)) {
+        let builtin = Catalog::builtin().service(client).filter(|it| !it.came_later());
+        match (builtin, Habits::find(client)) {
             (Some(service), _) => format!("{}{EXTENSION}", service.name),
             (None, Some((name, _))) => name.to_owned(),
             (None, None) => client.to_owned(),

@@ -125,9 +125,9 @@ fn examples_become_settings_however_they_are_saved() {
 fn an_unknown_name_points_to_the_other_ways_and_to_no_far_name() {
     let sandbox = Sandbox::new();
     for flags in [
-        "--kind FirewallGroup",
-        "--kind Stack --client heat",
-        "--kind Speaker --client network --resource bgp-speakers",
+        "--kind TapMirror",
+        "--kind Node --client ironic",
+        "--kind Mirror --client network --resource taas/tap_mirrors",
     ] {
         let output = sandbox.run_untouched(&format!("scaffold {flags}")).exits(2);
         let output = output.says("--custom").says("--openapi").says("--client-crate");

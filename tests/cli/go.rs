@@ -41,16 +41,13 @@ fn the_other_go_flags_are_understood() {
 fn a_module_that_the_catalog_lacks_gives_a_custom_kind() {
     let sandbox = Sandbox::new();
     let go = format!(
-        "-interactive=false -kind FirewallRule -gophercloud-client NewNetworkV2 -gophercloud-type Rule \
-         -gophercloud-module {SDK}/networking/v2/extensions/fwaas_v2/rules -runtime-path rt -out c"
+        "-interactive=false -kind TapMirror -gophercloud-client NewNetworkV2 -gophercloud-type TapMirror \
+         -gophercloud-module {SDK}/networking/v2/extensions/taas/tapmirrors -runtime-path rt -out c"
     );
-    let output =
-        sandbox.run(&go).exits(0).says("FirewallRule  network  /v2.0/fwaas/firewall_rules  no");
-    let page = sandbox.read("c/docs/firewallrule.md");
+    let output = sandbox.run(&go).exits(0).says("TapMirror  network  /v2.0/taas/tap_mirrors  no");
+    let page = sandbox.read("c/docs/tapmirror.md");
     assert!(!output.stdout.contains("verified") && !page.contains("verified"), "{page}");
     sandbox.run_untouched(&go).exits(0);
-    sandbox.run(&format!("{go} -openstack-json-object fw_rule")).exits(0);
-    assert!(
-        sandbox.read("c/src/kinds/firewall_rule/actuator.rs").contains(".envelope(\"fw_rule\")")
-    );
+    sandbox.run(&format!("{go} -openstack-json-object mirror")).exits(0);
+    assert!(sandbox.read("c/src/kinds/tap_mirror/actuator.rs").contains(".envelope(\"mirror\")"));
 }

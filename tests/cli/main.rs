@@ -20,6 +20,7 @@ mod input;
 mod logins;
 mod manifests;
 mod merges;
+mod newcomers;
 mod notices;
 mod openapi;
 #[cfg(unix)]

@@ -112,7 +112,9 @@ pub fn name_resource(args: &mut Scaffold) -> Result<(), Problem> {
         client: service.name.clone(),
         resource: whole,
     };
-    let is_described = service.entry(&identity.resource).is_some()
+    // Only a custom kind learns from examples, and the command may be older than the catalog's kind.
+    let entry = service.entry(&identity.resource);
+    let is_described = entry.is_some_and(|it| args.example.is_empty() || !it.came_later())
         || (service.resource(&identity.resource).is_some()
             && model::preview(catalog, &identity, None).is_ok());
     if is_builtin && is_described && !args.custom {

@@ -63,6 +63,13 @@ fn a_package_leads_to_the_catalogs_kind_under_any_name() {
             ("security/groups", "SecurityGroup SecGroup", "SecurityGroup"),
             ("security/rules", "X SecGroupRule", "SecurityGroupRule"),
             ("security/addressgroups", "X", "AddressGroup"),
+            ("fwaas_v2/rules", "FirewallRule Rule", "FirewallRule"),
+            ("fwaas_v2/rules", "Rule", "FirewallRule"),
+            ("fwaas_v2/policies", "FirewallPolicy", "FirewallPolicy"),
+            ("fwaas_v2/groups", "FirewallGroup", "FirewallGroup"),
+            ("bgp/speakers", "BGPSpeaker", "BGPSpeaker"),
+            ("bgpvpns", "BGPVPN", "BGPVPN"),
+            ("bgpvpns", "X RouterAssociation", "BGPVPNRouterAssociation"),
             ("layer3/floatingips", "X", "FloatingIP"),
             ("layer3/portforwarding", "X PortForwarding", "PortForwarding"),
             ("layer3/routers", "X", "Router"),
@@ -140,17 +147,7 @@ fn a_package_whose_path_only_ends_alike_is_a_custom_kind() {
         "NewNetworkV2",
         "networking/v2/extensions",
         &[
-            ("fwaas_v2/rules", "FirewallRule Rule", "custom network fwaas/firewall_rules"),
-            ("fwaas_v2/rules", "Rule", "custom network fwaas/firewall_rules"),
-            ("fwaas_v2/policies", "FirewallPolicy", "custom network fwaas/firewall_policies"),
-            ("fwaas_v2/groups", "FirewallGroup", "custom network fwaas/firewall_groups"),
-            ("bgp/speakers", "BGPSpeaker", "custom network bgp-speakers"),
-            ("bgpvpns", "BGPVPN", "custom network bgpvpn/bgpvpns"),
-            (
-                "bgpvpns",
-                "X RouterAssociation",
-                "custom network bgpvpn/bgpvpns/{bgpvpn_id}/router_associations",
-            ),
+            ("taas/tapmirrors", "TapMirror", "custom network taas/tap_mirrors"),
             ("acme_v2/ports", "AcmePort", "custom network acme/ports"),
             ("acme/flowrules", "FlowRule", "custom network acme/flow_rules"),
             ("policies", "Policy", "custom network policies"),
@@ -171,11 +168,7 @@ fn a_package_whose_path_only_ends_alike_is_a_custom_kind() {
     );
     check("NewDBV1", "db/v1", &[("instances", "Instance", "custom database instances")]);
     check("NewKeyManagerV1", "keymanager/v1", &[("orders", "Order", "custom key-manager orders")]);
-    check(
-        "NewOrchestrationV1",
-        "orchestration/v1",
-        &[("stacks", "Stack RetrievedStack", "custom orchestration stacks")],
-    );
+    check("NewOrchestrationV1", "orchestration/v1", &[("stacks", "Stack RetrievedStack", "Stack")]);
     check("NewAcmeStoreV3", "acmestore/v3", &[("bins", "Bin", "custom acme-store v3/bins")]);
 }
 

@@ -34,8 +34,10 @@ impl<'a> Directory<'a> {
             named.or_else(|| aliased.next().filter(|_| aliased.next().is_none()))
         };
         let listed = |entry: &Entry| self.preferred(entry.into());
+        // A name that the catalog has taken since goes on meaning the crate's own kind.
+        let is_free = |entry: &&Entry| !entry.came_later() || own().next().is_none();
         (own().find(|own| own.client == client).cloned())
-            .or_else(|| local().map(listed))
+            .or_else(|| local().filter(is_free).map(listed))
             .or_else(|| own().next().cloned())
             .or_else(|| catalog.entries().find(|entry| entry.is_named(spelling)).map(listed))
     }
@@ -63,6 +65,12 @@ impl<'a> Directory<'a> {
     /// Whether it is one that nothing describes.
     pub fn is_custom(&self, identity: &Identity) -> bool {
         self.requested.iter().any(|own| own.identity == *identity && own.settings.is_custom())
+    }
+
+    /// Whether it is custom, or has its own statement of where it is read.
+    pub fn is_described_by_user(&self, identity: &Identity) -> bool {
+        let is_stated = |it: &KindSettings| it.is_custom() || it.operations.resource().is_some();
+        self.requested.iter().any(|own| own.identity == *identity && is_stated(own.settings))
     }
 
     /// Its settings, if only they make a kind of a path that its document gives none for.

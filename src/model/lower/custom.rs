@@ -128,7 +128,8 @@ pub fn assumptions(subject: &Subject<'_>) -> Vec<String> {
 /// A sign that the kind is a mistake.
 fn doubt(subject: &Subject<'_>, directory: &Directory<'_>) -> Option<String> {
     let service = subject.service;
-    if let Some(entry) = service.entry(&subject.identity.resource) {
+    // A custom kind may well be older than one that the catalog has gained.
+    if let Some(entry) = service.entry(&subject.identity.resource).filter(|it| !it.came_later()) {
         return Some(format!("without `custom`, this path is the known kind {}", entry.kind));
     }
     let irregular = service

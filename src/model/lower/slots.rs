@@ -3,6 +3,7 @@
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::{Fields, Schema, Type};
+use crate::stages::catalog::Entry;
 use crate::stages::config::{DependencySpec, Role, Stated};
 use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::lookup::identity::Identity;
@@ -82,6 +83,12 @@ fn is_in_sight(subject: &Subject<'_>, directory: &Directory<'_>, target: &Identi
     let service = directory.catalog.service(&target.client);
     if service.is_some_and(|service| service.is_singleton(&target.resource)) {
         return false;
+    }
+    // Nor does a kind that the built-in catalog has gained rename a field of one that was there.
+    let is_new = service.and_then(|it| it.entry(&target.resource)).is_some_and(Entry::came_later);
+    if is_new && !subject.entry.as_deref().is_some_and(Entry::came_later) {
+        let is_the_crates = subject.entry.is_none() && directory.is_described_by_user(target);
+        return is_the_crates || subject.user.dependencies().any(is_it);
     }
     if let Some(settings) = directory.rescued(target) {
         // What is only taken charge of has its path where others have their ID.

@@ -64,11 +64,17 @@ impl<'a> Subject<'a> {
     ) -> Result<Self, Problem> {
         let unknown = || Problem::new(format!("unknown client `{}`", identity.client));
         let service = catalog.service(&identity.client).ok_or_else(unknown)?;
-        let mut defaults = service.defaults.clone().over(&catalog.defaults);
+        let is_own = describes_itself(service, identity, user);
+        let mut defaults = match is_own && service.came_later() {
+            true => catalog.defaults.clone(),
+            false => service.defaults.clone().over(&catalog.defaults),
+        };
         let (entry, known) = if user.is_custom() {
             let (resource, implied) = custom::resource(service, &identity.resource, user);
             defaults = custom::defaults(implied.over(&defaults), user);
             (None, Some(resource))
+        } else if is_own {
+            (None, None)
         } else {
             service.describe(&identity.kind, &identity.resource, user)?
         };
@@ -223,6 +229,21 @@ impl<'a> Subject<'a> {
             || self.is_secret(&path.outer, schema);
         (!hidden).then_some(path)
     }
+}
+
+/// Whether the user's settings are all that describes the resource. A kind that the catalog has
+/// gained at the same path adds nothing to those.
+fn describes_itself(service: &Service, identity: &Identity, user: &KindSettings) -> bool {
+    let path = &identity.resource;
+    let states_all = user.resource.is_none()
+        && user.operations.resource().is_some()
+        && user.api.fields.is_some();
+    let was_unknown = || {
+        !service.conventions.are_inferred()
+            && service.entry(path).is_none_or(Entry::came_later)
+            && !service.paths().contains(&path.as_str())
+    };
+    user.is_custom() || (states_all && was_unknown())
 }
 
 fn limits_only(settings: &KindSettings) -> KindSettings {
