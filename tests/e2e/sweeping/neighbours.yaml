@@ -7,7 +7,7 @@
 #   taken     The children that go with the resource by design, and why.
 #   adds      For a field that has calls of its own, the steps that add to it.
 #   closed    The lists and maps that a stranger cannot add to on the lab, and why.
-#   reads     Calls that show a field which a read of the resource lacks.
+#   reads     Calls that show a field which a read of the resource lacks: under the reply's one key, or at `path#pointer`.
 #   edit      The fields that change while it has a child.
 #   drifts    For a field that has calls of its own, the steps that change it behind the object's back.
 #   own       For a list, the items that the server makes itself. Each has to be there at all times.
@@ -47,6 +47,53 @@ AddressScope:
         body: {rbac_policy: {object_type: address_scope, object_id: "{id}", action: access_as_shared, target_tenant: 0123456789abcdef0123456789abcdef}}
     subnet pool:
       - {call: POST subnetpools, body: {subnetpool: {name: "{stranger}", prefixes: [10.9.0.0/16], address_scope_id: "{id}"}}}
+BGPPeer:
+  children:
+    speaker:
+      - {call: POST bgp-speakers, as: speaker, body: {bgp_speaker: {name: "{stranger}", local_as: 64512, ip_version: 4}}}
+      - call: "PUT bgp-speakers/{speaker}/add_bgp_peer"
+        body: {bgp_peer_id: "{id}"}
+        item: "bgp-speakers/{speaker}"
+        shows: "{id}"
+        undo: {call: "PUT bgp-speakers/{speaker}/remove_bgp_peer", body: {bgp_peer_id: "{id}"}}
+BGPSpeaker:
+  adds:
+    peerRefs:
+      - {call: POST bgp-peers, body: {bgp_peer: {name: "{stranger}", peer_ip: 192.0.2.99, remote_as: 64513, auth_type: none}}}
+      - {call: "PUT bgp-speakers/{id}/add_bgp_peer", body: {bgp_peer_id: "{new}"}}
+    gatewayNetworkRefs:
+      - &their-network {call: POST networks, as: their-network, body: {network: {name: "{stranger}"}}}
+      - {call: "PUT bgp-speakers/{id}/add_gateway_network", body: {network_id: "{their-network}"}}
+BGPVPN:
+  children:
+    network association:
+      - *their-network
+      - {call: "POST bgpvpn/bgpvpns/{id}/network_associations", body: {network_association: {network_id: "{their-network}"}}, shows: "{their-network}"}
+    router association:
+      - &their-router {call: POST routers, as: their-router, body: {router: {name: "{stranger}"}}}
+      - {call: "POST bgpvpn/bgpvpns/{id}/router_associations", body: {router_association: {router_id: "{their-router}"}}, shows: "{their-router}"}
+    port association:
+      - *their-network
+      - {call: POST ports, as: their-port, body: {port: {name: "{stranger}", network_id: "{their-network}"}}}
+      - {call: "POST bgpvpn/bgpvpns/{id}/port_associations", body: {port_association: {port_id: "{their-port}"}}, shows: "{their-port}"}
+FirewallGroup:
+  adds:
+    portRefs:
+      - *their-network
+      - *their-router
+      - {call: POST subnets, as: their-subnet, body: {subnet: {network_id: "{their-network}", ip_version: 4, cidr: 10.9.0.0/24}}}
+      - call: "PUT routers/{their-router}/add_router_interface"
+        body: {subnet_id: "{their-subnet}"}
+        id: /port_id
+        item: "ports/{new}"
+        undo: {call: "PUT routers/{their-router}/remove_router_interface", body: {subnet_id: "{their-subnet}"}}
+      - {call: "PUT fwaas/firewall_groups/{id}", body: {firewall_group: {ports: ["{new}"]}}}
+FirewallPolicy:
+  children:
+    group: [{call: POST fwaas/firewall_groups, body: {firewall_group: {name: "{stranger}", ingress_firewall_policy_id: "{id}"}}}]
+FirewallRule:
+  children:
+    policy: [{call: POST fwaas/firewall_policies, body: {firewall_policy: {name: "{stranger}", firewall_rules: ["{id}"]}}}]
 FloatingIP:
   children:
     port forwarding:
@@ -528,3 +575,22 @@ ShareType:
         shows: "{our-project}"
         undo: {call: "POST types/{id}/action", body: {removeProjectAccess: {project: "{our-project}"}}}
     share: [{call: POST shares, body: {share: {name: "{stranger}", share_proto: NFS, size: 1, share_type: "{id}"}}}]
+
+# --- Heat
+
+Stack:
+  reads:
+    template: "stacks/{status.name}/{id}/template#"
+    files: "stacks/{status.name}/{id}/files#"
+    parameters: "stacks/{status.name}/{id}/environment#/parameters"
+
+# --- Magnum
+
+Cluster:
+  children:
+    node group:
+      - {call: "POST clusters/{id}/nodegroups", id: /uuid, body: {name: "{stranger}", node_count: 1}}
+ClusterTemplate:
+  children:
+    cluster:
+      - {call: POST clusters, id: /uuid, body: {name: "{stranger}", cluster_template_id: "{id}"}}

@@ -41,6 +41,7 @@ pub struct Collection {
     update_verb: String,
     pub update_repeats: Vec<String>,
     pub json_patch: Option<String>,
+    pub patch_replaces: bool,
     pub microversion: Option<String>,
 }
 

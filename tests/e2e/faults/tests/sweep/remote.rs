@@ -47,10 +47,13 @@ impl<'a> Remote<'a> {
         let envelope = knowledge::neighbours(&kind.name).envelope.as_deref().or(kind.reply_key());
         let mut resource = envelope.map_or(body.clone(), |key| body[key].take());
         for (key, path) in &knowledge::neighbours(&kind.name).reads {
+            let (path, pointer) =
+                path.split_once('#').map_or((&**path, None), |(a, b)| (a, Some(b)));
             let reply =
                 self.line.call(&format!("GET {}", self.names.fill(path)), Value::Null).await.ok();
-            resource[key] =
-                reply.as_object().and_then(|it| it.values().next()).cloned().unwrap_or_default();
+            let first = || reply.as_object()?.values().next();
+            let found = pointer.map_or_else(first, |pointer| reply.pointer(pointer));
+            resource[key] = found.cloned().unwrap_or_default();
         }
         for (key, own) in &knowledge::neighbours(&kind.name).own {
             let items = resource[key].as_array_mut().expect("a list");
@@ -85,7 +88,8 @@ impl<'a> Remote<'a> {
             self.line.call(&format!("PUT {}/tags", self.path()), json!({"tags": value})).await
         } else if api.json_patch.is_some() {
             let path = format!("/{}", field.update_wire.as_ref()?);
-            self.update(json!([{"op": "add", "path": path, "value": value}])).await
+            let op = if api.patch_replaces { "replace" } else { "add" };
+            self.update(json!([{"op": op, "path": path, "value": value}])).await
         } else {
             let name = field.update_wire.as_ref()?;
             let current =

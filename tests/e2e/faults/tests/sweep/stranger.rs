@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use orc_faults::{Cloud, Reply, eventually_within, secs};
 use serde_json::Value;
+use url::Url;
 
 use crate::knowledge::{Request, Step};
 use crate::model::text;
@@ -45,8 +46,10 @@ impl<'a> Line<'a> {
         let (root, microversion) = match service {
             "block-storage" => ("/v3", Some("3.63")),
             "compute" => ("/v2.1", Some("2.71")),
+            "container-infra" => ("/v1", Some("1.10")),
             "identity" => ("/v3", None),
             "network" => ("/v2.0", None),
+            "orchestration" => ("/v1/{our-project}", None),
             "placement" => ("", Some("1.20")),
             "shared-file-system" => ("/v2", Some("2.81")),
             _ => ("/v2", None),
@@ -64,6 +67,7 @@ impl<'a> Line<'a> {
         let (method, path) = call.split_once(' ').expect("a method and a path");
         let path =
             if path.starts_with('/') { path.into() } else { format!("{}/{path}", self.root) };
+        let mut path = path.replace("{our-project}", &self.cloud.project_id);
         let mut headers = Vec::new();
         if let Some(version) = self.microversion {
             let name = if self.service == "block-storage" { "volume" } else { self.service };
@@ -88,6 +92,14 @@ impl<'a> Line<'a> {
                 has_logged_in = true;
                 continue;
             }
+            // Heat sends a call on a stack's ID on to the path that has its name too.
+            let location = reply.headers.get("location").filter(|_| reply.status == 302);
+            if let Some(target) = location.and_then(|it| it.to_str().ok()?.parse::<Url>().ok())
+                && target.path() != path
+            {
+                target.path().clone_into(&mut path);
+                continue;
+            }
             // Octavia's word for a load balancer that is busy with an earlier change.
             let is_busy = reply.status == 409 && reply.body.to_string().contains("immutable");
             if !is_busy || start.elapsed() > patience() {
@@ -106,15 +118,17 @@ impl<'a> Line<'a> {
                 return Ok(None);
             }
             let body = reply.ok();
-            let state = find(&body, "provisioning_status").or_else(|| {
+            let state = find(&body, "provisioning_status").or(find(&body, "stack_status"));
+            let state = state.or_else(|| {
                 // Nothing takes Neutron's VPNs out of their pending states, or a member of an image.
                 find(&body, "status").filter(|_| !["network", "image"].contains(&self.service))
             });
             match state.map(text).unwrap_or_default().to_lowercase().as_str() {
-                "deleted" => Ok(None),
+                "deleted" | "delete_complete" => Ok(None),
                 state
                     if state.starts_with("pending")
                         || state.ends_with("ing")
+                        || state.ends_with("in_progress")
                         || state == "build" =>
                 {
                     Err(state.to_owned())
