@@ -87,3 +87,18 @@ def firewall_agent(delay: float) -> None:
     agents.FirewallAgentApi.create_firewall_group = agents.FirewallAgentApi.update_firewall_group = report
     # As under OVN, a group takes only routers' ports, so no server's port joins the default group.
     agents.FirewallAgentDriver.is_supported_l2_port = lambda self, port: False
+
+
+def part_port_associations() -> None:
+    """Local IPs and BGP VPNs each have `port_associations`. Neutron would merge the two, and serve neither."""
+    from neutron_lib.api.extensions import APIExtensionDescriptor
+
+    usual = APIExtensionDescriptor.get_extended_resources.__func__
+
+    def extended(cls: Any, version: str) -> dict[str, Any]:
+        resources: dict[str, Any] = usual(cls, version)
+        if cls.get_alias() == "bgpvpn-routes-control":
+            resources.pop("port_associations", None)
+        return resources
+
+    APIExtensionDescriptor.get_extended_resources = classmethod(extended)

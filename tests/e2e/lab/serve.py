@@ -66,6 +66,7 @@ def neutron() -> WSGIApplication:
         importlib.import_module("neutron.common.config").register_common_config_options()
         routers = importlib.import_module("neutron.services.l3_router.l3_router_plugin").L3RouterPlugin
         routers._supported_extension_aliases.append("subnet-dns-publish-fixed-ip")
+    extra.part_port_associations()
     app = load()
     from neutron.plugins.ml2.drivers.openvswitch.mech_driver import mech_openvswitch
     from neutron_lib import context
