@@ -6,6 +6,7 @@
 mod actions;
 mod buckets;
 mod certificates;
+mod extra;
 mod firewalls;
 mod logins;
 mod moves;
