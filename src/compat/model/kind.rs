@@ -78,7 +78,7 @@ fn with_quirks(kind: real::Kind) -> real::Kind {
     let builtin = crate::stages::catalog::Catalog::builtin();
     let service = builtin.service(&kind.collection.client);
     let Some(service) = service.filter(|_| !kind.conventions.are_inferred()) else { return kind };
-    let entries = || service.entries.iter();
+    let entries = || service.entries.iter().filter(|it| !(kind.custom && it.came_later()));
     let by_path = entries().find(|entry| {
         let path = entry.settings.api.path.as_ref().unwrap_or(&entry.resource);
         service.relative(path) == kind.collection.path

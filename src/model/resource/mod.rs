@@ -235,7 +235,8 @@ impl<'a> Subject<'a> {
 /// gained at the same path adds nothing to those.
 fn describes_itself(service: &Service, identity: &Identity, user: &KindSettings) -> bool {
     let path = &identity.resource;
-    let states_all = user.resource.is_none()
+    let states_all = user.client.is_some()
+        && user.resource.is_none()
         && user.operations.resource().is_some()
         && user.api.fields.is_some();
     let was_unknown = || {
