@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::Work;
+use super::change::{Effect, effect_on_referrers, needs_pass};
 use super::entry::{Entry, Stake};
-use super::resolver::{Offer, changed_sources, replaced_sources};
+use super::resolver::{Offer, replaced_sources};
 use super::watchers::Watchers;
 use crate::actuator::Logins;
 use crate::cluster::{Feed, Key, Record};
 use crate::dependency::Source;
 use crate::kind::KindName;
-use crate::receipt::{ANNOTATION, Receipt};
 use crate::reference::Reference;
 use crate::stated::Stated;
 
@@ -316,68 +316,4 @@ impl Cache {
             .flatten()
             .filter(move |key| self.entries.get(key).is_some_and(is_user))
     }
-}
-
-/// Whether a change to an object is news to its controller. Its own writes are not.
-fn needs_pass(key: &Key, old: &Entry, new: &Entry) -> bool {
-    let (before, after) = (&old.record.metadata, &new.record.metadata);
-    before.uid != after.uid
-        || before.generation != after.generation
-        || before.deletion_timestamp != after.deletion_timestamp
-        || before.labels != after.labels
-        || (before.annotations != after.annotations && !is_receipt_only(key, old, new))
-        || lost_finalizer(old, new)
-        || (old.settled && !new.settled)
-}
-
-/// Whether the annotations differ only in that the controller has written the object's receipt.
-fn is_receipt_only(key: &Key, old: &Entry, new: &Entry) -> bool {
-    let (name, metadata) = (key.kind.annotation(ANNOTATION), &new.record.metadata);
-    let others = |entry: &Entry| {
-        let mut annotations = entry
-            .record
-            .metadata
-            .annotations
-            .clone()
-            .unwrap_or_default();
-        annotations.remove(&name);
-        annotations
-    };
-    let is_own = |text: &str| {
-        let receipt = serde_json::from_str::<Receipt>(text);
-        receipt.is_ok_and(|it| metadata.uid == Some(it.uid))
-    };
-    Receipt::text(key, metadata).is_some_and(is_own) && others(old) == others(new)
-}
-
-enum Effect {
-    None,
-    /// Those that wait for the object, or failed because of it, should look again.
-    MayProceed,
-    /// So should those of them that use these values.
-    Changed(Vec<Source>),
-    /// Even those that are settled should put their guards back.
-    Unguarded,
-}
-
-fn effect_on_referrers(key: &Key, old: Option<&Entry>, new: Option<&Entry>) -> Effect {
-    let Some(new) = new else {
-        return Effect::MayProceed;
-    };
-    let same_object = |old: &&Entry| old.record.metadata.uid == new.record.metadata.uid;
-    let Some(old) = old.filter(same_object) else {
-        return Effect::Unguarded;
-    };
-    if lost_finalizer(old, new) && !new.record.is_terminating() {
-        return Effect::Unguarded;
-    }
-    match changed_sources(key, old, new) {
-        sources if sources.is_empty() => Effect::None,
-        sources => Effect::Changed(sources),
-    }
-}
-
-fn lost_finalizer(old: &Entry, new: &Entry) -> bool {
-    let mut before = old.record.finalizers().iter();
-    before.any(|finalizer| !new.record.has_finalizer(finalizer))
 }

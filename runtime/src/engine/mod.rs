@@ -3,6 +3,7 @@
 //! The engine finds the work that each change calls for. Doing it is up to a [`Scheduler`].
 
 mod cache;
+mod change;
 mod context;
 mod entry;
 mod guard;

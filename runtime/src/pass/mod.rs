@@ -19,6 +19,7 @@ mod connect;
 mod crd;
 mod create;
 mod delete;
+mod desired;
 mod foresight;
 mod gate;
 mod health;
@@ -55,33 +56,30 @@ mod update;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::Instant;
 
 use self::connect::CloudTurn;
+use self::desired::Desired;
 pub(crate) use self::foresight::{Foresight, MADE_UP_ID};
 use self::ledger::Ledger;
 pub(crate) use self::pace::{Next, Pace};
 use self::publish::Published;
 use self::readiness::Observed;
 use self::recover::LastCreate;
-use self::sources::Followed;
 use self::status::Status;
 pub(crate) use self::steering::{MODE_ANNOTATION, Wish};
 use self::traces::Traces;
 use crate::actuator::Availability;
 use crate::adapter::Controller;
-use crate::additions::{Adopt, MoreOptions, Publish};
 use crate::cluster::{Event, Key, Record, Severity};
 use crate::engine::{Engine, Mode};
 use crate::error::{Error, Problem, Result};
 use crate::field::Repeats;
-use crate::field_path::FieldPath;
 use crate::hooks::Claim;
 use crate::metrics::Metrics;
 use crate::notes::Edit;
-use crate::object::{ManagementPolicy, ObjectSpec, ObjectStatus, Untyped};
+use crate::object::{ObjectStatus, Untyped};
 use crate::panics;
 
 /// The `--controller-name` that serves objects with no annotation.
@@ -125,19 +123,6 @@ pub(crate) struct Findings {
     resync: Duration,
     /// What it would have sent, if it only reads.
     pub foresight: Option<Foresight>,
-}
-
-/// An object's spec, both as JSON for the actuator and with its envelope read.
-struct Desired {
-    json: Value,
-    envelope: ObjectSpec<Value, Value>,
-    options: MoreOptions,
-    adopt: Option<Adopt>,
-    publish: Option<Publish>,
-    /// The stored spec has lost its `resource` to server-side apply. `json` has an empty one.
-    is_emptied: bool,
-    /// The fields that other objects give. Both forms of the spec have their values.
-    followed: Vec<Followed>,
 }
 
 /// How a pass ends, if nothing cuts it short.
@@ -325,48 +310,4 @@ impl Memory {
             self.repeats = Repeats::default();
         }
     }
-}
-
-impl Desired {
-    fn read(controller: &Controller, record: &Record) -> Result<Self> {
-        let stored = record.spec().map_err(invalid_spec)?;
-        let is_emptied = controller.envelope.is_emptied(&stored);
-        Self::of(controller.standardize(stored), is_emptied)
-    }
-
-    fn of(json: Value, is_emptied: bool) -> Result<Self> {
-        let options = Option::deserialize(&json["managedOptions"]).map_err(invalid_spec)?;
-        Ok(Self {
-            envelope: ObjectSpec::deserialize(&json).map_err(invalid_spec)?,
-            options: options.unwrap_or_default(),
-            adopt: Option::deserialize(&json["adopt"]).map_err(invalid_spec)?,
-            publish: Option::deserialize(&json["publish"]).map_err(invalid_spec)?,
-            json,
-            is_emptied,
-            followed: Vec::new(),
-        })
-    }
-
-    /// Fills in a field of `spec.resource`.
-    fn set(&mut self, path: &str, value: Value) {
-        FieldPath::new(path).put(&mut self.json["resource"], value);
-        self.envelope.resource = Some(self.json["resource"].clone());
-    }
-
-    fn adopted_id(&self) -> Option<&str> {
-        Some(&self.adopt.as_ref()?.id)
-    }
-
-    fn is_managed(&self) -> bool {
-        self.envelope.management_policy == ManagementPolicy::Managed
-    }
-
-    fn resource(&self) -> Result<&Value> {
-        let missing = || Error::terminal("resource must be specified when policy is managed");
-        self.envelope.resource.as_ref().ok_or_else(missing)
-    }
-}
-
-fn invalid_spec(error: serde_json::Error) -> Error {
-    Error::terminal(format!("invalid spec: {error}"))
 }
