@@ -1,3 +1,5 @@
+mod sources;
+
 use super::kind::shape;
 use super::lower::slots;
 use super::*;

@@ -6,7 +6,7 @@ use crate::model::{kind, text};
 use crate::stage::{SECRET, Stage, case};
 
 /// A group that lets the same port in from each of `remotes`.
-fn group(name: &str, remotes: &[&str]) -> Value {
+fn group(stage: &Stage, name: &str, remotes: &[&str]) -> Value {
     let rule = |remote: &&str| {
         let range = json!({"min": 80, "max": 80});
         json!({"direction": "ingress", "ethertype": "IPv4", "protocol": "tcp", "portRange": range, "remoteGroupRef": remote})
@@ -15,13 +15,13 @@ fn group(name: &str, remotes: &[&str]) -> Value {
         "apiVersion": "openstack.k-orc.cloud/v1alpha1", "kind": "SecurityGroup", "metadata": {"name": name},
         "spec": {
             "cloudCredentialsRef": {"secretName": SECRET, "cloudName": "openstack"},
-            "resource": {"rules": Value::from_iter(remotes.iter().map(rule))},
+            "resource": {"name": format!("{}-{name}", stage.unique()), "rules": Value::from_iter(remotes.iter().map(rule))},
         },
     })
 }
 
-fn pair() -> [Value; 2] {
-    [group("web", &["web", "db"]), group("db", &["web"])]
+fn pair(stage: &Stage) -> [Value; 2] {
+    [group(stage, "web", &["web", "db"]), group(stage, "db", &["web"])]
 }
 
 /// Applies both at once, and returns their IDs.
@@ -54,21 +54,23 @@ async fn assert_gone(stage: &Stage, ids: &[String; 2]) {
 #[test]
 fn two_groups_that_name_each_other_come_and_go_together() {
     case(async |stage| {
-        let plan = stage.plan(&pair()).await;
+        let plan = stage.plan(&pair(stage)).await;
         assert_eq!(plan.status, 1, "{}", plan.stdout);
-        let ids @ [web, db] = &apply(stage, &pair()).await;
+        let ids @ [web, db] = &apply(stage, &pair(stage)).await;
         assert_names(stage, web, &mut [web, db]).await;
         assert_names(stage, db, &mut [web]).await;
-        assert_eq!(stage.plan(&pair()).await.status, 0);
+        assert_eq!(stage.plan(&pair(stage)).await.status, 0);
 
         // An existing group may come to name one that is only planned.
-        let plan = stage.plan(&[group("db", &["new"]), group("new", &["db"])]).await;
+        let plan = stage.plan(&[group(stage, "db", &["new"]), group(stage, "new", &["db"])]).await;
         assert!(
             plan.status == 1 && plan.stdout.contains("(ID of SecurityGroup/new)"),
             "{}",
             plan.stdout
         );
-        stage.edit("SecurityGroup", "web", group("web", &["db"])["spec"]["resource"].take()).await;
+        stage
+            .edit("SecurityGroup", "web", group(stage, "web", &["db"])["spec"]["resource"].take())
+            .await;
         assert_names(stage, web, &mut [db]).await;
 
         let before = stage.writes().len();
@@ -83,7 +85,7 @@ fn two_groups_that_name_each_other_come_and_go_together() {
 #[test]
 fn such_groups_are_restored_and_adopted_with_no_write_and_go_with_their_namespace() {
     case(async |stage| {
-        let ids = apply(stage, &pair()).await;
+        let ids = apply(stage, &pair(stage)).await;
         let lose = async || {
             let of = kind("SecurityGroup");
             [stage.lose(of, "web").await, stage.lose(of, "db").await]
@@ -91,7 +93,7 @@ fn such_groups_are_restored_and_adopted_with_no_write_and_go_with_their_namespac
         let before = stage.writes().len();
         assert_eq!(apply(stage, &lose().await).await, ids);
         lose().await;
-        let mut adopting = pair();
+        let mut adopting = pair(stage);
         for (manifest, id) in adopting.iter_mut().zip(&ids) {
             manifest["spec"]["adopt"] = json!({"id": id});
         }
