@@ -45,7 +45,19 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     let mut script = Script::new(kind, "update");
     let mut family = Family::new(examples, &script.name, &script.name);
     let original = family.object(kind, &script.name, |_| false);
-    let mutable = || kind.inputs.iter().filter_map(|input| Some((input, input.update.as_ref()?)));
+    // The first manifest could not be put back after a growth, so that comes last.
+    let grows = |input: &&Input| kind.actions.get(&input.wire).is_some_and(|it| it.grows_only);
+    let mutable = || {
+        let undoable = kind.inputs.iter().filter(|input| !grows(input));
+        undoable.filter_map(|input| Some((input, input.update.as_ref()?)))
+    };
+    let mut grown = original.clone();
+    for input in kind.inputs.iter().filter(grows) {
+        let larger = family.with_maker(&original.name, |maker| maker.value(input, Round::Second));
+        let least = original.value(input).and_then(|it| it.as_f64());
+        larger.filter(|it| it.as_f64() > least).into_iter().for_each(|it| grown.set(input, it));
+    }
+    let has_grown = grown.values() != original.values();
 
     let mut spec = original.values().clone();
     for (input, _) in mutable().filter(|(input, _)| input.source != Source::Name) {
@@ -64,7 +76,7 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     if kind.name_input().is_some_and(|name| name.update.is_some()) {
         rename(&family, &mut updated, "updated");
     }
-    if updated.values() == original.values() {
+    if updated.values() == original.values() && !has_grown {
         return None;
     }
 
@@ -98,6 +110,12 @@ pub fn update<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Case> {
     step.settles(&reverted);
     reset.iter().for_each(|(input, value)| step.has_lost(&original, input, value));
     cleared.iter().for_each(|(input, value)| step.lacks(&original, input, value.as_ref()));
+
+    if has_grown {
+        let step = script.step("What can only grow is made larger.");
+        step.settles(&grown);
+        step.resources.push(grown);
+    }
     Some(script.finish())
 }
 

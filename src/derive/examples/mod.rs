@@ -1,5 +1,6 @@
 //! Valid objects of each kind, and what must become of them: samples, kuttl cases and Rust tests.
 
+mod actions;
 mod drift;
 mod expect;
 mod imports;

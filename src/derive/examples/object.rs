@@ -157,8 +157,9 @@ impl<'a> Family<'a> {
             if let Some(filter) = &own.filter {
                 return Object::new(kind, name, Body::Filter(filter.clone()));
             }
+            let is_given = |input: &Input| own.resource.contains_key(&input.name.to_string());
             let spec = family.with_maker(name, |maker| {
-                let mut spec = maker.spec(kind, |_| false, |_| Round::First);
+                let mut spec = maker.spec(kind, is_given, |_| Round::First);
                 spec.extend(
                     own.resource
                         .iter()

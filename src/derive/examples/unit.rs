@@ -383,7 +383,9 @@ fn updates(
         (name, changed, calls)
     };
     let one = changes.get(..1).map(|first| test("one_field", first));
+    let action = super::actions::first(object, maker, id);
     one.into_iter()
+        .chain(action.map(|(changed, calls)| ("a_field_with_an_action", changed, calls)))
         .chain((changes.len() > 1).then(|| test("every_mutable_field", &changes)))
         .collect()
 }
