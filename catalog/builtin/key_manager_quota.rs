@@ -9,6 +9,8 @@ pub async fn update(cx: &Context, remote: &wire::Remote, request: &wire::Update)
     let mut limits = reply["project_quotas"].as_object().cloned().unwrap_or_default();
     limits.extend(json!(request).as_object().cloned().unwrap_or_default());
     limits.retain(|_, limit| !limit.is_null());
-    cx.api().call(Request::new(Method::PUT, path).body(json!({ "project_quotas": limits }))).await?;
+    // Barbican follows its 204 with a body, which would be taken for the start of the connection's next reply.
+    let request = Request::new(Method::PUT, path).header("connection", "close");
+    cx.api().call(request.body(json!({ "project_quotas": limits }))).await?;
     Ok(())
 }

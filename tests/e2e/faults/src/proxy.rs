@@ -200,7 +200,11 @@ impl Proxy {
         let is_json = call.headers.get("content-type").is_some_and(|it| it == "application/json");
         let is_quoted = is_json && call.body.is_string();
         let body = if is_quoted { call.body.to_string() } else { encode(&call.body) };
-        request.headers(end_to_end(call.headers.clone())).body(body).send().await
+        let mut headers = end_to_end(call.headers.clone());
+        if call.headers.get("connection").is_some_and(|it| it == "close") {
+            headers.insert("connection", http::HeaderValue::from_static("close"));
+        }
+        request.headers(headers).body(body).send().await
     }
 
     /// Passes a watch's events on as they come.
