@@ -152,7 +152,7 @@ impl Transport {
         headers.insert(ACCEPT, HeaderValue::from_static("application/json"));
         for (name, value) in &request.headers {
             let invalid = || CloudError::not_sent(format!("the header {name:?} is not valid"));
-            let value = HeaderValue::from_str(value).map_err(|_| invalid())?;
+            let value = HeaderValue::from_bytes(value.as_bytes()).map_err(|_| invalid())?;
             let name = HeaderName::try_from(name).map_err(|_| invalid())?;
             headers.entry(name).or_insert(value);
         }

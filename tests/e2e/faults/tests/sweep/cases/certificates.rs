@@ -71,7 +71,7 @@ impl<'a> Site<'a> {
 
     /// The URLs of the load balancer's secrets in Barbican, sorted.
     async fn stored(&self) -> Vec<String> {
-        let path = format!("secrets?limit=100&name=%25{}%25", self.balancer);
+        let path = format!("secrets?limit=100&name=orc-listener-{}%25", self.balancer);
         let listed = self.stage.look("key-manager", &path).await.ok();
         let all = listed["secrets"].as_array().unwrap().iter();
         let mut urls = Vec::from_iter(all.map(|it| text(&it["secret_ref"])));
@@ -128,7 +128,7 @@ impl<'a> Site<'a> {
         eventually_within(patience(), "the listener to have its certificates", check).await;
     }
 
-    /// Kills the manager while the cloud has done a call whose reply is still to come.
+    /// Kills the manager while the cloud has done a call whose reply is still to come, and starts another.
     async fn kill_after(&self, manager: &mut Manager, call: [&str; 2], cause: impl AsyncFnOnce()) {
         let rule = self.stage.proxy.add(Rule::new(call[0], call[1], Fault::HoldReply).times(1));
         cause().await;
@@ -140,11 +140,9 @@ impl<'a> Site<'a> {
         eventually_within(patience(), "the call to be served", is_done).await;
         manager.kill();
         rule.lift();
-        let stored = self.stored().await;
-        assert!(
-            self.used().await.iter().all(|url| stored.contains(url)),
-            "a certificate in use has gone"
-        );
+        let (used, stored) = (self.used().await, self.stored().await);
+        manager.restart().await;
+        assert!(used.iter().all(|url| stored.contains(url)), "a certificate in use has gone");
     }
 }
 
@@ -157,14 +155,12 @@ fn a_renewal_is_followed_through_a_kill_at_each_step() {
         pair.chain += &(Pair::of("issuer").chain + &Pair::of("root").chain);
         site.kill_after(manager, ["POST", "/listeners$"], async || pair.put(stage, "tls").await)
             .await;
-        manager.restart().await;
         site.presents(&[&pair]).await;
 
         let mut keys = vec![pair.key];
         for call in [["POST", STORING], ["PUT", "/listeners/"], ["DELETE", "/v1/secrets/"]] {
             let pair = Pair::new("web.example", "ecparam -name prime256v1 -genkey -noout");
             site.kill_after(manager, call, async || pair.put(stage, "tls").await).await;
-            manager.restart().await;
             site.presents(&[&pair]).await;
             keys.push(pair.key);
         }
@@ -185,7 +181,6 @@ fn a_renewal_is_followed_through_a_kill_at_each_step() {
 
         let deleting = async || stage.kube.delete(kind("Listener"), "web").await;
         site.kill_after(manager, ["DELETE", "/listeners/"], deleting).await;
-        manager.restart().await;
         stage.kube.gone(kind("Listener"), "web").await;
         assert_eq!(site.stored().await, [""; 0]);
     });
