@@ -39,6 +39,11 @@ fn check(constructor: &str, root: &str, cases: &[(&str, &str, &str)]) {
 #[test]
 fn a_package_leads_to_the_catalogs_kind_under_any_name() {
     check(
+        "NewComputeV2",
+        "compute/v2",
+        &[("flavors", "FlavorAccess", "FlavorAccess"), ("quotasets", "QuotaSet", "ComputeQuota")],
+    );
+    check(
         "NewLoadBalancerV2",
         "loadbalancer/v2",
         &[
@@ -203,7 +208,6 @@ fn names_that_disagree_are_refused() {
     );
     // ORC takes the kind for the type, unless it is given another.
     for (constructor, root, package, kind) in [
-        ("NewComputeV2", "compute/v2", "flavors", "FlavorAccess"),
         ("NewNetworkV2", "networking/v2/extensions", "trunks", "Subport"),
         ("NewIdentityV3", "identity/v3", "applicationcredentials", "AccessRule"),
         ("NewBlockStorageV3", "blockstorage/v3", "volumetypes", "VolumeTypeEncryption"),

@@ -13,6 +13,9 @@
 #   own       For a list, the items that the server makes itself. Each has to be there at all times.
 #   secrets   The fields of a read that hold a secret.
 #   missing   What a read of a resource that does not exist says, if it is no 404.
+#   once      Why nothing can change or delete it, and its create uses up what it depends on. Each check gets that anew.
+#   header    The name and value of a header that every call needs.
+#   listed    The listing that has it, if it has no path of its own.
 #   item      The resource's path,
 #   envelope  the key of a read that holds it, and
 #   delete    its delete, where the model's are not the API's.
@@ -594,3 +597,34 @@ ClusterTemplate:
   children:
     cluster:
       - {call: POST clusters, id: /uuid, body: {name: "{stranger}", cluster_template_id: "{id}"}}
+
+# --- Quotas and access
+
+DNSQuota:
+  header: [x-auth-all-projects, "true"]
+DNSZoneTransferAccept:
+  once: An offer can be accepted once, and Designate has no other call for an acceptance than a read.
+FlavorAccess:
+  listed: "flavors/{flavor_id}/os-flavor-access"
+  delete: {call: "POST flavors/{flavor_id}/action", body: {removeTenantAccess: {tenant: "{id}"}}}
+ShareAccessRule:
+  adds:
+    metadata: [{call: "PUT share-access-rules/{id}/metadata", body: {metadata: {owner: theirs}}}]
+ShareGroupTypeAccess:
+  listed: "share-group-types/{share_group_type_id}/access"
+  delete: {call: "POST share-group-types/{share_group_type_id}/action", body: {removeProjectAccess: {project: "{id}"}}}
+ShareNetworkSecurityService:
+  listed: "security-services?share_network_id={share_network_id}"
+  delete: {call: "POST share-networks/{share_network_id}/action", body: {remove_security_service: {security_service_id: "{id}"}}}
+ShareTypeAccess:
+  listed: "types/{share_type_id}/share_type_access"
+  delete: {call: "POST types/{share_type_id}/action", body: {removeProjectAccess: {project: "{id}"}}}
+VolumeQoSAssociation:
+  listed: "qos-specs/{qos_id}/associations"
+  delete: {call: "GET qos-specs/{qos_id}/disassociate?vol_type_id={id}"}
+VolumeQuota:
+  closed:
+    perType: Cinder has no such list, only a key for each type and limit. A single case has a stranger set one.
+VolumeTypeAccess:
+  listed: "types/{volume_type_id}/os-volume-type-access"
+  delete: {call: "POST types/{volume_type_id}/action", body: {removeProjectAccess: {project: "{id}"}}}

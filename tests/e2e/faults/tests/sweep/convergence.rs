@@ -23,6 +23,9 @@ pub async fn check(subject: &Subject<'_>) {
     }
 
     let before = drifting(subject).await.expect("the cloud has the resource");
+    if let Some(reason) = &knowledge::neighbours(&kind.name).once {
+        return stage.note(&format!("not tried: drift. {reason}"));
+    }
     let remote = Remote::of(subject);
     if kind.update.is_null() {
         remote.delete().await.ok();

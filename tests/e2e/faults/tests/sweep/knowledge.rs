@@ -17,6 +17,9 @@ pub static VALUES: LazyLock<Values> = LazyLock::new(|| read("values"));
 #[serde(default, deny_unknown_fields)]
 pub struct Neighbours {
     pub item: Option<String>,
+    pub listed: Option<String>,
+    pub header: Option<(String, String)>,
+    pub once: Option<String>,
     pub envelope: Option<String>,
     pub delete: Option<Request>,
     pub reads: BTreeMap<String, String>,

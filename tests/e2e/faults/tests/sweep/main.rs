@@ -59,7 +59,7 @@ fn each_kind_passes_its_checks() {
 
 async fn check_kind(kind: &'static Kind, checks: &[&str]) {
     let stage = Stage::new().await;
-    let subject = attempt(Subject::prepare(&stage, kind)).await;
+    let mut subject = attempt(Subject::prepare(&stage, kind)).await;
     for &check in checks {
         let start = Instant::now();
         stage.note(&format!("--- {check}"));
@@ -69,6 +69,9 @@ async fn check_kind(kind: &'static Kind, checks: &[&str]) {
         };
         if checks.last() == Some(&check) {
             findings.extend(attempt(stage.clear()).await.err());
+        } else if knowledge::neighbours(&kind.name).once.is_some() {
+            findings.extend(attempt(stage.clear()).await.err());
+            subject = attempt(Subject::prepare(&stage, kind)).await;
         }
         stage.note(&format!("--- {check} took {} s", start.elapsed().as_secs()));
         report(&format!("{}-{check}", kind.name.to_lowercase()), &findings);

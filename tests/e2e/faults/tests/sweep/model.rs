@@ -56,6 +56,7 @@ struct Operations {
 struct Operation {
     method: String,
     path: String,
+    query: Vec<(String, String)>,
     request: String,
     reply: String,
 }
@@ -129,8 +130,13 @@ pub fn kind(name: &str) -> &'static Kind {
 }
 
 impl Kind {
-    pub fn has_a_list(&self) -> bool {
-        self.operations.as_ref().is_none_or(|it| it.list.is_some())
+    /// Whether all of its resources can be found: in a listing, or as the one under each parent.
+    pub fn can_be_listed(&self) -> bool {
+        let is_singleton = |read: &Operation| {
+            !read.path.contains("{id}") && read.query.iter().all(|(_, it)| !it.contains("{id}"))
+        };
+        let operations = self.operations.as_ref();
+        operations.is_none_or(|it| it.list.is_some() || it.read.as_ref().is_some_and(is_singleton))
     }
 
     /// The key that wraps the resource in the reply to a read.

@@ -23,6 +23,8 @@ impl<'a> Remote<'a> {
         let mut line =
             stage.line(if subject.is_admin() { &stage.admin } else { &stage.member }, &api.client);
         line.missing = knowledge::neighbours(&subject.kind.name).missing.as_deref();
+        let header = knowledge::neighbours(&subject.kind.name).header.as_ref();
+        line.header = header.map(|(name, value)| (name.as_str(), value.as_str()));
         (line.microversion, line.patch_type) =
             (api.microversion.as_deref(), api.json_patch.as_deref());
         Self { subject, line, names: subject.names() }
@@ -43,6 +45,11 @@ impl<'a> Remote<'a> {
     /// `None` if it is gone.
     pub async fn try_read(&self) -> Option<Value> {
         let kind = self.subject.kind;
+        if let Some(listing) = &knowledge::neighbours(&kind.name).listed {
+            let body = self.line.at_rest(&self.names.fill(listing)).await?;
+            let mut items = body.as_object()?.values().filter_map(Value::as_array).flatten();
+            return items.find(|it| it[&kind.collection.id_field] == self.id()).cloned();
+        }
         let mut body = self.line.at_rest(&self.path()).await?;
         let envelope = knowledge::neighbours(&kind.name).envelope.as_deref().or(kind.reply_key());
         let mut resource = envelope.map_or(body.clone(), |key| body[key].take());

@@ -201,7 +201,13 @@ impl Stage {
             Some(server) => server.is_login(call),
             None => call.is("POST", "/auth/tokens$"),
         };
-        let is_write = |call: &Call| !call.method.is_safe() && !is_login(call);
+        // Cinder ties a QoS spec to a type by a GET.
+        let changes = |call: &Call| {
+            !call.method.is_safe()
+                || call.is("GET", "/associate$")
+                || call.is("GET", "/disassociate$")
+        };
+        let is_write = |call: &Call| changes(call) && !is_login(call);
         self.proxy.calls("*", "").into_iter().filter(is_write).collect()
     }
 

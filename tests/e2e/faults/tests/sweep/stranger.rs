@@ -24,6 +24,8 @@ pub struct Line<'a> {
     pub microversion: Option<&'a str>,
     /// The media type of a PATCH, if it is not plain JSON.
     pub patch_type: Option<&'a str>,
+    /// A further header of every call.
+    pub header: Option<(&'static str, &'a str)>,
 }
 
 /// What stands for each `{name}` in a call.
@@ -54,7 +56,16 @@ impl<'a> Line<'a> {
             "shared-file-system" => ("/v2", Some("2.81")),
             _ => ("/v2", None),
         };
-        Self { cloud, service, root, microversion, server: None, missing: None, patch_type: None }
+        Self {
+            cloud,
+            service,
+            root,
+            microversion,
+            server: None,
+            missing: None,
+            patch_type: None,
+            header: None,
+        }
     }
 
     /// A line to the one service of a server that is not OpenStack.
@@ -68,7 +79,7 @@ impl<'a> Line<'a> {
         let path =
             if path.starts_with('/') { path.into() } else { format!("{}/{path}", self.root) };
         let mut path = path.replace("{our-project}", &self.cloud.project_id);
-        let mut headers = Vec::new();
+        let mut headers = Vec::from_iter(self.header.map(|(name, it)| (name, it.to_owned())));
         if let Some(version) = self.microversion {
             let name = if self.service == "block-storage" { "volume" } else { self.service };
             headers.push(("openstack-api-version", format!("{name} {version}")));

@@ -82,7 +82,7 @@ async fn export(subject: &Subject<'_>, original: &Object) -> Vec<Value> {
     let exported = subject.stage.command(&arguments).await;
     let receipt = &original["metadata"]["annotations"][format!("{}/resource", subject.kind.group)];
     let id = text(receipt).parse::<Value>().expect("a receipt")["id"].take();
-    if !subject.kind.has_a_list() {
+    if !subject.kind.can_be_listed() {
         assert!(exported.stderr.contains("the API has no list"), "{}", exported.stderr);
         let (kind, version) = (&original["kind"], &original["apiVersion"]);
         let mut spec = original["spec"].clone();

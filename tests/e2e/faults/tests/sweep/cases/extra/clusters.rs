@@ -8,7 +8,8 @@ use crate::stage::case;
 fn a_clusters_count_leaves_out_the_workers_of_other_groups() {
     case(async |stage| {
         for (kind, name) in [("Image", "ubuntu"), ("Flavor", "m1.tiny")] {
-            let spec = json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": name}}});
+            let spec =
+                json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": name}}});
             stage.start(kind, name, spec).await;
         }
         let template = json!({

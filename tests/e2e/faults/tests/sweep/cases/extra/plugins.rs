@@ -17,7 +17,8 @@ fn a_firewall_guards_a_routers_port_with_rules_in_their_order() {
         let ssh = json!({"action": "allow", "protocol": "tcp", "destinationPort": "22"});
         let ssh = stage.create("FirewallRule", "ssh", ssh).await.id();
         let rest = stage.create("FirewallRule", "rest", json!({"action": "reject"})).await.id();
-        let policy = stage.create("FirewallPolicy", "in", json!({"ruleRefs": ["ssh", "rest"]})).await;
+        let policy =
+            stage.create("FirewallPolicy", "in", json!({"ruleRefs": ["ssh", "rest"]})).await;
         let group = json!({"ingressPolicyRef": "in", "portRefs": ["edge"]});
         let group = stage.create_resynced("FirewallGroup", "wall", group).await;
         let path = format!("fwaas/firewall_groups/{}", group.id());

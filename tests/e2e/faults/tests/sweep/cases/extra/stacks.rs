@@ -48,7 +48,10 @@ fn a_stack_follows_its_spec_and_an_edit_mends_a_failed_one() {
         let stack = stage.edit("Stack", "stack", json!({"template": network_template(1300)})).await;
         assert_eq!(network_of(stage, &stack).await["mtu"], 1300);
         stage.remove("Stack", "stack").await;
-        assert_eq!(stage.look("network", &format!("networks/{}", output(&stack))).await.status, 404);
+        assert_eq!(
+            stage.look("network", &format!("networks/{}", output(&stack))).await.status,
+            404
+        );
     });
 }
 
@@ -73,7 +76,8 @@ fn a_hidden_parameter_is_sent_when_it_changes_and_never_shown() {
         assert!(!stack["status"]["resource"].to_string().contains("marlin"));
 
         let backup = stage.lose(kind("Stack"), "stack").await;
-        let export = ["export", "--secret", SECRET, "--cloud", "openstack-admin", "--kinds", "Stack"];
+        let export =
+            ["export", "--secret", SECRET, "--cloud", "openstack-admin", "--kinds", "Stack"];
         let exported = stage.command(&export).await;
         stage.apply(&backup).await.ok();
         stage.settled("Stack", "stack").await;
