@@ -4,6 +4,9 @@ use orc_runtime::{Context, Json, Method, Request, Result, Search};
 
 use super::wire;
 
+/// How often a cluster is read to see that an update has begun.
+const READS: usize = 20;
+
 pub async fn get(cx: &Context, id: &str) -> Result<wire::Remote> {
     with_own_workers(cx, cx.api().get(id).await?).await
 }
@@ -14,6 +17,18 @@ pub async fn list(cx: &Context, search: &Search) -> Result<Vec<wire::Remote>> {
         clusters.push(with_own_workers(cx, cluster).await?);
     }
     Ok(clusters)
+}
+
+/// Magnum answers before it has begun. A read that came first would have the update sent again.
+pub async fn update(cx: &Context, remote: &wire::Remote, request: &wire::Update) -> Result<()> {
+    cx.api().update(&remote.uuid, request).await?;
+    for _ in 0..READS {
+        let now = cx.api().get::<wire::Remote>(&remote.uuid).await;
+        if !now.is_ok_and(|now| now.status == remote.status && now.updated_at == remote.updated_at) {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// A reply counts the workers of every node group, but a request means only the default group's.

@@ -84,9 +84,13 @@ impl Reply {
     /// Reads `response`, and passes its text through `edit`.
     pub(crate) async fn read(
         response: reqwest::Response,
-        edit: impl FnOnce(String) -> String,
+        edit: impl Fn(String) -> String,
     ) -> reqwest::Result<Self> {
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let (status, mut headers) = (response.status().as_u16(), response.headers().clone());
+        if let Some(target) = headers.get_mut("location").filter(|_| status == 302) {
+            let edited = target.to_str().ok().and_then(|it| edit(it.to_owned()).parse().ok());
+            *target = edited.expect("a URL to go to");
+        }
         Ok(Self { status, headers, body: decode(&edit(response.text().await?)) })
     }
 

@@ -23,20 +23,31 @@ class LabDriver(driver.Driver):  # type: ignore[misc]
             else:
                 complete(group)
         complete(cluster)
+        # A change may have come in meanwhile.
+        if any(group.status.endswith("IN_PROGRESS") for group in cluster.nodegroups):
+            begin_update(cluster)
 
-    def update_nodegroup(self, context: object, cluster: object, nodegroup: Any) -> None:
+    def change_nodegroup(self, context: object, cluster: Any, nodegroup: Any) -> None:
         nodegroup.save()
+        begin_update(cluster)
 
-    def delete_nodegroup(self, context: object, cluster: object, nodegroup: Any) -> None:
-        nodegroup.save()
+    create_nodegroup = update_nodegroup = delete_nodegroup = change_nodegroup
 
     def nothing(self, *args: object, **kwargs: object) -> None:
         pass
 
-    update_cluster = upgrade_cluster = resize_cluster = delete_cluster = create_nodegroup = nothing
+    update_cluster = upgrade_cluster = resize_cluster = delete_cluster = nothing
     create_federation = update_federation = delete_federation = nothing
 
 
+def begin_update(cluster: Any) -> None:
+    """Magnum asks only about clusters that are in progress."""
+    if cluster.status != "DELETE_COMPLETE":
+        cluster.status = "UPDATE_IN_PROGRESS"
+        cluster.save()
+
+
 def complete(resource: Any) -> None:
-    resource.status = resource.status.replace("IN_PROGRESS", "COMPLETE")
-    resource.save()
+    if resource.status.endswith("IN_PROGRESS"):
+        resource.status = resource.status.replace("IN_PROGRESS", "COMPLETE")
+        resource.save()
