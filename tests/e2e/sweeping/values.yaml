@@ -27,7 +27,7 @@ examples:
   User.options: [{ignorePasswordExpiry: true}]
 
 # Lists whose order the server keeps and acts on.
-ordered: [FederationMapping.rules, Subnet.dnsNameservers]
+ordered: [FederationMapping.rules, FirewallPolicy.ruleRefs, Subnet.dnsNameservers]
 
 # Values that the CRD refuses, whatever the server does.
 refused:
@@ -38,6 +38,7 @@ refused:
     - Image.properties.minDiskGB zero
     - Image.properties.minMemoryMB zero
     - Network.mtu zero
+  Heat takes it, and ignores it: [Stack.timeoutMinutes zero]
 
 # Fields with `on-remove = "keep"` whose last value stays, though the server could unset it.
 kept:
@@ -54,6 +55,7 @@ kept:
 # Values for which the cloud rightly shows something else.
 means_otherwise:
   With no roles, Keystone gives all that the user has: [ApplicationCredential.roleRefs empty]
+  Heat keeps a file that an update leaves out: [Stack.files hyphen, Stack.files upper, Stack.files dot, Stack.files empty]
   In ORC a port of 0 means any: [SecurityGroup.rules.portRange.min zero, SecurityGroup.rules.portRange.max zero]
   Neutron stores icmp and icmpv6 as ipv6-icmp, which a single case checks: [SecurityGroup.rules example]
   In ORC a rule with no direction stands for either, and Neutron makes none without: [SecurityGroup.rules.direction removed]
