@@ -1,4 +1,5 @@
 mod sources;
+mod waivers;
 
 use super::kind::shape;
 use super::lower::slots;
