@@ -251,7 +251,8 @@ L7Policy:
     rule: [{call: "POST lbaas/l7policies/{id}/rules", body: {rule: {type: PATH, compare_type: STARTS_WITH, value: /theirs}}}]
 Listener:
   closed:
-    sniContainerURLs: The lab has no key manager
+    sniSecretRefs: The cloud has only the URLs that they stand for
+    sniContainerURLs: The listener speaks HTTP, and single cases check its certificates
   children:
     L7 policy: [{call: POST lbaas/l7policies, body: {l7policy: {name: "{stranger}", listener_id: "{id}", action: REJECT}}}]
 LoadBalancer:
@@ -500,6 +501,8 @@ DNSZone:
 # --- Glance
 
 Image:
+  closed:
+    customProperties: Glance has them among the image's own fields, so a single case checks a stranger's
   children:
     member:
       - *project
@@ -509,6 +512,32 @@ MetadefNamespace:
     object: [{call: "POST metadefs/namespaces/{id}/objects", body: {name: "{stranger}"}, id: /name}]
     property: [{call: "POST metadefs/namespaces/{id}/properties", body: {name: "{stranger}", title: Theirs, type: string}, id: /name}]
     tag: [{call: "POST metadefs/namespaces/{id}/tags/{stranger}", id: /name, item: "metadefs/namespaces/{id}/tags/{stranger}"}]
+
+# --- Barbican and Swift
+
+KeyManagerContainer:
+  children:
+    consumer:
+      - call: "POST containers/{id}/consumers"
+        body: &consumer {name: "{stranger}", URL: "https://example.com/{stranger}"}
+        item: "containers/{id}/consumers"
+        shows: "{stranger}"
+        undo: {call: "DELETE containers/{id}/consumers", body: *consumer}
+KeyManagerSecret:
+  children:
+    consumer:
+      - call: "POST secrets/{id}/consumers"
+        body: &user-of-secret {service: image, resource_type: image, resource_id: "{stranger}"}
+        item: "secrets/{id}/consumers"
+        shows: "{stranger}"
+        undo: {call: "DELETE secrets/{id}/consumers", body: *user-of-secret}
+    place in a container:
+      - call: POST containers
+        body: {name: "{stranger}", type: generic, secret_refs: [{name: theirs, secret_ref: "{id}"}]}
+        id: /container_ref
+ObjectContainer:
+  children:
+    object: [{call: "PUT {id}/{stranger}", body: {some: data}, item: "{id}/{stranger}"}]
 
 # --- Placement
 

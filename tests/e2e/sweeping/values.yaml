@@ -54,6 +54,7 @@ kept:
 
 # Values for which the cloud rightly shows something else.
 means_otherwise:
+  A header has no case: [ObjectContainer.metadata upper]
   With no roles, Keystone gives all that the user has: [ApplicationCredential.roleRefs empty]
   Heat keeps a file that an update leaves out: [Stack.files hyphen, Stack.files upper, Stack.files dot, Stack.files empty]
   In ORC a port of 0 means any: [SecurityGroup.rules.portRange.min zero, SecurityGroup.rules.portRange.max zero]

@@ -11,6 +11,7 @@ use crate::knowledge::{Request, Step};
 use crate::model::text;
 use crate::server::{SERVICE, Server};
 use crate::stage::{Stage, patience};
+use crate::swift;
 
 /// A direct line to one service. Paths are below its versioned root.
 #[derive(Clone, Copy)]
@@ -50,6 +51,7 @@ impl<'a> Line<'a> {
             "compute" => ("/v2.1", Some("2.71")),
             "container-infra" => ("/v1", Some("1.10")),
             "identity" => ("/v3", None),
+            "key-manager" => ("/v1", None),
             "network" => ("/v2.0", None),
             "orchestration" => ("/v1/{our-project}", None),
             "placement" => ("", Some("1.20")),
@@ -76,10 +78,22 @@ impl<'a> Line<'a> {
     /// Sends a call such as `POST networks`. A path with a leading slash is whole.
     pub async fn call(&self, call: &str, body: Value) -> Reply {
         let (method, path) = call.split_once(' ').expect("a method and a path");
+        if self.service == swift::SERVICE {
+            return swift::call(self.cloud, method, path, body).await;
+        }
+        // Barbican's IDs are URLs, of which a path takes only the end.
+        let path = match path.split_once("http://") {
+            Some((_, url)) if self.service == "key-manager" => &url[url.find('/').unwrap_or(0)..],
+            _ => path,
+        };
         let path =
             if path.starts_with('/') { path.into() } else { format!("{}/{path}", self.root) };
         let mut path = path.replace("{our-project}", &self.cloud.project_id);
         let mut headers = Vec::from_iter(self.header.map(|(name, it)| (name, it.to_owned())));
+        // Barbican follows some of its 204s with a body, which spoils the connection.
+        if self.service == "key-manager" {
+            headers.push(("connection", "close".to_owned()));
+        }
         if let Some(version) = self.microversion {
             let name = if self.service == "block-storage" { "volume" } else { self.service };
             headers.push(("openstack-api-version", format!("{name} {version}")));
