@@ -412,6 +412,8 @@ User:
 # --- Cinder
 
 Volume:
+  adds:
+    metadata: [{call: "POST volumes/{id}/metadata", body: {metadata: {owner: theirs}}}]
   children:
     snapshot: [{call: POST snapshots, body: {snapshot: {name: "{stranger}", volume_id: "{id}"}}}]
 VolumeGroup:
@@ -476,6 +478,8 @@ HostAggregate:
         shows: '["{host}"]'
         undo: {call: "POST os-aggregates/{id}/action", body: {remove_host: {host: "{host}"}}}
 Server:
+  closed:
+    securityGroupRefs: They are for the ports that Nova makes, and a minimal server has none
   reads:
     interfaces: "servers/{id}/os-interface"
   adds:

@@ -13,6 +13,7 @@ mod moves;
 mod networking;
 mod omissions;
 mod quotas;
+mod samples;
 mod servers;
 mod sharing;
 mod statuses;
