@@ -86,7 +86,7 @@ impl Sourced {
         let by_code = Update { route: Route::Code, on_remove: OnRemove::Keep, exact: false };
         let update = (input.update.is_some() || self.replace).then_some(by_code);
         if input.reference().is_none() {
-            return vec![Input { update, ..self.from_field(kind, input) }];
+            return vec![Input { update, ..self.selector(kind, input) }];
         }
         let reference = |Giver { target, paths }: &Giver| {
             let doc = format!(
@@ -101,7 +101,7 @@ impl Sourced {
         self.givers.iter().map(reference).collect()
     }
 
-    fn from_field(&self, kind: &str, input: &Input) -> Input {
+    fn selector(&self, kind: &str, input: &Input) -> Input {
         let name = format!("{}From", input.name);
         let type_name = format!("{kind}{}", naming::rust_type(&name));
         let variants =
