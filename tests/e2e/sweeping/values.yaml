@@ -57,6 +57,7 @@ means_otherwise:
   A header has no case: [ObjectContainer.metadata upper]
   With no roles, Keystone gives all that the user has: [ApplicationCredential.roleRefs empty]
   Heat keeps a file that an update leaves out: [Stack.files hyphen, Stack.files upper, Stack.files dot, Stack.files empty]
+  Magnum merges the labels in a create, and always shows false: [Cluster.mergeLabels full, NodeGroup.mergeLabels full]
   In ORC a port of 0 means any: [SecurityGroup.rules.portRange.min zero, SecurityGroup.rules.portRange.max zero]
   Neutron stores icmp and icmpv6 as ipv6-icmp, which a single case checks: [SecurityGroup.rules example]
   In ORC a rule with no direction stands for either, and Neutron makes none without: [SecurityGroup.rules.direction removed]
