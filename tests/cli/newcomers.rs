@@ -6,7 +6,7 @@ const HEAD: &str = "version = 1\n[crate]\nname = \"c\"\nruntime-path = \"rt\"\n"
 
 fn generated(settings: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("c/orc.toml", &format!("{HEAD}{settings}"));
+    sandbox.write("c/orc.toml", format!("{HEAD}{settings}"));
     sandbox.run("regenerate --out c").exits(0);
     sandbox
 }

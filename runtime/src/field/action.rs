@@ -228,8 +228,13 @@ impl<'a> Run<'a> {
 
     fn has(&self, value: &Value) -> bool {
         let actual = &self.actual.value;
-        // The value for which a call is listed is shown as a text, whatever its type.
-        let is_spelt_so = value.as_str().is_some_and(|it| actual.to_string() == it);
+        // The value for which a call is listed is a text, even that of a boolean.
+        let is_spelt_so = value
+            .as_str()
+            .and_then(|it| it.parse().ok())
+            .map(Value::Bool)
+            .as_ref()
+            == Some(actual);
         !actual.is_null() && (self.field.likeness.matches(value, actual) || is_spelt_so)
     }
 

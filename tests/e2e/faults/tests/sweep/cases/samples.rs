@@ -105,8 +105,10 @@ impl Shop<'_> {
         let records = self.read("dns", "recordsets?type=A").await;
         assert_eq!(records["recordsets"][0]["records"], json!([ip["floating_ip_address"]]));
         for (group, other) in [("web", "admin"), ("admin", "web")] {
-            let (group, other) = (self.id("SecurityGroup", group).await, self.id("SecurityGroup", other).await);
-            let path = format!("security-group-rules?security_group_id={group}&remote_group_id={other}");
+            let (group, other) =
+                (self.id("SecurityGroup", group).await, self.id("SecurityGroup", other).await);
+            let path =
+                format!("security-group-rules?security_group_id={group}&remote_group_id={other}");
             assert!(self.read("network", &path).await["security_group_rules"][0].is_object());
         }
 
@@ -131,15 +133,18 @@ impl Shop<'_> {
         let server = self.server("web-1").await;
         assert_eq!([&server["status"], &server["flavor"]["ram"]], [&json!("ACTIVE"), &json!(1024)]);
 
-        let volume = format!("volumes/{}", stage.edit("Volume", "web-1", json!({"size": 2})).await.id());
+        let volume =
+            format!("volumes/{}", stage.edit("Volume", "web-1", json!({"size": 2})).await.id());
         let volume = self.read("block-storage", &volume).await["volume"].take();
         assert_eq!([&volume["status"], &volume["size"]], [&json!("in-use"), &json!(2)]);
 
         let old = self.certificate().await;
         Pair::of("www.shop.example.com").put(stage, "shop-tls").await;
         eventually_within(patience(), "the new certificate to be the only one", async || {
-            let (used, stored) = (self.certificate().await, self.read("key-manager", "secrets").await);
-            let is_done = used != old && stored["total"] == 1 && stored["secrets"][0]["secret_ref"] == used;
+            let (used, stored) =
+                (self.certificate().await, self.read("key-manager", "secrets").await);
+            let is_done =
+                used != old && stored["total"] == 1 && stored["secrets"][0]["secret_ref"] == used;
             is_done.then_some(()).ok_or(format!("{used} among {stored}"))
         })
         .await;
@@ -151,9 +156,16 @@ impl Shop<'_> {
         let address = json!([{"subnetRef": "shop", "ip": old["addresses"]["shop"][0]["addr"]}]);
         let credentials = json!({"secretName": SECRET, "cloudName": "openstack"});
         let port = json!({"networkRef": "shop", "addresses": address});
-        stage.start("Port", "squatter", json!({"cloudCredentialsRef": credentials, "resource": port})).await;
+        stage
+            .start(
+                "Port",
+                "squatter",
+                json!({"cloudCredentialsRef": credentials, "resource": port}),
+            )
+            .await;
         stage.settled("Port", "squatter").await;
-        let second = APPLICATION.split("---\n").find(|it| it.contains("Server\nmetadata:\n  name: web-2"));
+        let second =
+            APPLICATION.split("---\n").find(|it| it.contains("Server\nmetadata:\n  name: web-2"));
         apply(stage, second.expect("the second server")).await;
         assert_ne!(self.server("web-2").await["id"], old["id"]);
         self.balances_its_servers().await;
