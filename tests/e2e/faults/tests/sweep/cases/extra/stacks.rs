@@ -71,8 +71,10 @@ fn a_hidden_parameter_is_sent_when_it_changes_and_never_shown() {
         let stack = stage.edit("Stack", "stack", json!({"parameters": {"word": "marlin"}})).await;
         stage.assert_rests("Stack", "stack").await;
         assert_eq!(stage.writes().len() - before, 1);
-        let held = stage.look("orchestration", &format!("stacks/{name}/{id}/environment")).await;
-        assert_eq!(held.ok()["parameters"]["word"], "marlin");
+        // Heat masks the value in every read, so only its answer to the update can be judged.
+        let sent = stage.writes().remove(before);
+        assert_eq!(sent.body["parameters"]["word"], "marlin");
+        assert_eq!(sent.served, Some(202));
         assert!(!stack["status"]["resource"].to_string().contains("marlin"));
 
         let backup = stage.lose(kind("Stack"), "stack").await;
