@@ -293,6 +293,7 @@ fn the_catalog_has_no_stale_or_unexplained_correction() {
         // As a user's own settings they are checked for use. Those of references are used once bound.
         let slots = slots::find(&subject, &Directory::new(Catalog::builtin(), &config, &[]));
         let mut settings = entry.settings.clone();
+        settings.optional_dependencies.extend(entry.in_presets.optional.iter().cloned());
         let is_plain = |path: &String| {
             !slots.iter().any(|slot| slot.path.split('.').next() == path.split('.').next())
         };
