@@ -130,12 +130,14 @@ spec:
                       - protocol
                       - protocolPort
                       - sniContainerURLs
+                      - sniSecretRefs
                       - tags
                       - timeoutClientData
                       - timeoutMemberConnect
                       - timeoutMemberData
                       - timeoutTCPInspect
                       - tlsCiphers
+                      - tlsSecretRef
                       - tlsVersions
               adopt:
                 description: The existing resource that a managed object takes over, in place of creating one.
@@ -148,6 +150,17 @@ spec:
                     type: string
                     minLength: 1
                     maxLength: 1024
+              publish:
+                description: Where the ID and the values of `status.resource` are shown to pods.
+                type: object
+                required:
+                - configMapName
+                properties:
+                  configMapName:
+                    description: A ConfigMap in this namespace, which the controller makes, keeps current and owns.
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -303,6 +316,20 @@ spec:
                     items:
                       type: string
                       maxLength: 32
+                  tlsSecretRef:
+                    description: Names the `kubernetes.io/tls` Secret with the certificate to present. The controller stores it in Barbican, and follows its renewal. Removing it leaves the last value in place.
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                  sniSecretRefs:
+                    description: Names further such Secrets, to choose from by host name. Removing it clears the value.
+                    type: array
+                    maxItems: 64
+                    x-kubernetes-list-type: atomic
+                    items:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
               import:
                 description: The existing resource that an unmanaged object reads.
                 type: object
@@ -506,6 +533,9 @@ spec:
                 description: The ID of the resource.
                 type: string
                 maxLength: 1024
+              certificatePrefix:
+                description: What the names start with under which Barbican has the certificates of its TLS Secrets.
+                type: string
               resource:
                 description: The resource as it was last read.
                 type: object
@@ -643,6 +673,9 @@ spec:
                 format: date-time
               controller:
                 description: The `--controller-name` of the manager that owns this object.
+                type: string
+              publishedConfigMap:
+                description: The ConfigMap that is kept for `spec.publish`.
                 type: string
               parentIDs:
                 description: The IDs in the resource's path, by parameter.

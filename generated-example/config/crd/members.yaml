@@ -135,12 +135,22 @@ spec:
                     type: string
                     minLength: 1
                     maxLength: 1024
+              publish:
+                description: Where the ID and the values of `status.resource` are shown to pods.
+                type: object
+                required:
+                - configMapName
+                properties:
+                  configMapName:
+                    description: A ConfigMap in this namespace, which the controller makes, keeps current and owns.
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               resource:
                 description: The desired state of a managed resource.
                 type: object
                 required:
                 - poolRef
-                - address
                 - protocolPort
                 properties:
                   name:
@@ -157,11 +167,34 @@ spec:
                     - rule: self == oldSelf
                       message: poolRef is immutable
                   address:
-                    description: Its IP address. Immutable.
+                    description: Its IP address. Required, unless the spec has `addressFrom`. Immutable.
                     type: string
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: address is immutable
+                  addressFrom:
+                    description: "The object that gives `address`: `fixedIPs[].ip` of a Port, or `interfaces[].fixedIPs[].ipAddress` of a Server. A change is followed by deleting the resource and making another. Deleting a source deletes the resource first."
+                    type: object
+                    required:
+                    - kind
+                    - name
+                    properties:
+                      kind:
+                        description: The object's kind.
+                        type: string
+                        enum:
+                        - Port
+                        - Server
+                      name:
+                        description: Its name, in this namespace.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      cidr:
+                        description: Only its addresses in this network count. `0.0.0.0/0` is all of IPv4.
+                        type: string
+                        format: cidr
+                        maxLength: 49
                   adminStateUp:
                     description: Whether the member is switched on. Removing it sets `true`.
                     type: boolean
@@ -222,6 +255,12 @@ spec:
                 - rule: has(self.subnetRef) == has(oldSelf.subnetRef)
                   message: subnetRef is immutable
                   fieldPath: .subnetRef
+                - rule: (has(self.address) || has(self.addressFrom))
+                  message: address or addressFrom must be specified
+                  fieldPath: .address
+                  reason: FieldValueRequired
+                - rule: "!(has(self.address) && has(self.addressFrom))"
+                  message: only one of address or addressFrom may be specified
               import:
                 description: The existing resource that an unmanaged object reads.
                 type: object
@@ -453,6 +492,9 @@ spec:
                 format: date-time
               controller:
                 description: The `--controller-name` of the manager that owns this object.
+                type: string
+              publishedConfigMap:
+                description: The ConfigMap that is kept for `spec.publish`.
                 type: string
               parentIDs:
                 description: The IDs in the resource's path, by parameter.

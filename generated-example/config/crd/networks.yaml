@@ -41,9 +41,9 @@ spec:
         type: object
         required:
         - spec
+        x-kubernetes-validations:
         # Server-side apply leaves no `resource` once it has removed its last field. So only a new
         # object, which is one without a status, has to have it.
-        x-kubernetes-validations:
         - rule: has(self.status) || self.spec.managementPolicy != 'managed' || has(self.spec.resource)
           message: resource must be specified when policy is managed
           fieldPath: .spec
@@ -144,6 +144,17 @@ spec:
                     type: string
                     minLength: 1
                     maxLength: 1024
+              publish:
+                description: Where the ID and the values of `status.resource` are shown to pods.
+                type: object
+                required:
+                - configMapName
+                properties:
+                  configMapName:
+                    description: A ConfigMap in this namespace, which the controller makes, keeps current and owns.
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               resource:
                 nullable: true
                 description: The desired state of a managed resource.
@@ -578,6 +589,9 @@ spec:
                 format: date-time
               controller:
                 description: The `--controller-name` of the manager that owns this object.
+                type: string
+              publishedConfigMap:
+                description: The ConfigMap that is kept for `spec.publish`.
                 type: string
               parentIDs:
                 description: The IDs in the resource's path, by parameter.

@@ -136,6 +136,17 @@ spec:
                     type: string
                     minLength: 1
                     maxLength: 1024
+              publish:
+                description: Where the ID and the values of `status.resource` are shown to pods.
+                type: object
+                required:
+                - configMapName
+                properties:
+                  configMapName:
+                    description: A ConfigMap in this namespace, which the controller makes, keeps current and owns.
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -551,6 +562,9 @@ spec:
                 format: date-time
               controller:
                 description: The `--controller-name` of the manager that owns this object.
+                type: string
+              publishedConfigMap:
+                description: The ConfigMap that is kept for `spec.publish`.
                 type: string
               parentIDs:
                 description: The IDs in the resource's path, by parameter.

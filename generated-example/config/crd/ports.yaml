@@ -142,6 +142,17 @@ spec:
                     type: string
                     minLength: 1
                     maxLength: 1024
+              publish:
+                description: Where the ID and the values of `status.resource` are shown to pods.
+                type: object
+                required:
+                - configMapName
+                properties:
+                  configMapName:
+                    description: A ConfigMap in this namespace, which the controller makes, keeps current and owns.
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               resource:
                 description: The desired state of a managed resource.
                 type: object
@@ -218,7 +229,7 @@ spec:
                     type: string
                     maxLength: 255
                   addresses:
-                    description: Its IP addresses. Without any it gets none. Immutable.
+                    description: Its IP addresses. Without any it gets none. Removing it clears the value.
                     type: array
                     maxItems: 128
                     x-kubernetes-list-type: atomic
@@ -235,9 +246,6 @@ spec:
                           type: string
                           minLength: 1
                           maxLength: 253
-                    x-kubernetes-validations:
-                    - rule: self == oldSelf
-                      message: addresses is immutable
                   macAddress:
                     description: Its MAC address. Changes are ignored.
                     type: string
@@ -329,9 +337,6 @@ spec:
                 - rule: has(self.deviceProfile) == has(oldSelf.deviceProfile)
                   message: deviceProfile is immutable
                   fieldPath: .deviceProfile
-                - rule: has(self.addresses) == has(oldSelf.addresses)
-                  message: addresses is immutable
-                  fieldPath: .addresses
                 - rule: has(self.propagateUplinkStatus) == has(oldSelf.propagateUplinkStatus)
                   message: propagateUplinkStatus is immutable
                   fieldPath: .propagateUplinkStatus
@@ -641,6 +646,9 @@ spec:
                 format: date-time
               controller:
                 description: The `--controller-name` of the manager that owns this object.
+                type: string
+              publishedConfigMap:
+                description: The ConfigMap that is kept for `spec.publish`.
                 type: string
               parentIDs:
                 description: The IDs in the resource's path, by parameter.

@@ -123,10 +123,12 @@ spec:
                       - ipv6.raMode
                       - name
                       - networkRef
+                      - prefixLength
                       - projectRef
                       - routerRef
                       - serviceTypes
                       - tags
+                      - useDefaultSubnetPool
               adopt:
                 description: The existing resource that a managed object takes over, in place of creating one.
                 type: object
@@ -138,11 +140,21 @@ spec:
                     type: string
                     minLength: 1
                     maxLength: 1024
+              publish:
+                description: Where the ID and the values of `status.resource` are shown to pods.
+                type: object
+                required:
+                - configMapName
+                properties:
+                  configMapName:
+                    description: A ConfigMap in this namespace, which the controller makes, keeps current and owns.
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               resource:
                 description: The desired state of a managed resource.
                 type: object
                 required:
-                - cidr
                 - ipVersion
                 - networkRef
                 properties:
@@ -175,7 +187,7 @@ spec:
                           description: The first address.
                           type: string
                   cidr:
-                    description: Its addresses, like `10.0.0.0/24`. Immutable.
+                    description: Its addresses, like `10.0.0.0/24`. Required, unless the spec has `useDefaultSubnetPool`. Immutable.
                     type: string
                     format: cidr
                     x-kubernetes-validations:
@@ -258,6 +270,15 @@ spec:
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: networkRef is immutable
+                  prefixLength:
+                    description: The length of the prefix that it takes from its pool, in place of `cidr`. Defaults to the pool's. Immutable.
+                    type: integer
+                    format: int32
+                    minimum: 1
+                    maximum: 128
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: prefixLength is immutable
                   serviceTypes:
                     description: The owners of the ports that may use it. Empty means all. Removing it clears the value.
                     type: array
@@ -272,6 +293,12 @@ spec:
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: projectRef is immutable
+                  useDefaultSubnetPool:
+                    description: Whether its addresses come from the cloud's default pool. Immutable.
+                    type: boolean
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: useDefaultSubnetPool is immutable
                   gateway:
                     description: Its default gateway. Defaults to the first address. Removing it leaves the last value in place.
                     type: object
@@ -308,6 +335,11 @@ spec:
                 x-kubernetes-validations:
                 - rule: "!has(self.gateway) || self.gateway.type != 'IP' || has(self.gateway.ip)"
                   message: gateway.ip must be specified when gateway.type is IP
+                - rule: "!has(self.cidr) || !has(self.prefixLength)"
+                  message: only one of cidr or prefixLength may be specified
+                - rule: has(self.cidr) == has(oldSelf.cidr)
+                  message: cidr is immutable
+                  fieldPath: .cidr
                 - rule: has(self.dnsPublishFixedIP) == has(oldSelf.dnsPublishFixedIP)
                   message: dnsPublishFixedIP is immutable
                   fieldPath: .dnsPublishFixedIP
@@ -317,12 +349,22 @@ spec:
                 - rule: (has(self.ipv6) && has(self.ipv6.raMode)) == (has(oldSelf.ipv6) && has(oldSelf.ipv6.raMode))
                   message: ipv6.raMode is immutable
                   fieldPath: .ipv6.raMode
+                - rule: has(self.prefixLength) == has(oldSelf.prefixLength)
+                  message: prefixLength is immutable
+                  fieldPath: .prefixLength
                 - rule: has(self.projectRef) == has(oldSelf.projectRef)
                   message: projectRef is immutable
                   fieldPath: .projectRef
+                - rule: has(self.useDefaultSubnetPool) == has(oldSelf.useDefaultSubnetPool)
+                  message: useDefaultSubnetPool is immutable
+                  fieldPath: .useDefaultSubnetPool
                 - rule: has(self.routerRef) == has(oldSelf.routerRef)
                   message: routerRef is immutable
                   fieldPath: .routerRef
+                - rule: has(self.cidr) || (has(self.useDefaultSubnetPool) && self.useDefaultSubnetPool)
+                  message: cidr or useDefaultSubnetPool must be specified
+                  fieldPath: .cidr
+                  reason: FieldValueRequired
               import:
                 description: The existing resource that an unmanaged object reads.
                 type: object
@@ -613,6 +655,9 @@ spec:
                 format: date-time
               controller:
                 description: The `--controller-name` of the manager that owns this object.
+                type: string
+              publishedConfigMap:
+                description: The ConfigMap that is kept for `spec.publish`.
                 type: string
               parentIDs:
                 description: The IDs in the resource's path, by parameter.

@@ -57,6 +57,10 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, watch, patch, update]
+  # What `spec.publish` names.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, update, delete]
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]

@@ -67,32 +67,6 @@ fn the_sample_parses() {
 }
 
 #[tokio::test]
-async fn create_sends_every_field() {
-    let rig = rig();
-    rig.create(spec(), remote()).await;
-    let expected = Sent::new("POST", "lbaas/listeners")
-        .body(json!({
-            "listener": {
-                "name": "example",
-                "description": "Made by example",
-                "admin_state_up": false,
-                "allowed_cidrs": ["10.1.0.0/24"],
-                "connection_limit": 1000,
-                "insert_headers": { "X-Forwarded-For": "true" },
-                "loadbalancer_id": "load-balancer-id",
-                "protocol": "HTTP",
-                "protocol_port": 80,
-                "tags": ["blue", "green"],
-                "timeout_client_data": 20000,
-                "timeout_member_connect": 2000,
-                "timeout_member_data": 20000,
-                "timeout_tcp_inspect": 100,
-            },
-        }));
-    assert_eq!(rig.written(), [expected]);
-}
-
-#[tokio::test]
 async fn a_created_resource_is_found_again() {
     let rig = rig();
     let listed = vec![

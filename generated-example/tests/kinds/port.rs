@@ -151,6 +151,12 @@ async fn update_sends_a_change_to_every_mutable_field() {
         "allowedAddressPairs": [{ "ip": "192.168.3.2", "mac": "fa:16:3e:23:fd:d8" }],
         "vnicType": "direct",
         "dnsName": "second",
+        "addresses": [
+            {
+                "ip": "192.168.200.50",
+                "subnetRef": "other-addresses-subnet",
+            },
+        ],
         "securityGroupRefs": ["other-security-group"],
         "tags": ["green", "red"],
         "trustedVIF": false,
@@ -173,6 +179,12 @@ async fn update_sends_a_change_to_every_mutable_field() {
                     ],
                     "binding:vnic_type": "direct",
                     "dns_name": "second",
+                    "fixed_ips": [
+                        {
+                            "ip_address": "192.168.200.50",
+                            "subnet_id": "other-addresses-subnet-id",
+                        },
+                    ],
                     "security_groups": ["other-security-group-id"],
                     "trusted": false,
                 },

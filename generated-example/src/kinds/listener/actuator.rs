@@ -6,15 +6,15 @@
 use std::time::Duration;
 
 use orc_runtime::{
-    Actuator, Availability, Collection, Context, Dependency, ErrorClass, ErrorRule, Export, Fixed,
-    Mirror, Polling, Result, Search, Service, TagMatch,
+    Actuator, Availability, Change, Collection, Context, Dependency, ErrorClass, ErrorRule, Export,
+    Fixed, Mirror, Polling, Result, Search, Service, TagMatch,
 };
 
 use super::dependencies::{self, FILTER_LOAD_BALANCER, LOAD_BALANCER};
 use super::types::{
     self, ListenerFilter, ListenerKind, ListenerResourceSpec, ListenerResourceStatus,
 };
-use super::wire;
+use super::{builtin, wire};
 
 const API: Service = Service {
     name: "load-balancer",
@@ -124,6 +124,10 @@ impl Actuator for ListenerActuator {
         })
     }
 
+    async fn prepare(cx: &Context, spec: &ListenerResourceSpec, request: &wire::Create) -> Result<()> {
+        builtin::prepare(cx, spec, request).await
+    }
+
     /// Finds what `request` would make, in case the reply to the create is lost.
     fn lookalikes(request: &wire::Create) -> Search {
         Search::new()
@@ -134,7 +138,7 @@ impl Actuator for ListenerActuator {
     }
 
     async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote> {
-        Ok(cx.api().create(request).await?)
+        builtin::create(cx, request).await
     }
 
     // Update
@@ -144,7 +148,7 @@ impl Actuator for ListenerActuator {
         spec: &ListenerResourceSpec,
         remote: &wire::Remote,
     ) -> Result<wire::Update> {
-        Ok(wire::Update {
+        let mut request = wire::Update {
             name: cx.field("name")
                 .implied()
                 .value(spec.name.clone().unwrap_or_else(|| cx.name().to_owned()), &remote.name),
@@ -210,14 +214,35 @@ impl Actuator for ListenerActuator {
             tls_versions: cx.field("tlsVersions")
                 .defaulted()
                 .or_clear(Some(spec.tls_versions.clone()), &remote.tls_versions),
-        })
+        };
+        builtin::before_update(cx, spec, remote, &mut request)?;
+        Ok(request)
     }
 
     async fn update(cx: &Context, remote: &wire::Remote, request: &wire::Update) -> Result<()> {
         Ok(cx.api().update(&remote.id, request).await?)
     }
 
+    /// The changes that have calls of their own.
+    async fn steps(
+        cx: &Context,
+        spec: &ListenerResourceSpec,
+        remote: &wire::Remote,
+    ) -> Vec<Result<Change>> {
+        vec![
+            builtin::sync_certificates(cx, spec, remote).await,
+        ]
+    }
+
     // Delete
+
+    fn has_belongings(cx: &Context) -> bool {
+        builtin::has_belongings(cx)
+    }
+
+    async fn delete_belongings(cx: &Context) -> Result<()> {
+        builtin::delete_belongings(cx).await
+    }
 
     async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {
         Ok(cx.api().delete(&remote.id).await?)

@@ -7,6 +7,8 @@ use orc_runtime::Controller;
 #[rustfmt::skip]
 pub mod actuator;
 #[rustfmt::skip]
+mod builtin;
+#[rustfmt::skip]
 pub mod dependencies;
 pub mod hooks;
 #[rustfmt::skip]

@@ -20,6 +20,7 @@ impl orc_runtime::Kind for ListenerKind {
         kind: "Listener",
         plural: "listeners",
     };
+    const NOTES: &'static [&'static str] = &["certificatePrefix"];
     type Resource = ListenerResourceSpec;
     type Filter = ListenerFilter;
     type Status = ListenerResourceStatus;
@@ -107,6 +108,14 @@ pub struct ListenerResourceSpec {
     /// The TLS versions to allow, like `TLSv1.3`. Removing it unsets the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tls_versions: Vec<String>,
+    /// Names the `kubernetes.io/tls` Secret with the certificate to present. The controller
+    /// stores it in Barbican, and follows its renewal. Removing it leaves the last value in
+    /// place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tls_secret_ref: Option<String>,
+    /// Names further such Secrets, to choose from by host name. Removing it clears the value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sni_secret_refs: Vec<String>,
 }
 
 /// A value of `clientAuthentication`.
@@ -311,4 +320,12 @@ pub struct ListenerL7policyStatus {
     /// The policy's ID.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+}
+
+/// The fields directly under `status` that this kind's own code keeps, through `cx.notes()`.
+pub mod notes {
+    use orc_runtime::Note;
+
+    /// What the names start with under which Barbican has the certificates of its TLS Secrets.
+    pub const CERTIFICATE_PREFIX: Note<String> = Note::new("certificatePrefix");
 }

@@ -32,8 +32,14 @@ pub struct MemberResourceSpec {
     pub name: Option<String>,
     /// The pool that the member belongs to. Names one Pool in this namespace. Immutable.
     pub pool_ref: String,
-    /// Its IP address. Immutable.
+    /// Its IP address. Required, unless the spec has `addressFrom`. Immutable.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub address: String,
+    /// The object that gives `address`: `fixedIPs[].ip` of a Port, or
+    /// `interfaces[].fixedIPs[].ipAddress` of a Server. A change is followed by deleting the
+    /// resource and making another. Deleting a source deletes the resource first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address_from: Option<MemberAddressFrom>,
     /// Whether the member is switched on. Removing it sets `true`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_state_up: Option<bool>,
@@ -62,6 +68,26 @@ pub struct MemberResourceSpec {
     /// `1`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<i32>,
+}
+
+/// The value of `addressFrom`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MemberAddressFrom {
+    /// The object's kind.
+    pub kind: MemberAddressFromKind,
+    /// Its name, in this namespace.
+    pub name: String,
+    /// Only its addresses in this network count. `0.0.0.0/0` is all of IPv4.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cidr: Option<String>,
+}
+
+/// A value of `kind`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MemberAddressFromKind {
+    Port,
+    Server,
 }
 
 /// Selects the member to import.

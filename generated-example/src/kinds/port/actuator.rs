@@ -109,7 +109,6 @@ impl Actuator for PortActuator {
     const FIXED: &'static [Fixed] = &[
         Fixed::new("hostID.id", "binding:host_id"),
         Fixed::new("deviceProfile", "device_profile"),
-        Fixed::new("addresses", "fixed_ips"),
         Fixed::new("networkRef", "network_id"),
         Fixed::new("propagateUplinkStatus", "propagate_uplink_status"),
         Fixed::new("projectRef", "project_id"),
@@ -194,6 +193,16 @@ impl Actuator for PortActuator {
                 .value(
                     spec.dns_name.clone().map(|text| text.to_lowercase()).unwrap_or_default(),
                     &remote.dns_name,
+                ),
+            fixed_ips: cx.field("addresses")
+                .server_adds()
+                .value(
+                    spec
+                        .addresses
+                        .iter()
+                        .map(|item| wire::PortAddressRequest::resolve(cx, item))
+                        .collect::<Result<_>>()?,
+                    &remote.fixed_ips,
                 ),
             numa_affinity_policy: cx.field("numaAffinityPolicy")
                 .defaulted()

@@ -22,7 +22,7 @@ pub const ALL: &[Dependency] = &[
 pub const NETWORK: Dependency = Dependency::resource(NETWORK_KIND, "networkRef");
 
 /// Fills `fixed_ips.subnet_id`.
-pub const ADDRESSES_SUBNET: Dependency = Dependency::resource(SUBNET_KIND, "addresses[].subnetRef");
+pub const ADDRESSES_SUBNET: Dependency = Dependency::resource(SUBNET_KIND, "addresses[].subnetRef").mutable();
 
 /// Fills `security_groups`.
 pub const SECURITY_GROUP: Dependency = Dependency::resource(SECURITY_GROUP_KIND, "securityGroupRefs[]").mutable();

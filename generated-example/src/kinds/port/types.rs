@@ -57,7 +57,7 @@ pub struct PortResourceSpec {
     /// Its host name in DNS. Removing it clears the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dns_name: Option<String>,
-    /// Its IP addresses. Without any it gets none. Immutable.
+    /// Its IP addresses. Without any it gets none. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub addresses: Vec<PortAddress>,
     /// Its MAC address. Changes are ignored.

@@ -67,6 +67,8 @@ pub struct Update {
     #[serde(skip_serializing_if = "Patch::is_keep")]
     pub dns_name: Patch<String>,
     #[serde(skip_serializing_if = "Patch::is_keep")]
+    pub fixed_ips: Patch<Vec<PortAddressRequest>>,
+    #[serde(skip_serializing_if = "Patch::is_keep")]
     pub numa_affinity_policy: Patch<types::PortNumaAffinityPolicy>,
     #[serde(skip_serializing_if = "Patch::is_keep")]
     pub security_groups: Patch<Vec<String>>,

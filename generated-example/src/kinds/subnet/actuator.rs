@@ -100,8 +100,10 @@ impl Actuator for SubnetActuator {
             ipv6_address_mode: spec.ipv6.as_ref().and_then(|group| group.address_mode),
             ipv6_ra_mode: spec.ipv6.as_ref().and_then(|group| group.ra_mode),
             network_id: cx.id(&NETWORK, &spec.network_ref)?,
+            prefixlen: spec.prefix_length,
             service_types: spec.service_types.clone(),
             project_id: cx.optional_id(&PROJECT, spec.project_ref.as_deref())?,
+            use_default_subnetpool: spec.use_default_subnet_pool,
             gateway_ip: Default::default(),
         };
         builtin::before_create(cx, spec, &mut request)?;
@@ -112,7 +114,7 @@ impl Actuator for SubnetActuator {
     fn lookalikes(request: &wire::Create) -> Search {
         Search::new()
             .query("name", &request.name)
-            .query("cidr", &request.cidr)
+            .query("cidr", Some(request.cidr.as_str()).filter(|it| !it.is_empty()))
             .query("ip_version", request.ip_version)
             .query("network_id", &request.network_id)
             .query("project_id", &request.project_id)
@@ -167,6 +169,7 @@ impl Actuator for SubnetActuator {
         vec![
             tags,
             builtin::sync_router(cx, spec, remote).await,
+            builtin::sync_prefix_length(cx, spec, remote).await,
         ]
     }
 

@@ -36,6 +36,15 @@ pub async fn sync_router(cx: &Context, spec: &types::SubnetResourceSpec, _: &wir
     Ok(Change::None)
 }
 
+/// Neutron shows the length only as a part of the CIDR.
+pub async fn sync_prefix_length(cx: &Context, spec: &types::SubnetResourceSpec, remote: &wire::Remote) -> Result<Change> {
+    let actual = remote.cidr.as_deref().and_then(|cidr| cidr.split_once('/')?.1.parse::<u8>().ok());
+    if let Some((wanted, actual)) = spec.prefix_length.zip(actual) {
+        cx.field("prefixLength").expect(&wanted, &actual);
+    }
+    Ok(Change::None)
+}
+
 pub async fn export(_: &Context, remote: &wire::Remote, draft: &mut Draft) -> Result<()> {
     draft.resource["gateway"] = match &remote.gateway_ip {
         Some(address) => json!({ "type": "IP", "ip": address }),

@@ -36,7 +36,9 @@ pub struct SubnetResourceSpec {
     /// The addresses that ports may be given. Removing it leaves the last value in place.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allocation_pools: Vec<SubnetAllocationPool>,
-    /// Its addresses, like `10.0.0.0/24`. Immutable.
+    /// Its addresses, like `10.0.0.0/24`. Required, unless the spec has `useDefaultSubnetPool`.
+    /// Immutable.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub cidr: String,
     /// The name servers that hosts are told to use, in order. The order counts. Removing it
     /// clears the value.
@@ -58,12 +60,19 @@ pub struct SubnetResourceSpec {
     pub ipv6: Option<SubnetResourceSpecIpv6>,
     /// The network that the subnet is on. Names one Network in this namespace. Immutable.
     pub network_ref: String,
+    /// The length of the prefix that it takes from its pool, in place of `cidr`. Defaults to the
+    /// pool's. Immutable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefix_length: Option<i32>,
     /// The owners of the ports that may use it. Empty means all. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub service_types: Vec<String>,
     /// The project that owns the subnet. Names one Project in this namespace. Immutable.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project_ref: Option<String>,
+    /// Whether its addresses come from the cloud's default pool. Immutable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub use_default_subnet_pool: Option<bool>,
     /// Its default gateway. Defaults to the first address. Removing it leaves the last value in
     /// place.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -15,6 +15,7 @@ pub struct Create {
     pub description: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub allocation_pools: Vec<SubnetAllocationPoolRequest>,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub cidr: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dns_nameservers: Vec<String>,
@@ -30,10 +31,14 @@ pub struct Create {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ipv6_ra_mode: Option<types::SubnetIpv6RaMode>,
     pub network_id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefixlen: Option<i32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub service_types: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub use_default_subnetpool: Option<bool>,
     #[serde(skip_serializing_if = "Patch::is_keep")]
     pub gateway_ip: Patch<String>,
 }

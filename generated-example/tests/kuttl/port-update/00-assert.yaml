@@ -18,6 +18,7 @@ assertAll:
 - celExpr: "!has(subject.status.resource.allowedAddressPairs)"
 - celExpr: "!has(subject.status.resource.dnsDomain)"
 - celExpr: "!has(subject.status.resource.dnsName)"
+- celExpr: "!has(subject.status.resource.fixedIPs)"
 - celExpr: "!has(subject.status.resource.securityGroups)"
 - celExpr: "!has(subject.status.resource.tags)"
 ---

@@ -7,12 +7,17 @@ resourceRefs:
   name: port-update
   ref: subject
 - apiVersion: openstack.k-orc.cloud/v1alpha1
+  kind: Subnet
+  name: port-update-subnet
+  ref: subnet
+- apiVersion: openstack.k-orc.cloud/v1alpha1
   kind: Network
   name: port-update-network
   ref: network
 assertAll:
 - celExpr: subject.status.id != ''
 - celExpr: subject.status.conditions.all(c, c.observedGeneration == subject.metadata.generation)
+- celExpr: subject.status.resource.fixedIPs[0].subnetID == subnet.status.id
 - celExpr: subject.status.resource.networkID == network.status.id
 - celExpr: size(subject.status.resource.tags) == 2 && ["blue","green"].all(item, item in subject.status.resource.tags)
 ---
@@ -37,4 +42,6 @@ status:
       mac: fa:16:3e:23:fd:d8
     vnicType: macvtap
     dnsName: first
+    fixedIPs:
+    - ip: 192.168.200.50
     trustedVIF: true

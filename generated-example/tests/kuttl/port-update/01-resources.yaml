@@ -15,6 +15,9 @@ spec:
       mac: fa:16:3e:23:fd:d8
     vnicType: macvtap
     dnsName: first
+    addresses:
+    - ip: 192.168.200.50
+      subnetRef: port-update-subnet
     tags:
     - blue
     - green

@@ -20,7 +20,6 @@ commands:
       'import must be specified when policy is unmanaged' \
       'managedOptions may only be provided when policy is managed'
     rejected '{"resource":{"networkRef":null}}' 'spec.resource.networkRef: Required value'
-    rejected '{"resource":{"addresses":[{"ip":"192.168.200.50","subnetRef":"port-validation-subnet"}]}}' 'addresses is immutable'
     rejected '{"resource":{"networkRef":"other"}}' 'networkRef is immutable'
     rejected '{"resource":{"projectRef":"other"}}' 'projectRef is immutable'
     rejected '{"resource":{"valueSpecs":[{"key":"device_owner","value":"example"}]}}' 'valueSpecs is immutable'
