@@ -1,6 +1,5 @@
-// These fields may be renamed: cidr
 use orc_runtime::diff::Patch;
-use orc_runtime::{Change, Context, Draft, Result, json};
+use orc_runtime::{Change, Context, Draft, Json, Result, json};
 
 use super::dependencies::ROUTER_INTERFACE_KIND;
 use super::{types, wire};
@@ -33,10 +32,13 @@ pub async fn sync_router(cx: &Context, spec: &types::SubnetResourceSpec, _: &wir
     Ok(Change::None)
 }
 
-/// Neutron shows the length only as a part of the CIDR.
+/// Neutron shows the length only as a part of the CIDR. That is read as it comes, since orc.toml may reshape the field.
 pub async fn sync_prefix_length(cx: &Context, spec: &types::SubnetResourceSpec, remote: &wire::Remote) -> Result<Change> {
-    let actual = remote.cidr.as_deref().and_then(|cidr| cidr.split_once('/')?.1.parse::<u8>().ok());
-    if let Some((wanted, actual)) = spec.prefix_length.zip(actual) {
+    let Some(wanted) = spec.prefix_length else {
+        return Ok(Change::None);
+    };
+    let reply: Json = cx.api().get(&remote.id).await?;
+    if let Some(actual) = reply["cidr"].as_str().and_then(|cidr| cidr.split_once('/')?.1.parse::<u8>().ok()) {
         cx.field("prefixLength").expect(&wanted, &actual);
     }
     Ok(Change::None)

@@ -1,5 +1,6 @@
 //! The settings of one field.
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
 
@@ -51,6 +52,8 @@ settings! {
     /// The values that it may take. Empty for any.
     #[serde(rename = "enum")]
     values: Vec<Value>,
+    /// Values of `enum` that it takes only if the spec has another field, each with that field.
+    enum_needs: IndexMap<String, String>,
     /// Its least value.
     minimum: Number,
     /// Its greatest value.

@@ -64,3 +64,21 @@ fn a_dependency_goes_on_naming_the_crates_own_kind() {
     );
     assert!(sandbox.read("c/src/kinds/bgp_peer/actuator.rs").contains("baremetal"));
 }
+
+#[test]
+fn a_router_interface_gains_the_type_port_only_with_the_dependency() {
+    let types = |settings| generated(settings).read("c/src/kinds/router_interface/types.rs");
+    assert!(!types("[kinds.RouterInterface]\n").contains("    Port,"));
+    assert!(
+        types("[kinds.RouterInterface]\noptional-dependencies = ['Port']\n").contains("    Port,")
+    );
+}
+
+#[test]
+fn settings_for_fields_that_newer_builtin_code_is_near_still_work() {
+    let subnet = generated("[kinds.Subnet.fields]\ncidr.required = false\n");
+    assert!(subnet.read("c/src/kinds/subnet/types.rs").contains("pub cidr: Option<String>"));
+    let listener = generated("[kinds.Listener.fields]\nsni_container_refs.drop = true\n");
+    assert!(!listener.exists("c/src/kinds/listener/builtin.rs"));
+    assert!(!listener.read("c/config/crd/listeners.yaml").contains("tlsSecretRef"));
+}

@@ -7,7 +7,7 @@ use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Type;
 use crate::stages::config::{FieldSettings, FilterMode};
-use crate::stages::model::kind::shape::Name;
+use crate::stages::model::kind::shape::{Name, Shape};
 use crate::stages::model::kind::{Input, Route, Source};
 use crate::stages::model::resource::corrections;
 
@@ -62,6 +62,14 @@ impl Checker<'_> {
                 true,
                 field.values.as_ref().is_none_or(fits_enum),
                 "the values do not have its type",
+            ),
+            (
+                "enum-needs",
+                field.enum_needs.is_some(),
+                top.is_some_and(
+                    |it| matches!(&it.shape, Shape::Enum(it) if !it.variants.is_empty()),
+                ),
+                "it is no top-level `enum`, or no value is left",
             ),
             ("required", field.required == Some(true), input.is_some(), in_spec),
             ("default", field.default.is_some(), input.is_some(), in_spec),

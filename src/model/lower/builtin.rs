@@ -6,6 +6,8 @@ use super::names::Names;
 use crate::naming;
 use crate::problem::{Place, Problem};
 use crate::rust_source::RustSource;
+use crate::stages::catalog::Entry;
+use crate::stages::config::OnChange;
 use crate::stages::model::kind::{Builtin, Input};
 use crate::stages::model::resource::Subject;
 use crate::stages::model::{Report, check};
@@ -56,6 +58,17 @@ pub fn decide(subject: &Subject<'_>, inputs: &[Input], report: &mut Report) -> B
             builtin
         }
     }
+}
+
+/// Whether `input` is carried out by nothing but the catalog's code, and that has been left out.
+pub fn is_orphan(subject: &Subject<'_>, builtin: &Builtin, input: &Input) -> bool {
+    let is_listed = |entry: &Entry| {
+        entry.builtin().is_some() && entry.settings.fields.contains_key(&input.wire)
+    };
+    builtin.source.is_empty()
+        && subject.entry.as_deref().is_some_and(is_listed)
+        && subject.resource.spec_only.contains_key(&input.wire)
+        && subject.field(&input.wire).on_change == Some(OnChange::Code)
 }
 
 /// `source`, with the new name of a top-level field that is usually called after its wire name.

@@ -67,6 +67,8 @@ pub(super) fn lower(
     let mut names = Names::new(subject.kind());
     let mut inputs = spec::decide(subject, &bindings, &mut names);
     Namesakes { subject, report }.inputs(&mut inputs, "");
+    let builtin = builtin::decide(subject, &inputs, report);
+    inputs.retain(|input| !builtin::is_orphan(subject, &builtin, input));
     limits::reduce(subject, &mut inputs, report);
     let (choices, of_the_variant) = choices::decide(subject, &mut inputs, report);
     collection::resend(subject, &inputs, &mut collection);
@@ -94,7 +96,6 @@ pub(super) fn lower(
         .filter(|wire| inputs.iter().any(|i| i.wire == **wire));
     let id = subject.resource.response.get(&collection.id_field);
     let uuid_ids = id.is_some_and(|id| id.limits.format.as_deref() == Some("uuid"));
-    let builtin = builtin::decide(subject, &inputs, report);
     let mut kind = Kind {
         target: directory.target(subject.identity, true),
         versions: Default::default(),

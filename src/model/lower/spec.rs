@@ -44,7 +44,22 @@ pub fn decide(subject: &Subject<'_>, bindings: &Bindings, names: &mut Names) -> 
         own || input.is_sent() || input.update.is_some()
     });
     inputs.sort_by_key(|input| (input.wire != subject.name_field(), input.wire != "description"));
+    drop_idle_choices(subject, &mut inputs);
     inputs
+}
+
+/// Takes out of each enum the values that are of no use without a field which the spec lacks.
+fn drop_idle_choices(subject: &Subject<'_>, inputs: &mut [Input]) {
+    let wires = Vec::from_iter(inputs.iter().map(|input| input.wire.clone()));
+    for input in inputs {
+        if let (Shape::Enum(choice), Some(needs)) =
+            (&mut input.shape, &subject.field(&input.wire).enum_needs)
+        {
+            choice
+                .variants
+                .retain(|(value, _)| needs.get(value).is_none_or(|it| wires.contains(it)));
+        }
+    }
 }
 
 /// The fields of requests that the spec does not have.
