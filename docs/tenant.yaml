@@ -83,7 +83,7 @@ spec:
   cloudCredentialsRef: { secretName: openstack-clouds, cloudName: openstack-admin }
   resource:
     projectRef: acme
-    network: 3
+    networks: 3
 ---
 apiVersion: openstack.k-orc.cloud/v1alpha1
 kind: VolumeQuota
