@@ -93,6 +93,8 @@ fn with_quirks(kind: real::Kind) -> real::Kind {
         Some((input.wire.clone(), entry.settings.fields.get(&input.wire)?.action.clone()?))
     };
     let actions = by_code.filter_map(action).collect();
+    let unsure = crate::stages::model::lower::secrecy::untested_keys(&entry.settings.fields);
+    let kind = real::Kind { secrecy: real::Secrecy { unsure, ..kind.secrecy }, ..kind };
     let padded = crate::stages::model::lower::updates::padded(&entry.settings.fields);
     let target = |name: &str| {
         let plural = crate::naming::plural(&name.to_lowercase());

@@ -73,7 +73,12 @@ impl Checker<'_> {
             ),
             ("required", field.required == Some(true), input.is_some(), in_spec),
             ("default", field.default.is_some(), input.is_some(), in_spec),
-            ("test-values", field.test_values.is_some(), input.is_some(), in_spec),
+            (
+                "test-values",
+                field.test_values.is_some(),
+                input.is_some() || field.output_key.is_some(),
+                in_spec,
+            ),
             (
                 "immutable",
                 field.immutable == Some(true),

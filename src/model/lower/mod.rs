@@ -16,7 +16,7 @@ mod proof;
 mod references;
 mod renamed;
 mod rules;
-mod secrecy;
+pub mod secrecy;
 pub(super) mod slots;
 pub mod sourced;
 mod spec;

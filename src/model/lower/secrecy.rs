@@ -1,7 +1,10 @@
 //! Decides how the secrets of a document's kind are kept, hidden and compared.
 
+use indexmap::IndexMap;
+
 use crate::secret_names::names_a_secret;
 use crate::stages::api::{Schema, Type};
+use crate::stages::config::FieldSettings;
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Output, Route, Secrecy, Source, WHOLE};
 use crate::stages::model::resource::{Subject, corrections};
@@ -15,6 +18,7 @@ pub fn decide(subject: &Subject<'_>, inputs: &[Input], outputs: &[Output]) -> Se
         let paths = unshown(subject, input);
         secrecy.unshown.extend((!paths.is_empty()).then(|| (input.wire.clone(), paths)));
     }
+    secrecy.unsure = untested_keys(&subject.settings.fields);
     if !subject.is_inferred() {
         return secrecy;
     }
@@ -137,4 +141,10 @@ fn in_json(subject: &Subject<'_>, inputs: &[Input], prefix: &str, constants: &mu
         }
         in_json(subject, input.shape.fields(), &format!("{path}."), constants);
     }
+}
+
+/// The keys of the output Secret that `test-values = []` keeps tests from expecting.
+pub fn untested_keys(fields: &IndexMap<String, FieldSettings>) -> Vec<String> {
+    let untested = fields.values().filter(|it| it.test_values.as_ref().is_some_and(Vec::is_empty));
+    untested.filter_map(|field| field.output_key.clone()).collect()
 }
