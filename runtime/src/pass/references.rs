@@ -59,22 +59,18 @@ pub(super) async fn resolve(
     let dependencies = pass.controller.dependencies.iter();
     for dependency in dependencies.filter(|it| it.gives.is_none()) {
         // To undo what the spec has stopped naming, a step may need its ID.
-        for name in dependency
-            .names(&former)
-            .into_iter()
-            .filter(|_| dependency.mutable)
-        {
+        let names = dependency.names(&desired.json);
+        let is_dropped = |name: &&str| dependency.mutable && !names.contains(name);
+        for name in dependency.names(&former).into_iter().filter(is_dropped) {
             let reference = Reference::new(pass.key, dependency, name);
             if reference.source == Source::Id {
                 // Its object may be changing too, or being deleted.
                 let known = pass.engine.known_id(&reference.target).map(Referent::Text);
                 let id = known.map_or_else(|| pass.engine.peek(&reference), Ok);
-                if !dependency.names(&desired.json).contains(&name) {
-                    resolved.insert(References::slot(dependency, name), id);
-                }
+                resolved.insert(References::slot(dependency, name), id);
             }
         }
-        for name in dependency.names(&desired.json) {
+        for name in names {
             let reference = reference(pass, dependency, name);
             let slot = References::slot(dependency, name);
             if let Some(id) = cx.resource_id()

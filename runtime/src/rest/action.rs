@@ -39,7 +39,6 @@ pub struct Action {
 #[must_use]
 pub struct ActionCall {
     operation: Operation,
-    body: Option<&'static str>,
     /// The one value that it is for, and what a reply then shows.
     only_for: Option<(&'static str, &'static str)>,
 }
@@ -147,7 +146,6 @@ impl ActionCall {
     pub const fn new(operation: Operation) -> Self {
         Self {
             operation,
-            body: None,
             only_for: None,
         }
     }
@@ -155,7 +153,7 @@ impl ActionCall {
     /// Its body, as JSON. The text `"{value}"` stands for the field's value, and `"{.other}"` for
     /// another field of `spec.resource`. A key whose field the spec lacks is left out.
     pub const fn body(mut self, json: &'static str) -> Self {
-        self.body = Some(json);
+        self.operation = self.operation.body(json);
         self
     }
 
@@ -177,7 +175,7 @@ impl Api<'_> {
     ) -> Result<(), CloudError> {
         let path = fill(&call.operation.path.to_string(), self.parents, Some(id))?;
         let mut request = call.operation.bare(path);
-        if let Some(body) = call.body {
+        if let Some(body) = call.operation.body {
             let body = serde_json::from_str(body)
                 .map_err(|error| CloudError::not_sent(format!("invalid action: {error}")))?;
             request = request.body(filled(body, value, spec).unwrap_or_default());
