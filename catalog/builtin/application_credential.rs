@@ -1,4 +1,4 @@
-// These fields may be renamed: project_id, secret
+// It uses these fields only in a reply, if at all: project_id, secret
 use std::time::Duration;
 
 use orc_runtime::{CloudError, Context, Error, Json, Logins, Method, Request, Result, json};

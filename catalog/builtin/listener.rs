@@ -1,4 +1,4 @@
-// These fields may be renamed: loadbalancer_id, protocol_port
+// These fields may be renamed, required or optional: loadbalancer_id, protocol_port
 // The kind also works without this file.
 
 // Keeps the certificates of TLS Secrets in Barbican, where Octavia reads them.
@@ -44,7 +44,8 @@ pub async fn prepare(cx: &Context, spec: &types::ListenerResourceSpec, request: 
     }
     read(cx, spec.tls_secret_ref.as_slice()).await?;
     read(cx, &spec.sni_secret_refs).await?;
-    let shelf = Shelf::open(cx, prefix(&request.loadbalancer_id, request.protocol_port)).await?;
+    let (balancer, port) = (json!(request.loadbalancer_id), json!(request.protocol_port));
+    let shelf = Shelf::open(cx, prefix(balancer.as_str().unwrap_or_default(), port)).await?;
     // A create has failed, and the load balancer has since been made again.
     if cx.notes().get(CERTIFICATE_PREFIX).is_some_and(|earlier| earlier != shelf.prefix) && !cx.is_preview() {
         delete_belongings(cx).await?;

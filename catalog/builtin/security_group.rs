@@ -1,7 +1,9 @@
-// These fields may be renamed: security_group_rules.id, security_group_rules.remote_ip_prefix, security_group_rules.remote_group_id
+// These fields may be renamed, required or optional: security_group_rules.remote_ip_prefix
+// It uses these fields only in a reply, if at all: security_group_rules.id
 use std::collections::HashSet;
 
 use orc_runtime::{Context, Draft, Json, Method, Request, Result, diff, json};
+use serde::{Deserialize, Serialize};
 
 use super::{types, wire};
 
@@ -44,7 +46,7 @@ pub fn before_sync_rules(rules: &mut Vec<wire::SecurityGroupRuleRequest>) {
     }
     // Neutron refuses a second rule with the same meaning.
     let mut seen = HashSet::new();
-    rules.retain(|rule| seen.insert((meaning(rule), rule.remote_group_id.clone())));
+    rules.retain(|rule| seen.insert((meaning(rule), group(rule))));
 }
 
 /// A rule that is there in another spelling is the one that is wanted.
@@ -52,9 +54,11 @@ pub fn align_sync_rules(rules: &mut [wire::SecurityGroupRuleRequest], remote: &w
     let found: Vec<_> = remote.security_group_rules.iter().map(|rule| (meaning(rule), rule)).collect();
     for rule in rules {
         let wanted = meaning(rule);
-        if let Some((_, same)) = found.iter().find(|(meaning, it)| *meaning == wanted && it.remote_group_id == rule.remote_group_id) {
+        if let Some((_, same)) = found.iter().find(|(meaning, it)| *meaning == wanted && group(it) == group(rule)) {
             rule.protocol.clone_from(&same.protocol);
-            rule.remote_ip_prefix.clone_from(&same.remote_ip_prefix);
+            if let Ok(prefix) = Deserialize::deserialize(json!(same.remote_ip_prefix)) {
+                rule.remote_ip_prefix = prefix;
+            }
         }
     }
 }
@@ -137,8 +141,12 @@ fn is_like(wanted: &Json, found: &Json) -> bool {
     diff::value(&wanted, found).is_keep()
 }
 
+fn group(rule: &impl Serialize) -> Json {
+    json!(rule)["remote_group_id"].take()
+}
+
 /// What Neutron tells two rules apart by.
-fn meaning(rule: &impl serde::Serialize) -> Json {
+fn meaning(rule: &impl Serialize) -> Json {
     let rule = json!(rule);
     let number = PROTOCOLS.iter().find(|(name, _)| rule["protocol"] == *name).map(|(_, number)| json!(number.to_string()));
     let prefix = rule["remote_ip_prefix"].as_str().filter(|prefix| !matches!(*prefix, "0.0.0.0/0" | "::/0"));

@@ -1,4 +1,5 @@
-// These fields may be renamed: flavorRef, interfaces.port_id
+// These fields may be renamed, required or optional: flavorRef
+// It uses these fields only in a reply, if at all: flavor, imageRef, interfaces.port_id, server_groups
 use orc_runtime::diff::Patch;
 use orc_runtime::{
     Action, Change, Context, Draft, Error, ItemCall, Items, Json, Method, Request, Result, Search, Service, json,
@@ -36,8 +37,8 @@ struct Ports {
 struct Port {
     id: String,
     network_id: String,
-    #[serde(default)]
-    security_groups: Vec<String>,
+    #[serde(default, rename = "security_groups")]
+    groups: Vec<String>,
 }
 
 pub fn before_create(cx: &Context, spec: &types::ServerResourceSpec, request: &mut wire::Create) -> Result<()> {
@@ -47,10 +48,6 @@ pub fn before_create(cx: &Context, spec: &types::ServerResourceSpec, request: &m
         networks.push(without_blanks(json!({ "uuid": id, "fixed_ip": network.fixed_ip })));
     }
     request.networks = Patch::Set(if networks.is_empty() { json!("none") } else { json!(networks) });
-    if !spec.security_group_refs.is_empty() {
-        let groups = cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?;
-        request.security_groups = Patch::Set(groups.iter().map(|id| json!({ "name": id })).collect());
-    }
     let devices = block_devices(cx, spec, request)?;
     if !devices.is_empty() {
         request.block_device_mapping_v2 = Patch::Set(devices.into_iter().map(without_blanks).collect());
@@ -66,7 +63,18 @@ pub fn before_create(cx: &Context, spec: &types::ServerResourceSpec, request: &m
 
 /// The reply has little but the ID. Nothing is compared with it while the server is being built.
 pub async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote> {
-    let created: wire::Remote = cx.api().create(request).await?;
+    let mut body = json!(request);
+    if let Some((spec, fields)) = cx.spec::<types::ServerResourceSpec>().zip(body.as_object_mut()) {
+        let groups = cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?;
+        if !groups.is_empty() {
+            fields.insert("security_groups".to_owned(), groups.iter().map(|id| json!({ "name": id })).collect());
+        }
+        // The volume has the image.
+        if spec.root_volume.is_some() {
+            fields.remove("imageRef");
+        }
+    }
+    let created: wire::Remote = cx.api().create(&body).await?;
     Ok(wire::Remote { status: Some("BUILD".to_owned()), ..created })
 }
 
@@ -111,7 +119,7 @@ pub async fn sync_security_groups(cx: &Context, spec: &types::ServerResourceSpec
     }
     let (groups, mut change) = (cx.ids(&SECURITY_GROUP, &spec.security_group_refs)?, Change::None);
     for port in own_ports(cx, spec, remote).await? {
-        if let Patch::Set(groups) = field.or_keep(Some(&groups), &port.security_groups) {
+        if let Patch::Set(groups) = field.or_keep(Some(&groups), &port.groups) {
             let request = Request::new(Method::PUT, format!("ports/{}", port.id));
             cx.call(&NEUTRON, request.body(json!({ "port": { "security_groups": groups } }))).await?;
             change = Change::Sent;
@@ -121,8 +129,9 @@ pub async fn sync_security_groups(cx: &Context, spec: &types::ServerResourceSpec
 }
 
 /// Nova shows a server's flavor by name, or before 2.47 by ID.
+#[allow(dead_code, reason = "orc.toml may switch the resize off")]
 pub async fn act_flavor_ref(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote, resize: &Action) -> Result<Change> {
-    let (field, id) = (cx.field("flavorRef"), cx.id(&FLAVOR, &spec.flavor_ref));
+    let (field, id) = (cx.field("flavorRef"), cx.id(&FLAVOR, json!(spec.flavor_ref).as_str().unwrap_or_default()));
     let Some(flavor) = &remote.flavor else {
         return Ok(Change::None);
     };
@@ -193,7 +202,7 @@ async fn own_ports(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire
     }
 }
 
-fn block_devices(cx: &Context, spec: &types::ServerResourceSpec, request: &mut wire::Create) -> Result<Vec<Json>> {
+fn block_devices(cx: &Context, spec: &types::ServerResourceSpec, request: &wire::Create) -> Result<Vec<Json>> {
     let new_volume = |boot_index: i8, image: Option<String>, size, volume_type: Option<String>, tag: Option<&String>| {
         json!({
             "boot_index": boot_index,
@@ -213,7 +222,8 @@ fn block_devices(cx: &Context, spec: &types::ServerResourceSpec, request: &mut w
     }
     if let Some(root) = &spec.root_volume {
         let volume_type = cx.optional_id(&ROOT_VOLUME_VOLUME_TYPE, root.volume_type_ref.as_deref())?;
-        devices.push(new_volume(0, request.image_ref.take(), root.size, volume_type, None));
+        let image = json!(request)["imageRef"].as_str().map(str::to_owned);
+        devices.push(new_volume(0, image, root.size, volume_type, None));
     }
     for device in &spec.block_devices {
         let image = cx.optional_id(&BLOCK_DEVICES_IMAGE, device.image_ref.as_deref())?;

@@ -1,6 +1,7 @@
 //! What can be generated: the built-in OpenStack APIs, as distilled facts and our corrections to
 //! them, or else the resources of a user's own document.
 
+mod code;
 mod described;
 mod facts;
 mod further;
@@ -19,6 +20,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use code::Code;
 pub use habits::Habits;
 pub use inferred::Assumption;
 pub use provider::{Conventions, Endpoint, Login, Provider};
@@ -311,6 +313,11 @@ impl Entry {
     pub fn builtin(&self) -> Option<&'static str> {
         let file = BUILTIN.get_file(format!("{}.rs", naming::snake(&self.kind)));
         file.filter(|_| self.assumptions.is_none())?.contents_utf8()
+    }
+
+    /// That Rust, with what it says of the settings that it can bear.
+    pub fn code(&self) -> Option<Code> {
+        self.builtin().map(Code::new)
     }
 
     /// Whether `spelling` is this kind's name, in any case and with any separators.

@@ -1,3 +1,4 @@
+mod reshaped;
 mod sources;
 mod waivers;
 

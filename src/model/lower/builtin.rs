@@ -13,41 +13,36 @@ use crate::stages::model::resource::Subject;
 use crate::stages::model::{Report, check};
 use crate::text;
 
-/// The first line of code that is left out, rather than refuse a setting which would break it.
-const OPTIONAL: &str = "// The kind also works without this file.";
-
-/// The start of a first line that lists the fields whose `rename` the code can bear, though it has
-/// members of their names: those are the wire's, or they follow the rename.
-const RENAMABLE: &str = "// These fields may be renamed: ";
-
 /// The catalog's code for the subject, under the name that the kind has in this crate.
-pub fn decide(subject: &Subject<'_>, inputs: &[Input], report: &mut Report) -> Builtin {
-    let Some((entry, source)) =
-        subject.entry.as_deref().and_then(|entry| Some((entry, entry.builtin()?)))
+pub fn decide(
+    subject: &Subject<'_>,
+    usual: Option<&[Input]>,
+    inputs: &[Input],
+    report: &mut Report,
+) -> Builtin {
+    let Some((entry, code)) =
+        subject.entry.as_deref().and_then(|entry| Some((entry, entry.code()?)))
     else {
         return Builtin::default();
     };
-    let source = text::normalize(source);
-    let listed = source.strip_prefix(RENAMABLE).and_then(|rest| rest.split_once('\n'));
-    let (renamable, source) = listed.unwrap_or(("", &source));
-    let renamable: Vec<_> = renamable.split(", ").collect();
     let renamed = inputs.iter().filter(|input| {
-        renamable.contains(&&*input.wire)
+        code.flexible.contains(&&*input.wire)
             && subject.user.fields.get(&input.wire).is_some_and(|it| it.rename.is_some())
     });
-    let source = renamed.fold(source.to_owned(), following);
-    let code = RustSource::new(&source);
+    let source = renamed.fold(text::normalize(code.source).to_string(), following);
+    let parsed = RustSource::new(&source);
     let builtin = Builtin {
-        source: code.renamed(&["types", "wire"], &entry.kind, subject.kind()),
-        items: code.public_items(),
+        source: parsed.renamed(&["types", "wire"], &entry.kind, subject.kind()),
+        items: parsed.public_items(),
     };
-    let conflicts = check::builtin::conflicts(subject, &builtin, &renamable);
+    let conflicts =
+        check::builtin::conflicts(subject, &code, &builtin, [usual.unwrap_or(inputs), inputs]);
     // A field that keeps its earlier name has stored objects, which must be treated as before.
     let keeps_name = |conflict: &Problem| {
         let is_at = |path: &String| matches!(&conflict.place, Place::Setting(keys) if keys.last() == Some(path));
         subject.user.fields.iter().any(|(path, field)| field.renamed_from.is_some() && is_at(path))
     };
-    let is_optional = source.starts_with(OPTIONAL) && !conflicts.iter().any(keeps_name);
+    let is_optional = code.is_optional() && !conflicts.iter().any(keeps_name);
     match conflicts.first().filter(|_| is_optional) {
         Some(conflict) => {
             report.note(subject.kind(), format!("{}, so that file is left out", conflict.message));

@@ -39,7 +39,7 @@ use super::{Report, check};
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::api::Type;
-use crate::stages::config::{Column, Shown};
+use crate::stages::config::{Column, KindSettings, Shown};
 
 const READY_PERIOD: Duration = Duration::from_secs(15);
 const DELETE_PERIOD: Duration = Duration::from_secs(1);
@@ -67,7 +67,8 @@ pub(super) fn lower(
     let mut names = Names::new(subject.kind());
     let mut inputs = spec::decide(subject, &bindings, &mut names);
     Namesakes { subject, report }.inputs(&mut inputs, "");
-    let builtin = builtin::decide(subject, &inputs, report);
+    let usual = usual_inputs(subject, directory);
+    let builtin = builtin::decide(subject, usual.as_deref(), &inputs, report);
     inputs.retain(|input| !builtin::is_orphan(subject, &builtin, input));
     limits::reduce(subject, &mut inputs, report);
     let (choices, of_the_variant) = choices::decide(subject, &mut inputs, report);
@@ -131,7 +132,7 @@ pub(super) fn lower(
         sourced: Vec::new(),
         one_of: one_of.cloned().collect(),
         adoption_key: filters::adoption_key(subject, &inputs),
-        rules: rules::decide(subject, directory, &inputs, report),
+        rules: rules::decide(subject, usual.as_deref(), &inputs, report),
         states: states(subject, &outputs),
         ready_period: settings.polling.ready.map_or(READY_PERIOD, |period| period.0),
         delete_period: settings.polling.delete.map_or(DELETE_PERIOD, |period| period.0),
@@ -167,6 +168,19 @@ pub(super) fn lower(
     operations::mention_limits(subject, &kind, report);
     report.problems.extend(check::kind(subject, directory, &kind));
     Lowered { kind, bindings }
+}
+
+/// The spec that the catalog's code and rules were written for, if the user has settings for fields.
+fn usual_inputs(subject: &Subject<'_>, directory: &Directory<'_>) -> Option<Vec<Input>> {
+    let has_code = subject.entry.as_deref().is_some_and(|entry| entry.builtin().is_some());
+    let has_rules = subject.settings.rules.len() > subject.user.rules.len();
+    if subject.user.fields.is_empty() || !(has_code || has_rules) {
+        return None;
+    }
+    let untouched = KindSettings { fields: Default::default(), ..subject.user.clone() };
+    let usual = Subject::new(directory.catalog, subject.identity, &untouched).ok()?;
+    let bindings = references::bind(&usual, directory, &mut Report::default());
+    Some(spec::decide(&usual, &bindings, &mut Names::new(usual.kind())))
 }
 
 /// A name of the user's own must not hide which resource it stands for.

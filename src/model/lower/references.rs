@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::slots::{self, Slot};
 use crate::field_path::FieldPath;
 use crate::problem::{Problem, quoted};
-use crate::stages::config::{DependencySpec, KindSettings};
+use crate::stages::config::{DependencySpec, FieldSettings, KindSettings};
 use crate::stages::model::Report;
 use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::lookup::identity::Identity;
@@ -111,9 +111,13 @@ impl Binder<'_> {
             (Role::Import, &settings.import_dependencies),
         ] {
             for spec in specs {
-                let dropped = |path: &String| self.subject.is_dropped(FieldPath::new(path).first());
+                let is_unbound = |(path, field): (&String, &FieldSettings)| {
+                    self.subject.is_dropped(FieldPath::new(path).first())
+                        || (spec.field.as_ref() == Some(path)
+                            && (field.drop == Some(true) || field.refers_to.as_deref() == Some("")))
+                };
                 let yields =
-                    asker == Asker::Catalog && self.subject.user.fields.keys().any(dropped);
+                    asker == Asker::Catalog && self.subject.user.fields.iter().any(is_unbound);
                 match self.bind_one(spec, role, asker) {
                     // The user may drop a field that the catalog would bind.
                     Err(problem) if !yields => {

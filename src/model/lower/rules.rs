@@ -4,39 +4,36 @@ use std::collections::BTreeMap;
 
 use regex_lite::{Captures, Regex};
 
-use super::names::Names;
-use super::{references, spec};
 use crate::naming;
 use crate::problem::Problem;
-use crate::stages::config::{KindSettings, Rule};
+use crate::stages::config::Rule;
 use crate::stages::model::Report;
 use crate::stages::model::kind::Input;
-use crate::stages::model::lookup::directory::Directory;
 use crate::stages::model::resource::Subject;
 
-/// The kind's rules, with the user's names for fields in the catalog's.
+/// The kind's rules, with the user's names for fields in the catalog's, which were written for `usual`.
 pub(super) fn decide(
     subject: &Subject<'_>,
-    directory: &Directory<'_>,
+    usual: Option<&[Input]>,
     inputs: &[Input],
     report: &mut Report,
 ) -> Vec<Rule> {
-    let mut rules = subject.settings.rules.clone();
-    let inherited = rules.len() - subject.user.rules.len();
-    let untouched = KindSettings { fields: Default::default(), ..subject.user.clone() };
-    if inherited > 0
-        && !subject.user.fields.is_empty()
-        && let Ok(usual) = Subject::new(directory.catalog, subject.identity, &untouched)
-    {
-        let bindings = references::bind(&usual, directory, &mut Report::default());
-        let before = spec::decide(&usual, &bindings, &mut Names::new(usual.kind()));
-        for rule in &mut rules[..inherited] {
-            let mut fitter =
-                Fitter { subject, rule, renamed: BTreeMap::new(), problems: &mut report.problems };
-            fitter.compare(&before, inputs, "");
-            *rule = fitter.fitted();
+    let (all, own) = (&subject.settings.rules, &subject.user.rules);
+    let Some(usual) = usual else { return all.clone() };
+    let mut rules = Vec::new();
+    for rule in &all[..all.len() - own.len()] {
+        let problems = &mut report.problems;
+        let mut fitter = Fitter { subject, rule, renamed: BTreeMap::new(), gone: None, problems };
+        fitter.compare(usual, inputs, "");
+        match fitter.gone {
+            None => rules.push(fitter.fitted()),
+            Some(path) => {
+                let text = format!("the rule \"{}\" is left out with `{path}`", rule.message);
+                report.note(subject.kind(), text);
+            }
         }
     }
+    rules.extend_from_slice(own);
     rules
 }
 
@@ -45,6 +42,8 @@ struct Fitter<'a> {
     rule: &'a Rule,
     /// The new name of each field that the rule names, by its old one.
     renamed: BTreeMap<&'a str, &'a str>,
+    /// A field that the rule names, and that the spec no longer has.
+    gone: Option<String>,
     problems: &'a mut Vec<Problem>,
 }
 
@@ -66,9 +65,10 @@ impl<'a> Fitter<'a> {
                 {
                     self.compare(old.shape.fields(), new.shape.fields(), &format!("{path}."));
                 }
+                None if after.iter().all(|new| new.wire != old.wire) => self.gone = Some(path),
                 _ => {
                     let message = format!("the rule \"{}\" relies on `{path}`", self.rule.message);
-                    let help = "it must stay in the spec, with its type and in its group";
+                    let help = "it must keep its type and its group, or leave the spec";
                     self.problems
                         .push(self.subject.problem(&["fields", &path], message).help(help));
                 }

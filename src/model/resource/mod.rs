@@ -19,7 +19,7 @@ use crate::naming;
 use crate::problem::Problem;
 use crate::stages::api::{Fields, Resource, Schema, Type};
 use crate::stages::catalog::{Assumption, Catalog, Entry, Provider, Service};
-use crate::stages::config::{Edition, FieldSettings, KindSettings};
+use crate::stages::config::{Edition, FieldSettings, KindSettings, Part};
 
 /// A kind's corrected resource and merged settings.
 #[derive(Debug)]
@@ -100,12 +100,13 @@ impl<'a> Subject<'a> {
             Some(_) => writable(&resource, &[]).into_keys().collect(),
             None => Vec::new(),
         };
-        settings = user.clone().over(&settings);
+        let own = sparing_replies(user, entry.as_deref(), &resource);
+        settings = own.clone().over(&settings);
         if stands_alone && !settings.operations.is_empty() {
             settings.operations = settings.operations.alone();
         }
         operations::prepare(&mut resource, &settings, user);
-        corrections::apply(&mut resource, user, Reach::One);
+        corrections::apply(&mut resource, &own, Reach::One);
         if !settings.operations.is_empty() {
             let implied = operations::finish(&mut resource, &settings);
             settings = settings.over(&implied);
@@ -245,6 +246,24 @@ fn describes_itself(service: &Service, identity: &Identity, user: &KindSettings)
             && !service.paths().contains(&path.as_str())
     };
     user.is_custom() || (states_all && was_unknown())
+}
+
+/// The user's settings, except that a dropped field stays in replies if the kind's code reads it there.
+fn sparing_replies(
+    user: &KindSettings,
+    entry: Option<&Entry>,
+    resource: &Resource,
+) -> KindSettings {
+    let mut own = user.clone();
+    for path in entry.and_then(Entry::code).into_iter().flat_map(|code| code.only_read) {
+        if let Some(field) = own.fields.get_mut(path).filter(|it| it.drop == Some(true))
+            && corrections::lookup(&resource.response, path).is_some()
+        {
+            (field.drop, field.status) = (None, Some(false));
+            field.remove = Some(vec![Part::Create, Part::Update, Part::Spec, Part::Filter]);
+        }
+    }
+    own
 }
 
 fn limits_only(settings: &KindSettings) -> KindSettings {

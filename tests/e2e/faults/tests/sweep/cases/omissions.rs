@@ -36,7 +36,7 @@ fn a_subnet_from_a_pool_is_made_once_although_the_reply_is_lost() {
         }});
         let theirs = stage.stranger("network").call("POST subnets", theirs).await.ok();
         let theirs = text(&theirs["subnet"]["id"]);
-        spec["prefixLength"] = 27.into();
+        spec["prefixlen"] = 27.into();
         let lost = stage.proxy.add(Rule::new("POST", "/subnets$", Fault::LoseReply).times(1));
         let small = stage.create_resynced("Subnet", "small", spec.clone()).await;
         assert_eq!((lost.hits(), stage.proxy.calls("POST", "/subnets$").len()), (1, 2));
@@ -49,10 +49,10 @@ fn a_subnet_from_a_pool_is_made_once_although_the_reply_is_lost() {
         stage.assert_rests("Subnet", "small").await;
 
         stage.start("Subnet", "taker", json!({"adopt": {"id": theirs}, "resource": spec})).await;
-        stage.kube.says(kind("Subnet"), "taker", "prefixLength should be 27 and is 28").await;
+        stage.kube.says(kind("Subnet"), "taker", "prefixlen should be 27 and is 28").await;
         stage.stranger("network").call(&format!("DELETE subnets/{theirs}"), Value::Null).await.ok();
         spec["cidr"] = "10.70.9.0/27".into();
-        assert!(refusal(stage, "Subnet", spec).await.contains("only one of cidr or prefixLength"));
+        assert!(refusal(stage, "Subnet", spec).await.contains("only one of cidr or prefixlen"));
     });
 }
 
