@@ -88,8 +88,12 @@ pub fn import_error<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Option<Ca
     let mut script = Script::new(kind, "import-error");
     let case = script.name.clone();
     let shared = shareable(kind);
+    // Twins under one parent would name the same object, and so be one association.
+    let is_a_pair = kind.is_nested()
+        && kind.input(&kind.collection.id_field).is_some_and(|id| id.reference().is_some());
     // Under one parent the parent alone is ambiguous enough.
-    if !kind.test.siblings || !kind.has_list() || (shared.is_none() && !kind.is_nested()) {
+    let can_look_alike = shared.is_some() || kind.is_nested();
+    if !kind.test.siblings || !kind.has_list() || is_a_pair || !can_look_alike {
         return None;
     }
     let mut pair = Pair::new(examples, kind, &case, ["one", "two"]);

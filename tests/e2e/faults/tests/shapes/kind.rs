@@ -16,6 +16,8 @@ pub enum Kind {
     Sign,
     /// A singleton with no parent and no delete.
     Banner,
+    /// An association of a shed and a toy.
+    ShedToy,
     /// No read.
     Key,
     /// No list, and its name is its ID.
@@ -31,12 +33,13 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Shed,
         Self::Toy,
         Self::Alarm,
         Self::Sign,
         Self::Banner,
+        Self::ShedToy,
         Self::Key,
         Self::Note,
         Self::Ticket,
@@ -46,7 +49,7 @@ impl Kind {
     ];
 
     pub fn is_in_shed(self) -> bool {
-        matches!(self, Self::Alarm | Self::Sign | Self::Raft)
+        matches!(self, Self::Alarm | Self::Sign | Self::ShedToy | Self::Raft)
     }
 
     pub fn is_singleton(self) -> bool {
@@ -59,6 +62,7 @@ impl Kind {
             Self::Shed | Self::Fence => "name",
             Self::Toy | Self::Boat | Self::Raft => "colour",
             Self::Alarm => "tone",
+            Self::ShedToy => "toy_id",
             Self::Key => "label",
             Self::Sign | Self::Banner | Self::Note | Self::Ticket => "text",
         }

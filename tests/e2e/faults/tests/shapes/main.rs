@@ -2,6 +2,7 @@
 //!
 //! `tests/e2e/apis/shapes/run` makes that crate, and runs these tests.
 
+mod associations;
 mod every_shape;
 mod generated;
 mod jobs;

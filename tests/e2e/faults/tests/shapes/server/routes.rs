@@ -107,6 +107,17 @@ fn in_shed(store: &mut Store, call: &Call, shed: &str, path: &[&str]) -> Answer 
         ("PATCH", ["sign"]) => empty(store.update(Sign, &sign, fields("/sign", &["text"])?)),
         ("DELETE", ["sign"]) => empty(store.delete(Sign, &sign)),
 
+        ("GET", ["toys"]) => ok(json!({"toys": list(store, ShedToy, shed)})),
+        ("POST", ["action"]) if call.body.get("stow").is_some() => {
+            let toy = fields("/stow", &["toy"])?["toy"].take();
+            store.read(Toy, toy.as_str().unwrap_or_default())?;
+            empty(store.create(ShedToy, shed, json!({"toy_id": toy})).map(drop))
+        }
+        ("POST", ["action"]) => {
+            let toy = fields("/fetch", &["toy"])?["toy"].take();
+            empty(store.delete(ShedToy, toy.as_str().unwrap_or_default()))
+        }
+
         ("GET", ["rafts"]) => {
             let before = number(call, "page")?.unwrap_or(1).saturating_sub(1) as usize * PAGE;
             let page = list(store, Raft, shed).into_iter().skip(before).take(PAGE);

@@ -76,6 +76,7 @@ impl Store {
         let id = match kind {
             Kind::Alarm | Kind::Sign | Kind::Banner => singleton_path(kind, shed),
             Kind::Note => given["name"].as_str().expect("a note has a name").to_owned(),
+            Kind::ShedToy => given["toy_id"].as_str().expect("it names a toy").to_owned(),
             Kind::Shed | Kind::Key | Kind::Ticket | Kind::Fence => {
                 fields["id"] = self.serial.into();
                 self.serial.to_string()
@@ -115,6 +116,7 @@ impl Store {
         self.writes.push((kind, Verb::Create, fields.clone()));
         let id = match kind {
             Kind::Note => fields["name"].as_str().map(str::to_owned),
+            Kind::ShedToy => fields["toy_id"].as_str().map(str::to_owned),
             Kind::Sign => Some(singleton_path(kind, shed)),
             _ => None,
         };
