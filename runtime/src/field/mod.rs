@@ -186,6 +186,22 @@ impl Field<'_> {
         Patch::Set(desired)
     }
 
+    /// [`value`](Self::value) for a list to which others add too. Only the items that the object has
+    /// asked for are its own. The others are no difference, and are sent as they were read.
+    pub fn among_others(self, mut desired: Vec<String>, actual: &[String]) -> Patch<Vec<String>> {
+        let fields = &self.cx.fields;
+        let is_ours = |item: &String| desired.contains(item) || fields.may_have_given(item);
+        let (own, others): (Vec<_>, Vec<_>) = actual.iter().cloned().partition(is_ours);
+        if self.is_ours() {
+            fields.note_given(&desired);
+        }
+        if !self.differs(&desired, &own) {
+            return Patch::Keep;
+        }
+        desired.extend(others);
+        Patch::Set(desired)
+    }
+
     /// Takes back a difference that has just been found in it, since other code sees to that.
     pub fn excuse(self) {
         self.cx.fields.excuse(self.path);

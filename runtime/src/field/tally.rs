@@ -29,6 +29,8 @@ pub(super) struct State {
     claims: Vec<&'static str>,
     /// The IDs in the replies to the hook's step, once that has begun.
     made: Option<Vec<String>>,
+    /// What the spec has in lists that others add to.
+    given: Vec<String>,
     updated: Vec<FieldChange>,
     mismatches: Vec<FieldChange>,
 }
@@ -75,6 +77,7 @@ impl Tracker {
         let state = &mut *self.state.lock();
         let mut stated = self.stated.clone();
         if let Some(stated) = &mut stated {
+            stated.add_made(std::mem::take(&mut state.given));
             stated.add_made(state.made.take().unwrap_or_default());
             self.attempts.lock().store_in(stated);
             for key in stated.unconfirmed() {
@@ -263,6 +266,10 @@ impl Tracker {
     /// From here on, whatever a request makes belongs to the object.
     pub fn begin_hook(&self) {
         self.state.lock().made = Some(Vec::new());
+    }
+
+    pub(super) fn note_given(&self, items: &[String]) {
+        self.state.lock().given.extend_from_slice(items);
     }
 
     pub fn note_accepted(&self, request: Write, reply: &Response) {

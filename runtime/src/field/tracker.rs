@@ -186,6 +186,11 @@ impl Tracker {
         self.stated.as_ref().map_or(&[], Stated::made)
     }
 
+    /// Whether the object has put `item` into a list that others add to. With no record, any may be its own.
+    pub(super) fn may_have_given(&self, item: &String) -> bool {
+        (self.stated.as_ref()).is_none_or(|stated| stated.made().contains(item))
+    }
+
     /// `spec.resource`, without the fields that are being ignored.
     pub fn heeded(&self) -> Value {
         let is_heeded = |(key, _): &(&String, &Value)| {

@@ -90,6 +90,12 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
         field.extend(if is_map { quote!(.whole()) } else { quote!(.ordered()) });
     }
     if kind.padded.contains(&input.wire) {
+        let is_of_texts = matches!(input.shape.leaf(), Shape::String(_)) && input.form.is_none();
+        let is_shown_so = input.echo.as_ref().and_then(|it| kind.output(&it.to_string()));
+        let is_shown_so = is_shown_so.is_some_and(|it| it.shape.describe() == "list of string");
+        if is_of_texts && is_shown_so && update.on_remove == OnRemove::Empty {
+            return Some(quote!(#field.among_others(#desired, #actual)));
+        }
         field.extend(quote!(.server_adds()));
     }
     if kind.is_reset_by_null(input) {

@@ -1,5 +1,6 @@
 //! Listeners whose certificates come from TLS Secrets, by way of Barbican.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -281,5 +282,40 @@ fn a_listener_is_planned_restored_and_moved_between_a_secret_and_a_container() {
         let back = json!({"tlsSecretRef": "tls", "defaultTLSContainerURLFrom": null});
         stage.kube.edit(kind("Listener"), "web", back).await;
         site.presents(&[&first]).await;
+    });
+}
+
+#[test]
+fn an_acl_keeps_octavias_user_and_removes_only_its_own() {
+    case(async |stage| {
+        Pair::of("ca.example").put(stage, "ca").await;
+        Pair::of("web.example").put(stage, "tls").await;
+        let payload = json!({"payloadRef": "ca", "payloadKey": "tls.crt"});
+        stage.create("KeyManagerSecret", "ca", payload).await;
+        let ca = json!({"kind": "KeyManagerSecret", "name": "ca"});
+        let spec = json!({"tlsSecretRef": "tls", "clientAuthentication": "MANDATORY", "clientCAContainerURLFrom": ca});
+        Site::start(stage, spec).await;
+        stage.kube.settled(kind("Listener"), "web").await;
+        let mut ids = Vec::new();
+        for name in ["a", "b"] {
+            let user = json!({"name": format!("{}-{name}", stage.unique())});
+            ids.push(stage.create("User", name, user).await.id());
+        }
+
+        // The status has what Barbican answered to the read after the update.
+        let readers = |acl: orc_faults::Object| {
+            let users = acl["status"]["resource"]["userIDs"].as_array().cloned();
+            BTreeSet::from_iter(users.iter().flatten().map(|id| text(id).to_owned()))
+        };
+        let spec = json!({"keyManagerSecretRef": "ca", "userRefs": ["a"]});
+        let mut octavia = readers(stage.create("KeyManagerSecretACL", "acl", spec).await);
+        assert!(octavia.remove(&ids[0]) && octavia.len() == 1, "{octavia:?}");
+        let edited = stage.edit("KeyManagerSecretACL", "acl", json!({"userRefs": ["b"]})).await;
+        assert_eq!(readers(edited), &octavia | &BTreeSet::from([ids[1].clone()]));
+        let emptied = stage.edit("KeyManagerSecretACL", "acl", json!({"userRefs": null})).await;
+        assert_eq!(readers(emptied), octavia);
+
+        stage.kube.delete(kind("Listener"), "web").await;
+        stage.kube.gone(kind("Listener"), "web").await;
     });
 }
