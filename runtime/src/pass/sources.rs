@@ -19,7 +19,7 @@ use crate::reference::Reference;
 use crate::sourced::Sourced;
 use crate::stated::Taken;
 
-/// A field for which the spec names sources.
+/// A field for which the spec names sources, or has put another value in their place.
 pub(super) struct Followed {
     pub sourced: Sourced,
     pub is_mutable: bool,
@@ -59,7 +59,7 @@ pub(super) fn fill(pass: Pass<'_>, desired: &mut Desired, status: &Status) {
         }
     }
     for givers in dependencies.chunk_by(|a, b| a.path == b.path) {
-        let Some(followed) = Followed::read(pass, desired, givers) else {
+        let Some(followed) = Followed::read(pass, desired, status, givers) else {
             continue;
         };
         let field = followed.sourced.field;
@@ -144,17 +144,30 @@ pub(super) fn check_staying(pass: Pass<'_>, desired: &Desired) -> Result<()> {
 
 impl Followed {
     /// `givers` are the dependencies that have one path.
-    fn read(pass: Pass<'_>, desired: &Desired, givers: &[Dependency]) -> Option<Self> {
+    fn read(
+        pass: Pass<'_>,
+        desired: &Desired,
+        status: &Status,
+        givers: &[Dependency],
+    ) -> Option<Self> {
         let (first, resource) = (givers.first()?, &desired.json["resource"]);
         let (sourced, _) = first.gives?;
         let mut entries = FieldPath::new(first.path).all(resource);
         entries.retain(|it| !it.is_null());
-        if entries.is_empty() {
+        let mut ignored = desired.options.ignore_fields.iter();
+        let is_ignored = ignored.any(|it| it == sourced.field);
+        let own = &resource[sourced.field];
+        let supersedes = |taken: &Taken| {
+            sourced.replaces
+                && !first.mutable
+                && !is_ignored
+                && !own.is_null()
+                && taken.value != *own
+        };
+        if entries.is_empty() && !taken(status, sourced.field).is_some_and(supersedes) {
             return None;
         }
         let options = desired.envelope.managed_options.unwrap_or_default();
-        let mut ignored = desired.options.ignore_fields.iter();
-        let is_ignored = ignored.any(|it| it == sourced.field);
         let is_ours = desired.adopt.is_none() && options.on_delete == OnDelete::Delete;
         let mut followed = Self {
             sourced,
@@ -162,16 +175,19 @@ impl Followed {
             is_ignored,
             may_replace: sourced.replaces && is_ours && !is_ignored,
             sources: Vec::new(),
-            value: Ok(Value::Null),
+            value: Ok(own.clone()),
         };
+        if entries.is_empty() {
+            return Some(followed);
+        }
 
-        let literal = resource[sourced.field].as_array();
-        let (mut items, mut lacks) = (literal.cloned().unwrap_or_default(), Vec::new());
+        let (mut items, mut lacks) = (own.as_array().cloned().unwrap_or_default(), Vec::new());
         for entry in entries {
             match followed.ask(pass, givers, entry, resource) {
                 Ok(values) => {
-                    let new = values.into_iter().map(Value::from);
-                    items.extend(Vec::from_iter(new.filter(|it| !items.contains(it))));
+                    let is_new = |new: &String| !items.iter().any(|it| is_same(it, new));
+                    let new = Vec::from_iter(values.into_iter().filter(is_new));
+                    items.extend(new.into_iter().map(Value::from));
                 }
                 Err(lack) => lacks.push(lack),
             }
@@ -211,12 +227,12 @@ impl Followed {
             is_passing: true,
         })?;
 
-        let fits = |text: &&String| match (addresses, text.parse::<IpAddr>()) {
+        let fits = |text: &&String| match (addresses, address_in(text)) {
             (None, _) => true,
-            (Some(wanted), Ok(address)) => {
+            (Some(wanted), Some(address)) => {
                 wanted.include(address) && cidr.is_none_or(|it| it.contains(&address))
             }
-            (Some(_), Err(_)) => pass.mode == Mode::Plan && text.starts_with(MADE_UP_ID),
+            (Some(_), None) => pass.mode == Mode::Plan && text.starts_with(MADE_UP_ID),
         };
         let fitting = Vec::from_iter(offered.iter().filter(fits).cloned());
         let noun = addresses.map_or("value", |it| it.noun());
@@ -259,6 +275,18 @@ impl Followed {
         used.into_iter()
             .find(|it| self.may_replace && cache.is_terminating(it))
     }
+}
+
+/// An address, or the first of a network.
+fn address_in(text: &str) -> Option<IpAddr> {
+    let network = || text.parse::<IpNet>().ok().map(|it| it.network());
+    text.parse().ok().or_else(network)
+}
+
+/// An IPv6 address has many spellings.
+fn is_same(item: &Value, text: &str) -> bool {
+    let address = item.as_str().and_then(|it| it.parse::<IpAddr>().ok());
+    item == text || address.is_some_and(|it| text.parse() == Ok(it))
 }
 
 /// A source that is being deleted keeps its value only for as long as a guard holds it.

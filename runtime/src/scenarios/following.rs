@@ -172,6 +172,27 @@ async fn the_old_resource_stays_until_the_new_source_has_a_value() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_value_in_place_of_the_source_replaces_the_resource_only_if_it_differs() {
+    for (address, id) in [("10.0.0.1", "id-1"), ("10.0.0.9", "id-2")] {
+        let world = world().await;
+        world.light("b", json!({"address": address})).await;
+        world.cluster.remove(&key(GADGET, "g"));
+        wait(60).await;
+        assert_eq!(world.lit("b")["address"], address);
+        assert_eq!(world.cloud.paths(), [format!("widgets/{id}")]);
+        assert!(!world.exists(&key(GADGET, "g")));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_address_is_listed_once_however_it_is_spelt() {
+    let world = world_of_records().await;
+    let spec = json!({"type": "AAAA", "records": ["FD00:0::1"], "recordsFrom": [from("g")]});
+    world.light("six", spec).await;
+    assert_eq!(world.lit("six")["records"], json!(["FD00:0::1"]));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_source_goes_after_the_resource_that_has_its_value_and_may_come_back() {
     for named_meanwhile in ["g", "absent"] {
         let world = world().await;
