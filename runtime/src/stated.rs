@@ -11,11 +11,13 @@ use serde_json::{Map, Value};
 
 use crate::cluster::Key;
 use crate::dependency::Dependency;
-use crate::reference::Reference;
+use crate::reference::{Reference, is_inside};
 use crate::watching::Seen;
 
 /// The most IDs that are kept of what hooks have made.
 const MOST_MADE: usize = 256;
+/// Enough for the name of any object, as JSON.
+const LONGEST_ORIGIN: usize = 256;
 
 /// Each key of `progress` and `hidden` is a key of `spec.resource`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,8 +36,9 @@ pub(crate) struct Stated {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     progress: BTreeMap<String, Progress>,
     /// Those of them that an edit has changed, which is more than to differ from a new resource.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    revised: BTreeSet<String>,
+    /// Each has the value from before, if that is short.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    revised: BTreeMap<String, String>,
     /// The actions that are under way or have had no effect, by the path of their field.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub actions: BTreeMap<String, Attempt>,
@@ -46,6 +49,7 @@ pub(crate) struct Stated {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     ignored: Vec<String>,
     /// The IDs of the latest resources that a hook's step has made. They are no stranger's children.
+    /// It also has the items that the object has put into a list that others add to.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     made: Vec<String>,
     /// The resourceVersion of each Secret whose value the cloud has, by the path of its reference.
@@ -157,21 +161,29 @@ impl Stated {
         let stated = resource.as_object().into_iter().flat_map(Map::keys);
         let keys: BTreeSet<_> = stated.chain(self.resource.keys()).cloned().collect();
         for key in keys {
-            let kept = self.resource.entry(&key).or_insert(Value::Null);
-            if *kept != resource[&key] {
-                unite(kept, &resource[&key]);
-                self.revised.insert(key.clone());
-                self.progress.insert(key, Progress::Edited);
+            if *self.resource.entry(&key).or_insert(Value::Null) != resource[&key] {
+                self.revise(&key, &resource[&key]);
             }
         }
+        // An edit that is taken back before it has had an action is no edit.
+        let has_action = |key: &str| self.actions.keys().any(|path| is_inside(path, key));
+        let is_back =
+            |key: &str, origin: &str| origin.parse().is_ok_and(|it: Value| it == resource[key]);
+        (self.revised).retain(|key, origin| has_action(key) || !is_back(key, origin));
+    }
+
+    fn revise(&mut self, key: &str, now: &Value) {
+        let kept = self.resource.entry(key).or_insert(Value::Null);
+        let origin = Some(kept.to_string()).filter(|it| it.len() <= LONGEST_ORIGIN);
+        (self.revised.entry(key.to_owned())).or_insert(origin.unwrap_or_default());
+        unite(kept, now);
+        self.progress.insert(key.to_owned(), Progress::Edited);
     }
 
     /// Takes in what other objects give for `key`. A new value counts as an edit.
     pub fn take_value(&mut self, key: &str, now: Taken) {
         if self.taken.get(key).is_some_and(|it| it.value != now.value) {
-            unite(self.resource.entry(key).or_insert(Value::Null), &now.value);
-            self.revised.insert(key.to_owned());
-            self.progress.insert(key.to_owned(), Progress::Edited);
+            self.revise(key, &now.value);
         }
         self.taken.insert(key.to_owned(), now);
     }
@@ -207,7 +219,7 @@ impl Stated {
     }
 
     pub fn is_revised(&self, key: &str) -> bool {
-        self.revised.contains(key)
+        self.revised.contains_key(key)
     }
 
     /// The keys that have some way to go.

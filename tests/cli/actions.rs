@@ -16,7 +16,7 @@ fn with_server(settings: &str) -> Sandbox {
 #[test]
 fn a_field_of_ones_own_gets_a_call_for_each_value() {
     let calls = "values.true.body = '{\"lock\": {\"reason\": \"{.config_drive}\"}}'\n\
-                 values.false = { path = '/servers/{id}/unlock' }\n";
+                 values.false = { path = '/v2.1/servers/{id}/unlock' }\n";
     let sandbox = with_server(&format!("{LOCKED}{PATH}{calls}"));
     sandbox.regenerate("").exits(0);
     let code = sandbox.read("c/src/kinds/server/actuator.rs");
@@ -51,6 +51,9 @@ fn mistakes_in_an_action_are_named() {
         (format!("{PATH}{BODY}verb = 'GET'"), "a `GET` changes nothing"),
         (format!("{PATH}values.true = {{}}"), "does not have just the values of `locked`"),
         (format!("{PATH}values = {{ true.state = 'A', false = {{}} }}"), "only some of `values`"),
+        (format!("{PATH}values.true = {{}}"), "a call for each of `true` and `false`"),
+        (format!("{PATH}{BODY}from = ['ACTVE']"), "no state in which the resource is ready"),
+        (format!("{PATH}body = '{{\"lock\": {{value}}}}'"), "this is no JSON"),
         (format!("{PATH}{BODY}grows-only = true"), "`grows-only` has no effect"),
         (format!("{PATH}{BODY}allowed-by = 'name'"), "`name` is no field that is a boolean"),
         (format!("{PATH}{BODY}confirm.state = 'ACTIVE'"), "the state that waits for `confirm`"),

@@ -247,6 +247,22 @@ async fn a_rebuild_takes_an_edit_and_its_switch() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_edit_that_is_taken_back_unsent_causes_no_rebuild() {
+    let world = World::with_machine().await;
+    world.ask(json!({"mayRebuild": true})).await;
+    world.cloud.set(ID, "image", "theirs");
+    world.cloud.set(ID, "state", "PAUSED");
+    world
+        .ask(json!({"image": "typo", "mayRebuild": true}))
+        .await;
+    world.assert_machine("True Progressing", "Waiting to send the rebuild", 0);
+    world.ask(json!({"mayRebuild": true})).await;
+    world.cloud.set(ID, "state", "READY");
+    wait(100).await;
+    world.assert_machine("True TransientError", "which is not undone", 0);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_disk_that_someone_has_grown_is_reported() {
     let world = World::with_machine().await;
     world.cloud.set(ID, "disk", 5);

@@ -1,6 +1,7 @@
 //! Finds mistakes in the settings of fields that are changed by an action.
 
 use super::Checker;
+use crate::problem::quoted;
 use crate::stages::config::{Action, JsonText, KindSettings, Method};
 use crate::stages::model::kind::Input;
 use crate::stages::model::kind::shape::Shape;
@@ -78,7 +79,11 @@ impl Checker<'_> {
             && (choices.len() != action.values.len() || !choices.iter().all(is_listed))
         {
             let message = format!("`values` does not have just the values of `{wire}`");
-            self.report(keys, message, "the field needs an `enum` of them, or to be a boolean");
+            let help = match choices.is_empty() {
+                true => "the field needs an `enum` of them, or to be a boolean".to_owned(),
+                false => format!("give a call for each of {}", quoted(&choices, "and")),
+            };
+            self.report(keys, message, &help);
         }
         if action.values.values().any(|call| call.state.is_some()) != action.is_of_state() {
             let message = "only some of `values` have a `state`".to_owned();
@@ -111,6 +116,10 @@ impl Checker<'_> {
         if from.is_empty() || waiting.clone().any(|state| from.contains(state)) {
             let message = "`from` is empty, or has the state that waits for `confirm`".to_owned();
             self.report(keys, message, "list the states in which no action is under way");
+        }
+        if !from.is_empty() && !from.iter().any(|state| states.ready.contains(state)) {
+            let message = "`from` has no state in which the resource is ready".to_owned();
+            self.report(keys, message, &format!("add {}", quoted(&states.ready, "or")));
         }
         let takes_none = |state: &&String| {
             [&states.busy, &states.deleting, &states.gone].iter().any(|it| it.contains(state))

@@ -16,7 +16,16 @@ pub fn decide(subject: &Subject<'_>, input: &mut Input) {
 
 /// The action of each such field among `inputs`, by its wire name.
 pub fn all(subject: &Subject<'_>, inputs: &[Input]) -> IndexMap<String, Action> {
-    inputs.iter().filter_map(|input| Some((input.wire.clone(), of(subject, input)?))).collect()
+    let entry = |input: &Input| {
+        let mut action = of(subject, input)?;
+        let of_values = action.values.values_mut().filter_map(|call| call.path.as_mut());
+        let of_confirm = action.confirm.iter_mut().filter_map(|call| call.path.as_mut());
+        for path in [&mut action.path].into_iter().chain(of_values).chain(of_confirm) {
+            *path = subject.service.relative(path);
+        }
+        Some((input.wire.clone(), action))
+    };
+    inputs.iter().filter_map(entry).collect()
 }
 
 /// Whether every update pass needs what `input` names. One that only an edit sends does not, so
