@@ -1,5 +1,5 @@
 // These fields may be renamed, required or optional: flavorRef
-// It uses these fields only in a reply, if at all: flavor, imageRef, interfaces.port_id, server_groups
+// It uses these fields only in a reply, if at all: flavor, imageRef, interfaces.net_id, interfaces.port_id, server_groups
 use orc_runtime::diff::Patch;
 use orc_runtime::{
     Action, Change, Context, Draft, Error, ItemCall, Items, Json, Method, Request, Result, Search, Service, json,
@@ -111,6 +111,17 @@ pub async fn sync_volumes(cx: &Context, spec: &types::ServerResourceSpec, remote
     cx.field("volumes").sync_items(&remote.id, VOLUME_CALLS, &desired, &actual).await
 }
 
+/// No update gives a server one of its `networks` back, so the loss is only reported.
+pub async fn sync_networks(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote) -> Result<Change> {
+    let named: Vec<_> = spec.networks.iter().map(|network| &network.network_ref).collect();
+    let is_attached = |name: &&&String| match cx.id(&NETWORKS_NETWORK, name) {
+        Ok(id) => remote.interfaces.iter().any(|interface| interface.net_id.as_ref() == Some(&id)),
+        Err(_) => true,
+    };
+    cx.field("networks").expect(&named, &Vec::from_iter(named.iter().filter(is_attached)));
+    Ok(Change::None)
+}
+
 /// Nova's own calls would change the groups of every port, so those that it has made are changed in Neutron.
 pub async fn sync_security_groups(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote) -> Result<Change> {
     let field = cx.field("securityGroupRefs");
@@ -128,7 +139,7 @@ pub async fn sync_security_groups(cx: &Context, spec: &types::ServerResourceSpec
     Ok(change)
 }
 
-/// Nova shows a server's flavor by name, or before 2.47 by ID.
+/// Nova shows a copy of the flavor, or before 2.47 its ID. Its name alone may since have gone to another.
 #[allow(dead_code, reason = "orc.toml may switch the resize off")]
 pub async fn act_flavor_ref(cx: &Context, spec: &types::ServerResourceSpec, remote: &wire::Remote, resize: &Action) -> Result<Change> {
     let (field, id) = (cx.field("flavorRef"), cx.id(&FLAVOR, json!(spec.flavor_ref).as_str().unwrap_or_default()));
@@ -137,7 +148,10 @@ pub async fn act_flavor_ref(cx: &Context, spec: &types::ServerResourceSpec, remo
     };
     match &flavor.original_name {
         None => field.act(resize, &remote.id, id, &flavor.id).await,
-        Some(name) => field.act_shown_as(resize, &remote.id, with_flavor_name(cx, id).await, name).await,
+        Some(name) => {
+            let actual = flavor_label(name, &json!({ "vcpus": flavor.vcpus, "ram": flavor.ram, "disk": flavor.disk }));
+            field.act_shown_as(resize, &remote.id, with_flavor_label(cx, id).await, &actual).await
+        }
     }
 }
 
@@ -220,10 +234,13 @@ fn block_devices(cx: &Context, spec: &types::ServerResourceSpec, request: &wire:
         let id = cx.id(&BOOT_VOLUME_VOLUME, &boot.volume_ref)?;
         devices.push(json!({ "boot_index": 0, "source_type": "volume", "destination_type": "volume", "uuid": id, "tag": boot.tag }));
     }
+    let image = json!(request)["imageRef"].as_str().map(str::to_owned);
     if let Some(root) = &spec.root_volume {
         let volume_type = cx.optional_id(&ROOT_VOLUME_VOLUME_TYPE, root.volume_type_ref.as_deref())?;
-        let image = json!(request)["imageRef"].as_str().map(str::to_owned);
         devices.push(new_volume(0, image, root.size, volume_type, None));
+    } else if image.is_some() && !spec.block_devices.is_empty() {
+        // Once there is a list, it has to have the disk that the server starts from.
+        devices.push(json!({ "boot_index": 0, "source_type": "image", "destination_type": "local", "uuid": image, "delete_on_termination": true }));
     }
     for device in &spec.block_devices {
         let image = cx.optional_id(&BLOCK_DEVICES_IMAGE, device.image_ref.as_deref())?;
@@ -243,11 +260,15 @@ fn doomed_volumes(remote: &wire::Remote) -> impl Iterator<Item = &str> {
     attached.filter(|volume| volume.delete_on_termination == Some(true)).filter_map(|volume| volume.id.as_deref())
 }
 
-async fn with_flavor_name(cx: &Context, id: Result<String>) -> Result<(String, String)> {
+async fn with_flavor_label(cx: &Context, id: Result<String>) -> Result<(String, String)> {
     let id = id?;
     let reply: Json = cx.api().call(Request::new(Method::GET, format!("flavors/{}", id.replace(' ', "%20")))).await?.json()?;
     let name = reply["flavor"]["name"].as_str().ok_or_else(|| Error::transient(format!("flavor {id} has no name")))?;
-    Ok((id, name.to_owned()))
+    Ok((id, flavor_label(name, &reply["flavor"])))
+}
+
+fn flavor_label(name: &str, size: &Json) -> String {
+    format!("{name} ({} vCPU, {} MiB, {} GiB)", size["vcpus"], size["ram"], size["disk"])
 }
 
 async fn flavor_called(cx: &Context, name: &str) -> Result<Option<String>> {

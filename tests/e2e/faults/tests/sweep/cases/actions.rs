@@ -156,6 +156,18 @@ fn a_server_is_rebuilt_only_when_its_spec_asks() {
 }
 
 #[test]
+fn a_server_is_resized_to_a_flavor_that_has_taken_the_old_ones_name() {
+    case(async |stage| {
+        let server = create_server(stage).await;
+        stage.remove("Flavor", "flavor").await;
+        let heir = json!({"name": stage.unique(), "vcpus": 1, "ram": 96, "disk": 1});
+        stage.create("Flavor", "heir", heir).await;
+        stage.edit("Server", "web", json!({"flavorRef": "heir"})).await;
+        assert_eq!(stage.look("compute", &server).await.ok()["server"]["flavor"]["ram"], 96);
+    });
+}
+
+#[test]
 fn a_server_outlives_its_flavors_object() {
     case(async |stage| {
         create_server(stage).await;

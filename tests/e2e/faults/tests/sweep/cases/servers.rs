@@ -83,7 +83,8 @@ fn a_server_that_is_resized_by_hand_is_reported() {
 
         stage.kube.patch(kind("Server"), "web", json!({"spec": {"resyncPeriod": "2s"}})).await;
         let name = stage.unique();
-        let report = format!("flavorRef should be \"{name}\" and is \"{name}-larger\"");
+        let report =
+            format!("{name} (1 vCPU, 64 MiB, 1 GiB)\" and is \"{name}-larger (1 vCPU, 128");
         stage.kube.says(kind("Server"), "web", &report).await;
     });
 }
@@ -148,5 +149,26 @@ fn a_server_needs_no_object_for_its_ports_and_disks_and_leaves_none_behind() {
             })
             .await;
         }
+    });
+}
+
+#[test]
+fn a_server_on_a_local_disk_gets_a_further_one_and_reports_a_lost_network() {
+    case(async |stage| {
+        create_ground(stage).await;
+        let server = json!({
+            "imageRef": "image", "flavorRef": "flavor", "networks": [{"networkRef": "net"}],
+            "blockDevices": [{"size": 1}],
+        });
+        let object = stage.create_resynced("Server", "web", server).await;
+        let server = format!("servers/{}", object.id());
+        let found = stage.look("compute", &server).await.ok()["server"].take();
+        assert!(found["image"]["id"].is_string(), "{found}");
+        assert_eq!(found["os-extended-volumes:volumes_attached"].as_array().unwrap().len(), 1);
+
+        let port = text(&object["status"]["resource"]["interfaces"][0]["portID"]);
+        let detach = format!("DELETE {server}/os-interface/{port}");
+        stage.stranger("compute").call(&detach, Value::Null).await.ok();
+        stage.kube.says(kind("Server"), "web", r#"networks should be ["net"]"#).await;
     });
 }
