@@ -84,6 +84,16 @@ pub async fn update(cx: &Context, remote: &wire::Remote, request: &wire::Update)
     Ok(())
 }
 
+/// Swift's refusal does not say why.
+pub async fn delete(cx: &Context, remote: &wire::Remote) -> Result<()> {
+    match cx.api().delete(&remote.name).await {
+        Err(error) if error.status() == Some(409) => {
+            Err(Error::transient("the container is not empty. Delete its objects, or set managedOptions.onDelete to detach"))
+        }
+        result => Ok(result?),
+    }
+}
+
 async fn head(cx: &Context, name: &str) -> Result<Json, CloudError> {
     let reply = cx.api().call(Request::new(Method::HEAD, path(cx, name)?)).await?;
     let texts = reply.headers.iter().map(|(header, value)| (header.as_str(), String::from_utf8_lossy(value.as_bytes())));
@@ -112,10 +122,18 @@ fn path(cx: &Context, name: &str) -> Result<String, CloudError> {
 
 /// Metadata as it comes back in headers.
 fn as_stored(metadata: &BTreeMap<String, String>) -> Result<BTreeMap<String, String>> {
-    let entries = metadata.iter().map(|(key, value)| (key.to_lowercase().replace('_', "-"), value.trim().to_owned()));
-    let stored = BTreeMap::from_iter(entries.filter(|(_, value)| !value.is_empty()));
-    match stored.keys().find(|key| key.starts_with(SIGNING_KEY)) {
-        Some(key) => Err(Error::terminal(format!("metadata cannot have {key}, which is a secret"))),
-        None => Ok(stored),
+    let mut stored = BTreeMap::new();
+    for (key, value) in metadata.iter().filter(|(_, value)| !value.trim().is_empty()) {
+        let name = key.to_lowercase().replace('_', "-");
+        if name.starts_with(SIGNING_KEY) {
+            return Err(Error::terminal(format!("metadata cannot have {name}, which is a secret")));
+        }
+        if !name.chars().all(|c| c.is_ascii_alphanumeric() || "!#$%&'*+-.^`|~".contains(c)) || value.trim().contains(char::is_control) {
+            return Err(Error::terminal(format!("metadata {key:?} does not fit into an HTTP header")));
+        }
+        if stored.insert(name.clone(), value.trim().to_owned()).is_some() {
+            return Err(Error::terminal(format!("metadata has two keys that Swift stores as {name}")));
+        }
     }
+    Ok(stored)
 }

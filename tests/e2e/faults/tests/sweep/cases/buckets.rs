@@ -29,10 +29,25 @@ fn a_container_keeps_its_signing_key_and_even_a_cascade_takes_no_object() {
         let cascade = json!({"spec": {"managedOptions": {"cascade": true}}});
         stage.kube.patch(kind("ObjectContainer"), "it", cascade).await;
         stage.kube.delete(kind("ObjectContainer"), "it").await;
-        stage.kube.says(kind("ObjectContainer"), "it", "409").await;
+        stage.kube.says(kind("ObjectContainer"), "it", "the container is not empty").await;
         send(stage, &format!("DELETE {name}/theirs"), Value::Null).await;
         stage.kube.gone(kind("ObjectContainer"), "it").await;
         assert_eq!(stage.look(SWIFT, &name).await.status, 404);
+    });
+}
+
+#[test]
+fn metadata_that_swift_cannot_hold_is_refused() {
+    case(async |stage| {
+        for (name, metadata, why) in [
+            ("twice", json!({"b_c": "1", "B-C": "2"}), "two keys that Swift stores as b-c"),
+            ("key", json!({"é": "1"}), "does not fit"),
+            ("value", json!({"a": "1\n2"}), "does not fit"),
+        ] {
+            let resource = json!({"name": stage.unique(), "metadata": metadata});
+            stage.start("ObjectContainer", name, json!({"resource": resource})).await;
+            stage.kube.says(kind("ObjectContainer"), name, why).await;
+        }
     });
 }
 
