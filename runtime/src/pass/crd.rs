@@ -63,9 +63,11 @@ pub(super) fn is_in_question(pass: Pass<'_>) -> bool {
 /// Takes out of `status.resource` the fields that a `refusal` says the CRD lacks: a newer manager
 /// may show more of a resource. Returns whether there were any.
 pub(super) fn drop_undeclared(status: &mut Status, refusal: &str) -> bool {
-    let Some(resource) = &mut status.core.resource else {
-        return false;
-    };
+    let resource = status.core.resource.as_mut();
+    resource.is_some_and(|resource| drop_from(resource, refusal))
+}
+
+fn drop_from(resource: &mut Value, refusal: &str) -> bool {
     let before = resource.clone();
     for line in refusal.lines() {
         let path = line.strip_suffix(": field not declared in schema");
@@ -82,4 +84,21 @@ async fn has(pass: Pass<'_>, field: &str, sample: Value) -> Result<bool, Cluster
         .cluster
         .has_place_for(pass.key, &json!({ field: sample }))
         .await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_fields_that_a_refusal_names_are_dropped() {
+        let mut resource = json!({"name": "a", "flavor": {"ram": 1}, "disks": [{"new": 1}]});
+        let refusal = "failed to create typed patch object: errors:\n  \
+            .status.resource.flavor: field not declared in schema\n  \
+            .status.resource.disks[0].new: field not declared in schema\n  \
+            .status.resource.name: expected numeric";
+        assert!(drop_from(&mut resource, refusal));
+        assert_eq!(resource, json!({"name": "a"}));
+        assert!(!drop_from(&mut resource, refusal));
+    }
 }
