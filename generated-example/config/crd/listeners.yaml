@@ -330,6 +330,9 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
+                x-kubernetes-validations:
+                - rule: self.protocol in ['TERMINATED_HTTPS', 'PROMETHEUS'] || !(has(self.tlsSecretRef) || has(self.sniSecretRefs))
+                  message: a certificate needs the protocol TERMINATED_HTTPS or PROMETHEUS
               import:
                 description: The existing resource that an unmanaged object reads.
                 type: object

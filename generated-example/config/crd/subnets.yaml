@@ -123,12 +123,12 @@ spec:
                       - ipv6.raMode
                       - name
                       - networkRef
-                      - prefixLength
+                      - prefixlen
                       - projectRef
                       - routerRef
                       - serviceTypes
                       - tags
-                      - useDefaultSubnetPool
+                      - useDefaultSubnetpool
               adopt:
                 description: The existing resource that a managed object takes over, in place of creating one.
                 type: object
@@ -187,7 +187,7 @@ spec:
                           description: The first address.
                           type: string
                   cidr:
-                    description: Its addresses, like `10.0.0.0/24`. Required, unless the spec has `useDefaultSubnetPool`. Immutable.
+                    description: Its addresses, like `10.0.0.0/24`. Required, unless the spec has `useDefaultSubnetpool`. Immutable.
                     type: string
                     format: cidr
                     x-kubernetes-validations:
@@ -270,7 +270,7 @@ spec:
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: networkRef is immutable
-                  prefixLength:
+                  prefixlen:
                     description: The length of the prefix that it takes from its pool, in place of `cidr`. Defaults to the pool's. Immutable.
                     type: integer
                     format: int32
@@ -278,7 +278,7 @@ spec:
                     maximum: 128
                     x-kubernetes-validations:
                     - rule: self == oldSelf
-                      message: prefixLength is immutable
+                      message: prefixlen is immutable
                   serviceTypes:
                     description: The owners of the ports that may use it. Empty means all. Removing it clears the value.
                     type: array
@@ -293,12 +293,12 @@ spec:
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: projectRef is immutable
-                  useDefaultSubnetPool:
+                  useDefaultSubnetpool:
                     description: Whether its addresses come from the cloud's default pool. Immutable.
                     type: boolean
                     x-kubernetes-validations:
                     - rule: self == oldSelf
-                      message: useDefaultSubnetPool is immutable
+                      message: useDefaultSubnetpool is immutable
                   gateway:
                     description: Its default gateway. Defaults to the first address. Removing it leaves the last value in place.
                     type: object
@@ -335,8 +335,8 @@ spec:
                 x-kubernetes-validations:
                 - rule: "!has(self.gateway) || self.gateway.type != 'IP' || has(self.gateway.ip)"
                   message: gateway.ip must be specified when gateway.type is IP
-                - rule: "!has(self.cidr) || !has(self.prefixLength)"
-                  message: only one of cidr or prefixLength may be specified
+                - rule: "!has(self.cidr) || !has(self.prefixlen)"
+                  message: only one of cidr or prefixlen may be specified
                 - rule: has(self.cidr) == has(oldSelf.cidr)
                   message: cidr is immutable
                   fieldPath: .cidr
@@ -349,20 +349,20 @@ spec:
                 - rule: (has(self.ipv6) && has(self.ipv6.raMode)) == (has(oldSelf.ipv6) && has(oldSelf.ipv6.raMode))
                   message: ipv6.raMode is immutable
                   fieldPath: .ipv6.raMode
-                - rule: has(self.prefixLength) == has(oldSelf.prefixLength)
-                  message: prefixLength is immutable
-                  fieldPath: .prefixLength
+                - rule: has(self.prefixlen) == has(oldSelf.prefixlen)
+                  message: prefixlen is immutable
+                  fieldPath: .prefixlen
                 - rule: has(self.projectRef) == has(oldSelf.projectRef)
                   message: projectRef is immutable
                   fieldPath: .projectRef
-                - rule: has(self.useDefaultSubnetPool) == has(oldSelf.useDefaultSubnetPool)
-                  message: useDefaultSubnetPool is immutable
-                  fieldPath: .useDefaultSubnetPool
+                - rule: has(self.useDefaultSubnetpool) == has(oldSelf.useDefaultSubnetpool)
+                  message: useDefaultSubnetpool is immutable
+                  fieldPath: .useDefaultSubnetpool
                 - rule: has(self.routerRef) == has(oldSelf.routerRef)
                   message: routerRef is immutable
                   fieldPath: .routerRef
-                - rule: has(self.cidr) || (has(self.useDefaultSubnetPool) && self.useDefaultSubnetPool)
-                  message: cidr or useDefaultSubnetPool must be specified
+                - rule: has(self.cidr) || (has(self.useDefaultSubnetpool) && self.useDefaultSubnetpool)
+                  message: cidr or useDefaultSubnetpool must be specified
                   fieldPath: .cidr
                   reason: FieldValueRequired
               import:

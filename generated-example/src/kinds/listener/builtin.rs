@@ -47,7 +47,8 @@ pub async fn prepare(cx: &Context, spec: &types::ListenerResourceSpec, request: 
     }
     read(cx, spec.tls_secret_ref.as_slice()).await?;
     read(cx, &spec.sni_secret_refs).await?;
-    let shelf = Shelf::open(cx, prefix(&request.loadbalancer_id, request.protocol_port)).await?;
+    let (balancer, port) = (json!(request.loadbalancer_id), json!(request.protocol_port));
+    let shelf = Shelf::open(cx, prefix(balancer.as_str().unwrap_or_default(), port)).await?;
     // A create has failed, and the load balancer has since been made again.
     if cx.notes().get(CERTIFICATE_PREFIX).is_some_and(|earlier| earlier != shelf.prefix) && !cx.is_preview() {
         delete_belongings(cx).await?;

@@ -100,10 +100,10 @@ impl Actuator for SubnetActuator {
             ipv6_address_mode: spec.ipv6.as_ref().and_then(|group| group.address_mode),
             ipv6_ra_mode: spec.ipv6.as_ref().and_then(|group| group.ra_mode),
             network_id: cx.id(&NETWORK, &spec.network_ref)?,
-            prefixlen: spec.prefix_length,
+            prefixlen: spec.prefixlen,
             service_types: spec.service_types.clone(),
             project_id: cx.optional_id(&PROJECT, spec.project_ref.as_deref())?,
-            use_default_subnetpool: spec.use_default_subnet_pool,
+            use_default_subnetpool: spec.use_default_subnetpool,
             gateway_ip: Default::default(),
         };
         builtin::before_create(cx, spec, &mut request)?;
@@ -169,7 +169,7 @@ impl Actuator for SubnetActuator {
         vec![
             tags,
             builtin::sync_router(cx, spec, remote).await,
-            builtin::sync_prefix_length(cx, spec, remote).await,
+            builtin::sync_prefixlen(cx, spec, remote).await,
         ]
     }
 

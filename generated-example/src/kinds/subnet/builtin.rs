@@ -36,14 +36,14 @@ pub async fn sync_router(cx: &Context, spec: &types::SubnetResourceSpec, _: &wir
     Ok(Change::None)
 }
 
-/// Neutron shows the length only as a part of the CIDR. That is read as it comes, since orc.toml may reshape the field.
-pub async fn sync_prefix_length(cx: &Context, spec: &types::SubnetResourceSpec, remote: &wire::Remote) -> Result<Change> {
-    let Some(wanted) = spec.prefix_length else {
+/// Neutron shows the length only as a part of the CIDR. Both are read as they come, since orc.toml may reshape them.
+pub async fn sync_prefixlen(cx: &Context, spec: &types::SubnetResourceSpec, remote: &wire::Remote) -> Result<Change> {
+    let Some(wanted) = json!(spec)["prefixlen"].as_u64() else {
         return Ok(Change::None);
     };
     let reply: Json = cx.api().get(&remote.id).await?;
     if let Some(actual) = reply["cidr"].as_str().and_then(|cidr| cidr.split_once('/')?.1.parse::<u8>().ok()) {
-        cx.field("prefixLength").expect(&wanted, &actual);
+        cx.field("prefixlen").expect(&wanted, &actual);
     }
     Ok(Change::None)
 }

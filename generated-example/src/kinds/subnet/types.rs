@@ -36,7 +36,7 @@ pub struct SubnetResourceSpec {
     /// The addresses that ports may be given. Removing it leaves the last value in place.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allocation_pools: Vec<SubnetAllocationPool>,
-    /// Its addresses, like `10.0.0.0/24`. Required, unless the spec has `useDefaultSubnetPool`.
+    /// Its addresses, like `10.0.0.0/24`. Required, unless the spec has `useDefaultSubnetpool`.
     /// Immutable.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub cidr: String,
@@ -63,7 +63,7 @@ pub struct SubnetResourceSpec {
     /// The length of the prefix that it takes from its pool, in place of `cidr`. Defaults to the
     /// pool's. Immutable.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub prefix_length: Option<i32>,
+    pub prefixlen: Option<i32>,
     /// The owners of the ports that may use it. Empty means all. Removing it clears the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub service_types: Vec<String>,
@@ -72,7 +72,7 @@ pub struct SubnetResourceSpec {
     pub project_ref: Option<String>,
     /// Whether its addresses come from the cloud's default pool. Immutable.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub use_default_subnet_pool: Option<bool>,
+    pub use_default_subnetpool: Option<bool>,
     /// Its default gateway. Defaults to the first address. Removing it leaves the last value in
     /// place.
     #[serde(skip_serializing_if = "Option::is_none")]
