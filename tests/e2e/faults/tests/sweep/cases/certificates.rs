@@ -304,7 +304,7 @@ fn an_acl_keeps_octavias_user_and_removes_only_its_own() {
 
         // The status has what Barbican answered to the read after the update.
         let readers = |acl: orc_faults::Object| {
-            let users = acl["status"]["resource"]["userIDs"].as_array().cloned();
+            let users = acl["status"]["resource"]["users"].as_array().cloned();
             BTreeSet::from_iter(users.iter().flatten().map(|id| text(id).to_owned()))
         };
         let spec = json!({"keyManagerSecretRef": "ca", "userRefs": ["a"]});
