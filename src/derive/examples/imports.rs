@@ -151,6 +151,8 @@ pub fn import_dependency<'a>(examples: &'a Examples<'a>, kind: &'a Kind) -> Opti
         let value = shared_value(&real, input, &case);
         [&mut wanted, &mut decoy].into_iter().for_each(|it| it.set(input, value.clone()));
         selector = filter(&wanted, |f| f.wire == input.wire);
+    } else if kind.is_nested() {
+        selector = filter(&wanted, |f| f.wire == kind.name_field);
     }
 
     // Only a reference that a spec can set puts a resource where the filter looks.
