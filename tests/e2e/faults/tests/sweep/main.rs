@@ -46,9 +46,15 @@ type Findings = Vec<String>;
 fn each_kind_passes_its_checks() {
     let (names, checks) = (setting("ORC_KINDS"), setting("ORC_CHECKS"));
     let checks: Vec<_> = checks.split(',').collect();
+    // While an ACL closes a secret to the project, an export of that project rightly fails.
+    let barbican = parking_lot::Mutex::new(());
     thread::scope(|scope| {
         for name in names.split(',') {
-            let check = || stage::block_on(check_kind(model::kind(name), &checks));
+            let check = || {
+                let kind = model::kind(name);
+                let _alone = (kind.collection.client == "key-manager").then(|| barbican.lock());
+                stage::block_on(check_kind(kind, &checks));
+            };
             thread::Builder::new()
                 .name(name.to_owned())
                 .spawn_scoped(scope, check)

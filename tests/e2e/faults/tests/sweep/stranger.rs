@@ -142,6 +142,10 @@ impl<'a> Line<'a> {
             if reply.status == 404 || self.missing.is_some_and(says_missing) {
                 return Ok(None);
             }
+            // Magnum cannot show a cluster that it is still storing.
+            if reply.status == 400 && reply.body.to_string().contains("attribute master_count") {
+                return Err(reply.body.to_string());
+            }
             let body = reply.ok();
             let state = find(&body, "provisioning_status").or(find(&body, "stack_status"));
             let state = state.or_else(|| {
