@@ -9,5 +9,6 @@ spec:
   managementPolicy: unmanaged
   import:
     filter:
+      name: member-import-dependency-external
       poolRef: member-import-dependency-pool
       subnetRef: member-import-dependency-subnet
