@@ -1,6 +1,7 @@
 // The kind also works without this file.
 
 use orc_runtime::{Context, Json, Method, Request, Result, Search};
+use serde::Deserialize;
 
 use super::wire;
 
@@ -41,7 +42,7 @@ async fn with_own_workers(cx: &Context, mut cluster: wire::Remote) -> Result<wir
     };
     let mut groups = reply["nodegroups"].as_array().into_iter().flatten();
     let default = groups.find(|group| group["is_default"] == true && group["role"] != "master");
-    let count = default.and_then(|group| group["node_count"].as_i64()?.try_into().ok());
+    let count = default.and_then(|group| Deserialize::deserialize(&group["node_count"]).ok());
     cluster.node_count = count.or(cluster.node_count);
     Ok(cluster)
 }
