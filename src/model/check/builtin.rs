@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use super::field::find;
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::problem::Problem;
@@ -77,11 +78,6 @@ fn reshapes_a_reply(field: &FieldSettings) -> bool {
         || field.values.is_some()
         || field.ty.is_some()
         || field.remove.iter().flatten().any(|part| *part == Part::Response)
-}
-
-fn find<'a>(inputs: &'a [Input], path: &str) -> Option<&'a Input> {
-    let named = |inputs: &'a [Input], wire: &str| inputs.iter().find(|it| it.wire == wire);
-    FieldPath::new(path).find(inputs, named, |input| Some(input.shape.fields()))
 }
 
 /// Whether code that was written for `old` compiles with `new`, and is called as before.

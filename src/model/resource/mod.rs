@@ -101,7 +101,7 @@ impl<'a> Subject<'a> {
             None => Vec::new(),
         };
         let own = sparing_replies(user, entry.as_deref(), &resource);
-        settings = own.clone().over(&settings);
+        settings = own.as_ref().clone().over(&settings);
         if stands_alone && !settings.operations.is_empty() {
             settings.operations = settings.operations.alone();
         }
@@ -249,16 +249,17 @@ fn describes_itself(service: &Service, identity: &Identity, user: &KindSettings)
 }
 
 /// The user's settings, except that a dropped field stays in replies if the kind's code reads it there.
-fn sparing_replies(
-    user: &KindSettings,
+fn sparing_replies<'a>(
+    user: &'a KindSettings,
     entry: Option<&Entry>,
     resource: &Resource,
-) -> KindSettings {
-    let mut own = user.clone();
+) -> Cow<'a, KindSettings> {
+    let mut own = Cow::Borrowed(user);
     for path in entry.and_then(Entry::code).into_iter().flat_map(|code| code.only_read) {
-        if let Some(field) = own.fields.get_mut(path).filter(|it| it.drop == Some(true))
+        if user.fields.get(path).is_some_and(|it| it.drop == Some(true))
             && corrections::lookup(&resource.response, path).is_some()
         {
+            let field = &mut own.to_mut().fields[path];
             (field.drop, field.status) = (None, Some(false));
             field.remove = Some(vec![Part::Create, Part::Update, Part::Spec, Part::Filter]);
         }

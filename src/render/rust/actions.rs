@@ -54,7 +54,7 @@ fn step(kind: &Kind, input: &Input, action: &Action) -> syn::Result<ActionStep> 
     let call = |path: &Option<String>, body: Option<&JsonText>, only_for| Call {
         operation: Operation::new(
             action.verb.unwrap_or(Method::Post),
-            path.as_ref().unwrap_or(&action.path).trim_start_matches('/'),
+            path.as_ref().unwrap_or(&action.path),
         ),
         body: body.map(|body| literal(kind, body)),
         only_for,
