@@ -11,8 +11,8 @@ type Kept = (&'static str, &'static str);
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Secrecy {
-    once: &'static [Kept],
-    always: &'static [Kept],
+    pub once: &'static [Kept],
+    pub always: &'static [Kept],
     screened: &'static [&'static str],
     unfilled: &'static [&'static str],
 }

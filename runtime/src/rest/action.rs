@@ -23,8 +23,8 @@ use crate::field_path::FieldPath;
 #[must_use]
 pub struct Action {
     pub(crate) name: &'static str,
-    calls: &'static [ActionCall],
-    state_field: &'static str,
+    pub(crate) calls: &'static [ActionCall],
+    pub(crate) state_field: &'static str,
     pub(crate) from: &'static [&'static str],
     busy_field: Option<&'static str>,
     pub(crate) confirm: Option<(&'static str, ActionCall)>,
@@ -38,9 +38,9 @@ pub struct Action {
 #[derive(Debug, Clone, Copy)]
 #[must_use]
 pub struct ActionCall {
-    operation: Operation,
+    pub(crate) operation: Operation,
     /// The one value that it is for, and what a reply then shows.
-    only_for: Option<(&'static str, &'static str)>,
+    pub(crate) only_for: Option<(&'static str, &'static str)>,
 }
 
 /// Whether a resource can take an action now.

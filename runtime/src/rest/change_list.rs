@@ -14,12 +14,12 @@ use crate::likeness::{Likeness, Text};
 #[derive(Debug, Clone, Copy)]
 #[must_use]
 pub struct ChangeList {
-    operation: Operation,
-    field: &'static str,
-    key: &'static [&'static str],
-    action: &'static str,
-    put: &'static str,
-    remove: &'static str,
+    pub(crate) operation: Operation,
+    pub(crate) field: &'static str,
+    pub(crate) key: &'static [&'static str],
+    pub(crate) action: &'static str,
+    pub(crate) put: &'static str,
+    pub(crate) remove: &'static str,
 }
 
 /// What it takes to make the stated items of a field those that are desired.

@@ -27,7 +27,7 @@ pub(crate) type Pattern = &'static [(&'static str, &'static str)];
 #[must_use]
 pub struct Children {
     pub(super) noun: &'static str,
-    pub(super) list: Operation,
+    pub(crate) list: Operation,
     pub(super) id_field: &'static str,
     pub(super) paging: Option<Paging>,
     pub(super) only: Pattern,

@@ -30,7 +30,7 @@ use crate::secrecy::Secrecy;
 pub struct Collection {
     pub(crate) service: Service,
     pub(crate) path: &'static str,
-    pub(super) shorthand: Shorthand,
+    pub(crate) shorthand: Shorthand,
     pub(super) stated: Option<&'static Operations>,
     pub(crate) kubernetes: Option<ObjectType>,
     pub(crate) path_fields: &'static [(&'static str, &'static str)],
@@ -50,7 +50,7 @@ pub struct Collection {
     pub(crate) project_field: Option<&'static str>,
     pub(crate) user_in_status: Option<&'static str>,
     pub(crate) cascades_to: &'static [&'static str],
-    pub(super) children: &'static [Children],
+    pub(crate) children: &'static [Children],
     pub(crate) secrecy: Secrecy,
     pub(crate) habits: Habits,
 }

@@ -62,7 +62,7 @@ fn spread(key: &str, value: &Value, form: &mut Serializer<'_, String>) {
 }
 
 /// A value as a form or a query has it: a string without quotes, and nothing for `null`.
-pub(super) fn text(value: &Value) -> String {
+pub(crate) fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),

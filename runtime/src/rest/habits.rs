@@ -9,7 +9,7 @@ pub(crate) struct Habits {
     pub replies_lack_id: bool,
     pub list_key_optional: bool,
     pub resends: &'static [(&'static str, &'static str)],
-    pub(super) paging_end: Option<End>,
+    pub(crate) paging_end: Option<End>,
 }
 
 impl Habits {

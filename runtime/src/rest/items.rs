@@ -17,8 +17,8 @@ use crate::likeness::Likeness;
 #[derive(Debug, Clone, Copy)]
 #[must_use]
 pub struct Items {
-    add: ItemCall,
-    remove: ItemCall,
+    pub(crate) add: ItemCall,
+    pub(crate) remove: ItemCall,
     strict: &'static [&'static str],
     keep_others: bool,
 }
@@ -31,8 +31,8 @@ pub struct Items {
 #[derive(Debug, Clone, Copy)]
 #[must_use]
 pub struct ItemCall {
-    operation: Operation,
-    owner_field: Option<&'static str>,
+    pub(crate) operation: Operation,
+    pub(crate) owner_field: Option<&'static str>,
 }
 
 /// What it takes to make the items of a field those that are desired.

@@ -23,11 +23,11 @@ use crate::field_path::FieldPath;
 pub struct Job {
     pub(crate) id: FieldPath<'static>,
     pub(crate) poll: Operation,
-    state: FieldPath<'static>,
-    done: &'static [&'static str],
-    failed: &'static [&'static str],
-    resource_id: Option<FieldPath<'static>>,
-    error: Option<FieldPath<'static>>,
+    pub(crate) state: FieldPath<'static>,
+    pub(crate) done: &'static [&'static str],
+    pub(crate) failed: &'static [&'static str],
+    pub(crate) resource_id: Option<FieldPath<'static>>,
+    pub(crate) error: Option<FieldPath<'static>>,
 }
 
 /// How far a job has come.

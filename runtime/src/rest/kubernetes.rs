@@ -18,7 +18,7 @@ pub(crate) struct ObjectType {
 
 impl ObjectType {
     /// The object, or the part of one, that has `fields`.
-    pub(super) fn nest(self, fields: Value) -> Value {
+    pub(crate) fn nest(self, fields: Value) -> Value {
         let mut object = json!({"apiVersion": self.api_version, "kind": self.kind, "spec": {}});
         for (name, value) in into_fields(fields) {
             match name.strip_prefix("spec:") {
@@ -31,7 +31,7 @@ impl ObjectType {
 }
 
 /// The reverse of [`ObjectType::nest`]. The status is there both whole and field by field.
-pub(super) fn flatten(object: Value) -> Value {
+pub(crate) fn flatten(object: Value) -> Value {
     let Some(metadata) = object.get("metadata") else {
         return object;
     };

@@ -54,13 +54,13 @@ pub struct Operation {
     pub(crate) path: Template,
     pub(crate) query: &'static [(&'static str, &'static str)],
     pub(super) headers: &'static [(&'static str, &'static str)],
-    pub(super) body: Option<&'static str>,
+    pub(crate) body: Option<&'static str>,
     pub(crate) request: Place,
     pub(crate) encoding: Encoding,
     pub(crate) id_in_body: bool,
     pub(crate) reply: Place,
     pub(crate) missing: Option<&'static str>,
-    pub(super) defaults: Option<&'static str>,
+    pub(crate) defaults: Option<&'static str>,
     pub(crate) job: Option<&'static Job>,
 }
 

@@ -50,7 +50,7 @@ pub enum Paging {
 
 /// What shows whether a page is the last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum End {
     /// A field that is false, 0, null or empty on the last page.
     More(&'static str),
     /// A field that has the number of pages.

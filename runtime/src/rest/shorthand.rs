@@ -6,7 +6,7 @@ use super::place::{Holder, Place};
 
 /// How a collection departs from the usual five calls. An empty key wraps nothing.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Shorthand {
+pub(crate) struct Shorthand {
     pub item_path: Option<&'static str>,
     pub list_path: Option<&'static str>,
     pub list_query: &'static [(&'static str, &'static str)],
