@@ -2,18 +2,24 @@
 
 import os
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 GENERATOR = os.environ["ORC_SCAFFOLD"]
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+YARDSTICK = "935f9b9"
+"""The commit of release 0.1."""
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
     mebibytes: float
+    processor_seconds: float = 0
+    """In user and kernel mode, with those of the processes that it waited for."""
 
 
 def run(*command: str | Path, cwd: Path = ROOT, **variables: str) -> Cost:
@@ -24,11 +30,33 @@ def run(*command: str | Path, cwd: Path = ROOT, **variables: str) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
-def scaffold(out: Path, *arguments: str | Path) -> Cost:
-    return run(GENERATOR, "scaffold", "--non-interactive", "--format", "json", "--out", out, *arguments)
+def check_out(commit: str, folder: Path) -> Path:
+    """Fills a new folder with the files of a commit."""
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+    folder.mkdir(parents=True)
+    subprocess.run(["tar", "--extract"], cwd=folder, check=True, input=archive)
+    return folder
+
+
+def old_generator() -> Path:
+    """Release 0.1's generator: `ORC_SCAFFOLD_0_1`, or else a release build that is kept for later runs."""
+    if given := os.environ.get("ORC_SCAFFOLD_0_1"):
+        return Path(given)
+    installed = TARGET / "release-0.1"
+    generator = installed / "bin/orc-scaffold"
+    if not generator.exists():
+        with tempfile.TemporaryDirectory() as work:
+            source = check_out(YARDSTICK, Path(work, "source"))
+            install = "cargo", "install", "--quiet", "--locked", "--path=.", f"--root={installed}"
+            run(*install, cwd=source, CARGO_TARGET_DIR=str(source / "target"))
+    return generator
+
+
+def scaffold(out: Path, *arguments: str | Path, generator: str | Path = GENERATOR) -> Cost:
+    return run(generator, "scaffold", "--non-interactive", "--format", "json", "--out", out, *arguments)
 
 
 def table(title: str) -> None:
