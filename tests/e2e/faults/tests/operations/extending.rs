@@ -1,4 +1,5 @@
-//! The flag and the task of docs/manager.md, in a crate that `extended-crate` makes of that page.
+//! The flag and the task of docs/hooks.md#extending-the-manager, in the crate that `extended-crate`
+//! makes of that section.
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::process::Command;

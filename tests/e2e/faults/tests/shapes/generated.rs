@@ -35,10 +35,11 @@ fn assert_nothing_is_left(y: &Yard) {
 }
 
 #[test]
-fn the_crate_has_each_example_of_the_manual() {
+fn the_crate_has_each_shape_of_the_manual() {
     let page = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/api-shapes.md"));
     let settings = read(&in_crate("orc.toml"));
-    let examples = page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let (shapes, _) = page.split_once("\n## [kinds.Kind.operations]\n").expect("the reference");
+    let examples = shapes.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
     let examples = Vec::from_iter(examples);
     assert!(examples.len() >= 5, "{examples:#?}");
     for example in examples {
