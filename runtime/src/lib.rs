@@ -56,6 +56,8 @@ mod secrecy;
 mod secret_entries;
 mod secret_names;
 mod shared;
+#[cfg(any(test, feature = "simulator"))]
+pub mod simulator;
 mod sourced;
 mod spelling;
 mod stated;

@@ -35,6 +35,7 @@ use crate::{naming, parallel};
 static CORRECTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/corrections");
 
 static BUILTIN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/builtin");
+static SIMULATED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/catalog/simulated");
 
 /// The kinds of release 0.1, one a line.
 const FIRST_KINDS: &str = include_str!("../../catalog/first-kinds.txt");
@@ -311,7 +312,16 @@ impl Entry {
 
     /// The Rust that only this kind needs.
     pub fn builtin(&self) -> Option<&'static str> {
-        let file = BUILTIN.get_file(format!("{}.rs", naming::snake(&self.kind)));
+        self.file_in(&BUILTIN)
+    }
+
+    /// The Rust that only this kind's simulation needs.
+    pub fn simulated(&self) -> Option<&'static str> {
+        self.file_in(&SIMULATED)
+    }
+
+    fn file_in(&self, folder: &Dir<'static>) -> Option<&'static str> {
+        let file = folder.get_file(format!("{}.rs", naming::snake(&self.kind)));
         file.filter(|_| self.assumptions.is_none())?.contents_utf8()
     }
 

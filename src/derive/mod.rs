@@ -7,3 +7,4 @@ pub mod crd;
 pub mod examples;
 pub mod explain;
 pub mod export;
+pub mod simulation;

@@ -20,6 +20,7 @@ use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
 use crate::stages::derive::export::Export;
+use crate::stages::derive::simulation::Simulation;
 use crate::stages::model::kind::{
     Collection, Dependency, Operations, Renamed, Secrecy, Section, States,
 };
@@ -118,6 +119,7 @@ struct Kind<'a> {
     emptying: Option<crd::Emptying>,
     object_rules: Vec<crd::Validation>,
     export: Export<'a>,
+    simulation: Simulation<'a>,
     schema: Parts<crd::Node>,
     fields: Parts<Vec<FieldRow>>,
     rust: Fragments,
@@ -163,7 +165,7 @@ impl<'a> Root<'a> {
         let taken = Taken::new(&model.kinds);
         let indices: Vec<_> = (0..model.kinds.len()).collect();
         let kinds = parallel::map(&indices, |&index| {
-            Kind::new(&model.kinds[index], &examples, &taken, &model.trimmings)
+            Kind::new(&model.kinds[index], &examples, &taken, model)
         });
         let kinds = kinds.into_iter().collect::<Result<Vec<_>, _>>()?;
         let versions = model.kinds.first().map(|kind| &*kind.versions);
@@ -207,7 +209,7 @@ impl<'a> Kind<'a> {
         kind: &'a model::Kind,
         examples: &Examples<'_>,
         taken: &Taken<'_>,
-        trimmings: &Trimmings,
+        model: &model::Crate,
     ) -> Result<Self, Problem> {
         if let Some(problem) = crd::too_large(kind) {
             return Err(problem);
@@ -283,6 +285,7 @@ impl<'a> Kind<'a> {
             emptying: crd::emptying(kind),
             object_rules: crd::actions::of_object(kind),
             export: Export::of(kind),
+            simulation: Simulation::of(kind, &model.kinds),
             schema: Parts {
                 spec: crd::resource(kind),
                 filter: crd::filter(kind),
@@ -290,7 +293,7 @@ impl<'a> Kind<'a> {
             },
             fields: Parts { spec, filter, status },
             rust: Fragments::new(kind).map_err(unprintable)?,
-            sample: labelled(examples.sample(kind), trimmings),
+            sample: labelled(examples.sample(kind), &model.trimmings),
             tests: examples.unit_tests(kind).into(),
             cases: examples.cases(kind),
             drift: examples.probe(kind),

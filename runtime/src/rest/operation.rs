@@ -53,7 +53,7 @@ pub struct Operation {
     pub(crate) method: &'static str,
     pub(crate) path: Template,
     pub(crate) query: &'static [(&'static str, &'static str)],
-    pub(super) headers: &'static [(&'static str, &'static str)],
+    pub(crate) headers: &'static [(&'static str, &'static str)],
     pub(crate) body: Option<&'static str>,
     pub(crate) request: Place,
     pub(crate) encoding: Encoding,
@@ -138,6 +138,11 @@ impl Operation {
     /// A `GET` of `path`.
     pub const fn get(path: &'static str) -> Self {
         Self::new("GET", Template::Whole(path))
+    }
+
+    /// A `HEAD` of `path`.
+    pub const fn head(path: &'static str) -> Self {
+        Self::new("HEAD", Template::Whole(path))
     }
 
     /// A `POST` to `path`.

@@ -62,6 +62,7 @@ view! {
         padded: Default::default(),
         waivers: IndexMap::new(),
         newest_by: None,
+        simulated: None,
         client_crate: None,
         secrecy: Default::default(),
         mutual: Default::default(),
@@ -109,6 +110,7 @@ fn with_quirks(kind: real::Kind) -> real::Kind {
     let calls = own.and_then(Result::ok).map(|own| own.kind.collection);
     real::Kind {
         waivers: kind.waivers_of(fields),
+        simulated: entry.simulated(),
         newest_by: entry.settings.newest_by.as_ref().and_then(|wire| kind.order_by(wire)),
         collection: match calls {
             Some(own) => {

@@ -96,6 +96,8 @@ pub struct Kind {
     pub watches: BTreeSet<Watched>,
     /// The Rust that only this kind needs.
     pub builtin: Builtin,
+    /// The Rust that only its simulation needs.
+    pub simulated: Option<&'static str>,
     /// The kinds of the objects that its own code makes.
     pub owned: Vec<Target>,
     /// How far it is proved to work.

@@ -122,6 +122,7 @@ pub(super) fn lower(
         watches: settings.watches.iter().copied().collect(),
         proof: proof::decide(subject, &builtin),
         builtin,
+        simulated: subject.entry.as_deref().and_then(|entry| entry.simulated()),
         owned,
         exactly_one_of: settings.exactly_one_of.clone().unwrap_or_default(),
         choices,

@@ -13,6 +13,8 @@ use crate::stages::model::kind::{Input, Kind, Operation, Output};
 /// The constant and the function that see to one such field.
 #[derive(Debug, Serialize)]
 pub struct ActionStep {
+    /// The field's name on the wire.
+    wire: String,
     /// The field's path in `spec.resource`.
     path: String,
     /// The expression for its `Field`.
@@ -74,6 +76,7 @@ fn step(kind: &Kind, input: &Input, action: &Action) -> syn::Result<ActionStep> 
     let name = naming::snake(&input.name.to_string());
     let is_own = kind.has_own_action(input);
     Ok(ActionStep {
+        wire: input.wire.clone(),
         path: input.name.to_string(),
         field: print::expression(update::field(input))?,
         function: format!("sync_{name}"),

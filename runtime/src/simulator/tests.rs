@@ -1,0 +1,1 @@
+//! The simulator, called over HTTP by the runtime's own client.
