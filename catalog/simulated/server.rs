@@ -9,6 +9,7 @@ const ATTACHED: &str = "os-extended-volumes:volumes_attached";
 
 pub fn extend(resource: Resource) -> Resource {
     resource
+        .shows("flavorRef", "flavor.id")
         .fills("hostId", Fill::Uuid)
         .items(ATTACHED, VOLUMES)
         .route(Operation::get("servers/{id}/os-interface"), interfaces)

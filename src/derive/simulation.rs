@@ -57,6 +57,9 @@ impl<'a> Simulation<'a> {
         let is_hidden = |input: &Input| {
             input.is_sent() && input.echo.is_none() && kind.output(&input.wire).is_none()
         };
+        let is_held = |input: &&Input| {
+            input.is_sent() || input.echo.is_some() || kind.collection.parents.contains(&input.wire)
+        };
         let required = wires(&|input| is_needed(kind, input)).into_iter().map(|wire| vec![wire]);
         let one_of = Some(Vec::from_iter(kind.one_of.iter().map(String::as_str)));
         let is_sent = |wire: &&str| kind.input(wire).is_some_and(|it| it.create != Send::Never);
@@ -71,11 +74,13 @@ impl<'a> Simulation<'a> {
             lists: wires(&|input| is_form && input.shape.is_list()),
             filters: filters.into_iter().map(|(parameter, _)| parameter).collect(),
             renamed_filters,
-            places: kind.inputs.iter().flat_map(places).collect(),
+            places: kind.inputs.iter().flat_map(|it| places(kind, it)).collect(),
             fills: (kind.outputs.iter())
                 .filter_map(|it| Some((it.wire.as_str(), fill(kind, it, all)?)))
                 .collect(),
-            references: kind.inputs.iter().flat_map(|it| references(it, place(it))).collect(),
+            references: (kind.inputs.iter().filter(is_held))
+                .flat_map(|it| references(it, place(it)))
+                .collect(),
             states: kind.states.as_ref().and_then(States::of),
             tags: kind.tags_step().map(place),
             parts: (kind.inputs.iter())
@@ -137,12 +142,13 @@ fn place(input: &Input) -> String {
     input.echo.as_ref().map_or_else(|| input.wire.clone(), ToString::to_string)
 }
 
-fn places(input: &Input) -> Vec<(&str, String)> {
+fn places<'a>(kind: &Kind, input: &'a Input) -> Vec<(&'a str, String)> {
     let in_update = match input.route() {
         Some(Route::Body(name)) => Some(name),
         _ => None,
     };
-    let names = [&input.wire].into_iter().chain(in_update);
+    let is_sent = input.create != Send::Never || kind.actions.contains_key(&input.wire);
+    let names = is_sent.then_some(&input.wire).into_iter().chain(in_update);
     let moved = names.filter(|name| **name != place(input) && !input.flatten);
     moved.map(|name| (name.as_str(), place(input))).collect()
 }

@@ -64,6 +64,7 @@ struct Package<'a> {
     writes_secrets: bool,
     downloads: bool,
     admin_tests: bool,
+    simulable: bool,
     sample: Vec<Value>,
 }
 
@@ -198,6 +199,11 @@ impl<'a> Root<'a> {
                 .any(|kind| !crate::stages::model::kind::Output::kept(&kind.outputs).is_empty()),
             downloads: model.kinds.iter().any(|kind| kind.builtin.downloads()),
             admin_tests: kinds.iter().flat_map(|kind| &kind.cases).any(|case| case.admin),
+            simulable: model.kinds.iter().all(|kind| kind.client_crate.is_none())
+                && kinds
+                    .iter()
+                    .flat_map(|kind| &kind.cases)
+                    .all(|case| examples.stands_alone(case)),
             sample: labelled(examples.sample_of_all(), &model.trimmings),
         };
         Ok(Self { package, kinds, vars: &model.trimmings.vars })

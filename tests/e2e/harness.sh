@@ -16,7 +16,7 @@ RUNTIME_KINDS='subnet|port|loadbalancer'
 WORKSPACE_TEST=(env -C "$ROOT" cargo test --workspace)
 
 filter='' only='' brief='' parallel=8 reuse_lab='' logs=$ROOT/target/e2e
-child='' manager='' scratch='' lab_is_ours='' metrics_url='' passed=0 failures=() servers=() launcher=()
+child='' manager='' scratch='' lab_is_ours='' metrics_url='' simulated='' clouds='' passed=0 failures=() servers=() launcher=()
 
 say() { printf 'e2e: %s\n' "$*"; }
 die() { say "$*" >&2; exit 2; }
@@ -77,8 +77,8 @@ build_manager() { # [the binary's name, then further arguments for cargo]
 
 start_lab() {
   if [[ ! $reuse_lab ]]; then
-    local parts
-    IFS=, read -ra parts <<<"$services"
+    local parts=()
+    [[ $simulated ]] || IFS=, read -ra parts <<<"$services"
     say "start the lab"
     lab_is_ours=yes
     slow "$LAB" up "${parts[@]}" kube >"$logs/lab.log" || die "the lab did not start"
@@ -154,7 +154,28 @@ serve() { # NAME COMMAND...: runs a server until the end
   servers+=($!)
 }
 
-inventory() { slow "$PYTHON" "$E2E/inventory.py" >"$logs/cloud-$1.txt" || die "could not list the cloud"; }
+# Builds the crate's simulator, and has it stand in for the cloud. The files of its Secret go into FOLDER.
+start_simulator() { # FOLDER
+  local log=$logs/simulator.log
+  build_manager simulator --features simulator
+  rm -f "$log"
+  serve simulator "$scratch/simulator" --listen 127.0.0.1:0 --credentials "$1"
+  until simulator_url=$(grep -so 'http://127.*' "$log"); do
+    kill -0 "${servers[-1]}" || die "the simulator did not start; see $log"
+    sleep 0.2
+  done
+  clouds=$1/clouds.yaml
+}
+
+simulator_holdings() {
+  "$PYTHON" -c 'import json, sys, urllib.request as r; [print(path, id) for path, ids in json.load(r.urlopen(sys.argv[1])).items() for id in ids]' \
+    "$simulator_url/simulator/resources"
+}
+
+inventory() { # NAME
+  if [[ $simulated ]]; then simulator_holdings; else slow "$PYTHON" "$E2E/inventory.py"; fi >"$logs/cloud-$1.txt" ||
+    die "could not list the cloud"
+}
 
 # --- checks
 
@@ -184,7 +205,7 @@ check_kuttl() { # LOG, then further arguments for kuttl
   say "run ${#cases[@]} kuttl cases, $parallel at a time; follow them in $log"
   # kuttl writes a kubeconfig into its working folder, which therefore is not the crate's.
   ln -sf "$crate"/{kuttl-test.yaml,tests} "$scratch"
-  slow env -C "$scratch" E2E_KUTTL_OSCLOUDS="$LAB_DIR/clouds.yaml" E2E_KUTTL_CACERT_OPT= \
+  slow env -C "$scratch" E2E_KUTTL_OSCLOUDS="$clouds" E2E_KUTTL_CACERT_OPT= \
     E2E_EXTERNAL_NETWORK_NAME=public E2E_KUTTL_FLAVOR=m1.tiny \
     kubectl-kuttl test --parallel "$parallel" --test "^($names)\$" "${@:2}" &>"$log" || status=$?
 
@@ -216,7 +237,7 @@ check_samples() { # FILE [SECRET SOURCE]
   local kubectl=(kubectl --namespace "$namespace")
   say "apply $samples"
   kubectl create namespace "$namespace" >"$log"
-  "${kubectl[@]}" create secret generic "${2:-openstack-clouds}" --from-file "${3:-$LAB_DIR/clouds.yaml}" >>"$log"
+  "${kubectl[@]}" create secret generic "${2:-openstack-clouds}" --from-file "${3:-$clouds}" >>"$log"
   # The outer limit is there because kubectl's applies to each object in turn.
   if "${kubectl[@]}" apply -f "$samples" &>>"$log" &&
     slow timeout 300 "${kubectl[@]}" wait -f "$samples" --for condition=Available --timeout 300s &>>"$log"; then
@@ -301,7 +322,7 @@ check_kinds() { # BATCH KINDS [VARIABLE=VALUE]...
 begin() {
   command -v cargo >/dev/null || die "cargo is not on PATH"
   eval "$("$LAB" env)"
-  PYTHON=$LAB_DIR/venv/bin/python
+  PYTHON=$LAB_DIR/venv/bin/python clouds=$LAB_DIR/clouds.yaml
   export PYTHONPATH=$E2E PYTHONDONTWRITEBYTECODE=1
   export no_proxy=127.0.0.1${no_proxy:+,$no_proxy} NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}
   if "$LAB" status >/dev/null; then

@@ -91,7 +91,7 @@ async fn serve(
         let written = credentials::write(&folder, &login.files(&url));
         written.map_err(|source| Fatal::Credentials { folder, source })?;
     }
-    eprintln!("simulating {} kinds at {url}", resources.len());
+    println!("simulating {} kinds at {url}", resources.len());
     let server = Server::new(login, resources.leak(), flags.delay, flags.page_size.get());
     Ok(server.serve(listener).await)
 }

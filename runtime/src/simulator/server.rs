@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::future::poll_fn;
-use std::io;
+use std::io::{self, Write};
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -85,14 +85,11 @@ impl Server {
             Err(refusal) => Some(Err(refusal)),
         };
         let Some(Ok(reply) | Err(reply)) = answer else {
-            eprintln!("lost {line}");
+            log(&format!("lost {line}"));
             return Err(io::Error::other("a fault was asked for"));
         };
         let reason = if reply.status < 400 { "" } else { &reply.body };
-        eprintln!(
-            "{}",
-            format!("{}  {line} {reason}", reply.status).trim_end()
-        );
+        log(&format!("{}  {line} {reason}", reply.status));
         let response = Response::builder().status(reply.status);
         let headers = reply.headers.into_iter();
         let response = headers.fold(response, |it, (name, value)| it.header(name, value));
@@ -100,7 +97,7 @@ impl Server {
     }
 
     /// Nothing if the reply is to be lost.
-    async fn answer(&self, call: &Call) -> Option<Answer> {
+    pub async fn answer(&self, call: &Call) -> Option<Answer> {
         if let Some(answer) = self.control(call) {
             return Some(answer);
         }
@@ -160,6 +157,11 @@ impl Server {
         references::check_parents(exchange.cloud, route.resource, &exchange.parents())?;
         route.answer(&mut exchange)
     }
+}
+
+/// The simulator outlives whoever reads its output.
+fn log(line: &str) {
+    drop(writeln!(io::stdout(), "{}", line.trim_end()));
 }
 
 async fn read(request: Request<Incoming>) -> io::Result<Answer<Call>> {

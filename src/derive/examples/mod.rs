@@ -64,6 +64,13 @@ impl<'a> Examples<'a> {
         scenarios.into_iter().filter_map(|scenario| scenario(self, kind)).collect()
     }
 
+    /// Whether `case` needs no kind that another manager serves.
+    pub fn stands_alone(&self, case: &Case) -> bool {
+        let objects = case.steps.iter().flat_map(|step| &step.dependencies);
+        let mut kinds = objects.filter_map(|object| object["kind"].as_str());
+        kinds.all(|kind| kind == "Secret" || self.is_served(kind))
+    }
+
     /// The catalog offers references to kinds that the cluster may well lack.
     fn can_use(&self, to: &Reference) -> bool {
         to.wanted || to.owns.iter().chain([&to.kind]).all(|kind| self.is_served(kind))

@@ -1,1 +1,0 @@
-//! The simulator, called over HTTP by the runtime's own client.
