@@ -1,8 +1,8 @@
-use orc_runtime::simulator::{Answer, Exchange, Fill, Reply, Resource};
+use orc_runtime::simulator::{Answer, Exchange, Reply, Resource};
 use orc_runtime::{Operation, json};
 
 pub fn extend(resource: Resource) -> Resource {
-    resource.fills("secret", Fill::Uuid).route(Operation::post("users/{user_id}/credentials/OS-EC2"), create)
+    resource.route(Operation::post("users/{user_id}/credentials/OS-EC2"), create)
 }
 
 /// The reply has an envelope, and the request has none.

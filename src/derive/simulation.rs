@@ -2,11 +2,12 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::stages::config::Encoding;
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{
-    self, Criterion, FilterTest, Input, Kind, Output, Route, Send, TagRule,
+    self, Criterion, Filter, FilterTest, Input, Kind, Output, Route, Send, TagRule,
 };
 
 /// The runtime's `simulator::Resource`, as its template prints it. All names are the wire's.
@@ -24,7 +25,9 @@ pub struct Simulation<'a> {
     /// The fields of requests that replies have elsewhere, each with that place.
     places: IndexSet<(&'a str, String)>,
     /// The values that the server chooses, each with a variant of `Fill`.
-    fills: IndexMap<&'a str, &'static str>,
+    fills: IndexMap<String, &'static str>,
+    /// The resources that the crate's tests import.
+    seeds: IndexSet<Value>,
     /// Each place that holds an ID, and its kind.
     references: Vec<(String, &'a str)>,
     states: Option<States<'a>>,
@@ -76,8 +79,10 @@ impl<'a> Simulation<'a> {
             renamed_filters,
             places: kind.inputs.iter().flat_map(|it| places(kind, it)).collect(),
             fills: (kind.outputs.iter())
-                .filter_map(|it| Some((it.wire.as_str(), fill(kind, it, all)?)))
+                .filter_map(|it| Some((it.wire.clone(), fill(kind, it, all)?)))
+                .chain(secrets(kind).map(|path| (path, "Uuid")))
                 .collect(),
+            seeds: seeds(kind, all),
             references: (kind.inputs.iter().filter(is_held))
                 .flat_map(|it| references(it, place(it)))
                 .collect(),
@@ -186,6 +191,30 @@ fn fill(kind: &Kind, output: &Output, all: &[Kind]) -> Option<&'static str> {
     } else {
         all.iter().any(is_referred_by).then_some("Uuid")
     }
+}
+
+/// Where replies have the secrets that the server makes.
+fn secrets(kind: &Kind) -> impl Iterator<Item = String> {
+    let is_sure = |(_, key): &(_, &str)| kind.secrecy.unsure.iter().all(|it| it != key);
+    let kept = Output::kept(&kind.outputs).into_iter().filter(is_sure);
+    kept.map(|(way, _)| Vec::from_iter(way.iter().map(|it| it.wire.as_str())).join("."))
+}
+
+/// The least resource that each `test-object` with a filter would find.
+fn seeds(kind: &Kind, all: &[Kind]) -> IndexSet<Value> {
+    let users = all.iter().filter(|other| other.targets().any(|it| *it == kind.target));
+    let inputs = users.flat_map(|other| &other.inputs).flat_map(Input::flattened);
+    let references = inputs.filter_map(Input::reference).filter(|to| to.kind == kind.name());
+    let seed = |filter: &Map<String, Value>| {
+        let field = |it: &Filter| match &it.test {
+            FilterTest::Equals(at) => {
+                Some((at.field.outer.clone(), filter.get(&it.name.json)?.clone()))
+            }
+            _ => None,
+        };
+        Value::from_iter(kind.filters.iter().filter_map(field))
+    };
+    references.filter_map(|to| to.test_object.as_ref()?.filter.as_ref()).map(seed).collect()
 }
 
 fn part(kind: &Kind, input: &Input) -> Option<(&'static str, String)> {

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::fields;
 use super::jobs::Jobs;
 use super::resource::{Fill, Resource};
 use crate::field_path::FieldPath;
@@ -50,7 +51,7 @@ pub(super) enum Next {
 
 impl Cloud {
     pub fn new(resources: &'static [Resource], delay: Duration, page_size: usize) -> Self {
-        Self {
+        let mut cloud = Self {
             resources,
             tables: BTreeMap::new(),
             jobs: Jobs::default(),
@@ -58,7 +59,47 @@ impl Cloud {
             page_size,
             passing: VecDeque::new(),
             counter: 0,
+        };
+        for resource in resources {
+            resource
+                .seeds
+                .iter()
+                .for_each(|it| cloud.plant(resource, it.clone()));
         }
+        cloud
+    }
+
+    fn plant(&mut self, resource: &'static Resource, mut fields: Value) {
+        if let Some(states) = resource.states {
+            fields::fill(&mut fields, states.field, || states.ready.into());
+        }
+        let id = self.fill_in(resource, &mut fields);
+        self.insert(&resource.table, Key::of(id), resource, fields);
+    }
+
+    /// Gives a new resource what the server chooses, and returns its ID.
+    pub fn fill_in(&mut self, resource: &Resource, fields: &mut Value) -> String {
+        let collection = &resource.collection;
+        for (path, fill) in &resource.fills {
+            fields::fill(fields, path, || self.choose(fill));
+        }
+        if collection.calls().singleton().is_some() {
+            return String::new();
+        }
+        fields::fill(fields, collection.id_field, || match resource.is_numbered {
+            true => self.number().into(),
+            false => uuid().into(),
+        });
+        collection.id_of(fields).unwrap_or_default()
+    }
+
+    pub fn insert(&mut self, table: &str, key: Key, resource: &'static Resource, fields: Value) {
+        let stored = Stored {
+            resource,
+            fields,
+            next: None,
+        };
+        self.table(table).insert(key, stored);
     }
 
     /// All of `table`, in the order of their IDs.
@@ -73,10 +114,7 @@ impl Cloud {
         id: &str,
     ) -> impl Iterator<Item = (&Key, &Stored)> + use<'_> {
         let (id, rows) = (id.to_owned(), self.tables.get(table));
-        let first = Key {
-            id: id.clone(),
-            ..Key::default()
-        };
+        let first = Key::of(id.clone());
         let onwards = rows.map(|rows| rows.range(first..)).into_iter().flatten();
         onwards.take_while(move |(key, _)| key.id == id)
     }
@@ -121,12 +159,12 @@ impl Cloud {
         }
     }
 
-    pub fn number(&mut self) -> u32 {
+    fn number(&mut self) -> u32 {
         self.counter = self.counter.wrapping_add(1);
         self.counter
     }
 
-    pub fn choose(&mut self, fill: &Fill) -> Value {
+    fn choose(&mut self, fill: &Fill) -> Value {
         match fill {
             Fill::Now => Timestamp::now().to_string().into(),
             Fill::Uuid => uuid().into(),
@@ -144,6 +182,16 @@ impl Cloud {
         filled
             .map(|(table, rows)| (table, json!(Vec::from_iter(rows.keys().map(|it| &it.id)))))
             .collect()
+    }
+}
+
+impl Key {
+    /// With no parents.
+    pub fn of(id: String) -> Self {
+        Self {
+            id,
+            ..Self::default()
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::call::{Answer, Call, Reply};
-use super::cloud::{Cloud, Key, Next, Stored, uuid};
+use super::cloud::{Cloud, Key, Next, Stored};
 use super::login::Caller;
 use super::resource::Resource;
 use super::template::Names;
@@ -90,20 +90,7 @@ impl Exchange<'_> {
         for (field, value) in given.chain(own.into_iter().flatten()) {
             fields::fill(&mut fields, field, || value.into());
         }
-        for (path, fill) in &resource.fills {
-            fields::fill(&mut fields, path, || self.cloud.choose(fill));
-        }
-        let is_singleton = collection.calls().singleton().is_some();
-        if !is_singleton {
-            fields::fill(&mut fields, collection.id_field, || {
-                match resource.is_numbered {
-                    true => self.cloud.number().into(),
-                    false => uuid().into(),
-                }
-            });
-        }
-        let id = collection.id_of(&fields).filter(|_| !is_singleton);
-        let id = id.unwrap_or_default();
+        let id = self.cloud.fill_in(resource, &mut fields);
         self.select(id.clone());
         if self.stored().is_some() {
             let message = format!("{} {id} already exists", resource.kind);
@@ -117,15 +104,10 @@ impl Exchange<'_> {
             Some(given) => given.clone(),
             None => it.ready.into(),
         });
-        let stored = Stored {
-            resource,
-            fields,
-            next: None,
-        };
+
         let key = Key { id, parents };
         self.cloud
-            .table(&resource.table)
-            .insert(key.clone(), stored);
+            .insert(&resource.table, key.clone(), resource, fields);
         if let Some((states, state)) = states.zip(state) {
             (self.cloud).pass(&resource.table, &key, states.creating, Next::State(state));
         }
@@ -141,17 +123,25 @@ impl Exchange<'_> {
         let mut fields = before.clone();
         change(&mut fields);
         self.complete(&before, &mut fields)?;
-        let table = &self.resource.table;
-        if let Some(stored) = self.cloud.table(table).get_mut(&key) {
-            stored.fields = fields;
-            if let Some((states, state)) = stored.resource.states.zip(stored.state().cloned()) {
-                let failed = states.failed.filter(|_| self.is_doomed);
-                let is_mended = states.failed.is_some_and(|failed| state == failed);
-                let state = failed
-                    .or(is_mended.then_some(states.ready))
-                    .map_or(state, Value::from);
-                (self.cloud).pass(table, &key, states.updating, Next::State(state));
-            }
+        let stored = self.cloud.table(&self.resource.table).get_mut(&key);
+        stored.into_iter().for_each(|it| it.fields = fields.take());
+        Ok(())
+    }
+
+    /// Changes the fields that were `sent`. The resource passes through its state for that, and
+    /// comes out of it mended if it had failed.
+    pub fn update(&mut self, sent: Value) -> Answer<()> {
+        let resource = self.resource;
+        self.change(|fields| fields::take_in(resource, fields, sent))?;
+        let found = self.stored();
+        let found = found.and_then(|(key, it)| Some((key.clone(), it.state()?.clone())));
+        if let Some((states, (key, state))) = resource.states.zip(found) {
+            let next = match states.failed {
+                Some(failed) if self.is_doomed => failed.into(),
+                Some(failed) if state == failed => states.ready.into(),
+                _ => state,
+            };
+            (self.cloud).pass(&resource.table, &key, states.updating, Next::State(next));
         }
         Ok(())
     }

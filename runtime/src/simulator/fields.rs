@@ -97,6 +97,7 @@ pub(super) fn as_shown(resource: &Resource, mut fields: Value) -> Value {
     };
     let state = fields.as_object_mut().and_then(|it| it.remove("readiness"));
     let mut object = object.nest(fields);
+    fill(&mut object, "metadata", || json!({}));
     let is_ready = if state.as_ref().is_none_or(|it| it == "Ready") {
         "True"
     } else {

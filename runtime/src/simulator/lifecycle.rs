@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::call::{Answer, Reply};
-use super::cloud::uuid;
 use super::exchange::Exchange;
 use super::{fields, jobs};
 use crate::field_path::FieldPath;
@@ -19,7 +18,7 @@ pub(super) fn create(it: &mut Exchange<'_>) -> Answer {
     }
     let is_addressed = operation.has_id() || collection.calls().singleton().is_some();
     if is_addressed && it.stored().is_some() {
-        it.change(|fields| fields::take_in(resource, fields, sent))?;
+        it.update(sent)?;
         return read(it);
     }
 
@@ -45,10 +44,6 @@ pub(super) fn create(it: &mut Exchange<'_>) -> Answer {
     {
         return Ok(jobs::start(it, job, None));
     }
-    let secrecy = collection.secrecy;
-    for (_, path) in secrecy.once.iter().chain(secrecy.always) {
-        fields::fill(&mut sent, path, || uuid().into());
-    }
     it.create(sent)?;
 
     let (whole, mut shown) = (it.get()?, it.shown()?);
@@ -56,7 +51,8 @@ pub(super) fn create(it: &mut Exchange<'_>) -> Answer {
         let id = FieldPath::new(collection.id_field).get(&whole).cloned();
         return Ok(jobs::start(it, job, Some(id.unwrap_or_default())));
     }
-    for path in secrecy.once.iter().map(|(_, path)| FieldPath::new(path)) {
+    for (_, path) in collection.secrecy.once {
+        let path = FieldPath::new(path);
         path.put(&mut shown, path.get(&whole).cloned().unwrap_or_default());
     }
     Ok(Reply::json(201, operation.reply.wrap(shown)))
@@ -67,9 +63,8 @@ pub(super) fn read(it: &mut Exchange<'_>) -> Answer {
 }
 
 pub(super) fn update(it: &mut Exchange<'_>) -> Answer {
-    let resource = it.resource;
-    let sent = fields::updated(resource, &it.operation, it.body(), &it.get()?)?;
-    it.change(|fields| fields::take_in(resource, fields, sent))?;
+    let sent = fields::updated(it.resource, &it.operation, it.body(), &it.get()?)?;
+    it.update(sent)?;
     read(it)
 }
 

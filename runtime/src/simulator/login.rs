@@ -13,7 +13,7 @@ use crate::cloud::Service;
 
 /// The password, key or token of every simulator. It protects nothing, and lets a Secret outlive a restart.
 pub(super) const SECRET: &str = "not-a-secret-but-simulated";
-const PROJECT: &str = "5157a7ed5157a7ed5157a7ed5157a7ed";
+pub(super) const PROJECT: &str = "5157a7ed5157a7ed5157a7ed5157a7ed";
 const KEYSTONE: &str = "/identity/v3";
 const OAUTH: &str = "/simulator/token";
 const LIFETIME: SignedDuration = SignedDuration::from_hours(1);

@@ -71,6 +71,8 @@ enum Fatal {
 /// Serves `resources` as the command line asks, until the process is ended.
 pub fn run(login: Login, resources: Vec<Resource>) -> ExitCode {
     let flags = Flags::parse();
+    let log = tracing_subscriber::fmt().with_ansi(false).with_level(false);
+    log.with_target(false).log_internal_errors(false).init();
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     let runtime = runtime.enable_all().build().map_err(Fatal::from);
     let Err(fatal) = runtime.and_then(|it| it.block_on(serve(flags, login, resources)));

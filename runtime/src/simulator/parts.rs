@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::call::{Answer, Reply};
-use super::cloud::{Cloud, Key, Stored, uuid};
+use super::cloud::{Cloud, Key, uuid};
 use super::exchange::Exchange;
 use super::fields;
 use super::resource::{Part, Resource};
@@ -24,16 +24,8 @@ pub(super) fn add(it: &mut Exchange<'_>, field: &str, calls: &Items) -> Answer {
         it.get()?;
         let id = uuid();
         item["id"] = id.clone().into();
-        let stored = Stored {
-            resource: it.resource,
-            fields: item.clone(),
-            next: None,
-        };
-        let key = Key {
-            id,
-            ..Key::default()
-        };
-        it.cloud.table(&table).insert(key, stored);
+        it.cloud
+            .insert(&table, Key::of(id), it.resource, item.clone());
     } else {
         let is_map = it.resource.maps.contains(&field);
         it.change(|fields| match item.as_object() {
@@ -55,10 +47,7 @@ pub(super) fn add(it: &mut Exchange<'_>, field: &str, calls: &Items) -> Answer {
 pub(super) fn remove(it: &mut Exchange<'_>, field: &str, calls: &Items) -> Answer {
     let missing = || Reply::error(404, format!("that item of {field} could not be found"));
     if let Some((table, _)) = apart(it.resource, calls) {
-        let key = Key {
-            id: it.name("item.id"),
-            ..Key::default()
-        };
+        let key = Key::of(it.name("item.id"));
         it.cloud.table(&table).remove(&key).ok_or_else(missing)?;
         return Ok(Reply::empty());
     }

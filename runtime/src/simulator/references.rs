@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::call::{Answer, Reply};
 use super::cloud::{Cloud, Key, Stored};
+use super::login::PROJECT;
 use super::resource::Resource;
 use super::{fields, parts};
 use crate::field_path::FieldPath;
@@ -92,6 +93,8 @@ fn names(paths: &[&str], key: &Key, stored: &Stored, id: &str) -> bool {
 
 fn check(cloud: &Cloud, kind: &str, id: &str, status: u16) -> Answer<()> {
     match cloud.resources.iter().find(|it| it.kind == kind) {
+        // The login's own project is in no table.
+        _ if id == PROJECT => Ok(()),
         Some(target) if cloud.with_id(&target.table, id).next().is_none() => Err(Reply::error(
             status,
             format!("{kind} {id} could not be found"),

@@ -33,6 +33,7 @@ pub struct Resource {
     pub(super) places: Vec<(&'static str, &'static str)>,
     pub(super) fills: Vec<(&'static str, Fill)>,
     pub(super) references: Vec<(&'static str, &'static str)>,
+    pub(super) seeds: Vec<Value>,
     pub(super) states: Option<States>,
     pub(super) parts: Vec<(&'static str, Part)>,
     pub(super) routes: Vec<(Operation, Handler)>,
@@ -104,6 +105,7 @@ impl Resource {
             places: Vec::new(),
             fills: Vec::new(),
             references: Vec::new(),
+            seeds: Vec::new(),
             states: None,
             parts: Vec::new(),
             routes: Vec::new(),
@@ -168,6 +170,12 @@ impl Resource {
     /// exist, and cannot be deleted meanwhile. Nothing is checked if the kind is not simulated.
     pub fn refers(mut self, path: &'static str, kind: &'static str) -> Self {
         self.references.push((path, kind));
+        self
+    }
+
+    /// A resource with `fields` is there from the start.
+    pub fn seed(mut self, fields: Value) -> Self {
+        self.seeds.push(fields);
         self
     }
 

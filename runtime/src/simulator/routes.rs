@@ -25,6 +25,7 @@ pub(super) struct Route {
 enum Role {
     Own(Handler),
     Usual(Handler),
+    Update,
     Tags(&'static str),
     Add(&'static str, &'static Items),
     Remove(&'static str, &'static Items),
@@ -43,13 +44,18 @@ struct Fit {
     is_served: bool,
     /// How many parts of the query and the body bear it out.
     evidence: usize,
-    is_usual: bool,
+    is_no_view: bool,
+    /// A kind's own create or delete goes before a call on an item, and that before an update.
+    rank: u8,
 }
 
 impl Route {
     /// The routes of `resource`, whose paths all start with `root`.
     pub fn all(resource: &'static Resource, root: &str) -> Vec<Self> {
-        let rooted = |path: String| format!("{root}/{}", path.trim_matches('/'));
+        let rooted = |path: String| match path.trim_matches('/') {
+            "" | "." => root.to_owned(),
+            path => format!("{root}/{path}"),
+        };
         let route = |operation: Operation, role| Self {
             resource,
             operation,
@@ -67,7 +73,6 @@ impl Route {
             (calls.create, lifecycle::create),
             (calls.read, lifecycle::read),
             (calls.list, listing::list),
-            (calls.update, lifecycle::update),
             (calls.delete, lifecycle::delete),
             (defaults, lifecycle::defaults),
             (calls.create_job().map(|job| job.poll), jobs::poll),
@@ -79,6 +84,7 @@ impl Route {
         let children = collection.children.iter();
         let children = children.map(|it| route(it.list, Role::NoChildren));
         let mut routes = Vec::from_iter(usual.chain(own).chain(children));
+        routes.extend(calls.update.map(|it| route(it, Role::Update)));
 
         for (field, part) in &resource.parts {
             match part {
@@ -122,6 +128,7 @@ impl Route {
     pub fn answer(&self, it: &mut Exchange<'_>) -> Answer {
         match self.role {
             Role::Own(handler) | Role::Usual(handler) => handler(it),
+            Role::Update => lifecycle::update(it),
             Role::Tags(field) => parts::tags(it, field),
             Role::Add(field, items) => parts::add(it, field, items),
             Role::Remove(field, items) => parts::remove(it, field, items),
@@ -153,7 +160,12 @@ impl Route {
             is_own: matches!(self.role, Role::Own(_)),
             is_served: !matches!(self.role, Role::NoChildren),
             evidence,
-            is_usual: matches!(self.role, Role::Usual(_)) && !self.resource.is_a_view,
+            is_no_view: !self.resource.is_a_view,
+            rank: match self.role {
+                Role::Usual(_) => 2,
+                Role::Update => 0,
+                _ => 1,
+            },
         })
     }
 

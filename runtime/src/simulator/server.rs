@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::future::poll_fn;
-use std::io::{self, Write};
+use std::io;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -70,7 +70,7 @@ impl Server {
                     );
                 }
                 Err(error) => {
-                    eprintln!("cannot accept a connection: {error}");
+                    tracing::warn!("cannot accept a connection: {error}");
                     tokio::time::sleep(Duration::from_secs(1)).await;
                 }
             }
@@ -85,11 +85,11 @@ impl Server {
             Err(refusal) => Some(Err(refusal)),
         };
         let Some(Ok(reply) | Err(reply)) = answer else {
-            log(&format!("lost {line}"));
+            tracing::info!("lost {line}");
             return Err(io::Error::other("a fault was asked for"));
         };
         let reason = if reply.status < 400 { "" } else { &reply.body };
-        log(&format!("{}  {line} {reason}", reply.status));
+        tracing::info!("{}  {line} {reason}", reply.status);
         let response = Response::builder().status(reply.status);
         let headers = reply.headers.into_iter();
         let response = headers.fold(response, |it, (name, value)| it.header(name, value));
@@ -157,11 +157,6 @@ impl Server {
         references::check_parents(exchange.cloud, route.resource, &exchange.parents())?;
         route.answer(&mut exchange)
     }
-}
-
-/// The simulator outlives whoever reads its output.
-fn log(line: &str) {
-    drop(writeln!(io::stdout(), "{}", line.trim_end()));
 }
 
 async fn read(request: Request<Incoming>) -> io::Result<Answer<Call>> {

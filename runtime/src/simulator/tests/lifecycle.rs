@@ -37,6 +37,7 @@ async fn a_resource_passes_through_its_states_and_is_busy_meanwhile() {
 async fn a_create_needs_its_fields_and_is_shown_as_the_server_would() {
     let toy = resource("Toy", TOYS.shown_once(&[("key", "key")]))
         .numbered()
+        .fills("key", Fill::Uuid)
         .requires(&["size", "weight"])
         .hides(&["password"])
         .shows("shelf_id", "shelves[].id")

@@ -44,10 +44,11 @@ async fn each_way_of_paging_leads_through_all_resources() {
 
 #[tokio::test]
 async fn a_list_heeds_the_filters_that_it_has_and_ignores_others() {
-    let toy = resource("Toy", TOYS).filters(&["name", "tags", "not-tags"]);
+    let toy = resource("Toy", TOYS)
+        .filters(&["name", "tags", "not-tags"])
+        .seed(json!({"name": "a b", "size": 1, "tags": ["x", "y"]}));
     let shop = Shop::open(vec![toy.filter("shelf", "shelves[].id")]).await;
-    shop.make(&TOYS, json!({"name": "a b", "size": 1, "tags": ["x", "y"]}))
-        .await;
+
     shop.make(
         &TOYS,
         json!({"size": 2, "tags": ["x"], "shelves": [{"id": 7}]}),
