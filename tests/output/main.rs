@@ -5,6 +5,7 @@ mod documents;
 mod example;
 mod kinds;
 mod manifests;
+mod manual;
 mod operations;
 mod orc;
 mod snapshots;
