@@ -1,5 +1,7 @@
 //! What the simulator has to be told of a kind, beyond its actuator's calls.
 
+use std::collections::HashMap;
+
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -48,9 +50,25 @@ struct States<'a> {
     failed: Option<&'a String>,
 }
 
+/// For each kind's name, the crate's kinds that refer to it or take its values.
+pub struct Users<'a>(HashMap<&'a str, Vec<&'a Kind>>);
+
+impl<'a> Users<'a> {
+    pub fn of(kinds: &'a [Kind]) -> Self {
+        let mut users = HashMap::<_, Vec<_>>::new();
+        for kind in kinds {
+            let givers = kind.sourced.iter().flat_map(|it| &it.givers).map(|it| &it.target);
+            for target in kind.targets().chain(givers) {
+                users.entry(target.name.as_str()).or_default().push(kind);
+            }
+        }
+        Self(users)
+    }
+}
+
 impl<'a> Simulation<'a> {
-    /// `all` are the crate's kinds, which may need values of this one.
-    pub fn of(kind: &'a Kind, all: &[Kind]) -> Self {
+    pub fn of(kind: &'a Kind, users: &Users<'_>) -> Self {
+        let users = users.0.get(kind.name()).map_or(&[][..], Vec::as_slice);
         let operations = kind.collection.operations();
         let mut writes = operations.create.iter().chain(&operations.update);
         let is_form = writes.any(|it| it.encoding == Encoding::Form);
@@ -79,10 +97,10 @@ impl<'a> Simulation<'a> {
             renamed_filters,
             places: kind.inputs.iter().flat_map(|it| places(kind, it)).collect(),
             fills: (kind.outputs.iter())
-                .filter_map(|it| Some((it.wire.clone(), fill(kind, it, all)?)))
+                .filter_map(|it| Some((it.wire.clone(), fill(kind, it, users)?)))
                 .chain(secrets(kind).map(|path| (path, "Uuid")))
                 .collect(),
-            seeds: seeds(kind, all),
+            seeds: seeds(kind, users),
             references: (kind.inputs.iter().filter(is_held))
                 .flat_map(|it| references(it, place(it)))
                 .collect(),
@@ -169,27 +187,27 @@ fn references(input: &Input, path: String) -> Vec<(String, &str)> {
 }
 
 /// What the server has to make up for `output`: a time to order by, or a value that other objects wait for.
-fn fill(kind: &Kind, output: &Output, all: &[Kind]) -> Option<&'static str> {
+fn fill(kind: &Kind, output: &Output, users: &[&Kind]) -> Option<&'static str> {
     let name = output.status.as_ref()?.to_string();
     let is_text = matches!(output.shape, Shape::String(_));
     if !is_text || kind.input(&output.wire).is_some_and(|it| it.update.is_some()) {
         return None;
     }
-    let is_referred_by = |other: &Kind| {
+    let is_referred_by = |other: &&Kind| {
         let is_it = |it: &kind::Dependency| it.target.as_ref() == Some(&kind.target);
         other.dependencies.iter().any(|it| it.by.as_ref() == Some(&name) && is_it(it))
     };
-    let is_given = |other: &Kind| {
+    let is_given = |other: &&Kind| {
         let addresses = other.sourced.iter().filter(|it| it.addresses.is_some());
         let mut givers = addresses.flat_map(|it| &it.givers);
         givers.any(|it| it.target == kind.target && it.paths.contains(&name))
     };
     if kind.newest_by.as_ref() == Some(&name) || name == "createdAt" {
         Some("Now")
-    } else if all.iter().any(is_given) {
+    } else if users.iter().any(is_given) {
         Some("Address")
     } else {
-        all.iter().any(is_referred_by).then_some("Uuid")
+        users.iter().any(is_referred_by).then_some("Uuid")
     }
 }
 
@@ -201,9 +219,8 @@ fn secrets(kind: &Kind) -> impl Iterator<Item = String> {
 }
 
 /// The least resource that each `test-object` with a filter would find.
-fn seeds(kind: &Kind, all: &[Kind]) -> IndexSet<Value> {
-    let users = all.iter().filter(|other| other.targets().any(|it| *it == kind.target));
-    let inputs = users.flat_map(|other| &other.inputs).flat_map(Input::flattened);
+fn seeds(kind: &Kind, users: &[&Kind]) -> IndexSet<Value> {
+    let inputs = users.iter().flat_map(|other| &other.inputs).flat_map(Input::flattened);
     let references = inputs.filter_map(Input::reference).filter(|to| to.kind == kind.name());
     let seed = |filter: &Map<String, Value>| {
         let field = |it: &Filter| match &it.test {

@@ -20,7 +20,7 @@ use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
 use crate::stages::derive::export::Export;
-use crate::stages::derive::simulation::Simulation;
+use crate::stages::derive::simulation::{Simulation, Users};
 use crate::stages::model::kind::{
     Collection, Dependency, Operations, Renamed, Secrecy, Section, States,
 };
@@ -164,9 +164,10 @@ impl<'a> Root<'a> {
     pub fn new(model: &'a model::Crate) -> Result<Self, Problems> {
         let examples = Examples::new(model);
         let taken = Taken::new(&model.kinds);
+        let users = Users::of(&model.kinds);
         let indices: Vec<_> = (0..model.kinds.len()).collect();
         let kinds = parallel::map(&indices, |&index| {
-            Kind::new(&model.kinds[index], &examples, &taken, model)
+            Kind::new(&model.kinds[index], &examples, &taken, &users, &model.trimmings)
         });
         let kinds = kinds.into_iter().collect::<Result<Vec<_>, _>>()?;
         let versions = model.kinds.first().map(|kind| &*kind.versions);
@@ -215,7 +216,8 @@ impl<'a> Kind<'a> {
         kind: &'a model::Kind,
         examples: &Examples<'_>,
         taken: &Taken<'_>,
-        model: &model::Crate,
+        users: &Users<'_>,
+        trimmings: &Trimmings,
     ) -> Result<Self, Problem> {
         if let Some(problem) = crd::too_large(kind) {
             return Err(problem);
@@ -291,7 +293,7 @@ impl<'a> Kind<'a> {
             emptying: crd::emptying(kind),
             object_rules: crd::actions::of_object(kind),
             export: Export::of(kind),
-            simulation: Simulation::of(kind, &model.kinds),
+            simulation: Simulation::of(kind, users),
             schema: Parts {
                 spec: crd::resource(kind),
                 filter: crd::filter(kind),
@@ -299,7 +301,7 @@ impl<'a> Kind<'a> {
             },
             fields: Parts { spec, filter, status },
             rust: Fragments::new(kind).map_err(unprintable)?,
-            sample: labelled(examples.sample(kind), &model.trimmings),
+            sample: labelled(examples.sample(kind), trimmings),
             tests: examples.unit_tests(kind).into(),
             cases: examples.cases(kind),
             drift: examples.probe(kind),

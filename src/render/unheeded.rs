@@ -63,6 +63,9 @@ pub fn warnings(model: &Crate, files: &Files) -> Vec<String> {
         let paths = ["config/rbac/manager.yaml", "chart/templates/role.yaml"];
         traces.extend(paths.map(|path| trace(&["rbac"], path.to_owned(), resource)));
     }
+    if files.contains_key("simulator/main.rs") {
+        traces.push(trace(&["simulator"], "Cargo.toml".into(), "/simulator\""));
+    }
     for kind in &model.kinds {
         traces.extend(
             kind.short_names.first().map(|_| trace(&["short-names"], crd(kind), "shortNames")),

@@ -73,6 +73,17 @@ impl Cloud {
         if let Some(states) = resource.states {
             fields::fill(&mut fields, states.field, || states.ready.into());
         }
+        // What it cannot be without, such as its parent, is an earlier seed.
+        for (path, kind) in &resource.references {
+            let is_needed = resource.required.iter().any(|any| *any == [*path]);
+            let target = self
+                .resources
+                .iter()
+                .find(|it| is_needed && it.kind == *kind);
+            if let Some((key, _)) = target.and_then(|it| self.rows(&it.table).next()) {
+                fields::fill(&mut fields, path, || key.id.clone().into());
+            }
+        }
         let id = self.fill_in(resource, &mut fields);
         self.insert(&resource.table, Key::of(id), resource, fields);
     }
