@@ -3,100 +3,22 @@
 pub mod actions;
 mod applying;
 mod choices;
+mod node;
 mod renamed;
 mod size;
 mod sourced;
 
 use indexmap::IndexMap;
-use serde::Serialize;
-use serde_json::{Number, Value};
 
 pub use self::applying::{Emptying, emptying};
+use self::node::{Member, node, object};
+pub use self::node::{Node, Validation};
 pub use self::size::{apply_command, too_large};
 use super::cel::{self, has};
-use crate::stages::api::Limits;
-use crate::stages::config::{Form, Layout};
-use crate::stages::model::kind::shape::{self, Name, Property, Shape};
+use crate::stages::config::Layout;
+use crate::stages::model::kind::shape::Name;
 use crate::stages::model::kind::{FilterTest, Input, Kind, Output, Renamed, Section};
-use crate::stages::model::lower::limits::format;
 use crate::stages::model::lower::{docs, types};
-
-/// A node of a CRD's schema, with Kubernetes's own keywords.
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Node {
-    #[serde(skip_serializing_if = "String::is_empty")]
-    description: String,
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
-    ty: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    format: Option<String>,
-    #[serde(rename = "enum", skip_serializing_if = "Vec::is_empty")]
-    values: Vec<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    default: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    minimum: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    maximum: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    min_length: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_length: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pattern: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    min_items: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_items: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    min_properties: Option<u64>,
-    #[serde(rename = "x-kubernetes-list-type", skip_serializing_if = "Option::is_none")]
-    list_type: Option<&'static str>,
-    #[serde(rename = "x-kubernetes-map-type", skip_serializing_if = "Option::is_none")]
-    map_type: Option<&'static str>,
-    #[serde(
-        rename = "x-kubernetes-preserve-unknown-fields",
-        skip_serializing_if = "std::ops::Not::not"
-    )]
-    untyped: bool,
-    #[serde(rename = "x-kubernetes-int-or-string", skip_serializing_if = "std::ops::Not::not")]
-    int_or_string: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    required: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    items: Option<Box<Node>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    additional_properties: Option<Box<Node>>,
-    #[serde(skip_serializing_if = "IndexMap::is_empty")]
-    properties: IndexMap<String, Node>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    all_of: Vec<Node>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    any_of: Vec<Node>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    not: Option<Box<Node>>,
-    #[serde(rename = "x-kubernetes-validations", skip_serializing_if = "Vec::is_empty")]
-    validations: Vec<Validation>,
-}
-
-/// A CEL rule.
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Validation {
-    rule: String,
-    message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    field_path: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'static str>,
-}
-
-/// A named node on its way into an object.
-struct Member {
-    node: Node,
-    required: bool,
-}
 
 /// The schema of `spec.resource`.
 pub fn resource(kind: &Kind) -> Node {
@@ -294,88 +216,4 @@ fn output_members(fields: &[Output]) -> impl Iterator<Item = (&Name, Member)> {
 
 fn outputs(fields: &[Output]) -> Node {
     object(output_members(fields))
-}
-
-fn object<'a>(members: impl IntoIterator<Item = (&'a Name, Member)>) -> Node {
-    let mut node = Node::of("object");
-    for property in shape::properties(members) {
-        match property {
-            Property::Field(name, member) => node.add(&name.json, member),
-            Property::Group(name, members) => {
-                let mut group = Node { description: docs::group(name), ..Node::of("object") };
-                let required = members.iter().any(|(_, member)| member.required);
-                members.into_iter().for_each(|(name, member)| group.add(&name.json, member));
-                node.add(name, Member { node: group, required });
-            }
-        }
-    }
-    node
-}
-
-fn node<F>(shape: &Shape<F>, fields: &dyn Fn(&[F]) -> Node) -> Node {
-    match shape {
-        Shape::String(limits) => Node::limited("string", limits),
-        Shape::Integer(limits) => Node::limited("integer", limits),
-        Shape::Number(limits) => Node::limited("number", limits),
-        Shape::Boolean => Node::of("boolean"),
-        Shape::Enum(choices) => {
-            let values = choices.variants.iter().map(|(value, _)| value.as_str().into());
-            Node { values: values.collect(), ..Node::of("string") }
-        }
-        Shape::List(list) => Node {
-            items: Some(Box::new(node(&list.item, fields))),
-            min_items: list.min_items,
-            max_items: list.max_items,
-            list_type: Some(if list.set { "set" } else { "atomic" }),
-            ..Node::of("array")
-        },
-        Shape::Map(value) if matches!(**value, Shape::Any) => {
-            Node { untyped: true, ..Node::of("object") }
-        }
-        Shape::Map(value) => Node {
-            additional_properties: Some(Box::new(node(value, fields))),
-            ..Node::of("object")
-        },
-        Shape::Object(object) => fields(&object.fields),
-        Shape::Any => Node { untyped: true, ..Node::default() },
-    }
-}
-
-impl Node {
-    fn of(ty: &'static str) -> Self {
-        Self { ty: Some(ty), ..Self::default() }
-    }
-
-    fn limited(ty: &'static str, limits: &Limits) -> Self {
-        let Limits { format, values, minimum, maximum, min_length, max_length, pattern, .. } =
-            limits.clone();
-        let format = format.filter(|format| ty != "string" || format::is_checked(format));
-        Self { format, values, minimum, maximum, min_length, max_length, pattern, ..Self::of(ty) }
-    }
-
-    fn in_form(self, form: Option<Form>) -> Self {
-        let list = |item| Self {
-            items: Some(Box::new(item)),
-            list_type: Some("atomic"),
-            ..Self::of("array")
-        };
-        if let Some(key) = form.and_then(Form::pair_key) {
-            let mut pair = Self::of("object");
-            pair.add(key, Member { node: Self::of("string"), required: true });
-            pair.add("value", Member { node: Self::of("string"), required: false });
-            return list(pair);
-        }
-        if form == Some(Form::OneItem) { Self { max_items: Some(1), ..list(self) } } else { self }
-    }
-
-    fn add(&mut self, name: &str, member: Member) {
-        self.required.extend(member.required.then(|| name.to_owned()));
-        self.properties.insert(name.to_owned(), member.node);
-    }
-}
-
-impl Validation {
-    fn new(rule: &str, message: &str) -> Self {
-        Self { rule: rule.to_owned(), message: message.to_owned(), field_path: None, reason: None }
-    }
 }

@@ -63,7 +63,7 @@ fn has_not_shrunk(input: &Input, new: &str, old: &str) -> String {
 fn shown_size(kind: &Kind, input: &Input) -> Option<(String, String)> {
     let echo = input.echo.as_ref().filter(|echo| echo.inner.is_none())?;
     let output = kind.output(&echo.outer)?;
-    let is_alike = input.shape.describe() == output.shape.describe();
+    let is_alike = input.shape.is_like(&output.shape);
     if !is_alike || kind.layout == Layout::Bare || renamed_input(kind, input).is_some() {
         return None;
     }

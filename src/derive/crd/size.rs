@@ -1,5 +1,6 @@
 //! How large a kind's CRD is, and what that means for installing it.
 
+use crate::parallel;
 use crate::problem::Problem;
 use crate::stages::model::{Kind, MAX_CRD_BYTES};
 
@@ -11,7 +12,7 @@ const SURROUNDINGS: usize = 16 << 10;
 
 /// The command that installs the CRDs of `kinds`, without the manifests' place.
 pub fn apply_command(kinds: &[Kind]) -> &'static str {
-    if kinds.iter().all(|kind| bytes(kind) <= MAX_ANNOTATION) {
+    if parallel::map(kinds, bytes).iter().all(|bytes| *bytes <= MAX_ANNOTATION) {
         "kubectl apply"
     } else {
         "kubectl apply --server-side"

@@ -209,7 +209,7 @@ impl Mirror<'_, '_> {
                 }
                 None
             }
-            _ if input.shape.describe() != shape.describe() => None,
+            _ if !input.shape.is_like(shape) => None,
             (_, Value::Array(items)) if input.shape.object().is_some() => {
                 let item =
                     |(index, item)| self.object(input, shape, item, &format!("{at}[{index}]"));

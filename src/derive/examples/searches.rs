@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::object::Object;
 use super::values::{self, Values};
 use super::wire::{self, Call, normalized};
-use super::{imports, unit};
+use super::{imports, reply};
 use crate::stages::model::kind::{Criterion, FilterTest, Input, Kind, Send, TagRule};
 
 /// The right answers for one search.
@@ -95,7 +95,7 @@ fn decoy(criterion: &Criterion, value: &Value, remote: &Values) -> Option<Values
     let field = &criterion.field;
     remote
         .contains_key(&field.outer)
-        .then(|| Values::from_iter([(field.outer.clone(), unit::echoed(field, &different))]))
+        .then(|| Values::from_iter([(field.outer.clone(), reply::echoed(field, &different))]))
 }
 
 /// Gives each decoy an ID of its own. A listing shows an ID once, so it could hide behind ours.

@@ -10,16 +10,14 @@ use super::object::{Body, Object};
 use super::reply;
 use super::searches::{self, SearchTest};
 use super::secrets;
-use super::values::{self, Maker, Round, Values};
+use super::values::{Maker, Round, Values};
 use super::wire::{self, Call, text};
 use crate::field_path::FieldPath;
 use crate::naming;
 use crate::stages::config::{Holder, ItemVerb, Job, Method, Place};
 use crate::stages::derive::crd;
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{
-    EchoPath, Input, Kind, Operation, Output, Reference, Route, Send, Source,
-};
+use crate::stages::model::kind::{Input, Kind, Operation, Output, Reference, Route, Send, Source};
 
 const OBJECT: &str = "example";
 
@@ -112,7 +110,7 @@ impl Examples<'_> {
             .filter_map(|i| Some((i, wire::value(i, &object.value(i)?))))
             .collect();
 
-        let mut remote = remote(kind, &sent);
+        let mut remote = reply::remote(kind, &format!("{OBJECT}-id"), &sent);
         let secrets = secrets::put_into(kind, &mut remote);
         if kind.is_singleton() {
             let path = wire::filled(kind, &collection.item_path, "");
@@ -149,7 +147,7 @@ impl Examples<'_> {
         let is_changeable = |input: &&Input| crd::immutable_message(kind, input).is_none();
         UnitTests {
             spec: object.values().clone().into(),
-            status: status(kind, &remote),
+            status: reply::status(kind, &remote),
             secrets,
             lookalikes: (create.is_some() && kind.finds_lost_creates())
                 .then(|| searches::lookalikes(kind, &sent, &remote, &id)),
@@ -236,99 +234,6 @@ fn merge(into: &mut Value, other: Value) {
         }
         (into, other) => *into = other,
     }
-}
-
-fn remote(kind: &Kind, sent: &[(&Input, Value)]) -> Values {
-    let mut remote = Values::new();
-    remote.insert(kind.collection.id_field.clone(), format!("{OBJECT}-id").into());
-    for (input, value) in sent {
-        let Some(path) = &input.echo else { continue };
-        let value = &wire::normalized(input, value);
-        let value = &secrets::compared(kind, input, value);
-        let shown = match kind.output(&path.outer) {
-            _ if path.inner.is_some() => Some(echoed(path, value)),
-            Some(output) if kind.conventions.are_inferred() => reply::held(&output.shape, value),
-            output => output
-                .filter(|output| output.shape.describe() == input.shape.describe())
-                .map(|_| value.clone()),
-        };
-        remote.extend(shown.map(|shown| (path.outer.clone(), shown)));
-    }
-    if let Some(states) = &kind.states
-        && !remote.contains_key(&states.field)
-        && let Some((way, ready)) =
-            Output::along(&kind.outputs, &states.field).zip(states.ready.first())
-    {
-        secrets::put(&mut remote, &way, ready);
-    }
-    remote
-}
-
-/// A status has the number that is an ID, or each of a list, as text.
-fn as_text(value: &Value) -> Value {
-    match value {
-        Value::Number(number) => number.to_string().into(),
-        Value::Array(items) => items.iter().map(as_text).collect(),
-        _ => value.clone(),
-    }
-}
-
-/// `value` as the outer field of `path` holds it.
-pub fn echoed(path: &EchoPath, value: &Value) -> Value {
-    match &path.inner {
-        Some(inner) if path.in_list => {
-            values::items(value).iter().map(|item| json!({ inner: item })).collect()
-        }
-        Some(inner) => json!({ inner: value }),
-        None => value.clone(),
-    }
-}
-
-fn status(kind: &Kind, remote: &Values) -> Value {
-    fn shown(outputs: &[Output], remote: &Values) -> Values {
-        fn converted(shape: &Shape<Output>, value: &Value) -> Value {
-            match (shape, value) {
-                (Shape::List(list), Value::Array(items)) => {
-                    items.iter().map(|item| converted(&list.item, item)).collect()
-                }
-                (Shape::Object(object), Value::Object(remote)) => {
-                    shown(&object.fields, remote).into()
-                }
-                (Shape::Number(_), Value::Number(number)) => number.as_f64().into(),
-                (Shape::String(_), _) => as_text(value),
-                _ => value.clone(),
-            }
-        }
-        let mut status = Values::new();
-        for output in outputs {
-            let value = remote.get(&output.wire).map(|value| converted(&output.shape, value));
-            let value = value.map(|value| values::into_form(output.form, value));
-            let value = value.filter(|value| ![json!(""), json!([]), json!({})].contains(value));
-            if let Some((name, value)) =
-                output.status.as_ref().zip(value.or(output.status_default.clone()))
-            {
-                values::put(&mut status, name, value);
-            }
-        }
-        status
-    }
-    let mut status = shown(&kind.outputs, remote);
-    for echo in &kind.echoes {
-        let holders = remote.get(&echo.path.outer).map(values::items).unwrap_or_default();
-        let found: Vec<_> = holders
-            .iter()
-            .filter_map(|holder| holder.get(echo.path.inner.as_ref()?))
-            .map(as_text)
-            .collect();
-        if let Some(first) = found.first() {
-            values::put(
-                &mut status,
-                &echo.status,
-                if echo.many { found.clone().into() } else { first.clone() },
-            );
-        }
-    }
-    secrets::filled(kind, status).into()
 }
 
 /// Whether the example's reply has a state or a secret inside `input`. Only the record of an
