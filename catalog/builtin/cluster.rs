@@ -5,9 +5,6 @@ use serde::Deserialize;
 
 use super::wire;
 
-/// How often a cluster is read to see that an update has begun.
-const READS: usize = 20;
-
 pub async fn get(cx: &Context, id: &str) -> Result<wire::Remote> {
     with_own_workers(cx, cx.api().get(id).await?).await
 }
@@ -23,12 +20,8 @@ pub async fn list(cx: &Context, search: &Search) -> Result<Vec<wire::Remote>> {
 /// Magnum answers before it has begun. A read that came first would have the update sent again.
 pub async fn update(cx: &Context, remote: &wire::Remote, request: &wire::Update) -> Result<()> {
     cx.api().update(&remote.uuid, request).await?;
-    for _ in 0..READS {
-        let now = cx.api().get::<wire::Remote>(&remote.uuid).await;
-        if !now.is_ok_and(|now| now.status == remote.status && now.updated_at == remote.updated_at) {
-            break;
-        }
-    }
+    let is_as_before = |now: wire::Remote| now.status == remote.status && now.updated_at == remote.updated_at;
+    cx.api().reread_while(&remote.uuid, is_as_before).await;
     Ok(())
 }
 

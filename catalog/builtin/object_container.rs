@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use orc_runtime::diff::Patch;
+use orc_runtime::http::HeaderName;
 use orc_runtime::{CloudError, Context, Error, Json, Method, Request, Result, Search, json};
 
 use super::{types, wire};
@@ -128,7 +129,7 @@ fn as_stored(metadata: &BTreeMap<String, String>) -> Result<BTreeMap<String, Str
         if name.starts_with(SIGNING_KEY) {
             return Err(Error::terminal(format!("metadata cannot have {name}, which is a secret")));
         }
-        if !name.chars().all(|c| c.is_ascii_alphanumeric() || "!#$%&'*+-.^`|~".contains(c)) || value.trim().contains(char::is_control) {
+        if HeaderName::try_from(format!("{META}{name}")).is_err() || value.trim().contains(char::is_control) {
             return Err(Error::terminal(format!("metadata {key:?} does not fit into an HTTP header")));
         }
         if stored.insert(name.clone(), value.trim().to_owned()).is_some() {

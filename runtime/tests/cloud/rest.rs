@@ -357,3 +357,16 @@ async fn of_several_resources_in_a_reply_ours_is_never_guessed() {
     }
     assert_fails(api.get::<Value>("5").await, "has 4 resources");
 }
+
+#[tokio::test]
+async fn rereading_ends_at_a_change_a_failure_or_its_limit() {
+    async fn reads(service: fn(&crate::server::Seen) -> Reply, id: &str) -> usize {
+        let cloud = Cloud::start(service).await;
+        let is_as_before = |now: Value| now["id"] == id;
+        cloud.api(&ITEMS).reread_while("1", is_as_before).await;
+        cloud.service.seen().len()
+    }
+    assert_eq!(reads(ok, "another").await, 1);
+    assert_eq!(reads(|_| fault(403, "no"), "item-1").await, 1);
+    assert_eq!(reads(ok, "item-1").await, 20);
+}

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::Api;
@@ -11,7 +12,25 @@ use crate::rest::listings::Source;
 use crate::rest::operation::Operation;
 use crate::rest::search::Search;
 
+/// How often [`Api::reread_while`] reads at most.
+const MOST_REREADS: usize = 20;
+
 impl Api<'_> {
+    /// Reads the resource `id` until it is no longer as before, a read fails, or 20 reads are made.
+    ///
+    /// This is for a server that answers an update before it has begun.
+    pub async fn reread_while<T: DeserializeOwned>(
+        &self,
+        id: &str,
+        is_as_before: impl Fn(T) -> bool,
+    ) {
+        for _ in 0..MOST_REREADS {
+            if !self.get(id).await.is_ok_and(&is_as_before) {
+                break;
+            }
+        }
+    }
+
     /// Whether the resource `id` is certainly not in the collection: a whole list lacks it, or
     /// the service says that a parent does not exist. Without a list, only the read can prove it.
     ///
