@@ -1,4 +1,7 @@
 //! An actuator and its hooks, behind traits that name neither. Nothing above this is generic.
+//!
+//! A generic function is compiled once for each kind, with its closures and all that takes them.
+//! So whatever needs no type of the kind is done in a plain function.
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
@@ -9,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::actuator::{Actuator, Availability, Logins, Polling, Spec};
-use crate::cloud::{CloudError, ErrorClass, ErrorRule};
+use crate::cloud::{CloudError, ErrorClass, ErrorRule, Sensitive};
 use crate::cluster::{Record, SecretData};
 use crate::context::Context;
 use crate::dependency::Dependency;
@@ -208,8 +211,11 @@ impl<A: Actuator, H: Hooks<A>> Driver for Typed<A, H, ()> {
     }
 
     async fn list(&self, cx: &Context, search: &Search) -> Result<Vec<Box<dyn Remote>>> {
-        let listed = H::list(cx, search).await?;
-        Ok(listed.into_iter().map(erase::<A, H>).collect())
+        let mut listed = Vec::new();
+        for remote in H::list(cx, search).await? {
+            listed.push(erase::<A, H>(remote));
+        }
+        Ok(listed)
     }
 
     fn cleans_up(&self, cx: &Context) -> bool {
@@ -251,10 +257,7 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
     }
 
     fn secrets(&self) -> SecretData {
-        let secrets = A::secrets(&self.0).into_iter();
-        secrets
-            .filter_map(|(key, value)| Some((key.to_owned(), value?.expose().into())))
-            .collect()
+        secret_data(A::secrets(&self.0))
     }
 
     async fn observe(&self, cx: &Context) -> Result<()> {
@@ -316,7 +319,18 @@ impl<A: Actuator, H: Hooks<A>> Remote for Typed<A, H, A::Remote> {
 }
 
 fn parse<T: DeserializeOwned>(field: &str, value: &Value) -> Result<T> {
-    T::deserialize(value).map_err(|error| Error::terminal(format!("invalid {field}: {error}")))
+    T::deserialize(value).map_err(|error| invalid(field, &error))
+}
+
+fn invalid(field: &str, error: &serde_json::Error) -> Error {
+    Error::terminal(format!("invalid {field}: {error}"))
+}
+
+fn secret_data(secrets: Vec<(&'static str, Option<Sensitive>)>) -> SecretData {
+    secrets
+        .into_iter()
+        .filter_map(|(key, value)| Some((key.to_owned(), value?.expose().into())))
+        .collect()
 }
 
 /// The create request, as the hooks leave it.

@@ -4,12 +4,18 @@ use serde_json::Value;
 
 use crate::actuator::Actuator;
 use crate::error::{Error, Result};
+use crate::rest::Collection;
 
 /// The value of `status.resource`.
 pub(crate) fn of<A: Actuator>(remote: A::Remote) -> Result<Value> {
-    let mut status = serde_json::to_value(A::status(remote))
-        .map_err(|error| Error::transient(format!("writing status.resource: {error}")))?;
-    A::COLLECTION.secrecy.clean(&mut status);
+    cleaned(serde_json::to_value(A::status(remote)), &A::COLLECTION)
+}
+
+/// The part that need not be compiled for each kind.
+fn cleaned(status: serde_json::Result<Value>, collection: &Collection) -> Result<Value> {
+    let mut status =
+        status.map_err(|error| Error::transient(format!("writing status.resource: {error}")))?;
+    collection.secrecy.clean(&mut status);
     // Replies are read so that an empty text is no text. One that is here is a default.
     if let Some(fields) = status.as_object_mut() {
         fields.retain(|_, field| field.is_string() || prune(field));

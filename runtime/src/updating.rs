@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::actuator::{Actuator, Spec};
@@ -52,7 +52,13 @@ pub(crate) async fn fields<A: Actuator, H: Hooks<A>>(
         if cx.session.conventions().hides_fields && cx.fields.has_differences() {
             cx.from_spec.lock().stated = stated_body::<A>(cx, remote).unwrap_or_default();
         }
-        cx.from_spec.lock().resent = resent::<A, H>(cx, spec, remote)?;
+        let create = |cx: &Context| {
+            let mut request = A::create_request(cx, spec)?;
+            H::before_create(cx, spec, &mut request)?;
+            Ok(json(&request))
+        };
+        let update = |cx: &Context| Ok(json(&A::update_request(cx, spec, remote)?));
+        cx.from_spec.lock().resent = resent(cx, &create, &update)?;
         cx.from_spec.lock().is_repeat = cx.fields.is_repeating();
         H::update(cx, remote, &request).await?;
         Ok(Change::Sent)
@@ -67,7 +73,7 @@ pub(crate) async fn fields<A: Actuator, H: Hooks<A>>(
 pub(crate) fn check_fixed<A: Actuator, H: Hooks<A>>(cx: &Context, spec: &Spec<A>) {
     if !A::FIXED.is_empty() {
         let hooked = || create_body::<A, H>(cx, spec, true);
-        field::check_fixed(cx, A::FIXED, &create_body::<A, H>(cx, spec, false), hooked);
+        field::check_fixed(cx, A::FIXED, &create_body::<A, H>(cx, spec, false), &hooked);
     }
 }
 
@@ -96,17 +102,18 @@ pub(crate) fn create_body<A: Actuator, H: Hooks<A>>(
 
 /// An update with all that the spec has stated and that has not been undone.
 fn stated_body<A: Actuator>(cx: &Context, remote: &A::Remote) -> Option<Value> {
-    let spec = serde_json::from_value(cx.fields.all_stated()).ok()?;
+    let spec = Deserialize::deserialize(&cx.fields.all_stated()).ok()?;
     let mut cx = cx.for_a_dry_run();
     cx.fields = Arc::new(Tracker::finding_all_changed());
     json(&A::update_request(&cx, &spec, remote).ok()?)
 }
 
-/// The values that the spec has for the fields which every update resends.
-fn resent<A: Actuator, H: Hooks<A>>(
+/// The values that the spec has for the fields which every update resends. `create` and `update`
+/// make those requests' bodies, so that this is not compiled for each kind.
+fn resent(
     cx: &Context,
-    spec: &Spec<A>,
-    remote: &A::Remote,
+    create: &dyn Fn(&Context) -> Result<Option<Value>>,
+    update: &dyn Fn(&Context) -> Result<Option<Value>>,
 ) -> Result<Map<String, Value>> {
     let all = cx.collection.habits.resends.iter().copied();
     let fields = Vec::from_iter(all.filter(|(_, path)| !cx.fields.is_ignored(path)));
@@ -116,12 +123,10 @@ fn resent<A: Actuator, H: Hooks<A>>(
     let mut dry = cx.for_a_dry_run();
     let paths = fields.iter().map(|(_, path)| *path);
     dry.references = cx.references.only_in(paths.collect());
-    let mut create = A::create_request(&dry, spec)?;
-    H::before_create(&dry, spec, &mut create)?;
+    let created = create(&dry)?.unwrap_or_default();
     // It has those that no create takes, and also what would undo the ones that the spec lacks.
     dry.fields = Arc::new(Tracker::finding_all_changed());
-    let update = A::update_request(&dry, spec, remote)?;
-    let [created, updated] = [json(&create), json(&update)].map(Option::unwrap_or_default);
+    let updated = update(&dry)?.unwrap_or_default();
     let value = |(field, _): (&str, _)| {
         let value = created.get(field).filter(|it| !it.is_null());
         let value = value.or(updated.get(field).filter(|it| !is_empty(it)))?;

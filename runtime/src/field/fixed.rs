@@ -77,7 +77,7 @@ pub(crate) fn check_fixed(
     cx: &Context,
     fields: &[Fixed],
     request: &Value,
-    hooked: impl FnOnce() -> Value,
+    hooked: &dyn Fn() -> Value,
 ) {
     let reply = cx.last_reply.lock().clone();
     let differing = |field: &Fixed| Some((*field, field.difference(request, &reply)?));

@@ -12,7 +12,7 @@ use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Unexpected,
     Visitor,
 };
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value, map};
 
 use super::json;
 use super::mismatch::{Mismatch, Step};
@@ -34,15 +34,28 @@ impl Response {
 }
 
 /// Decodes part of a reply.
-pub(crate) fn decode<T: DeserializeOwned>(mut value: Value) -> Result<T, CloudError> {
+pub(crate) fn decode<T: DeserializeOwned>(value: Value) -> Result<T, CloudError> {
+    let mut decoded = None;
+    retry(value, &mut |value| {
+        decoded = Some(T::deserialize(Lenient(value))?);
+        Ok(())
+    })?;
+    Ok(decoded.expect("an attempt has succeeded"))
+}
+
+/// Leaves out what does not fit until `attempt` succeeds. This is not compiled for each type.
+fn retry(
+    mut value: Value,
+    attempt: &mut dyn FnMut(&Value) -> Result<(), Mismatch>,
+) -> Result<(), CloudError> {
     let mut left_out: Vec<Mismatch> = Vec::new();
     loop {
-        let mismatch = match T::deserialize(Lenient(&value)) {
-            Ok(decoded) => {
+        let mismatch = match attempt(&value) {
+            Ok(()) => {
                 for mismatch in left_out {
                     tracing::warn!("left an unreadable field of a reply out: {mismatch}");
                 }
-                return Ok(decoded);
+                return Ok(());
             }
             Err(mismatch) => mismatch,
         };
@@ -114,7 +127,7 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
             Value::Number(number) => visit_number(number, visitor),
             Value::String(text) => visitor.visit_str(text),
             Value::Array(items) => visitor.visit_seq(Items(items.iter().enumerate())),
-            Value::Object(fields) => visitor.visit_map(Fields::new(fields.iter())),
+            Value::Object(fields) => visitor.visit_map(Fields::all(fields)),
         }
     }
 
@@ -163,12 +176,7 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
             // Not `deserialize_any`: a derived struct would fill its fields from a list by position.
             _ => return Err(self.mismatch(&visitor)),
         };
-        visitor.visit_map(Fields::new(
-            fields
-                .into_iter()
-                .flatten()
-                .filter(|(_, value)| !value.is_null()),
-        ))
+        visitor.visit_map(Fields::without_nulls(fields))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -248,32 +256,48 @@ impl<'de, 'v, I: Iterator<Item = (usize, &'v Value)>> de::SeqAccess<'de> for Ite
     }
 }
 
-struct Fields<'v, I> {
-    rest: I,
+struct Fields<'v> {
+    rest: Option<map::Iter<'v>>,
+    has_nulls: bool,
     current: (&'v str, &'v Value),
 }
 
-impl<I> Fields<'_, I> {
-    fn new(rest: I) -> Self {
+impl<'v> Fields<'v> {
+    fn without_nulls(fields: Option<&'v Map<String, Value>>) -> Self {
         Self {
-            rest,
+            rest: fields.map(Map::iter),
+            has_nulls: false,
             current: ("", &Value::Null),
         }
     }
+
+    fn all(fields: &'v Map<String, Value>) -> Self {
+        Self {
+            has_nulls: true,
+            ..Self::without_nulls(Some(fields))
+        }
+    }
+
+    /// Moves to the next field, and gives its key.
+    fn advance(&mut self) -> Option<&'v str> {
+        let rest = self.rest.as_mut()?;
+        let (key, value) = rest.find(|(_, value)| self.has_nulls || !value.is_null())?;
+        self.current = (key, value);
+        Some(key)
+    }
 }
 
-impl<'de, 'v, I: Iterator<Item = (&'v String, &'v Value)>> de::MapAccess<'de> for Fields<'v, I> {
+impl<'de> de::MapAccess<'de> for Fields<'_> {
     type Error = Mismatch;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Mismatch> {
-        let Some((key, value)) = self.rest.next() else {
+        let Some(key) = self.advance() else {
             return Ok(None);
         };
-        self.current = (key, value);
-        seed.deserialize(key.as_str().into_deserializer()).map(Some)
+        seed.deserialize(key.into_deserializer()).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Mismatch> {
