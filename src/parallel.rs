@@ -1,11 +1,11 @@
 //! Spreads independent jobs over the machine's cores.
 
 use std::num::NonZero;
-use std::sync::LazyLock;
+use std::ops::Range;
+use std::sync::{LazyLock, Mutex};
 use std::thread;
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// More threads than this cost more memory than they save time.
 const MOST_THREADS: usize = 8;
@@ -21,10 +21,21 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 
 /// `job` applied to every item, with the results in the items' order.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    match POOL.as_ref().filter(|_| items.len() > 1) {
-        Some(pool) => pool.install(|| items.par_iter().with_max_len(1).map(&job).collect()),
-        None => items.iter().map(job).collect(),
+    let results = Vec::from_iter(items.iter().map(|_| Mutex::new(None)));
+    for_each(0..items.len(), &|index| {
+        let result = job(&items[index]);
+        *results[index].lock().expect("nothing else has this lock") = Some(result);
+    });
+    results.into_iter().filter_map(|result| result.into_inner().ok()?).collect()
+}
+
+/// Not generic, so that the pool's code is compiled once and not for each caller of [`map`].
+fn for_each(indices: Range<usize>, job: &(dyn Fn(usize) + Sync)) {
+    if indices.len() < 2 {
+        return indices.for_each(job);
     }
+    let middle = indices.start.midpoint(indices.end);
+    join(|| for_each(indices.start..middle, job), || for_each(middle..indices.end, job));
 }
 
 /// Frees a large value while the caller goes on.
