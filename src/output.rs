@@ -5,6 +5,12 @@ use std::collections::BTreeMap;
 /// Files by their path in the crate, written with `/`.
 pub type Files = BTreeMap<String, File>;
 
+/// The folder that has a folder for each kind's code.
+pub(crate) const KINDS: &str = "src/kinds/";
+
+/// The folder of the CRDs.
+pub(crate) const CRDS: &str = "config/crd/";
+
 /// The most that one file may have.
 pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
 

@@ -67,7 +67,7 @@ pub enum Command {
     Remove(Remove),
     /// List the kinds that can be generated
     List(List),
-    /// Show a kind's fields, states and possible dependencies
+    /// Show a kind's fields, states and dependencies, or the graph of a crate's kinds
     Explain(Explain),
     /// Work with the templates
     #[command(subcommand)]
@@ -213,16 +213,17 @@ pub struct List {
 
 #[derive(Debug, Args)]
 pub struct Explain {
-    /// The kind to explain
-    pub kind: String,
+    /// The kind to explain [default: draw the crate's kinds and their references, in Mermaid]
+    pub kind: Option<String>,
     /// The service that has it, if the kind is ambiguous
-    #[arg(long)]
+    #[arg(long, requires = "kind")]
     pub client: Option<String>,
     /// The resource's path or last path segment, if the kind's name does not give it away
-    #[arg(long)]
+    #[arg(long, requires = "kind")]
     pub resource: Option<String>,
     /// Take the kind from this OpenAPI or Swagger document
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "client")]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with = "client", requires = "kind")]
     pub openapi: Option<PathBuf>,
     /// Apply the settings in this crate's orc.toml [default: the crate that you are in]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]

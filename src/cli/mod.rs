@@ -1,12 +1,13 @@
 //! The command line.
 
 mod args;
-mod browse;
 mod custom;
 mod diagnostics;
 mod document;
+mod explain;
 mod export;
 mod go;
+mod list;
 mod managed;
 mod notices;
 mod preset;
@@ -59,8 +60,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Regenerate(args) if args.watch => watch::watch(&args, format),
         Command::Regenerate(args) => regenerate::regenerate(&args, format),
         Command::Remove(args) => regenerate::remove(&args, format),
-        Command::List(args) => browse::list(&args, format),
-        Command::Explain(args) => browse::explain(&args, format),
+        Command::List(args) => list::list(&args, format),
+        Command::Explain(args) => explain::explain(&args, format),
         Command::Templates(TemplatesCommand::Export { dir, only }) => {
             export::export(&dir, &only, format)
         }

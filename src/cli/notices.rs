@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::run::Run;
+use crate::output::{CRDS, KINDS};
 use crate::problem::quoted;
 use crate::stages::Generated;
 use crate::stages::model::{Crate, Level, Notice};
 use crate::writer::{Action, Plan, State};
 use crate::{naming, paths};
-
-const CRDS: &str = "config/crd/";
-const KINDS: &str = "src/kinds/";
 
 /// The notices for a run that was `asked` about these kinds.
 pub fn notices(run: &Run, generated: &Generated, plan: &Plan, asked: &[String]) -> Vec<Notice> {

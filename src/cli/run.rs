@@ -200,6 +200,14 @@ impl<'a> Run<'a> {
     }
 }
 
+/// The `orc.toml` in `dir`, if there is one.
+pub fn config_text(dir: &Path) -> Result<Option<String>, Problem> {
+    if !paths::is_crate(dir) {
+        return Ok(None);
+    }
+    Ok(Folder::open(dir, Access::Read, || {})?.config()?.map(|input| input.text))
+}
+
 fn open(out: &Path, access: Access) -> Result<Folder, Problem> {
     Folder::open(out, access, || {
         terminal::tell(&format!("waiting for another run in `{}`", out.display()))

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::calls::{self, CallRow};
+use super::graph;
 use crate::field_path::FieldPath;
 use crate::problem::Problems;
 use crate::stages::catalog::{Catalog, Proof};
 use crate::stages::config::{Config, Form, KindSettings};
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{FilterTest, Input, Kind, Output, States};
+use crate::stages::model::kind::{Dependency, FilterTest, Input, Kind, Output, States};
 use crate::stages::model::lower::docs;
 use crate::stages::model::{self, Candidate, Identity, Preview};
 
@@ -37,7 +38,7 @@ pub struct Explanation {
     pub assumptions: Vec<String>,
 }
 
-/// An explanation, and what only a kind from a document has.
+/// An explanation, with what release 0.1 did not have.
 #[derive(Debug, Serialize)]
 pub struct Account {
     #[serde(flatten)]
@@ -45,6 +46,21 @@ pub struct Account {
     /// The calls that were inferred.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<CallRow>,
+    /// The references that it has with the settings given.
+    pub references: Vec<ReferenceRow>,
+    /// Those as a Mermaid flowchart, if there are any.
+    pub mermaid: Option<String>,
+}
+
+/// A reference to another kind.
+#[derive(Debug, Serialize)]
+pub struct ReferenceRow {
+    /// That kind.
+    pub kind: String,
+    /// The dotted wire path of the field that it fills.
+    pub field: String,
+    /// `required`, `optional` or `import`
+    pub need: &'static str,
 }
 
 /// One field of a CRD.
@@ -87,6 +103,7 @@ pub fn explain_in(
         model::preview_in(catalog, config.unwrap_or(&Config::default()), identity, settings)?;
     let [spec, filter, status] = rows(&kind);
     let calls = if kind.conventions.are_inferred() { calls::rows(&kind) } else { Vec::new() };
+    let (references, mermaid) = (references(&kind), graph::of_kind(&kind));
     let explanation = Explanation {
         identity: identity.clone(),
         dependencies: candidates,
@@ -98,7 +115,19 @@ pub fn explain_in(
         status,
         states: kind.states,
     };
-    Ok(Account { explanation, calls })
+    Ok(Account { explanation, calls, references, mermaid })
+}
+
+fn references(kind: &Kind) -> Vec<ReferenceRow> {
+    let row = |it: &Dependency| {
+        let need = match (it.filter, it.required) {
+            (true, _) => "import",
+            (false, true) => "required",
+            (false, false) => "optional",
+        };
+        Some(ReferenceRow { kind: it.target.as_ref()?.name.clone(), field: it.wire.clone(), need })
+    };
+    kind.dependencies.iter().filter_map(row).collect()
 }
 
 /// The fields of a kind's spec, filter and status, each nested field after the one that holds it.

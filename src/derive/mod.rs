@@ -7,4 +7,5 @@ pub mod crd;
 pub mod examples;
 pub mod explain;
 pub mod export;
+pub mod graph;
 pub mod simulation;

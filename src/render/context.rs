@@ -20,9 +20,10 @@ use crate::stages::derive::crd;
 use crate::stages::derive::examples::{Case, Examples, Probe};
 use crate::stages::derive::explain::{FieldRow, rows};
 use crate::stages::derive::export::Export;
+use crate::stages::derive::graph::Graphs;
 use crate::stages::derive::simulation::{Simulation, Users};
 use crate::stages::model::kind::{
-    Collection, Dependency, Operations, Renamed, Secrecy, Section, States,
+    Collection, Dependency, Operations, Output, Renamed, Secrecy, Section, States,
 };
 use crate::stages::model::{self, Builtin, Target, Trimmings};
 use crate::{naming, parallel};
@@ -58,6 +59,7 @@ struct Package<'a> {
     apply: &'static str,
     large_kinds: bool,
     external: &'a [Target],
+    references: Graphs,
     owned: BTreeSet<&'a Target>,
     watches: BTreeSet<Watched>,
     client_crates: BTreeSet<&'a ClientCrate>,
@@ -191,13 +193,11 @@ impl<'a> Root<'a> {
             apply: crd::apply_command(&model.kinds),
             large_kinds: kinds.iter().any(|kind| kind.fields.count() > MANY_FIELDS),
             external: &model.external,
+            references: Graphs::of(model),
             owned: model.kinds.iter().flat_map(|kind| &kind.owned).collect(),
             client_crates: model.kinds.iter().flat_map(|kind| &kind.client_crate).collect(),
             watches: model.kinds.iter().flat_map(|kind| &kind.watches).copied().collect(),
-            writes_secrets: model
-                .kinds
-                .iter()
-                .any(|kind| !crate::stages::model::kind::Output::kept(&kind.outputs).is_empty()),
+            writes_secrets: model.kinds.iter().any(|kind| !Output::kept(&kind.outputs).is_empty()),
             downloads: model.kinds.iter().any(|kind| kind.builtin.downloads()),
             admin_tests: kinds.iter().flat_map(|kind| &kind.cases).any(|case| case.admin),
             simulable: model.kinds.iter().all(|kind| kind.client_crate.is_none())

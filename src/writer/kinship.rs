@@ -3,11 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::naming::folded;
-use crate::output::Files;
+use crate::output::{CRDS, Files, KINDS};
 
 const RUNTIME: &str = "runtime/";
-const KINDS: &str = "src/kinds/";
-const CRDS: &str = "config/crd/";
 
 /// What a rendered crate's paths say about its files.
 pub struct Kinship<'a> {

@@ -15,6 +15,7 @@ mod fallbacks;
 mod fields;
 mod git;
 mod go;
+mod graph;
 mod histories;
 mod input;
 mod logins;

@@ -1,94 +1,20 @@
-//! `list` and `explain`.
+//! `explain`.
 
-use std::path::Path;
-
-use serde::Serialize;
-
-use super::args::{Explain, Format, List};
+use super::Status;
+use super::args::{Explain, Format};
 use super::diagnostics::FromFlags;
 use super::regenerate::listed_as;
+use super::run::config_text;
 use super::settings::with_flags;
 use super::terminal::{self, BOLD, table};
-use super::{Status, skipped};
 use crate::inputs::{Document, Known};
 use crate::paths;
 use crate::problem::{Problem, Problems};
-use crate::stages::catalog::Proof;
 use crate::stages::config::{Outline, Source};
-use crate::stages::derive::explain::{self, Account, Explanation, FieldRow};
+use crate::stages::derive::explain::{self, Account, Explanation, FieldRow, ReferenceRow};
+use crate::stages::derive::graph::Graphs;
 use crate::stages::model::{self, Candidate};
-use crate::writer::{Access, CONFIG, Folder};
-
-#[derive(Serialize)]
-struct Listed<'a> {
-    kind: &'a str,
-    client: &'a str,
-    resource: &'a str,
-    /// Whether Go ORC serves the kind too.
-    orc: bool,
-    proof: Proof,
-}
-
-pub fn list(args: &List, format: Format) -> Result<Status, Problems> {
-    let document = args.openapi.as_deref().map(Document::read).transpose()?;
-    let document = document.map(|it| Document { may_lack_kinds: args.skipped, ..it });
-    let here = &paths::here();
-    let text = config_text(here)?;
-    let mut outline = Outline::of(text.as_deref().unwrap_or_default());
-    if args.client.is_some() || outline.client_crate().is_some() {
-        (outline.openapi, outline.kinds) = Default::default();
-    }
-    let catalog = Known::of(here, &outline, document.as_ref())?;
-    let unknown = |client: &str| {
-        let known = catalog.services().iter().map(|service| &service.name);
-        Problem::new(format!("unknown client `{client}`")).suggest(client, known).at(["--client"])
-    };
-    let service = args
-        .client
-        .as_deref()
-        .map(|client| catalog.service(client).ok_or_else(|| unknown(client)))
-        .transpose()?;
-    if args.skipped {
-        let source = text.as_deref().map(|text| Source { name: CONFIG, text });
-        // An OpenStack crate's settings say nothing of a document's kinds.
-        let source = source.filter(|_| document.is_none() || outline.openapi.is_some());
-        let all = skipped::all(&catalog, service, source)?;
-        match format {
-            Format::Json => terminal::print_json(&all)?,
-            Format::Text => terminal::print_lines(&skipped::report(&all))?,
-        }
-        return Ok(Status::Done);
-    }
-    let mut kinds: Vec<_> = catalog
-        .entries()
-        .filter(|entry| service.is_none_or(|service| service.name == entry.client))
-        .map(|entry| Listed {
-            kind: &entry.kind,
-            client: &entry.client,
-            resource: &entry.resource,
-            orc: entry.orc,
-            proof: entry.proof(),
-        })
-        .collect();
-    kinds.sort_by_key(|listed| (listed.client, listed.kind));
-    let row = |listed: &Listed| {
-        let proof = listed.proof.word();
-        [listed.kind, listed.client, if listed.orc { "yes" } else { "" }, proof, listed.resource]
-            .map(str::to_owned)
-    };
-    match format {
-        Format::Json => terminal::print_json(&kinds)?,
-        Format::Text if catalog.services().iter().all(|it| it.conventions.are_inferred()) => {
-            let rows = kinds.iter().map(|listed| [listed.kind, listed.resource].map(str::to_owned));
-            terminal::print_lines(&table(["KIND", "RESOURCE"], rows))?;
-        }
-        Format::Text => terminal::print_lines(&table(
-            ["KIND", "CLIENT", "IN GO ORC", "TESTED", "RESOURCE"],
-            kinds.iter().map(row),
-        ))?,
-    }
-    Ok(Status::Done)
-}
+use crate::writer::CONFIG;
 
 pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     let out = &match &args.out {
@@ -102,6 +28,17 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
         Some(reading) if !reading.problems.is_empty() => return Err(Problems(reading.problems)),
         reading => reading.and_then(|reading| reading.config),
     };
+    let Some(typed) = &args.kind else {
+        let (Some(config), Some(source)) = (config, source) else {
+            let help = "name a kind, or run this in a crate to see the graph of its kinds";
+            return Err(Problem::new("no kind is given").help(help).into());
+        };
+        let located = |problems| FromFlags::default().locate(problems, Some(source));
+        let catalog = Known::of(out, &Outline::of(source.text), None);
+        let catalog = catalog.map_err(|problem| located(vec![problem]))?;
+        let model = model::build(&catalog, &config).map_err(|problems| located(problems.0))?;
+        return draw(&Graphs::of(&model), format);
+    };
     let document = args.openapi.as_deref().map(Document::read).transpose()?;
     let document = document.map(|it| Document { may_lack_kinds: args.resource.is_some(), ..it });
     // An OpenStack crate's settings say nothing of a document's kinds.
@@ -109,11 +46,11 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     let outline = text.as_deref().filter(|_| config.is_some()).map(Outline::of);
     let catalog = Known::of(out, &outline.unwrap_or_default(), document.as_ref())?;
     let listed = config.as_ref().and_then(|config| {
-        config.kinds.get_key_value(listed_as(&catalog, config, &args.kind, args.client.as_deref())?)
+        config.kinds.get_key_value(listed_as(&catalog, config, typed, args.client.as_deref())?)
     });
     let (key, settings) = listed.unzip();
 
-    let kind = key.unwrap_or(&args.kind);
+    let kind = key.unwrap_or(typed);
     let asked = with_flags(settings, &args.client, &args.resource);
     let mut flags = FromFlags::default();
     if key.is_none() {
@@ -136,16 +73,28 @@ pub fn explain(args: &Explain, format: Format) -> Result<Status, Problems> {
     Ok(Status::Done)
 }
 
-/// The `orc.toml` in `dir`, if there is one.
-fn config_text(dir: &Path) -> Result<Option<String>, Problem> {
-    if !paths::is_crate(dir) {
-        return Ok(None);
+/// As text it is Markdown.
+fn draw(graphs: &Graphs, format: Format) -> Result<Status, Problems> {
+    if format == Format::Json {
+        terminal::print_json(graphs)?;
+        return Ok(Status::Done);
     }
-    Ok(Folder::open(dir, Access::Read, || {})?.config()?.map(|input| input.text))
+    let mut paragraphs = vec![graphs.legend.clone()];
+    for graph in &graphs.graphs {
+        paragraphs.extend(graph.title.iter().map(|title| format!("### {title}")));
+        paragraphs.push(fenced(&graph.mermaid));
+    }
+    terminal::print(&(paragraphs.join("\n\n") + "\n"))?;
+    Ok(Status::Done)
+}
+
+fn fenced(mermaid: &str) -> String {
+    format!("```mermaid\n{mermaid}\n```")
 }
 
 /// `heading` is that of its assumptions.
-fn describe(Account { explanation, calls }: &Account, heading: &str) -> Vec<String> {
+fn describe(account: &Account, heading: &str) -> Vec<String> {
+    let Account { explanation, calls, references, mermaid } = account;
     let Explanation { identity, doc, spec, filter, status, dependencies, .. } = explanation;
     let name = |field: &FieldRow| {
         format!("{}{}", field.name, if field.required { " (required)" } else { "" })
@@ -171,13 +120,14 @@ fn describe(Account { explanation, calls }: &Account, heading: &str) -> Vec<Stri
     let calls = calls.iter().map(|it| {
         [it.role.to_owned(), format!("{} {}", it.method, it.address), it.remarks.clone()]
     });
+    let dependencies = dependencies.iter().map(|it| dependency(it, references));
     let tables = [
         table(["CALL", "ADDRESS", "WITH"], calls),
         table(["SPEC", "TYPE", "CHANGES", "ON THE WIRE", "LIMITS"], spec),
         plain("IMPORT FILTER", filter),
         plain("STATUS", status),
         states(explanation),
-        table(["DEPENDENCY", "FILLS", "CAN BE"], dependencies.iter().map(dependency)),
+        table(["DEPENDENCY", "FILLS", "CAN BE", "IS"], dependencies),
         table([heading], explanation.assumptions.iter().map(|text| [text.clone()])),
     ];
     let filled = tables.into_iter().filter(|lines| lines.len() > 1);
@@ -185,6 +135,7 @@ fn describe(Account { explanation, calls }: &Account, heading: &str) -> Vec<Stri
     [vec![head, doc.clone(), proof]]
         .into_iter()
         .chain(filled)
+        .chain(mermaid.as_deref().map(|it| vec![fenced(it)]))
         .collect::<Vec<_>>()
         .join(&String::new())
 }
@@ -207,7 +158,7 @@ fn states(explanation: &Explanation) -> Vec<String> {
     )
 }
 
-fn dependency(candidate: &Candidate) -> [String; 3] {
+fn dependency(candidate: &Candidate, references: &[ReferenceRow]) -> [String; 4] {
     let uses = [
         (candidate.create, "required"),
         (candidate.create && !candidate.required, "optional"),
@@ -215,5 +166,7 @@ fn dependency(candidate: &Candidate) -> [String; 3] {
     ];
     let uses: Vec<_> = uses.into_iter().filter_map(|(can, name)| can.then_some(name)).collect();
     let bound = if candidate.bound { " (in the spec)" } else { "" };
-    [candidate.spelling.clone(), candidate.field.clone(), format!("{}{bound}", uses.join(", "))]
+    let needs = references.iter().filter(|it| it.field == candidate.field).map(|it| it.need);
+    let (can_be, is) = (format!("{}{bound}", uses.join(", ")), Vec::from_iter(needs).join(", "));
+    [candidate.spelling.clone(), candidate.field.clone(), can_be, is]
 }
