@@ -3,6 +3,7 @@
 mod path;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use heck::{ToKebabCase, ToSnakeCase, ToUpperCamelCase};
 
@@ -59,8 +60,11 @@ pub fn words(name: &str) -> Vec<String> {
     }
     // heck would split these at their inner change of case.
     // In reverse, `VIPs` comes before `IPs`.
-    let mixed = ACRONYMS.iter().rev().filter(|word| word.bytes().any(|it| it.is_ascii_lowercase()));
-    let name = mixed.fold(name.to_owned(), |name, word| {
+    static MIXED: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let is_mixed = |word: &&str| word.bytes().any(|it| it.is_ascii_lowercase());
+        ACRONYMS.iter().copied().rev().filter(is_mixed).collect()
+    });
+    let name = MIXED.iter().fold(name.to_owned(), |name, word| {
         if name.contains(word) {
             name.replace(word, &format!("_{}_", word.to_lowercase()))
         } else {
@@ -72,8 +76,16 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// A name without case or separators, for telling whether two spellings mean the same.
 pub fn folded(name: &str) -> String {
-    let kept = name.chars().filter(|c| !matches!(c, '-' | '_' | ' '));
-    kept.flat_map(char::to_lowercase).collect()
+    folding(name).collect()
+}
+
+/// Whether two spellings are the same once [`folded`].
+pub(crate) fn fold_alike(a: &str, b: &str) -> bool {
+    a == b || folding(a).eq(folding(b))
+}
+
+fn folding(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase)
 }
 
 /// Whether `spelling` is the ASCII name `kind`, in any case and with any separators.

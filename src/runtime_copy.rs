@@ -11,6 +11,7 @@ use std::ops::Range;
 pub const SOURCE: &str = "runtime/src/";
 
 const TEST_ONLY: &str = "#[cfg(test)]\n";
+const INLINE_TESTS: &str = "\n#[cfg(test)]\nmod tests {";
 const OPENING: &str = "// ======== ";
 const CLOSING: &str = "} // ======== ";
 
@@ -77,8 +78,7 @@ fn inlined(sources: &Sources, path: &str) -> String {
 
 /// `text` without the tests at its end, and without the declarations that `is_unwanted` picks.
 fn without(text: &str, is_unwanted: impl Fn(&Declaration) -> bool) -> String {
-    let text =
-        text.split_once(&format!("\n{TEST_ONLY}mod tests {{")).map_or(text, |(code, _)| code);
+    let text = text.split_once(INLINE_TESTS).map_or(text, |(code, _)| code);
     without_declarations(text, is_unwanted)
 }
 
@@ -101,10 +101,10 @@ fn declarations(text: &str) -> impl Iterator<Item = Declaration<'_>> {
             return None;
         }
         let whole = std::mem::replace(&mut start, end)..end;
-        let (visibility, name) = line.strip_suffix(";\n")?.split_once("mod ")?;
+        let keywords = ["mod ", "pub mod ", "pub(crate) mod ", "pub(super) mod "];
+        let name = keywords.iter().find_map(|it| line.strip_prefix(it))?.strip_suffix(";\n")?;
         let is_of_tests = text[whole.clone()].starts_with(TEST_ONLY);
-        let is_declaration = matches!(visibility, "" | "pub " | "pub(crate) " | "pub(super) ");
-        is_declaration.then_some(Declaration { whole, name, is_of_tests })
+        Some(Declaration { whole, name, is_of_tests })
     })
 }
 

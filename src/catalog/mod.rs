@@ -268,8 +268,7 @@ impl Service {
 
     /// Whether `spelling` is one of those, in any case and with any separators.
     pub fn is_named(&self, spelling: &str) -> bool {
-        let spelling = naming::folded(spelling);
-        self.names().any(|name| naming::folded(name) == spelling)
+        self.names().any(|name| naming::fold_alike(name, spelling))
     }
 
     /// The paths of the collections that its description has.

@@ -11,22 +11,26 @@ mod test_context;
 mod unheeded;
 
 use self::engine::Output;
+use crate::parallel;
 use crate::problem::Problems;
 use crate::stages::model::Crate;
 
 /// Every file of the crate, its copy of the runtime included.
 pub fn render(model: &Crate, templates: &engine::Templates) -> Result<Output, Problems> {
-    let mut output = engine::run(templates, context::Root::new(model)?)?;
+    let runtime = || {
+        let RuntimePackage { name, version } = RuntimePackage::of(model);
+        model.runtime_path.is_none().then(|| engine::runtime_files_as(&name, &version))
+    };
+    let (output, runtime) =
+        parallel::join(|| engine::run(templates, context::Root::new(model)?), runtime);
+    let mut output = output?;
     let files = &mut output.files;
     let problems = unheeded::problems(model, files);
     if !problems.is_empty() {
         return Err(Problems(problems));
     }
     output.warnings.extend(unheeded::warnings(model, files));
-    if model.runtime_path.is_none() {
-        let RuntimePackage { name, version } = RuntimePackage::of(model);
-        files.extend(engine::runtime_files_as(&name, &version));
-    }
+    files.extend(runtime.unwrap_or_default());
     if let Some(header) = &model.trimmings.header {
         for (path, file) in files {
             if let Some(text) = header::with_header(header, path, &file.text) {

@@ -21,6 +21,8 @@ impl Builtin {
 
     /// Whether it needs the runtime's `download` feature.
     pub(crate) fn downloads(&self) -> bool {
-        RustSource::new(&self.source).uses("orc_runtime", "download")
+        // The first test spares most kinds the parser.
+        self.source.contains("download")
+            && RustSource::new(&self.source).uses("orc_runtime", "download")
     }
 }
