@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Builtin;
+use super::restore::restored;
 use super::shape::{Name, Shape};
 use crate::compat::View;
 use crate::compat::catalog::{self, Proof, Provider};
@@ -16,7 +17,6 @@ pub use crate::stages::model::kind::{
     Criterion, Dependency, Echo, EchoPath, Filter, FilterTest, Input, Output, Reference, Route,
     Send, Source, States, TagRule, Target, TestNeeds, Update,
 };
-use crate::stages::model::lower::sourced;
 
 view! {
     #[derive(Debug, Clone)]
@@ -71,60 +71,7 @@ view! {
         watches: Default::default(),
         export: Default::default(),
     }
-    then with_quirks
-}
-
-/// No setting of 0.1 gives a quirk, an operation, an action or a rule for exports, so a kind has those of its entry in the built-in catalog.
-fn with_quirks(kind: real::Kind) -> real::Kind {
-    let builtin = crate::stages::catalog::Catalog::builtin();
-    let service = builtin.service(&kind.collection.client);
-    let Some(service) = service.filter(|_| !kind.conventions.are_inferred()) else { return kind };
-    let entries = || service.entries.iter().filter(|it| !(kind.custom && it.came_later()));
-    let by_path = entries().find(|entry| {
-        let path = entry.settings.api.path.as_ref().unwrap_or(&entry.resource);
-        service.relative(path) == kind.collection.path
-    });
-    let Some(entry) = entries().find(|entry| entry.kind == kind.target.name).or(by_path) else {
-        return kind;
-    };
-    let api = entry.settings.api.clone().over(&service.defaults.api);
-    let export = entry.settings.export.clone().over(&service.defaults.export);
-    let by_code = kind.inputs.iter().filter(|input| input.route() == Some(&Route::Code));
-    let action = |input: &Input| {
-        Some((input.wire.clone(), entry.settings.fields.get(&input.wire)?.action.clone()?))
-    };
-    let actions = by_code.filter_map(action).collect();
-    let unsure = crate::stages::model::lower::secrecy::untested_keys(&entry.settings.fields);
-    let kind = real::Kind { secrecy: real::Secrecy { unsure, ..kind.secrecy }, ..kind };
-    let padded = crate::stages::model::lower::updates::padded(&entry.settings.fields);
-    let target = |name: &str| {
-        let plural = crate::naming::plural(&name.to_lowercase());
-        Some(Target { name: name.to_owned(), group: kind.target.group.clone(), plural })
-    };
-    let fields = &entry.settings.fields;
-    let sourced =
-        fields.iter().filter_map(|(wire, it)| sourced::of(&kind, wire, it, target).ok()?);
-    let (sourced, mutual) = (sourced.collect(), sourced::mutual(&kind, fields));
-    let own = (!entry.settings.operations.is_empty())
-        .then(|| crate::stages::model::preview(builtin, &entry.into(), None));
-    let calls = own.and_then(Result::ok).map(|own| own.kind.collection);
-    real::Kind {
-        waivers: kind.waivers_of(fields),
-        simulated: entry.simulated(),
-        newest_by: entry.settings.newest_by.as_ref().and_then(|wire| kind.order_by(wire)),
-        collection: match calls {
-            Some(own) => {
-                real::Collection { stated: own.stated, quirks: own.quirks, ..kind.collection }
-            }
-            None => kind.collection.with_quirks(&api, service),
-        },
-        sourced,
-        mutual,
-        actions,
-        padded,
-        export,
-        ..kind
-    }
+    then restored
 }
 
 view! {

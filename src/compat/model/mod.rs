@@ -3,6 +3,7 @@
 pub mod crd;
 pub mod examples;
 pub mod kind;
+mod restore;
 
 pub use self::kind::{Kind, Target};
 use super::View;

@@ -20,14 +20,13 @@ impl Checker<'_> {
                 }
                 None if field.action.is_some() => {
                     let help = "it is no single top-level value of the spec, or it is immutable, a name, a secret or a client crate's, or has `on-change`";
-                    self.report(&keys, format!("`action` has no effect on `{path}`"), help);
+                    self.report_idle(path, "action", help);
                 }
                 _ => {}
             }
             if found.is_some() && field.on_remove.is_some() {
-                let message = format!("`on-remove` has no effect on `{path}`");
                 let help = "no action is sent for a field that the spec lacks";
-                self.report(&["fields", path, "on-remove"], message, help);
+                self.report_idle(path, "on-remove", help);
             }
         }
     }

@@ -10,7 +10,7 @@ impl Checker<'_> {
             let (keys, kind) = (["fields", path, "changes"], self.kind);
             let Some(input) = kind.input(path).filter(|_| kind.changes.contains_key(path)) else {
                 let help = "it is no top-level list of objects that replies show, or it is immutable, has `items` or is a client crate's";
-                self.report(&keys, format!("`changes` has no effect on `{path}`"), help);
+                self.report_idle(path, "changes", help);
                 continue;
             };
             let required = input.shape.fields().iter().filter(|field| field.required);

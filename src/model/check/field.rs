@@ -41,8 +41,7 @@ impl Checker<'_> {
         let schema = corrections::find(&self.subject.resource, path);
         let is_list =
             schema.is_some_and(|schema| matches!(schema.ty, Type::List(_) | Type::Map(_)));
-        let leaf = schema
-            .map(|schema| if let Type::List(item) = &schema.ty { &item.ty } else { &schema.ty });
+        let leaf = schema.map(|schema| schema.leaf());
         let (is_text, is_number) =
             (leaf == Some(&Type::String), matches!(leaf, Some(Type::Integer | Type::Number)));
         let fits_enum = |values: &Vec<Value>| {
@@ -128,11 +127,7 @@ impl Checker<'_> {
             ),
         ] {
             if is_set && !applies {
-                self.report(
-                    &["fields", path, key],
-                    format!("`{key}` has no effect on `{path}`"),
-                    because,
-                );
+                self.report_idle(path, key, because);
             }
         }
         let client = &self.subject.identity.client;

@@ -5,6 +5,7 @@ use super::field::find;
 use crate::stages::config::{FieldSettings, Form, Items, KindSettings, Layout};
 use crate::stages::model::kind::shape::Shape;
 use crate::stages::model::kind::{Input, Output, Route, Source};
+use crate::stages::model::lower::types;
 
 impl Checker<'_> {
     pub(super) fn irregular(&mut self, settings: &KindSettings) {
@@ -137,8 +138,7 @@ impl Checker<'_> {
                 field.status_default.is_some(),
                 kind.output(path).zip(field.status_default.as_ref()).is_some_and(
                     |(output, value)| {
-                        output.shape.is_scalar()
-                            && crate::stages::model::lower::types::admits(&output.shape, value)
+                        output.shape.is_scalar() && types::admits(&output.shape, value)
                     },
                 ),
                 "it is no top-level single value of that type that replies have",
@@ -150,11 +150,7 @@ impl Checker<'_> {
             ("test-object", field.test_object.is_some(), is_reference, unbound),
         ] {
             if is_set && !applies {
-                self.report(
-                    &["fields", path, key],
-                    format!("`{key}` has no effect on `{path}`"),
-                    because,
-                );
+                self.report_idle(path, key, because);
             }
         }
         if let Some(suffix) =

@@ -58,6 +58,11 @@ impl Checker<'_> {
         self.problems.push(self.subject.problem(keys, message).help(help));
     }
 
+    /// Reports that the setting `key` of the field at `path` does nothing.
+    fn report_idle(&mut self, path: &str, key: &str, because: &str) {
+        self.report(&["fields", path, key], format!("`{key}` has no effect on `{path}`"), because);
+    }
+
     fn settings(&mut self, settings: &KindSettings) {
         let kind = self.kind;
         let known = corrections::paths(&self.subject.resource);

@@ -19,9 +19,8 @@ impl Checker<'_> {
         for (path, field) in &settings.fields {
             let Some(earlier) = &field.renamed_from else { continue };
             let Some(renamed) = kind.renamed.iter().find(|it| it.wire == *path) else {
-                let message = format!("`{KEY}` has no effect on `{path}`");
                 let help = "it names nothing, or the CRD does not have the field";
-                self.report(&["fields", path, KEY], message, help);
+                self.report_idle(path, KEY, help);
                 continue;
             };
             let group = super::field::find(&kind.inputs, path).map(|input| &input.name.group);

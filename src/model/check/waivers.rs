@@ -16,18 +16,12 @@ impl Checker<'_> {
             let is_asked = field.required_unless.as_ref().is_some_and(|it| !it.is_empty());
             let is_waived = kind.waivers.contains_key(path);
             if is_asked && !is_waived && self.problems.len() == before {
-                let message = format!("`required-unless` has no effect on `{path}`");
                 let help = "it is for a required top-level text or reference, in no group or path, \
                             and for no secret that an update takes";
-                self.report(&keys, message, help);
+                self.report_idle(path, "required-unless", help);
             }
             if field.when_absent.is_some() && !is_waived {
-                let message = format!("`when-absent` has no effect on `{path}`");
-                self.report(
-                    &["fields", path, "when-absent"],
-                    message,
-                    "it needs `required-unless`",
-                );
+                self.report_idle(path, "when-absent", "it needs `required-unless`");
             }
         }
         if let Some(wire) = settings.newest_by.as_ref().filter(|it| !it.is_empty())

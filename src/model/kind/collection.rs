@@ -135,16 +135,9 @@ pub struct Children {
     pub unless: Vec<(String, String)>,
 }
 
-impl Collection {
-    /// With the quirks that `api` states for a resource of `service`.
-    #[must_use]
-    pub fn with_quirks(self, api: &ApiSettings, service: &Service) -> Self {
-        Self { quirks: Quirks::new(api, service), ..self }
-    }
-}
-
 impl Quirks {
-    fn new(api: &ApiSettings, service: &Service) -> Self {
+    /// Those that `api` states for a resource of `service`.
+    pub fn new(api: &ApiSettings, service: &Service) -> Self {
         let pairs = |pattern: &Pattern| pattern.clone().into_iter().collect();
         let given = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
         let children = api.children.iter().flatten().map(|(noun, listing)| Children {

@@ -137,6 +137,21 @@ impl<F> Shape<F> {
         !matches!(self, Self::List(_) | Self::Map(_) | Self::Object(_) | Self::Any)
     }
 
+    /// Whether both hold the same sort of JSON, whatever their limits and their objects' fields.
+    pub(crate) fn is_like<G>(&self, other: &Shape<G>) -> bool {
+        match (self, other) {
+            (Self::List(own), Shape::List(other)) => own.item.is_like(&other.item),
+            (Self::Map(own), Shape::Map(other)) => own.is_like(other),
+            (Self::String(_) | Self::Enum(_), Shape::String(_) | Shape::Enum(_))
+            | (Self::Integer(_), Shape::Integer(_))
+            | (Self::Number(_), Shape::Number(_))
+            | (Self::Boolean, Shape::Boolean)
+            | (Self::Object(_), Shape::Object(_))
+            | (Self::Any, Shape::Any) => true,
+            _ => false,
+        }
+    }
+
     /// Whether a value of this type can be spelt in `form`.
     pub(crate) fn takes(&self, form: Form) -> bool {
         match form {

@@ -5,7 +5,7 @@ use crate::problem::quoted;
 use crate::stages::api::{Type, Verb};
 use crate::stages::config::Paging;
 use crate::stages::model::Report;
-use crate::stages::model::kind::{Collection, Input, Route, Source};
+use crate::stages::model::kind::{Collection, Input, Quirks, Route, Source};
 use crate::stages::model::resource::Subject;
 
 /// All but `path_fields` and `adoption_lists`, which follow from the spec.
@@ -74,13 +74,12 @@ pub fn decide(subject: &Subject<'_>, report: &mut Report) -> Collection {
         quirks: Default::default(),
         stated: None,
     };
-    let stated = operations::stated(subject, &usual);
-    let mut collection = Collection { stated, ..usual }.with_quirks(api, service);
+    let mut quirks = Quirks::new(api, service);
     // The end that was inferred goes with the paging that was.
     if subject.user.api.paging.is_some() {
-        collection.quirks.paging_end.clone_from(&subject.user.api.paging_end);
+        quirks.paging_end.clone_from(&subject.user.api.paging_end);
     }
-    collection
+    Collection { stated: operations::stated(subject, &usual), quirks, ..usual }
 }
 
 /// Of the fields that every update repeats, takes those from the spec that a read lacks or may mask.

@@ -56,7 +56,7 @@ impl<'a> Fitter<'a> {
             let path = format!("{prefix}{}", old.wire);
             let is_alike = |new: &&Input| {
                 (&new.wire, &new.name.group, new.form) == (&old.wire, &old.name.group, old.form)
-                    && new.shape.describe() == old.shape.describe()
+                    && new.shape.is_like(&old.shape)
             };
             match after.iter().find(is_alike) {
                 Some(new)

@@ -8,7 +8,7 @@ use crate::naming::{self, Scope};
 use crate::stages::api::{Limits, Schema, Type};
 use crate::stages::config::Form;
 use crate::stages::model::kind::Input;
-use crate::stages::model::kind::shape::{Enum, Shape};
+use crate::stages::model::kind::shape::{self, Enum, Shape};
 
 /// The shape of a value in a spec, unless it is a list or an object with known keys. Its limits
 /// are still all of the description's: [`super::limits`] reduces them.
@@ -48,7 +48,7 @@ pub fn plain<F>(schema: &Schema) -> Shape<F> {
         }
         Type::Number => Shape::Number(Limits::default()),
         Type::Boolean => Shape::Boolean,
-        Type::List(item) => crate::stages::model::kind::shape::list(plain(item)),
+        Type::List(item) => shape::list(plain(item)),
         Type::Map(value) => Shape::Map(Box::new(plain(value))),
         Type::Object(_) => Shape::Map(Box::new(Shape::Any)),
         Type::Any => Shape::Any,

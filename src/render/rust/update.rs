@@ -7,7 +7,7 @@ use super::print::{Assignment, ident};
 use super::{convert, literal};
 use crate::stages::config::OnRemove;
 use crate::stages::model::kind::shape::Shape;
-use crate::stages::model::kind::{Input, Kind, Send, Source, Update};
+use crate::stages::model::kind::{Input, Kind, Padding, Send, Source, Update};
 
 /// The string formats whose values a server may respell as it does any address.
 const ADDRESS_FORMATS: &[&str] = &["cidr", "ipv4", "ipv6", "mac"];
@@ -89,14 +89,10 @@ fn patch(kind: &Kind, input: &Input, update: &Update) -> Option<TokenStream> {
     if update.exact {
         field.extend(if is_map { quote!(.whole()) } else { quote!(.ordered()) });
     }
-    if kind.padded.contains(&input.wire) {
-        let is_of_texts = matches!(input.shape.leaf(), Shape::String(_)) && input.form.is_none();
-        let is_shown_so = input.echo.as_ref().and_then(|it| kind.output(&it.to_string()));
-        let is_shown_so = is_shown_so.is_some_and(|it| it.shape.describe() == "list of string");
-        if is_of_texts && is_shown_so && update.on_remove == OnRemove::Empty {
-            return Some(quote!(#field.among_others(#desired, #actual)));
-        }
-        field.extend(quote!(.server_adds()));
+    match kind.padding(input) {
+        Some(Padding::Kept) => return Some(quote!(#field.among_others(#desired, #actual))),
+        Some(Padding::Tolerated) => field.extend(quote!(.server_adds())),
+        None => {}
     }
     if kind.is_reset_by_null(input) {
         field.extend(quote!(.defaulted()));
