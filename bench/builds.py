@@ -1,11 +1,13 @@
-"""`cargo build` of generated crates, beside a bare controller. Each figure is the better of two rounds."""
+"""What cargo takes to build the generator and generated crates, beside release 0.1 and a bare controller."""
 
 import os
 import shutil
+import statistics
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
-from measure import ROOT, row, run, scaffold, table
+from measure import MAIN, OLD_ROOT, ROOT, YARDSTICK, build_in_clone, install, old_generator, row, run, scaffold, table
 
 HOOK = """for CustomHooks {
     fn availability(_: &super::wire::Remote, _: orc_runtime::Availability) -> orc_runtime::Availability {
@@ -16,45 +18,65 @@ EDIT_HOOKS = "src/kinds/load_balancer/hooks.rs", "for CustomHooks {}", HOOK
 EDIT_BARE = "src/main.rs", ".post(", ".put("
 
 
-def build(crate: Path, edited: str, old: str, new: str) -> tuple[float, float]:
-    """The seconds of a cold build, and of the next one after an edit to a file."""
+@dataclass(frozen=True)
+class Seconds:
+    cold: float
+    after_edit: float
+    """The median of three builds: after the edit, after undoing it, and after making it again."""
 
-    def once() -> float:
+
+def build(crate: Path, edited: str, old: str, new: str) -> Seconds:
+    source = (crate / edited).read_text()
+    assert old in source, f"{edited} lacks {old}"
+
+    def with_text(text: str) -> float:
+        (crate / edited).write_text(text)
         return run("cargo", "build", "--quiet", cwd=crate, CARGO_TARGET_DIR=str(crate / "target")).seconds
 
     run("cargo", "fetch", "--quiet", cwd=crate)
     os.sync()
-    cold = once()
-    source = (crate / edited).read_text()
-    assert old in source, f"{edited} lacks {old}"
-    (crate / edited).write_text(source.replace(old, new))
-    again = once()
-    (crate / edited).write_text(source)
+    cold, *later = map(with_text, [source, source.replace(old, new)] * 2)
     shutil.rmtree(crate / "target")
-    return cold, again
+    return Seconds(cold, statistics.median(later))
 
 
-def main(work: Path) -> None:
+def beside_release(name: str, now: float, then: float, most: float) -> None:
+    row(name, f"{now / then:.2f}x 0.1's ({now:.1f} s against {then:.1f} s)", f"{most:.2f}x", now / then <= most)
+
+
+def of_generator(work: Path) -> None:
+    table("Processor time in a fresh clone")
+    first = "run", "scaffold", "--non-interactive", *MAIN, "--with-dependencies", "--out=my-controller"
+    now, then = (build_in_clone(commit, *first) for commit in ("HEAD", YARDSTICK))
+    beside_release("The README's first command", now.processor_seconds, then.processor_seconds, 2 / 3)
+    now, then = install("HEAD", work / "installed"), install(YARDSTICK, OLD_ROOT)
+    beside_release("`cargo install`", now.processor_seconds, then.processor_seconds, 1 / 2)
+
+
+def of_crates(work: Path) -> None:
     for folder in ("runtime", "generated-example", "bench/bare"):
         shutil.copytree(ROOT / folder, work / Path(folder).name, ignore=shutil.ignore_patterns("target"))
     shutil.copy(work / "generated-example/Cargo.lock", work / "bare")
     scaffold(work / "every-kind", "--preset=all")
-
-    crates = {"bare": EDIT_BARE, "generated-example": EDIT_HOOKS, "every-kind": EDIT_HOOKS}
-    rounds = [{folder: build(work / folder, *edit) for folder, edit in crates.items()} for _ in range(2)]
-
-    def best(folder: str) -> tuple[float, float]:
-        return min(it[folder][0] for it in rounds), min(it[folder][1] for it in rounds)
+    scaffold(work / "old", "--preset=all", generator=old_generator())
 
     table("`cargo build`")
-    bare_cold, bare_again = best("bare")
-    row("The bare controller: cold, and after an edit", f"{bare_cold:.0f} s, {bare_again:.1f} s")
-    for name, folder, most in (("The example", "generated-example", 1.3), ("`--preset all`", "every-kind", 3)):
-        cold, again = best(folder)
-        row(f"{name}, cold", f"{cold / bare_cold:.2f}x ({cold:.0f} s)", f"{most}x", cold / bare_cold <= most)
-        row(f"{name}, after an edit to one kind's hooks", f"{again / bare_again:.1f}x ({again:.1f} s)")
+    bare = build(work / "bare", *EDIT_BARE)
+    row("The bare controller: cold, and after an edit", f"{bare.cold:.0f} s, {bare.after_edit:.1f} s")
+
+    def beside_bare(name: str, folder: str, most: float) -> Seconds:
+        own = build(work / folder, *EDIT_HOOKS)
+        row(f"{name}, cold", f"{own.cold / bare.cold:.2f}x ({own.cold:.0f} s)", f"{most}x", own.cold / bare.cold <= most)
+        return own
+
+    edit = "after an edit to one kind's hooks"
+    again = beside_bare("The example", "generated-example", 1.3).after_edit
+    row(f"The example, {edit}", f"{again / bare.after_edit:.1f}x ({again:.1f} s)")
+    again = beside_bare("`--preset all`", "every-kind", 3).after_edit
+    beside_release(f"`--preset all`, {edit}", again, build(work / "old", *EDIT_HOOKS).after_edit, 1 / 3)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+        of_generator(Path(folder))
+        of_crates(Path(folder))

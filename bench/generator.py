@@ -3,17 +3,13 @@
 import functools
 import itertools
 import json
-import os
 import shutil
 import statistics
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import GENERATOR, Cost, row, run, scaffold, table
-
-MAIN = ["--kind=LoadBalancer", "--client=load-balancer", "--optional-dependency=Subnet,Network,Port,Flavor,Project"]
-
+from measure import GENERATOR, MAIN, Cost, old_generator, row, run, scaffold, table
 
 Job = tuple[Path, Callable[[], Cost]]
 """A folder, and the work that makes it. The last run leaves it behind."""
@@ -24,7 +20,6 @@ def medians(runs: int, *jobs: Job) -> list[Cost]:
 
     def afresh(out: Path, work: Callable[[], Cost]) -> Cost:
         shutil.rmtree(out, ignore_errors=True)
-        os.sync()  # Or this run would pay for what the last one left to be written.
         return work()
 
     rounds = [[afresh(*job) for job in jobs] for _ in range(runs)]
@@ -60,9 +55,12 @@ def write_document(path: Path, is_whole: Callable[[int, int], bool]) -> None:
         file.write("}}")
 
 
-def beside_copy(name: str, cost: Cost, copy: Cost, most: int) -> None:
-    ratio = cost.seconds / copy.seconds
-    row(name, f"{ratio:.2f}x `cp -r` ({cost.seconds:.3f} s against {copy.seconds:.3f} s)", f"{most}x", ratio <= most)
+def against(cost: Cost, copy: Cost) -> str:
+    return f"{cost.seconds / copy.seconds:.2f}x `cp -r` ({cost.seconds:.3f} s against {copy.seconds:.3f} s)"
+
+
+def beside_copy(name: str, cost: Cost, copy: Cost, most: float) -> None:
+    row(name, against(cost, copy), f"{most}x", cost.seconds / copy.seconds <= most)
 
 
 def main(work: Path) -> None:
@@ -75,10 +73,16 @@ def main(work: Path) -> None:
         job: Job = out, lambda: scaffold(out, "--openapi", document, "--group=a.example.com", *arguments)
         return medians(runs, job)[0]
 
+    old, old_out = old_generator(), work / "old"
+    old_copy: Job = copied, lambda: run("cp", "-r", old_out, copied)
+
     table("Generator")
     for name, more in (("The LoadBalancer command", ["--with-dependencies"]), ("The same, for use beside ORC", [])):
-        cost, copying = medians(51, (out, functools.partial(scaffold, out, *MAIN, *more)), copy)
-        beside_copy(name, cost, copying, 2)
+        now: Job = out, functools.partial(scaffold, out, *MAIN, *more)
+        then: Job = old_out, functools.partial(scaffold, old_out, *MAIN, *more, generator=old)
+        cost, copying, old_cost, old_copying = medians(51, now, copy, then, old_copy)
+        beside_copy(name, cost, copying, 1.5)
+        row("With release 0.1", against(old_cost, old_copying))
         row("Its peak memory", f"{cost.mebibytes:.1f} MiB", "25 MiB", cost.mebibytes < 25)
 
     cost, copying, checking = medians(5, (out, lambda: scaffold(out, "--preset=all")), copy, check)

@@ -12,6 +12,10 @@ GENERATOR = os.environ["ORC_SCAFFOLD"]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 YARDSTICK = "935f9b9"
 """The commit of release 0.1."""
+OLD_ROOT = TARGET / "release-0.1"
+"""Where that is installed."""
+MAIN = ["--kind=LoadBalancer", "--client=load-balancer", "--optional-dependency=Subnet,Network,Port,Flavor,Project"]
+"""The arguments of the LoadBalancer command."""
 
 
 @dataclass(frozen=True)
@@ -41,17 +45,25 @@ def check_out(commit: str, folder: Path) -> Path:
     return folder
 
 
+def build_in_clone(commit: str, *arguments: str) -> Cost:
+    """Runs cargo in a fresh copy of a commit, with the dependencies already downloaded."""
+    with tempfile.TemporaryDirectory() as work:
+        source = check_out(commit, Path(work, "source"))
+        run("cargo", "fetch", "--quiet", "--locked", cwd=source)
+        return run("cargo", "--quiet", *arguments, cwd=source, CARGO_TARGET_DIR=str(source / "target"))
+
+
+def install(commit: str, root: Path) -> Cost:
+    return build_in_clone(commit, "install", "--locked", "--force", "--path=.", f"--root={root}")
+
+
 def old_generator() -> Path:
     """Release 0.1's generator: `ORC_SCAFFOLD_0_1`, or else a release build that is kept for later runs."""
     if given := os.environ.get("ORC_SCAFFOLD_0_1"):
         return Path(given)
-    installed = TARGET / "release-0.1"
-    generator = installed / "bin/orc-scaffold"
+    generator = OLD_ROOT / "bin/orc-scaffold"
     if not generator.exists():
-        with tempfile.TemporaryDirectory() as work:
-            source = check_out(YARDSTICK, Path(work, "source"))
-            install = "cargo", "install", "--quiet", "--locked", "--path=.", f"--root={installed}"
-            run(*install, cwd=source, CARGO_TARGET_DIR=str(source / "target"))
+        install(YARDSTICK, OLD_ROOT)
     return generator
 
 
