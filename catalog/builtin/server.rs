@@ -82,10 +82,10 @@ pub async fn get(cx: &Context, id: &str) -> Result<wire::Remote> {
     with_interfaces(cx, cx.api().get(id).await?).await
 }
 
-/// A listing lacks the server groups too.
+/// Nova reads a name as a regular expression. A listing lacks the server groups too.
 pub async fn list(cx: &Context, search: &Search) -> Result<Vec<wire::Remote>> {
     let mut servers = Vec::new();
-    for listed in cx.api().list::<wire::Remote>(search).await? {
+    for listed in cx.api().list::<wire::Remote>(&search.clone().as_pattern("name")).await? {
         servers.push(get(cx, &listed.id).await?);
     }
     Ok(servers)

@@ -134,6 +134,8 @@ pub(crate) trait Driver: Send + Sync {
 #[async_trait]
 pub(crate) trait Plan: Send + Sync {
     fn lookalikes(&self) -> Search;
+    /// The request as JSON, secrets and all.
+    fn request(&self) -> Option<Value>;
     async fn send(&self, cx: &Context) -> Result<Box<dyn Remote>>;
 }
 
@@ -235,6 +237,10 @@ impl<A: Actuator, H: Hooks<A>> Driver for Typed<A, H, ()> {
 impl<A: Actuator, H: Hooks<A>> Plan for Typed<A, H, A::Create> {
     fn lookalikes(&self) -> Search {
         H::lookalikes(&self.0)
+    }
+
+    fn request(&self) -> Option<Value> {
+        serde_json::to_value(&self.0).ok()
     }
 
     async fn send(&self, cx: &Context) -> Result<Box<dyn Remote>> {

@@ -75,6 +75,9 @@ pub(crate) struct Stated {
     /// The object comes from a backup, so what it owned may have lost its owner.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_restored: bool,
+    /// The digest of the open create's request, if others with the same one need not wait for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<String>,
     /// Only stored here. A pass keeps it apart, since an object has it before it has a resource.
     #[serde(skip_serializing_if = "Seen::is_empty")]
     pub watched: Seen,

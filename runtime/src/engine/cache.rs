@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Work;
 use super::change::{Effect, effect_on_referrers, needs_pass};
 use super::entry::{Entry, Stake};
+use super::open_create::OpenCreate;
 use super::resolver::{Offer, replaced_sources};
 use super::watchers::Watchers;
 use crate::actuator::Logins;
@@ -26,6 +27,9 @@ pub(crate) struct Cache {
     /// The objects whose deletion waits for those that have these logins.
     pub(super) grantors: HashMap<Key, Logins>,
 }
+
+/// An open create, and the object that it is for.
+type Create<'a> = (&'a Key, &'a Arc<OpenCreate>);
 
 /// Whether the cache can be trusted to know every object of a feed.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -103,21 +107,50 @@ impl Cache {
 
     /// The objects of `key`'s kind, other than itself, that have `stake`.
     pub fn rivals(&self, key: &Key, stake: &Stake) -> Vec<(Key, Arc<Record>)> {
-        self.stakes
-            .range((stake.clone(), Key::first(key.kind))..)
-            .take_while(|(found, holder)| found == stake && holder.kind == key.kind)
-            .filter(|(_, holder)| holder != key)
-            .filter_map(|(_, holder)| Some((holder.clone(), self.record(holder)?)))
+        self.holders(key, stake)
+            .filter_map(|holder| Some((holder.clone(), self.record(holder)?)))
             .collect()
     }
 
-    /// The objects of `key`'s kind, other than itself, that have an open create.
-    pub fn creating(&self, key: &Key) -> Vec<(Key, Arc<Record>)> {
+    /// The open creates of the other objects of `key`'s kind.
+    pub fn creates<'a>(&'a self, key: &Key) -> impl Iterator<Item = Create<'a>> + use<'a> {
+        let (key, first) = (key.clone(), Stake::Search("".into()));
         self.stakes
-            .range((Stake::Search("".into()), Key::first(KindName::SECRET))..)
-            .filter(|(_, holder)| holder.kind == key.kind && holder != key)
-            .filter_map(|(_, holder)| Some((holder.clone(), self.record(holder)?)))
+            .range((first, Key::first(KindName::SECRET))..)
+            .filter(move |(_, holder)| holder.kind == key.kind && *holder != key)
+            .filter_map(|(_, holder)| self.create_of(holder))
+    }
+
+    /// Those of them that have this `search`.
+    pub fn creates_with<'a>(&'a self, key: &Key, search: &str) -> Vec<Create<'a>> {
+        self.holders(key, &Stake::Search(search.into()))
+            .filter_map(|holder| self.create_of(holder))
             .collect()
+    }
+
+    /// Makes `id` the stake of the object `of`, for as long as its status has the same open create.
+    pub(super) fn claim(&mut self, key: &Key, of: &Record, id: &str) {
+        let entry = self.entries.get_mut(key);
+        let entry = entry.filter(|it| it.record.metadata.uid == of.metadata.uid);
+        if let Some(entry) = entry.filter(|it| it.create.is_some()) {
+            let stake = Stake::Id(id.into());
+            if let Some(before) = entry.stake.replace(stake.clone()) {
+                self.stakes.remove(&(before, key.clone()));
+            }
+            self.stakes.insert((stake, key.clone()));
+        }
+    }
+
+    fn holders<'a>(&'a self, key: &Key, stake: &Stake) -> impl Iterator<Item = &'a Key> {
+        self.stakes
+            .range((stake.clone(), Key::first(key.kind))..)
+            .take_while(move |(found, holder)| found == stake && holder.kind == key.kind)
+            .map(|(_, holder)| holder)
+            .filter(move |holder| *holder != key)
+    }
+
+    fn create_of<'a>(&'a self, key: &'a Key) -> Option<Create<'a>> {
+        Some((key, self.entries.get(key)?.create.as_ref()?))
     }
 
     /// Whether `referrer` names the object with this UID, and that object is being deleted.
@@ -220,6 +253,10 @@ impl Cache {
             new.outdated = old.outdated;
             if old.record.metadata.uid == new.record.metadata.uid {
                 new.unstored.clone_from(&old.unstored);
+                let creates = old.create.as_ref().zip(new.create.as_ref());
+                if creates.is_some_and(|(old, new)| old.pending == new.pending) {
+                    new.stake.clone_from(&old.stake);
+                }
             }
             if new.offer.is_none() {
                 new.withdrawn = old.last_offer().cloned().map(Box::new);

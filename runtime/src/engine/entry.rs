@@ -1,11 +1,11 @@
 //! What the cache works out about an object, once, when it arrives.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
-use serde_json::Value;
 
+use super::open_create::OpenCreate;
 use super::resolver::{Offer, Wanted};
 use super::watchers::Reading;
 use crate::actuator::Logins;
@@ -15,6 +15,7 @@ use crate::kind::{Envelope, KindName};
 use crate::object::{Condition, PendingCreate};
 use crate::receipt::Receipt;
 use crate::reference::Reference;
+use crate::scope::Scope;
 use crate::stated::{Stated, Taken};
 use crate::watching::Seen;
 
@@ -37,6 +38,8 @@ pub(super) struct Entry {
     /// Another object's work has changed the resource since it was last read.
     pub outdated: bool,
     pub stake: Option<Stake>,
+    /// The create that the status has open. The stake is an ID if only the status lacks its result.
+    pub create: Option<Arc<OpenCreate>>,
     /// The login that the object needs in order to delete its resource.
     pub login: Option<Box<Logins>>,
     /// What the spec has stated, while the status does not say.
@@ -63,9 +66,16 @@ struct Glance {
     conditions: Vec<ConditionGlance>,
     id: Option<String>,
     pending_create: Option<PendingCreate>,
-    scope: Value,
-    login: Value,
-    stated: Option<StatedGlance>,
+    #[serde(rename = "parentIDs")]
+    parent_ids: BTreeMap<String, String>,
+    scope: Option<Scope>,
+    login: LoginGlance,
+    stated: StatedGlance,
+}
+
+#[derive(Default, Deserialize)]
+struct LoginGlance {
+    user: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,6 +83,7 @@ struct Glance {
 struct StatedGlance {
     watched: Seen,
     taken: BTreeMap<String, Taken>,
+    request: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -125,6 +136,7 @@ impl Entry {
             affected: Vec::new(),
             outdated: false,
             stake: None,
+            create: None,
             login: None,
             unstored: None,
         };
@@ -146,25 +158,32 @@ impl Entry {
         let shown_id =
             || (controller.envelope == Envelope::NoId).then(|| controller.id_in(&record))?;
         let restored = || Some(Receipt::restored(key, &record.metadata)?.id.into());
-        let stake = match (status.id.or_else(shown_id), status.pending_create) {
+        let stake = match (status.id.or_else(shown_id), &status.pending_create) {
             (Some(id), _) => Some(Stake::Id(id.into())),
-            (None, Some(pending)) => Some(Stake::Search(pending.search.into())),
+            (None, Some(pending)) => Some(Stake::Search(pending.search.as_str().into())),
             (None, None) => (restored().map(Stake::Restored))
                 .or_else(|| Some(Stake::Wanted(spec["adopt"]["id"].as_str()?.into()))),
         };
-        let login = || {
-            Box::new(Logins::of(
-                status.login["user"].as_str(),
-                status.scope["project"].as_str(),
-            ))
-        };
-        let read = status.stated.iter().flat_map(|it| it.watched.objects());
+        let login = status.scope.as_ref().filter(|_| is_managed).map(|scope| {
+            let (user, project) = (status.login.user.as_deref(), scope.project.as_deref());
+            Box::new(Logins::of(user, project))
+        });
+        let pending = status.pending_create;
+        let pending = pending.filter(|_| is_managed && matches!(stake, Some(Stake::Search(_))));
+        let create = pending.map(|pending| OpenCreate {
+            pending,
+            scope: status.scope,
+            parents: status.parent_ids,
+            request: status.stated.request,
+            search: OnceLock::new(),
+        });
+        let read = status.stated.watched.objects();
         let published = spec["publish"]["configMapName"].as_str();
         let read = read.chain(published.map(|name| (KindName::CONFIG_MAP, name, None)));
         let readings = read.map(|(kind, name, version)| (key.sibling(kind, name), version));
         // A guard that gives way is for the sources of the value that the resource has.
         let mut links = Reference::all(key, controller.dependencies, &spec);
-        let taken = status.stated.iter().flat_map(|it| it.taken.values());
+        let taken = status.stated.taken.values();
         let used = Vec::from_iter(taken.flat_map(|it| it.references(key, controller.dependencies)));
         for link in links.iter_mut().filter(|link| link.gives_way) {
             link.guarded &= stake.is_some() && used.is_empty();
@@ -175,7 +194,8 @@ impl Entry {
             links,
             affected: affected.collect(),
             stake: stake.filter(|_| is_managed),
-            login: (is_managed && status.scope.is_object()).then(login),
+            create: create.map(Arc::new),
+            login,
             ..watched(record)
         }
     }

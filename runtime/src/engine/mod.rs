@@ -9,6 +9,7 @@ mod entry;
 mod guard;
 mod limiter;
 mod neighbours;
+mod open_create;
 mod resolver;
 mod secrets;
 mod teardown;
@@ -26,6 +27,7 @@ pub(crate) use self::cache::{Cache, FeedState};
 use self::entry::Entry;
 pub(crate) use self::entry::Stake;
 pub(crate) use self::limiter::{Limiter, Turn};
+pub(crate) use self::open_create::OpenCreate;
 use self::resolver::Wanted;
 pub(crate) use self::resolver::not_ready;
 use self::secrets::Secrets;
@@ -209,6 +211,12 @@ impl Engine {
         if stated.is_some() || self.cache().unstored(key).is_some() {
             self.cache.write().set_unstored(key, of, stated);
         }
+    }
+
+    /// Tells other objects that the open create of the object `of` has made the resource `id`,
+    /// whether or not its status comes to say so.
+    pub fn claim(&self, key: &Key, of: &Record, id: &str) {
+        self.cache.write().claim(key, of, id);
     }
 
     /// An object with its spec and status, which the cache has only for the kinds that are served.

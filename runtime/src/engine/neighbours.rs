@@ -53,15 +53,11 @@ impl Neighbours for Viewpoint {
     }
 
     fn is_creating(&self, path: &str, parent: &str) -> bool {
-        let is_below = |status: ObjectStatus<Value>| {
-            status.parent_ids.values().any(|id| id == parent)
-                || status
-                    .pending_create
-                    .is_some_and(|it| it.search.contains(parent))
-        };
         let cache = self.engine.cache();
-        let mut creating = self.kinds_at(path).flat_map(|kind| cache.creating(&kind));
-        creating.any(|(_, record)| record.status().is_ok_and(is_below))
+        let mut creates = self.kinds_at(path).flat_map(|kind| cache.creates(&kind));
+        creates.any(|(_, create)| {
+            create.parents.values().any(|id| id == parent) || create.pending.search.contains(parent)
+        })
     }
 
     fn peers(&self, dependency: &Dependency, target: &str) -> Vec<(String, Value)> {

@@ -19,12 +19,7 @@ pub(super) fn adopt(
     search: &Search,
     mut lookalikes: Vec<Box<dyn Remote>>,
 ) -> Result<Option<Box<dyn Remote>>> {
-    // An empty search matches everything, which is no likeness at all.
-    let vague = cx
-        .collection
-        .adoptable_by
-        .is_some_and(|field| !search.looks_at(field));
-    if !pass.engine.settings.adopt_by_name || search.is_empty() || vague {
+    if !applies(pass, cx, search) {
         return Ok(None);
     }
     let spec = desired.resource()?;
@@ -44,6 +39,14 @@ pub(super) fn adopt(
         pass.publish(Severity::Normal, "Adopted", note);
     }
     Ok(adopted)
+}
+
+/// Whether what `search` finds may be adopted.
+pub(super) fn applies(pass: Pass<'_>, cx: &Context, search: &Search) -> bool {
+    let telling = cx.collection.adoptable_by;
+    // An empty search matches everything, which is no likeness at all.
+    let is_vague = search.is_empty() || telling.is_some_and(|field| !search.looks_at(field));
+    pass.engine.settings.adopt_by_name && !is_vague
 }
 
 /// Whether the resource's status shows every item that `spec` has in these lists.

@@ -12,7 +12,7 @@ use super::recover::{self, LastCreate};
 use super::references::{self, Purpose};
 use super::remote::{self, Action};
 use super::status::Status;
-use super::{Desired, Findings, Pass, rings, sources};
+use super::{Desired, Findings, Pass, rings, sources, twins};
 use super::{adopt, foresight, job, output, rivals, secrets, share, singleton, takeover, traces};
 use crate::adapter::{Plan, Remote};
 use crate::cloud::{CloudError, Outcome};
@@ -52,9 +52,10 @@ pub(super) async fn create<'a>(
     let search = in_the_way(cx, likeness.clone());
     let search_text = serde_json::to_string(&search)
         .map_err(|error| Error::transient(format!("recording the create: {error}")))?;
+    let request = twins::request_digest(pass, cx, desired, &*plan, &search);
     let mut lookalikes = Vec::new();
     if cx.api().can_search(&search) && !foresight::is_about_the_future(pass, cx, &search_text) {
-        ledger.hold(rivals::take_create_turn(pass, cx, &search_text).await?);
+        ledger.hold(rivals::take_create_turn(pass, cx, &search_text, request.as_deref()).await?);
         lookalikes = remote::list(pass, cx, &search).await?;
     }
     let known_ids: Vec<_> = lookalikes.iter().map(|remote| remote.id()).collect();
@@ -87,6 +88,7 @@ pub(super) async fn create<'a>(
     stated.secret_versions = secret_versions;
     stated.prepared = cx.fields.prepared();
     stated.taken = sources::all_taken(desired);
+    stated.request = request;
     ledger.draft.added.stated = Some(stated);
     store_pending(pass, cx, pending.clone(), ledger, last).await?;
     sources::check_staying(pass, desired).inspect_err(|_| ledger.draft.drop_create())?;
@@ -177,7 +179,7 @@ async fn send(
         Ok(remote) => {
             *last = LastCreate::Over;
             output::write(pass, desired, &*remote, pending.started_at).await?;
-            *last = LastCreate::Made(remote.id());
+            recover::note_made(pass, status, remote.id(), last);
             status.note_applied(pass.controller.dependencies, desired);
             Ok(remote)
         }
@@ -214,11 +216,12 @@ fn failed(
             *last = LastCreate::Void;
             status.drop_create();
         }
-        Writes::Over => {
+        // Otherwise a twin may take our resource, and leave us the one that it still waits for.
+        Writes::Over if rivals::may_yet_land(pass, cx, &pending.search).is_empty() => {
             *last = LastCreate::Over;
             keep_window_open(pass, status);
         }
-        Writes::Open => keep_window_open(pass, status),
+        Writes::Over | Writes::Open => keep_window_open(pass, status),
     }
     match remote::classify(pass, cx, Action::Create, error) {
         Error(Problem::Invalid(message)) if code == Some(409) && !pending.known_ids.is_empty() => {

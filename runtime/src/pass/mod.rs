@@ -51,6 +51,7 @@ mod status;
 mod steering;
 mod takeover;
 mod traces;
+mod twins;
 mod update;
 
 use std::time::Duration;

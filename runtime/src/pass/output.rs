@@ -128,7 +128,7 @@ pub(super) async fn is_lost(
 ) -> Result<bool> {
     let secrecy = pass.controller.collection.secrecy;
     if pass.object.is_terminating()
-        || output_key(pass, desired).is_none()
+        || !is_wanted(pass, desired)
         || !secrecy.needs_the_create(remote.secrets().keys())
     {
         return Ok(false);
@@ -138,6 +138,11 @@ pub(super) async fn is_lost(
         .and_then(|secret| secret.metadata.annotations);
     let stamp = annotations.and_then(|mut all| all.remove(&stamp_name(pass)));
     Ok(stamp != Some(pending.started_at.to_string()))
+}
+
+/// Whether the spec names such a Secret.
+pub(super) fn is_wanted(pass: Pass<'_>, desired: &Desired) -> bool {
+    output_key(pass, desired).is_some()
 }
 
 fn output_key(pass: Pass<'_>, desired: &Desired) -> Option<Key> {

@@ -1,7 +1,10 @@
 //! Finds out what became of a create whose result was never stored.
 
+use std::collections::HashSet;
+
+use super::rivals::{self, Rival};
 use super::status::Status;
-use super::{Desired, Pass, job, output, remote, rivals, scope};
+use super::{Desired, Pass, job, output, remote, scope, twins};
 use crate::adapter::Remote;
 use crate::cluster::Severity;
 use crate::context::Context;
@@ -39,6 +42,14 @@ pub(super) fn recall(status: &mut Status, last: &LastCreate) {
     }
 }
 
+/// Remembers that the pending create has made `id`, in case the status cannot be written.
+pub(super) fn note_made(pass: Pass<'_>, status: &Status, id: String, last: &mut LastCreate) {
+    if status.request().is_some() {
+        pass.engine.claim(pass.key, pass.object, &id);
+    }
+    *last = LastCreate::Made(id);
+}
+
 /// Looks for the resource of a create whose result is not known.
 ///
 /// `None` means that there was no such create, or that it has made nothing and no longer can.
@@ -65,7 +76,14 @@ pub(super) async fn recover(
         status.drop_create();
         return Ok(None);
     }
-    let mut candidates = new_lookalikes(pass, cx, pending, &search).await?;
+    let mut candidates = match status.request() {
+        None => {
+            new_lookalikes(pass, cx, pending, &search, None)
+                .await?
+                .unclaimed
+        }
+        Some(_) => share_with_twins(pass, cx, pending, &search, status, last).await?,
+    };
     let cloud = pass.cloud();
     if candidates.len() > 1 {
         let ids: Vec<_> = candidates.iter().map(|remote| remote.id()).collect();
@@ -122,17 +140,59 @@ pub(super) async fn candidate_ids(
     cx: &Context,
     pending: &PendingCreate,
 ) -> Result<Vec<String>> {
-    let found = new_lookalikes(pass, cx, pending, &search_of(pending)?).await?;
-    Ok(found.iter().map(|remote| remote.id()).collect())
+    let found = new_lookalikes(pass, cx, pending, &search_of(pending)?, None).await?;
+    Ok(found.unclaimed.iter().map(|remote| remote.id()).collect())
 }
 
-/// The resources that `pending`, whose search is `search`, may have made.
+/// The new lookalikes that are left for `pending` beside its twins. A single one is its own from now on.
+async fn share_with_twins(
+    pass: Pass<'_>,
+    cx: &Context,
+    pending: &PendingCreate,
+    search: &Search,
+    status: &mut Status,
+    last: &mut LastCreate,
+) -> Result<Vec<Box<dyn Remote>>> {
+    let _turn = rivals::take_turn(pass, cx, &pending.search).await;
+    let found = new_lookalikes(pass, cx, pending, search, status.request()).await?;
+    // Their objects may let go of them while we wait.
+    if let Some(pending) = &mut status.core.pending_create {
+        pending.known_ids.extend(found.taken);
+    }
+    let ours = twins::share_out(pass, pending, &found.twins, found.unclaimed)?;
+    if let [remote] = &ours[..] {
+        // A twin may have had it, and deleted it since the listing.
+        if remote::read(pass, cx, status, &remote.id())
+            .await?
+            .is_none()
+        {
+            return Err(rivals::unfinished(pass));
+        }
+        note_made(pass, status, remote.id(), last);
+    }
+    Ok(ours)
+}
+
+/// What has come to match the search of a create since it was sent.
+#[derive(Default)]
+struct NewLookalikes {
+    /// Those that it may have made.
+    unclaimed: Vec<Box<dyn Remote>>,
+    /// The IDs of those that other objects have.
+    taken: Vec<String>,
+    /// The creates with the same request, which may have made some of the former.
+    twins: Vec<Rival>,
+}
+
+/// Looks for those of `pending`, which has this `search` and `request` digest. Waits for any other
+/// create that has a better right to one of them.
 async fn new_lookalikes(
     pass: Pass<'_>,
     cx: &Context,
     pending: &PendingCreate,
     search: &Search,
-) -> Result<Vec<Box<dyn Remote>>> {
+    request: Option<&str>,
+) -> Result<NewLookalikes> {
     let mut found = match remote::list(pass, cx, search).await {
         Ok(found) => found,
         Err(error) => match error.cloud() {
@@ -140,30 +200,58 @@ async fn new_lookalikes(
             _ => return Err(error),
         },
     };
-    found.retain(|remote| !pending.known_ids.contains(&remote.id()));
+    let known: HashSet<_> = pending.known_ids.iter().collect();
+    found.retain(|remote| !known.contains(&remote.id()));
+    if found.is_empty() {
+        return Ok(NewLookalikes::default());
+    }
 
     // Rivals are read before IDs, since each moves from the first index to the second.
-    let rivals = rivals::open_creates(pass, cx);
-    found.retain(|remote| !rivals::is_taken(pass, cx, &**remote));
-    for (key, rival) in rivals {
-        // A narrower search is likelier to have found its own resource, and a later create
-        // knows more of what came before it. So those choose first.
-        let theirs = search_of(&rival)?;
-        let rank = (theirs.len(), rival.started_at, &key);
-        let mut open: Vec<_> = found.iter().map(|remote| remote.id()).collect();
-        open.retain(|id| !rival.known_ids.contains(id));
-        if open.is_empty() || rank < (search.len(), pending.started_at, pass.key) {
-            continue;
-        }
-        if theirs == *search {
-            return Err(rivals::unfinished(pass));
-        }
-        let matches = remote::list(pass, cx, &theirs).await?;
-        if matches.iter().any(|remote| open.contains(&remote.id())) {
+    let rivals = rivals::open_creates(pass, cx).into_iter();
+    let (twins, rivals): (Vec<_>, Vec<_>) =
+        rivals.partition(|it| twins::is_twin(it, &pending.search, request));
+    let (taken, unclaimed): (Vec<_>, Vec<_>) =
+        (found.into_iter()).partition(|remote| rivals::is_taken(pass, cx, &**remote));
+    let ids = Vec::from_iter(unclaimed.iter().map(|remote| remote.id()));
+    for rival in &rivals {
+        if goes_first(pass, cx, rival, pending, search, &ids).await? {
             return Err(rivals::unfinished(pass));
         }
     }
-    Ok(found)
+    Ok(NewLookalikes {
+        unclaimed,
+        taken: taken.iter().map(|remote| remote.id()).collect(),
+        twins,
+    })
+}
+
+/// Whether `rival` is to choose among `ids` before `pending`, whose search is `search`.
+async fn goes_first(
+    pass: Pass<'_>,
+    cx: &Context,
+    Rival { key, create }: &Rival,
+    pending: &PendingCreate,
+    search: &Search,
+    ids: &[String],
+) -> Result<bool> {
+    let Some(theirs) = create.search() else {
+        return search_of(&create.pending).map(|_| false);
+    };
+    let may_be_theirs = |id: &String| ids.contains(id) && create.may_have_made(id);
+    // A narrower search is likelier to have found its own resource, and a later create knows more
+    // of what came before it.
+    let rank = (theirs.len(), create.pending.started_at, key);
+    if rank < (search.len(), pending.started_at, pass.key)
+        || theirs.excludes(search)
+        || !ids.iter().any(may_be_theirs)
+    {
+        return Ok(false);
+    }
+    if theirs == search {
+        return Ok(true);
+    }
+    let matches = remote::list(pass, cx, theirs).await?;
+    Ok(matches.iter().any(|remote| may_be_theirs(&remote.id())))
 }
 
 fn search_of(pending: &PendingCreate) -> Result<Search> {

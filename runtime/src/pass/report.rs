@@ -273,7 +273,9 @@ fn announce(pass: Pass<'_>, before: &[Condition], ledger: &Ledger<'_>, findings:
         let mut conditions = before.iter();
         conditions.any(|condition| condition.type_ == type_ && condition.reason == reason)
     };
-    if findings.available == Some(true) && !had(Condition::AVAILABLE, SUCCESS) {
+    // To be available from the first is no transition, and is not worth a write.
+    if findings.available == Some(true) && !before.is_empty() && !had(Condition::AVAILABLE, SUCCESS)
+    {
         let id = ledger.draft.core.id.as_deref().unwrap_or_default();
         let note = format!("{} resource {id} is available", pass.cloud());
         pass.publish(Severity::Normal, "Available", note);

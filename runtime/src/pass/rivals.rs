@@ -3,26 +3,46 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::scope::Place;
 use super::status::Status;
-use super::{Pass, scope};
+use super::{Pass, scope, twins};
 use crate::adapter::Remote;
 use crate::cloud::Scope;
 use crate::cluster::{Key, Record};
 use crate::context::Context;
-use crate::engine::{CreateKey, Stake, Turn};
+use crate::engine::{CreateKey, OpenCreate, Stake, Turn};
 use crate::error::{Error, Poll, Result};
-use crate::object::{ObjectStatus, PendingCreate};
+use crate::object::PendingCreate;
 use crate::receipt::Receipt;
 
-/// Waits until no other create is open whose resource could be mistaken for ours.
+/// Another object's open create.
+pub(super) struct Rival {
+    pub key: Key,
+    pub create: Arc<OpenCreate>,
+}
+
+/// Waits until no other create is open whose resource could be mistaken for ours. Those that have
+/// the same `request` digest are [`twins`], and do not count.
 pub(super) async fn take_create_turn<'a>(
     pass: Pass<'a>,
     cx: &Context,
     search: &str,
+    request: Option<&str>,
 ) -> Result<Turn<'a, CreateKey>> {
+    let turn = take_turn(pass, cx, search).await;
+    let rivals = may_yet_land(pass, cx, search);
+    if rivals.iter().any(|it| !twins::is_twin(it, search, request)) {
+        return Err(unfinished(pass));
+    }
+    Ok(turn)
+}
+
+/// Waits until no other pass is sending a create with this `search`, or choosing among its results.
+pub(super) async fn take_turn<'a>(
+    pass: Pass<'a>,
+    cx: &Context,
+    search: &str,
+) -> Turn<'a, CreateKey> {
     let key = CreateKey {
         kind: pass.key.kind,
         cloud: cx.session.key().to_owned(),
@@ -30,27 +50,33 @@ pub(super) async fn take_create_turn<'a>(
         parents: cx.parents.clone(),
         search: search.to_owned(),
     };
-    let turn = pass.engine.creates.acquire(key).await;
-    let rivals = open_creates(pass, cx);
-    if rivals
-        .iter()
-        .any(|(_, rival)| rival.search == search && may_land(pass, rival))
-    {
-        return Err(unfinished(pass));
-    }
-    Ok(turn)
+    pass.engine.creates.acquire(key).await
 }
 
 /// Other objects' open creates in the same place.
-pub(super) fn open_creates(pass: Pass<'_>, cx: &Context) -> Vec<(Key, PendingCreate)> {
-    let rivals = pass.engine.cache().creating(pass.key);
+pub(super) fn open_creates(pass: Pass<'_>, cx: &Context) -> Vec<Rival> {
+    in_the_same_place(cx, pass.engine.cache().creates(pass.key))
+}
+
+/// Those of them that have this `search`, and whose resources may yet appear.
+pub(super) fn may_yet_land(pass: Pass<'_>, cx: &Context, search: &str) -> Vec<Rival> {
+    let mut rivals = in_the_same_place(cx, pass.engine.cache().creates_with(pass.key, search));
+    rivals.retain(|it| may_land(pass, &it.create.pending));
+    rivals
+}
+
+fn in_the_same_place<'a>(
+    cx: &Context,
+    creates: impl IntoIterator<Item = (&'a Key, &'a Arc<OpenCreate>)>,
+) -> Vec<Rival> {
     let scope = Some(cx.session.scope());
-    let open = rivals.into_iter().filter_map(|(key, record)| {
-        let status: ObjectStatus<Value> = record.status().ok()?;
-        let same_place = status.scope == scope && status.parent_ids == cx.parents;
-        Some((key, status.pending_create.filter(|_| same_place)?))
-    });
-    open.collect()
+    let creates = creates.into_iter();
+    let here = creates.filter(|(_, it)| it.scope == scope && it.parents == cx.parents);
+    let rival = |(key, create): (&Key, &Arc<OpenCreate>)| Rival {
+        key: key.clone(),
+        create: create.clone(),
+    };
+    here.map(rival).collect()
 }
 
 /// Waits until no other object is between finding that nobody has the resource `id` and storing it.

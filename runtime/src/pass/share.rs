@@ -30,7 +30,7 @@ pub(super) async fn join(
     // Its maker may not know of it yet. Rivals are read first, since each goes on to hold an ID.
     let id = remote.id();
     let mut open = rivals::open_creates(pass, cx).into_iter();
-    if open.any(|(_, open)| !open.known_ids.contains(&id) && rivals::may_land(pass, &open)) {
+    if open.any(|it| it.create.may_have_made(&id) && rivals::may_land(pass, &it.create.pending)) {
         return Err(rivals::unfinished(pass));
     }
     let holders = holders(pass, desired, &id);

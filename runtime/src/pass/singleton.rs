@@ -22,7 +22,7 @@ pub(super) async fn claim<'a>(
     if foresight::is_about_the_future(pass, cx, &id) {
         return Err(foresight::of_create(pass, cx, None, findings).await);
     }
-    ledger.hold(rivals::take_create_turn(pass, cx, &id).await?);
+    ledger.hold(rivals::take_create_turn(pass, cx, &id, None).await?);
 
     let Some(remote) = remote::read(pass, cx, &ledger.draft, &id).await? else {
         let message = format!("{cloud} has nothing at {id}, and no way to create it");

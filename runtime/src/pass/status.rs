@@ -120,6 +120,14 @@ impl Status {
     pub fn close_create(&mut self) {
         self.core.pending_create = None;
         self.added.job = None;
+        if let Some(stated) = &mut self.added.stated {
+            stated.request = None;
+        }
+    }
+
+    /// The digest of the pending create's request, if it may have twins.
+    pub fn request(&self) -> Option<&str> {
+        self.added.stated.as_ref()?.request.as_deref()
     }
 
     /// Forgets which resource is the object's own, and returns its ID.

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::cloud::Sensitive;
 use crate::field_path::FieldPath;
-use crate::likeness::Likeness;
+use crate::likeness::{Likeness, Text};
 use crate::spelling;
 
 /// Criteria that a listed resource has to meet, all of them.
@@ -24,6 +24,9 @@ pub struct Search {
     /// The one ID that the caller will look for in the result.
     #[serde(skip)]
     sought: Option<String>,
+    /// The field whose text the server is asked for as a regular expression.
+    #[serde(skip)]
+    patterned: Option<&'static str>,
 }
 
 /// How a list of tags selects resources.
@@ -67,8 +70,8 @@ impl Search {
     /// kind's list sees a search that matches everything.
     pub(crate) fn seeking(id: &str) -> Self {
         Self {
-            criteria: Vec::new(),
             sought: Some(id.to_owned()),
+            ..Self::default()
         }
     }
 
@@ -107,6 +110,18 @@ impl Search {
     /// Filters on the field `tags`, where the API has no query parameter for that.
     pub fn check_tags(self, mode: TagMatch, tags: &[String]) -> Self {
         self.tags(None, mode, tags)
+    }
+
+    /// Has the server narrow the list by the text that is asked of `field`, for an API that reads
+    /// the parameter of that name as a regular expression. It is not kept when the search is stored.
+    ///
+    /// ```
+    /// let search = orc_runtime::Search::new().check("name", "web (1)").as_pattern("name");
+    /// assert_eq!(search.parameters(), [("name".to_owned(), "^web..1.$".to_owned())]);
+    /// ```
+    pub fn as_pattern(mut self, field: &'static str) -> Self {
+        self.patterned = Some(field);
+        self
     }
 
     /// Whether there is no criterion, so that everything matches.
@@ -187,6 +202,20 @@ impl Search {
         self
     }
 
+    /// Whether no resource can match both, since they ask for different texts in one place.
+    pub(crate) fn excludes(&self, other: &Self) -> bool {
+        let likeness = Likeness {
+            text: Text::Any,
+            ..Likeness::USUAL
+        };
+        self.fields().any(|(field, ours)| {
+            let differs = |theirs: &Value| {
+                ours.is_string() && theirs.is_string() && !likeness.matches(ours, theirs)
+            };
+            !field.contains("[]") && other.wanted_in(field).is_some_and(differs)
+        })
+    }
+
     pub(crate) fn looks_at(&self, field: &str) -> bool {
         self.wanted_in(field).is_some()
     }
@@ -199,10 +228,13 @@ impl Search {
 
     /// The query parameters that narrow the list.
     pub fn parameters(&self) -> Vec<(String, String)> {
-        self.criteria
-            .iter()
-            .filter_map(Criterion::parameter)
-            .collect()
+        let mut parameters = Vec::from_iter(self.criteria.iter().filter_map(Criterion::parameter));
+        if let Some(field) = self.patterned {
+            parameters.retain(|(name, _)| name != field);
+            let text = self.text(field).filter(|text| !text.is_empty());
+            parameters.extend(text.map(|text| (field.to_owned(), pattern_for(text))));
+        }
+        parameters
     }
 
     fn field(mut self, parameter: Option<&str>, field: &str, value: Value) -> Self {
@@ -229,6 +261,20 @@ impl Search {
         }
         self
     }
+}
+
+/// A regular expression that `text` matches in every dialect. Dialects differ in their escapes, and
+/// in whether a dot is a character or a byte.
+fn pattern_for(text: &str) -> String {
+    let mut pattern = "^".to_owned();
+    for letter in text.chars() {
+        match letter {
+            'a'..='z' | 'A'..='Z' | '0'..='9' | '-' | '_' => pattern.push(letter),
+            ' '..='~' => pattern.push('.'),
+            _ => return pattern,
+        }
+    }
+    pattern + "$"
 }
 
 /// A value that cannot be serialised gives its error instead, which no resource matches.

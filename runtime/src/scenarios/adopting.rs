@@ -37,7 +37,7 @@ async fn adopting_writes_nothing_and_the_resource_is_then_the_objects() {
     let id = world.plant_crate();
     assert_eq!(world.adopt("c", &id, json!({"size": 2})).await, UP_TO_DATE);
     assert_eq!(world.crate_id(), id);
-    assert_eq!(world.cluster.events(), ["Adopted", "Available"]);
+    assert_eq!(world.cluster.events(), ["Adopted"]);
     world.assert_only_read();
 
     world

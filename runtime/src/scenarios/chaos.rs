@@ -72,7 +72,7 @@ async fn run(seed: u64) {
     }
 }
 
-fn inject_fault(world: &World, rng: &mut Rng) {
+pub fn inject_fault(world: &World, rng: &mut Rng) {
     let verb = ["POST", "POST", "LIST", "GET", "PUT", "DELETE"][rng.usize(..6)];
     let field = ["pendingCreate", "id"][rng.usize(..2)];
     match rng.u8(..8) {

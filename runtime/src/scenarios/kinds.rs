@@ -11,6 +11,7 @@ use super::hooks::WidgetHooks;
 use super::lockers::Locker;
 use super::overwriting::Slot;
 use super::safes::Safe;
+use super::tickets::Ticket;
 use crate::actuator::{Actuator, Availability};
 use crate::adapter::Controller;
 use crate::cloud::{ErrorClass, ErrorRule, Sensitive, Service};
@@ -65,6 +66,7 @@ pub fn controllers() -> Vec<Controller> {
         Controller::new::<Locker, NoHooks>(),
         Controller::new::<Beacon, NoHooks>(),
         Controller::new::<Machine, NoHooks>(),
+        Controller::new::<Ticket, NoHooks>(),
     ]
 }
 

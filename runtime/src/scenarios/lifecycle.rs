@@ -13,8 +13,8 @@ async fn a_plain_create_is_cheap_and_rest_is_free() {
 
     world.settled("a", json!({"colour": "red"})).await;
     assert_eq!(world.cloud.take_calls(), ["LIST", "POST"]);
-    // The finalizer, the pending create, the receipt, the status and the event.
-    assert_eq!(world.cluster.take_writes(), 5);
+    // The finalizer, the pending create, the receipt and the status.
+    assert_eq!(world.cluster.take_writes(), 4);
     assert_eq!(world.cluster.secret_reads(), 1);
     let status = world.status("a");
     assert_eq!(status["resource"], json!({"name": "a", "colour": "red"}));
@@ -99,7 +99,7 @@ async fn a_failed_read_keeps_what_was_known_and_honours_retry_after() {
     assert_eq!(world.cloud.count("GET"), 1);
     wait(8).await;
     world.assert_settled("a");
-    let events = ["Available", "TransientError", "Updated", "Available"];
+    let events = ["TransientError", "Updated", "Available"];
     assert_eq!(world.cluster.events(), events);
 }
 

@@ -29,6 +29,7 @@ mod safes;
 mod secrets;
 mod stating;
 mod steering;
+mod tickets;
 mod values;
 mod waking;
 
