@@ -1,6 +1,7 @@
 //! What identifies a kind of Kubernetes object.
 
 use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use serde::Serialize;
@@ -62,7 +63,7 @@ impl Envelope {
 }
 
 /// The names of a namespaced kind.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct KindName {
     /// The API group. Empty for the core group.
     pub group: &'static str,
@@ -72,6 +73,13 @@ pub struct KindName {
     pub kind: &'static str,
     /// The name in URLs.
     pub plural: &'static str,
+}
+
+/// Every look at the cache hashes one, and its other names seldom set it apart.
+impl Hash for KindName {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.kind.hash(state);
+    }
 }
 
 impl KindName {

@@ -2,11 +2,14 @@
 
 mod api_server;
 mod data;
+mod events;
+mod patch;
 mod record;
 mod watch;
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use jiff::Timestamp;
@@ -21,6 +24,9 @@ pub(crate) use self::record::Record;
 pub(crate) use self::watch::{Feed, Update, list, watch};
 use crate::error::{Error, Problem};
 use crate::kind::KindName;
+
+/// The longest that one call may take.
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Everything that the reconciler asks of the API server, apart from watches.
 #[async_trait]

@@ -83,12 +83,12 @@ impl Record {
     }
 
     /// Only what is needed to guard the object.
-    pub fn stripped(self) -> Self {
+    pub fn stripped(&self) -> Self {
         Self::of_metadata(ObjectMeta {
-            uid: self.metadata.uid,
-            resource_version: self.metadata.resource_version,
-            deletion_timestamp: self.metadata.deletion_timestamp,
-            finalizers: self.metadata.finalizers,
+            uid: self.metadata.uid.clone(),
+            resource_version: self.metadata.resource_version.clone(),
+            deletion_timestamp: self.metadata.deletion_timestamp.clone(),
+            finalizers: self.metadata.finalizers.clone(),
             ..ObjectMeta::default()
         })
     }

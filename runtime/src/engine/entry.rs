@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::open_create::OpenCreate;
 use super::resolver::{Offer, Wanted};
+use super::stakes::Stake;
 use super::watchers::Reading;
 use crate::actuator::Logins;
 use crate::adapter::Controller;
@@ -44,19 +45,6 @@ pub(super) struct Entry {
     pub login: Option<Box<Logins>>,
     /// What the spec has stated, while the status does not say.
     pub unstored: Option<Arc<Stated>>,
-}
-
-/// What a managed object lays claim to in the cloud.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Stake {
-    /// The resource with this ID.
-    Id(Arc<str>),
-    /// The one with this ID, which the object's annotation says that it had before a restore.
-    Restored(Arc<str>),
-    /// The one with this ID, which the object is to adopt.
-    Wanted(Arc<str>),
-    /// A resource, not found yet, that matches this search.
-    Search(Arc<str>),
 }
 
 /// The little of a status that is read here. Other controllers write it too, so all is optional.
@@ -98,7 +86,7 @@ impl Entry {
     /// `controller` is the one that serves the object's kind, if this manager runs it.
     pub fn new(
         key: &Key,
-        record: Record,
+        record: Arc<Record>,
         controller: Option<&Controller>,
         wanted: &Wanted,
     ) -> Self {
@@ -126,7 +114,7 @@ impl Entry {
         let settled = is(Condition::PROGRESSING, "False") && !record.is_terminating();
 
         let watched = |record| Self {
-            record: Arc::new(record),
+            record,
             offer,
             withdrawn: None,
             early,
@@ -141,7 +129,7 @@ impl Entry {
             unstored: None,
         };
         let Some(controller) = controller else {
-            return watched(record.stripped());
+            return watched(record.stripped().into());
         };
         let spec = controller.spec(&record).unwrap_or_default();
         let refreshed = controller

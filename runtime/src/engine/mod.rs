@@ -12,6 +12,7 @@ mod neighbours;
 mod open_create;
 mod resolver;
 mod secrets;
+mod stakes;
 mod teardown;
 mod watchers;
 
@@ -25,12 +26,12 @@ use tokio::time::Instant;
 
 pub(crate) use self::cache::{Cache, FeedState};
 use self::entry::Entry;
-pub(crate) use self::entry::Stake;
 pub(crate) use self::limiter::{Limiter, Turn};
 pub(crate) use self::open_create::OpenCreate;
 use self::resolver::Wanted;
 pub(crate) use self::resolver::not_ready;
 use self::secrets::Secrets;
+pub(crate) use self::stakes::Stake;
 use crate::adapter::Controller;
 use crate::cloud::{Provider, Scope};
 use crate::cluster::{Cluster, ClusterError, Feed, Key, Record, Update, Write};
@@ -236,7 +237,7 @@ impl Engine {
                 let key = Key::of(feed.kind, &record);
                 let version = record.version();
                 // Our own writes reach the cache ahead of the watch.
-                self.store(&key, *record, |cached| {
+                self.store(&key, record.into(), |cached| {
                     cached.is_none_or(|cached| cached.version() < version)
                 });
             }
@@ -262,12 +263,13 @@ impl Engine {
     ) -> Result<Arc<Record>, ClusterError> {
         match self.cluster.write(key, base, write).await {
             Ok(record) => {
-                self.refresh(key, record.clone());
-                Ok(Arc::new(record))
+                let record = Arc::new(record);
+                self.refresh(key, base, record.clone());
+                Ok(record)
             }
             Err(error @ (ClusterError::Conflict | ClusterError::NotFound)) => {
                 match self.cluster.get(key).await {
-                    Ok(record) => self.refresh(key, record),
+                    Ok(record) => self.refresh(key, base, record.into()),
                     Err(ClusterError::NotFound) => self.remove(key, base),
                     Err(error) => return Err(error),
                 }
@@ -277,15 +279,18 @@ impl Engine {
         }
     }
 
-    /// Stores a reply from the API server, unless the watch has since told of a change or the end.
-    fn refresh(&self, key: &Key, record: Record) {
+    /// Stores what has become of `base`, unless the watch has told of that, or more, or the end.
+    fn refresh(&self, key: &Key, base: &Record, record: Arc<Record>) {
         let version = record.version();
+        // A plan's writes leave the version as it is.
+        let is_behind =
+            |cached: u64| cached < version || (cached, base.version()) == (version, version);
         self.store(key, record, |cached| {
-            cached.is_some_and(|cached| cached.version() <= version)
+            cached.is_some_and(|it| is_behind(it.version()))
         });
     }
 
-    fn store(&self, key: &Key, record: Record, wanted: impl Fn(Option<&Record>) -> bool) {
+    fn store(&self, key: &Key, record: Arc<Record>, wanted: impl Fn(Option<&Record>) -> bool) {
         if !wanted(self.cache().record(key).as_deref()) {
             return;
         }
@@ -312,7 +317,7 @@ impl Engine {
     fn replace(&self, feed: &Feed, records: Vec<Record>) {
         let entries = records.into_iter().map(|record| {
             let key = Key::of(feed.kind, &record);
-            let entry = self.entry(&key, record);
+            let entry = self.entry(&key, record.into());
             (key, entry)
         });
         let entries: Vec<_> = entries.collect();
@@ -365,7 +370,7 @@ impl Engine {
         }
     }
 
-    fn entry(&self, key: &Key, record: Record) -> Entry {
+    fn entry(&self, key: &Key, record: Arc<Record>) -> Entry {
         Entry::new(key, record, self.controller(key.kind), &self.wanted)
     }
 

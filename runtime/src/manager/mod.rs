@@ -1,4 +1,4 @@
-//! The process: flags, logs, probes, leadership, and the watches that feed the engine.
+//! The `main` of a generated crate: it starts the parts of a manager, and stops them in order.
 
 mod certificate;
 mod commands;
@@ -8,44 +8,36 @@ mod flags;
 mod gatekeeper;
 mod kubernetes;
 mod leader;
+mod logging;
 mod own_flags;
+mod process;
 mod tasks;
+mod watches;
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::oneshot;
 use tokio::task::JoinSet;
-use tracing::level_filters::LevelFilter;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::layer::SubscriberExt;
-use tracing_subscriber::util::SubscriberInitExt;
-use tracing_subscriber::{Layer, fmt};
 
 use self::commands::{FAILED, Job, Parts};
 use self::endpoints::Endpoints;
-use self::flags::{Flags, LogFormat};
+use self::flags::Flags;
 use self::leader::Election;
 use self::own_flags::OwnFlags;
 use self::tasks::{Failure, Planned, Running, Task, TaskResult};
 use crate::adapter::Controller;
 use crate::cloud::{ClientOptions, Provider};
-use crate::cluster::{ApiServer, Feed, watch};
+use crate::cluster::ApiServer;
 use crate::engine::{Engine, Settings};
-use crate::kind::KindName;
 use crate::metrics::Metrics;
 use crate::queue::Queue;
 use crate::shared::Shared;
 
 /// Resyncing more often than this is hard on a cloud.
 const SHORT_RESYNC: Duration = Duration::from_secs(120);
-
-/// An unoptimized build needs more than the usual 2 MiB to read an object that has many fields.
-/// Only what is used takes memory.
-const STACK_BYTES: usize = 16 << 20;
 
 /// The `main` of a generated crate.
 pub struct Manager {
@@ -145,13 +137,9 @@ impl Manager {
         )
         .unwrap_or_else(|error| error.exit());
         controllers.retain(|controller| flags.selects(controller.kind));
-        start_logging(&flags);
+        logging::start(&flags);
 
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .enable_all()
-            .thread_stack_size(STACK_BYTES)
-            .build()
-            .map_err(Fatal::from);
+        let runtime = process::runtime(self.tasks.len()).map_err(Fatal::from);
         let ended = runtime.and_then(|runtime| {
             let ended = match &flags.job {
                 Some(job) => Ok(runtime.block_on(self.perform(job, &flags, controllers))),
@@ -191,7 +179,7 @@ impl Manager {
     }
 
     async fn serve(self, flags: &Flags, controllers: Vec<Controller>) -> Result<(), Fatal> {
-        let mut told_to_stop = Box::pin(termination()?);
+        let mut told_to_stop = Box::pin(process::termination()?);
         tracing::info!(name = self.name, version = self.version, "starting");
         if !flags.default_resync_period.is_zero() && flags.default_resync_period < SHORT_RESYNC {
             tracing::warn!("a --default-resync-period under 2m may overload the cloud");
@@ -203,7 +191,7 @@ impl Manager {
         let client = kubernetes::client(flags.kubeconfig.as_deref()).await;
         let client = client.map_err(|error| Fatal::Kubernetes(error.to_string()))?;
         let endpoints = Endpoints::start(flags, metrics.clone(), &client).await?;
-        let identity = identity();
+        let identity = process::identity();
 
         let lease = flags.lease_name(self.name);
         let new_election = || Election::new(client.clone(), &lease, &identity);
@@ -236,7 +224,7 @@ impl Manager {
         let mut watches = JoinSet::new();
         let work = async {
             let reconcile = async {
-                start_watches(&engine, &client, flags, &mut watches).await;
+                watches::start(&engine, &client, flags, &mut watches).await;
                 queue.start();
                 endpoints.set_ready(true);
                 tracing::info!("reconciling");
@@ -282,101 +270,4 @@ impl Manager {
             ..ClientOptions::default()
         })
     }
-}
-
-/// Returns once every watch has listed its objects or failed to, so that passes start informed.
-async fn start_watches(
-    engine: &Arc<Engine>,
-    client: &kube::Client,
-    flags: &Flags,
-    watches: &mut JoinSet<()>,
-) {
-    let mut first_reports = Vec::new();
-    for kind in engine.kinds() {
-        for namespace in flags.namespaces() {
-            let (engine, feed) = (engine.clone(), Feed { kind, namespace });
-            // Dropping the sender is the signal.
-            let (unreported, reported) = oneshot::channel::<()>();
-            let mut unreported = Some(unreported);
-            watches.spawn(watch(client.clone(), feed.clone(), move |update| {
-                engine.update(&feed, update);
-                unreported.take();
-            }));
-            first_reports.push(reported);
-        }
-    }
-    let is_late = !engine.kinds().contains(&KindName::CONFIG_MAP);
-    for namespace in flags.namespaces().into_iter().filter(|_| is_late) {
-        let (engine, client, kind) = (engine.clone(), client.clone(), KindName::CONFIG_MAP);
-        watches.spawn(async move {
-            engine.config_maps_wanted.wait().await;
-            let feed = Feed { kind, namespace };
-            watch(client, feed.clone(), |update| engine.update(&feed, update)).await;
-        });
-    }
-    futures::future::join_all(first_reports).await;
-}
-
-/// Names this process in the lease and in events. In a pod, the host's name is the pod's.
-fn identity() -> String {
-    let host = std::env::var("HOSTNAME").unwrap_or_else(|_| "manager".to_owned());
-    format!("{host}_{:016x}", fastrand::u64(..))
-}
-
-#[cfg(unix)]
-fn termination() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn termination() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
-}
-
-fn start_logging(flags: &Flags) {
-    // The transport crates log what they send and receive, which may be a token or a Secret.
-    let quiet = [
-        "hyper",
-        "hyper_util",
-        "kube_client",
-        "reqwest",
-        "rustls",
-        "tower",
-    ];
-    // A command prints what its passes would log.
-    let is_quiet = flags.job.is_some() && flags.log_level < LevelFilter::DEBUG;
-    let level = if is_quiet {
-        LevelFilter::ERROR
-    } else {
-        flags.log_level
-    };
-    let filter = Targets::new()
-        .with_default(level)
-        .with_targets(quiet.map(|target| (target, level.min(LevelFilter::ERROR))));
-    let layer = fmt::layer().with_writer(io::stderr).with_target(false);
-    let layer = match flags.log_format {
-        LogFormat::Text => layer.with_ansi(io::stderr().is_terminal()).boxed(),
-        LogFormat::Json => layer
-            .json()
-            .flatten_event(true)
-            .with_span_list(false)
-            .boxed(),
-    };
-    // This fails only if the crate has set up its own logging, which then stays.
-    let _ = tracing_subscriber::registry()
-        .with(layer)
-        .with(filter)
-        .try_init();
 }

@@ -45,6 +45,8 @@ pub const CONVENTIONS: Conventions = Conventions::NONE
 /// Logs in to OpenStack clouds with a password or an application credential.
 pub struct OpenStack {
     connector: Connector,
+    /// Reading a Secret costs more than all else that a pass does to log in.
+    configs: LoginCache<Credentials, Config>,
     logins: LoginCache<Config, Login>,
     identities: Arc<Identities>,
 }
@@ -53,6 +55,7 @@ impl OpenStack {
     /// A provider that has not logged in anywhere yet.
     pub fn new(options: ClientOptions) -> Self {
         Self {
+            configs: LoginCache::new(options.session_cache_size),
             logins: LoginCache::new(options.session_cache_size),
             identities: Arc::new(Identities::new()),
             connector: Connector::new(options),
@@ -71,9 +74,12 @@ impl Provider for OpenStack {
     }
 
     async fn connect(&self, credentials: &Credentials) -> Result<Arc<dyn Session>, CloudError> {
+        let config = self
+            .configs
+            .get_or_insert(credentials.clone(), clouds_yaml::read)?;
         let login = self
             .logins
-            .get_or_insert(clouds_yaml::read(credentials)?, |config| {
+            .get_or_insert(Config::clone(&config), |config| {
                 let transport = self
                     .connector
                     .transport(config.auth_url.as_str(), &config.trust)?;

@@ -182,9 +182,14 @@ impl<'a> Ledger<'a> {
             (status.added.login, status.added.generation) = (None, None);
         }
         while !status.is_written_as(&self.stored) {
-            match self.write(pass, status.clone()).await {
+            match self.write(pass, &status).await {
                 Err(ClusterError::Rejected(why)) if crd::drop_undeclared(&mut status, &why) => {}
-                written => written?,
+                written => {
+                    written?;
+                    self.create_turn.take_if(|_| status.core.id.is_some());
+                    self.stored = status;
+                    break;
+                }
             }
         }
         pass.engine.remember(pass.key, pass.object, unstored);
@@ -197,7 +202,7 @@ impl<'a> Ledger<'a> {
         Ok(is_shown || crd::has_records(pass).await?)
     }
 
-    async fn write(&mut self, pass: Pass<'_>, status: Status) -> Result<(), ClusterError> {
+    async fn write(&mut self, pass: Pass<'_>, status: &Status) -> Result<(), ClusterError> {
         let write = Write::Status(&status.to_json(pass.controller));
         let written = pass.engine.write(pass.key, &self.record, &write).await;
         if let Err(ClusterError::Rejected(_)) = written {
@@ -210,10 +215,6 @@ impl<'a> Ledger<'a> {
         if forgetting && self.record.status().is_ok_and(kept_id) {
             let write = Write::ForgetResource;
             self.record = pass.engine.write(pass.key, &self.record, &write).await?;
-        }
-        self.stored = status;
-        if self.stored.core.id.is_some() {
-            self.create_turn = None;
         }
         Ok(())
     }

@@ -244,14 +244,18 @@ async fn finding_a_lost_create_costs_one_listing_however_many_are_open() {
     let world = World::new();
     world.cloud.fail("POST", Fault::Unanswered(60));
     world.buy(0, json!({})).await;
-    for number in 1..50 {
+    for number in 1..20 {
         world.cloud.fail("POST", Fault::Lost);
         let resource = json!({"colour": format!("shade {number}")});
-        world.apply(&ticket(number), json!({"resource": resource}));
+        world.buy(number, resource.clone()).await;
+        // So that their own searches are not counted.
+        let credentials = json!({"secretName": "creds", "cloudName": "hanging"});
+        let spec = json!({"resource": resource, "cloudCredentialsRef": credentials});
+        world.apply(&ticket(number), spec);
     }
     while world.ticket_id(0).is_none() {
         world.cloud.take_calls();
-        tokio::time::sleep(Duration::from_millis(600)).await;
+        wait(1).await;
     }
-    assert!(world.cloud.count("LIST") < 25);
+    assert_eq!(world.cloud.count("LIST"), 1);
 }
