@@ -1,6 +1,5 @@
 //! Runs the code that writes, and keeps its writes from being sent.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -9,9 +8,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::cloud::{
-    CloudError, Conventions, HandedOut, Request, Response, Scope, Service, Session,
-};
+use crate::cloud::{CloudError, HandedOut, Request, Response, Service, Session, pass_on};
 use crate::context::Context;
 
 /// What stands for the service in a write to the cluster.
@@ -125,25 +122,7 @@ impl Preview {
 
 #[async_trait]
 impl Session for Preview {
-    fn scope(&self) -> Scope {
-        self.session.scope()
-    }
-
-    fn user(&self) -> Option<&str> {
-        self.session.user()
-    }
-
-    fn key(&self) -> &str {
-        self.session.key()
-    }
-
-    fn conventions(&self) -> Conventions {
-        self.session.conventions()
-    }
-
-    fn secret_for(&self, login: &[(&str, &str)]) -> BTreeMap<String, String> {
-        self.session.secret_for(login)
-    }
+    pass_on!(session);
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
         if request.only_reads() {

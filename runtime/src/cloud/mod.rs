@@ -19,6 +19,7 @@ mod sensitive;
 pub(crate) mod tls;
 mod transport;
 mod upload;
+mod wrapping;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -41,6 +42,7 @@ pub(crate) use self::transport::LOGIN;
 #[cfg(feature = "download")]
 pub(crate) use self::transport::root_cause;
 pub use self::upload::Upload;
+pub(crate) use self::wrapping::pass_on;
 use crate::kind::KindName;
 pub use crate::scope::Scope;
 

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
+use super::found::Found;
 use super::link::{Edge, Linker, text};
 use super::names;
-use super::survey::Found;
 use super::table::top;
 use crate::field_path::FieldPath;
 use crate::kind::Envelope;

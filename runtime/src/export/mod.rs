@@ -4,6 +4,7 @@
 //! manifests are planned, and whatever the plan would change or refuse is taken out and reported.
 
 mod draft;
+mod found;
 mod link;
 mod manifests;
 mod names;
@@ -123,7 +124,7 @@ async fn log_in(
 
 /// A status has what the API does not call secret, such as a password among a server's metadata.
 /// A field is managed whole, so all of it goes.
-fn drop_secrets(found: &mut survey::Found) {
+fn drop_secrets(found: &mut found::Found) {
     let fields = found.draft.iter().filter_map(|it| it.resource.as_object());
     let has_a_secret = |(_, value): &(&String, &Value)| {
         let mut hidden = (*value).clone();

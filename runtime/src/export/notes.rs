@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::survey::{Found, is_hidden};
+use super::found::Found;
+use super::survey::is_hidden;
 use crate::error::{Error, Problem};
 use crate::kind::KindName;
 

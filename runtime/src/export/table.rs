@@ -87,7 +87,7 @@ impl Export {
     }
 
     /// Only what fits one of these patterns is a resource of this kind. Each pairs fields of a
-    /// reply with texts, as those of [`Children`](crate::Children) do. A last `*` stands for any end.
+    /// reply with texts, as those of [`Children`](crate::Children) do.
     pub const fn only(
         mut self,
         patterns: &'static [&'static [(&'static str, &'static str)]],

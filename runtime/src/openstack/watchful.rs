@@ -2,14 +2,13 @@
 //!
 //! Services remember a token for minutes, and do not ask Keystone whether its project still exists.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 
 use super::login::Login;
 use super::session::OpenStackSession;
-use crate::cloud::{CloudError, Conventions, Method, Request, Response, Scope, Service, Session};
+use crate::cloud::{CloudError, Method, Request, Response, Service, Session, pass_on};
 
 /// Has the login checked before a create, and tells all logins of writes to Keystone.
 pub(super) struct Watchful {
@@ -26,25 +25,7 @@ impl Watchful {
 
 #[async_trait]
 impl Session for Watchful {
-    fn scope(&self) -> Scope {
-        self.inner.scope()
-    }
-
-    fn user(&self) -> Option<&str> {
-        self.inner.user()
-    }
-
-    fn key(&self) -> &str {
-        self.inner.key()
-    }
-
-    fn conventions(&self) -> Conventions {
-        self.inner.conventions()
-    }
-
-    fn secret_for(&self, login: &[(&str, &str)]) -> BTreeMap<String, String> {
-        self.inner.secret_for(login)
-    }
+    pass_on!(inner);
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
         // Keystone itself sees at once that a token is no longer good.

@@ -22,7 +22,6 @@ use crate::context::Context;
 use crate::engine::Mode;
 use crate::error::{Error, Poll, Result};
 use crate::hooks::Fate;
-use crate::object::OnDelete;
 use crate::rest::Change;
 use crate::stated::Stated;
 
@@ -68,9 +67,7 @@ pub(super) async fn delete<'a>(
 }
 
 fn takes_its_resource(pass: Pass<'_>, desired: &Desired, status: &Status) -> bool {
-    let options = desired.envelope.managed_options.unwrap_or_default();
-    desired.is_managed()
-        && options.on_delete == OnDelete::Delete
+    desired.deletes_its_resource()
         && pass.controller.collection.calls().delete.is_some()
         && !share::is_still_wanted(pass, desired, status)
 }

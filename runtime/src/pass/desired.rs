@@ -9,7 +9,7 @@ use crate::additions::{Adopt, MoreOptions, Publish};
 use crate::cluster::Record;
 use crate::error::{Error, Result};
 use crate::field_path::FieldPath;
-use crate::object::{ManagementPolicy, ObjectSpec};
+use crate::object::{ManagementPolicy, ObjectSpec, OnDelete};
 
 /// An object's spec, both as JSON for the actuator and with its envelope read.
 pub(super) struct Desired {
@@ -56,6 +56,12 @@ impl Desired {
 
     pub fn is_managed(&self) -> bool {
         self.envelope.management_policy == ManagementPolicy::Managed
+    }
+
+    /// Whether the resource is to go with the object.
+    pub fn deletes_its_resource(&self) -> bool {
+        let options = self.envelope.managed_options.unwrap_or_default();
+        self.is_managed() && options.on_delete == OnDelete::Delete
     }
 
     pub fn resource(&self) -> Result<&Value> {

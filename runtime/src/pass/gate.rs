@@ -1,6 +1,5 @@
 //! The session through which creates and update steps call the cloud.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,7 +7,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::sync::SetOnce;
 
-use crate::cloud::{CloudError, Conventions, Outcome, Request, Response, Scope, Service, Session};
+use crate::cloud::{CloudError, Outcome, Request, Response, Service, Session, pass_on};
 use crate::context::Context;
 use crate::field::Tracker;
 
@@ -76,25 +75,7 @@ impl Gate {
 
 #[async_trait]
 impl Session for Gate {
-    fn scope(&self) -> Scope {
-        self.session.scope()
-    }
-
-    fn user(&self) -> Option<&str> {
-        self.session.user()
-    }
-
-    fn key(&self) -> &str {
-        self.session.key()
-    }
-
-    fn conventions(&self) -> Conventions {
-        self.session.conventions()
-    }
-
-    fn secret_for(&self, login: &[(&str, &str)]) -> BTreeMap<String, String> {
-        self.session.secret_for(login)
-    }
+    pass_on!(session);
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
         self.open.wait().await;
@@ -123,7 +104,7 @@ impl Session for Gate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cloud::{Handover, Method};
+    use crate::cloud::{Handover, Method, Scope};
     use crate::kind::KindName;
     use crate::rest::Collection;
 

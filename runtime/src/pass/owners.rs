@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{Desired, Pass, Wish};
 use crate::cluster::{Key, Record};
 use crate::error::{Error, Poll, Result};
@@ -22,11 +20,11 @@ pub(super) fn check_unpaused(pass: Pass<'_>, desired: &Desired) -> Result<()> {
 
 /// Whether an owner is being deleted together with its resource.
 pub(super) fn is_one_deleting(pass: Pass<'_>, desired: &Desired) -> bool {
-    owners(pass, desired).into_iter().any(|(_, owner)| {
-        let spec: Value = owner.spec().unwrap_or_default();
-        owner.is_terminating()
-            && spec["managementPolicy"] != "unmanaged"
-            && spec["managedOptions"]["onDelete"] != "detach"
+    owners(pass, desired).into_iter().any(|(key, owner)| {
+        // The cache has no spec of a kind that another manager serves.
+        let controller = pass.engine.controller(key.kind);
+        let spec = controller.and_then(|it| Desired::read(it, &owner).ok());
+        owner.is_terminating() && spec.is_none_or(|it| it.deletes_its_resource())
     })
 }
 

@@ -14,7 +14,7 @@ use crate::dependency::Dependency;
 use crate::engine::Mode;
 use crate::error::{Error, Poll, Result};
 use crate::field_path::FieldPath;
-use crate::object::OnDelete;
+use crate::likeness::Likeness;
 use crate::reference::Reference;
 use crate::sourced::Sourced;
 use crate::stated::Taken;
@@ -167,8 +167,7 @@ impl Followed {
         if entries.is_empty() && !taken(status, sourced.field).is_some_and(supersedes) {
             return None;
         }
-        let options = desired.envelope.managed_options.unwrap_or_default();
-        let is_ours = desired.adopt.is_none() && options.on_delete == OnDelete::Delete;
+        let is_ours = desired.adopt.is_none() && desired.deletes_its_resource();
         let mut followed = Self {
             sourced,
             is_mutable: first.mutable,
@@ -185,7 +184,11 @@ impl Followed {
         for entry in entries {
             match followed.ask(pass, givers, entry, resource) {
                 Ok(values) => {
-                    let is_new = |new: &String| !items.iter().any(|it| is_same(it, new));
+                    let is_new = |new: &String| {
+                        !items
+                            .iter()
+                            .any(|it| Likeness::LOOSE.matches(it, &new.as_str().into()))
+                    };
                     let new = Vec::from_iter(values.into_iter().filter(is_new));
                     items.extend(new.into_iter().map(Value::from));
                 }
@@ -281,12 +284,6 @@ impl Followed {
 fn address_in(text: &str) -> Option<IpAddr> {
     let network = || text.parse::<IpNet>().ok().map(|it| it.network());
     text.parse().ok().or_else(network)
-}
-
-/// An IPv6 address has many spellings.
-fn is_same(item: &Value, text: &str) -> bool {
-    let address = item.as_str().and_then(|it| it.parse::<IpAddr>().ok());
-    item == text || address.is_some_and(|it| text.parse() == Ok(it))
 }
 
 /// A source that is being deleted keeps its value only for as long as a guard holds it.

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 use crate::cloud::{
-    CloudError, Conventions, Credentials, Provider, Request, Response, Scope, Service, Session,
+    CloudError, Credentials, Provider, Request, Response, Service, Session, pass_on,
 };
 use crate::kind::KindName;
 
@@ -79,21 +79,7 @@ impl Provider for Memo {
 
 #[async_trait]
 impl Session for Remembering {
-    fn scope(&self) -> Scope {
-        self.session.scope()
-    }
-
-    fn user(&self) -> Option<&str> {
-        self.session.user()
-    }
-
-    fn key(&self) -> &str {
-        self.session.key()
-    }
-
-    fn conventions(&self) -> Conventions {
-        self.session.conventions()
-    }
+    pass_on!(session);
 
     async fn send(&self, service: &Service, request: Request) -> Result<Response, CloudError> {
         let is_plain = request.headers.is_empty() && request.guest.is_none();

@@ -1,10 +1,10 @@
 //! The calls that change a field which no update takes, such as a resize.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::api::Api;
 use super::operation::Operation;
-use super::path::fill;
+use super::path::{fill, map_texts};
 use super::place::text_at;
 use crate::cloud::CloudError;
 use crate::field_path::FieldPath;
@@ -176,28 +176,21 @@ impl Api<'_> {
         let path = fill(&call.operation.path.to_string(), self.parents, Some(id))?;
         let mut request = call.operation.bare(path);
         if let Some(body) = call.operation.body {
-            let body = serde_json::from_str(body)
-                .map_err(|error| CloudError::not_sent(format!("invalid action: {error}")))?;
-            request = request.body(filled(body, value, spec).unwrap_or_default());
+            request = request.body(filled(body, value, spec)?);
         }
         self.call(request).await.map(drop)
     }
 }
 
-fn filled(template: Value, value: &Value, spec: &Value) -> Option<Value> {
-    let fill = |part| filled(part, value, spec);
-    Some(match template {
-        Value::String(text) if text == "{value}" => value.clone(),
-        Value::String(text) => match text.strip_prefix("{.").and_then(|it| it.strip_suffix('}')) {
-            Some(path) => FieldPath::new(path).get(spec)?.clone(),
-            None => text.into(),
-        },
-        Value::Array(items) => items.into_iter().filter_map(fill).collect(),
-        Value::Object(fields) => {
-            let field = |(key, part)| Some((key, fill(part)?));
-            Map::from_iter(fields.into_iter().filter_map(field)).into()
-        }
-        other => other,
+fn filled(template: &str, value: &Value, spec: &Value) -> Result<Value, CloudError> {
+    map_texts(template, &|text| {
+        Ok(
+            match text.strip_prefix("{.").and_then(|it| it.strip_suffix('}')) {
+                Some(path) => FieldPath::new(path).get(spec).cloned(),
+                None if text == "{value}" => Some(value.clone()),
+                None => Some(text.into()),
+            },
+        )
     })
 }
 
@@ -212,8 +205,8 @@ mod tests {
         let template =
             json!({"go": {"to": "{value}", "how": "{.policy}", "if": "{.no}", "x": null}});
         let spec = json!({"policy": "{value}"});
-        let body = filled(template, &json!("{.policy}"), &spec);
+        let body = filled(&template.to_string(), &json!("{.policy}"), &spec);
         let expected = json!({"go": {"to": "{.policy}", "how": "{value}", "x": null}});
-        assert_eq!(body, Some(expected));
+        assert_eq!(body.unwrap(), expected);
     }
 }

@@ -1,19 +1,13 @@
 //! The resources that a service deletes along with their parent.
 
-use serde_json::Value;
-
-use super::form::text;
 use super::operation::Operation;
 use super::paging::Paging;
-use crate::field_path::FieldPath;
-
-/// Dotted paths, each with the text that it must lead to. An absent field has the text `""`.
-pub(crate) type Pattern = &'static [(&'static str, &'static str)];
+use super::pattern::{Pattern, placeholder};
 
 /// A listing of the children that a delete would take with it, or cut loose.
 ///
 /// As a value of the query or of a pattern, `{id}` stands for the parent's ID, and any other
-/// `{field}` for that field of the parent.
+/// `{field}` for that field of the parent. In a pattern, a last `*` stands for any end.
 ///
 /// ```
 /// use orc_runtime::{Children, Operation};
@@ -93,26 +87,4 @@ impl Children {
             .filter_map(|(_, value)| placeholder(value));
         !self.unless.is_empty() || fields.any(|field| field != "id")
     }
-}
-
-/// Whether `resource` fits `pattern`, in which `{field}` stands for its own field, and a `*` after a
-/// text for any end.
-pub(crate) fn fits(pattern: Pattern, resource: &Value) -> bool {
-    pattern.iter().all(|(path, wanted)| {
-        let is_wanted = |found: String| match (placeholder(wanted), wanted.strip_suffix('*')) {
-            (Some(field), _) => found == text(&resource[field]),
-            (_, Some(start)) if !start.is_empty() => found.starts_with(start),
-            _ => found == *wanted,
-        };
-        FieldPath::new(path)
-            .all(resource)
-            .into_iter()
-            .map(text)
-            .any(is_wanted)
-    })
-}
-
-/// The `field` of `{field}`.
-pub(super) fn placeholder(value: &str) -> Option<&str> {
-    value.strip_prefix('{')?.strip_suffix('}')
 }

@@ -1,4 +1,4 @@
-//! Puts IDs into paths and queries, so that none can lead elsewhere.
+//! Fills in the templates of paths, queries and bodies, so that no ID can lead elsewhere.
 
 use std::collections::BTreeMap;
 
@@ -13,6 +13,8 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'.')
     .remove(b'_')
     .remove(b'~');
+
+type Fill<'a> = &'a dyn Fn(&str) -> Result<Option<Value>, CloudError>;
 
 /// Replaces each `{name}` in `template` with the ID of that name.
 pub(super) fn fill(
@@ -71,18 +73,36 @@ pub(super) fn fill_json(
     parents: &BTreeMap<String, String>,
     id: Option<&str>,
 ) -> Result<Value, CloudError> {
-    let mut body: Value = serde_json::from_str(template)
+    map_texts(template, &|text| {
+        Ok(Some(fill_text(text, parents, id)?.into()))
+    })
+}
+
+/// The JSON `template`, with what `fill` makes of each of its texts. Where that is nothing, the
+/// text's key or item is left out.
+pub(super) fn map_texts(template: &str, fill: Fill<'_>) -> Result<Value, CloudError> {
+    let template = serde_json::from_str(template)
         .map_err(|error| CloudError::not_sent(format!("invalid request: {error}")))?;
-    let mut open = vec![&mut body];
-    while let Some(value) = open.pop() {
-        match value {
-            Value::String(text) => *text = fill_text(text, parents, id)?,
-            Value::Array(items) => open.extend(items),
-            Value::Object(fields) => open.extend(fields.values_mut()),
-            _ => {}
-        }
+    Ok(mapped(template, fill)?.unwrap_or_default())
+}
+
+fn mapped(part: Value, fill: Fill<'_>) -> Result<Option<Value>, CloudError> {
+    let item = |item| mapped(item, fill).transpose();
+    let field = |(key, value): (String, _)| Some(item(value)?.map(|value| (key, value)));
+    match part {
+        Value::String(text) => fill(&text),
+        Value::Array(items) => items
+            .into_iter()
+            .filter_map(item)
+            .collect::<Result<_, _>>()
+            .map(Some),
+        Value::Object(fields) => fields
+            .into_iter()
+            .filter_map(field)
+            .collect::<Result<_, _>>()
+            .map(Some),
+        other => Ok(Some(other)),
     }
-    Ok(body)
 }
 
 /// What `segment` has in place of the `{id}` of `template`, where that has more: `{id}.json`.

@@ -7,6 +7,7 @@ pub(crate) mod bundle;
 mod identity;
 mod p521;
 mod pinned;
+mod pkcs12;
 
 use std::sync::Arc;
 

@@ -7,9 +7,10 @@ use serde_json::Value;
 use super::Api;
 use crate::cloud::{CloudError, Outcome};
 use crate::field_path::FieldPath;
-use crate::rest::children::{Children, Pattern, placeholder};
+use crate::rest::children::Children;
 use crate::rest::form::text;
 use crate::rest::paging::{Page, Pager};
+use crate::rest::pattern::{Pattern, fits_with, placeholder};
 
 /// The most children of one sort that are named. They end up in a condition.
 const NAMED: usize = 10;
@@ -136,17 +137,17 @@ impl Parent<'_> {
     }
 
     fn fits(&self, pattern: Pattern, item: &Value) -> bool {
-        pattern.iter().all(|(path, wanted)| {
-            let (found, wanted) = (FieldPath::new(path).all(item), self.fill(wanted));
-            found.iter().any(|it| text(it) == wanted)
-        })
+        fits_with(pattern, item, |name| self.field(name))
     }
 
     fn fill(&self, value: &str) -> String {
-        match placeholder(value) {
-            None => value.to_owned(),
-            Some("id") => self.id.to_owned(),
-            Some(field) => FieldPath::new(field)
+        placeholder(value).map_or_else(|| value.to_owned(), |name| self.field(name))
+    }
+
+    fn field(&self, name: &str) -> String {
+        match name {
+            "id" => self.id.to_owned(),
+            _ => FieldPath::new(name)
                 .get(&self.fields)
                 .map(text)
                 .unwrap_or_default(),
