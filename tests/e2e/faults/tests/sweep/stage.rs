@@ -61,7 +61,8 @@ pub struct Stage {
     pub server: Option<Server>,
     /// What strangers have made and not yet removed, oldest first.
     pub litter: RefCell<Vec<Made>>,
-    cluster: Cluster,
+    /// What starts managers.
+    pub cluster: Cluster,
     applied: RefCell<Vec<&'static Kind>>,
     start: Instant,
 }

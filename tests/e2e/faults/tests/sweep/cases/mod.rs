@@ -9,6 +9,7 @@ mod certificates;
 mod extra;
 mod firewalls;
 mod logins;
+mod lookalikes;
 mod moves;
 mod networking;
 mod omissions;

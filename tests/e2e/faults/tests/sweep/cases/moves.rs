@@ -6,11 +6,6 @@ use serde_json::{Value, json};
 use crate::model::{kind, text};
 use crate::stage::{Stage, case};
 
-async fn import_public(stage: &Stage) {
-    let import = json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": "public"}}});
-    stage.start("Network", "public", import).await;
-}
-
 async fn create_port(stage: &Stage, name: &str, ips: &[&str]) -> String {
     let addresses = Vec::from_iter(ips.iter().map(|ip| json!({"subnetRef": "subnet", "ip": ip})));
     stage.create("Port", name, json!({"networkRef": "net", "addresses": addresses})).await.id()
@@ -19,13 +14,8 @@ async fn create_port(stage: &Stage, name: &str, ips: &[&str]) -> String {
 #[test]
 fn a_floating_ip_moves_between_ports_and_keeps_its_address() {
     case(async |stage| {
-        import_public(stage).await;
         stage.create_subnet().await;
-        let gateway = json!({"externalGateways": [{"networkRef": "public"}]});
-        stage.create("Router", "router", gateway).await;
-        let interface = json!({"type": "Subnet", "routerRef": "router", "subnetRef": "subnet"});
-        stage.start("RouterInterface", "interface", interface).await;
-        stage.settled("RouterInterface", "interface").await;
+        stage.create_way_out().await;
         let blue = create_port(stage, "blue", &["10.2.0.10"]).await;
         let green = create_port(stage, "green", &["10.2.0.20", "10.2.0.21"]).await;
         let resource = json!({"floatingNetworkRef": "public", "portRef": "blue"});
@@ -54,7 +44,7 @@ fn a_floating_ip_moves_between_ports_and_keeps_its_address() {
 #[test]
 fn a_router_gains_changes_and_loses_its_gateway() {
     case(async |stage| {
-        import_public(stage).await;
+        stage.import_public().await;
         let other = stage.create("Network", "other", json!({"external": true})).await.id();
         let subnet = json!({"networkRef": "other", "ipVersion": 4, "cidr": "198.51.100.0/24"});
         stage.create("Subnet", "other", subnet).await;

@@ -13,7 +13,7 @@ pub async fn create_image(stage: &Stage, name: &str) -> String {
 }
 
 /// Makes the Image `image`, the Flavor `flavor`, the Network `net` and its Subnet.
-async fn create_ground(stage: &Stage) {
+pub async fn create_ground(stage: &Stage) {
     create_image(stage, "image").await;
     let flavor = json!({"name": stage.unique(), "vcpus": 1, "ram": 64, "disk": 1});
     stage.create("Flavor", "flavor", flavor).await;

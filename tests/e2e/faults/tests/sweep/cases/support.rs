@@ -36,6 +36,23 @@ impl Stage {
         self.create("Subnet", "subnet", subnet).await
     }
 
+    /// Starts to import the Network `public`.
+    pub async fn import_public(&self) {
+        let spec =
+            json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": "public"}}});
+        self.start("Network", "public", spec).await;
+    }
+
+    /// Joins `subnet` to the Network `public`.
+    pub async fn create_way_out(&self) {
+        self.import_public().await;
+        self.create("Router", "router", json!({"externalGateways": [{"networkRef": "public"}]}))
+            .await;
+        let interface = json!({"type": "Subnet", "routerRef": "router", "subnetRef": "subnet"});
+        self.start("RouterInterface", "interface", interface).await;
+        self.settled("RouterInterface", "interface").await;
+    }
+
     /// Waits for two more resyncs of a settled object.
     pub async fn resynced(&self, of: &str, name: &str) {
         for _ in 0..2 {

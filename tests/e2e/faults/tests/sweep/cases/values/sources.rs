@@ -28,16 +28,6 @@ async fn create_pool(stage: &Stage) -> String {
     format!("lbaas/pools/{}/members", stage.create("Pool", "pool", pool).await.id())
 }
 
-/// Joins `subnet` to the Network `public`.
-async fn create_way_out(stage: &Stage) {
-    let public = json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": "public"}}});
-    stage.start("Network", "public", public).await;
-    stage.create("Router", "router", json!({"externalGateways": [{"networkRef": "public"}]})).await;
-    let interface = json!({"type": "Subnet", "routerRef": "router", "subnetRef": "subnet"});
-    stage.start("RouterInterface", "interface", interface).await;
-    stage.settled("RouterInterface", "interface").await;
-}
-
 /// Makes the Port `dual`, which has 10.2.0.10 and fd00:2::10.
 async fn create_dual_port(stage: &Stage) {
     let six = json!({"networkRef": "net", "ipVersion": 6, "cidr": "fd00:2::/64"});
@@ -198,7 +188,7 @@ fn a_member_guesses_no_address_and_is_planned_and_restored() {
 fn records_and_a_forwarding_follow_their_sources_by_ip_version() {
     case(async |stage| {
         stage.create_subnet().await;
-        create_way_out(stage).await;
+        stage.create_way_out().await;
         create_dual_port(stage).await;
         let lb = json!({"vipSubnetRef": "subnet", "vipAddress": "10.2.0.200"});
         stage.create("LoadBalancer", "lb", lb).await;
@@ -258,7 +248,7 @@ fn records_and_a_forwarding_follow_their_sources_by_ip_version() {
 fn a_floating_ip_names_a_load_balancer_moves_and_is_exported_so() {
     case(async |stage| {
         stage.create_subnet().await;
-        create_way_out(stage).await;
+        stage.create_way_out().await;
         let resource = json!({"floatingNetworkRef": "public", "loadBalancerRef": "a"});
         stage.start("FloatingIP", "fip", json!({"resource": resource})).await;
         stage
