@@ -54,24 +54,11 @@ impl Actuator for Machine {
     const DEPENDENCIES: &'static [Dependency] = &[];
     const ASKED_STATES: &'static [[&'static str; 3]] = &[["power", "Off", "OFF"]];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
+    found_by_name!();
 
     fn create_request(cx: &Context, _: &Value) -> Result<Value> {
         Ok(json!({"name": cx.name(), "size": "small", "disk": 1, "image": "old"}))
-    }
-
-    fn lookalikes(request: &Value) -> Search {
-        Search::new().query("name", &request["name"])
-    }
-
-    async fn create(cx: &Context, request: &Value) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
     }
 
     async fn steps(cx: &Context, spec: &Value, remote: &Value) -> Vec<Result<Change>> {
@@ -86,14 +73,6 @@ impl Actuator for Machine {
             results.push(field.act(action, ID, Ok(&spec[path]), &remote[shown]).await);
         }
         results
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
-    }
-
-    fn import(_: &Context, filter: &Value) -> Result<Search> {
-        Ok(Search::new().query("name", &filter["name"]))
     }
 
     fn availability(remote: &Value) -> Availability {

@@ -62,9 +62,8 @@ impl Actuator for Beacon {
     ];
     const FIXED: &'static [Fixed] = &[Fixed::new("address", "address")];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
+    found_by_name!();
 
     fn create_request(cx: &Context, spec: &Value) -> Result<Value> {
         Ok(json!({
@@ -72,18 +71,6 @@ impl Actuator for Beacon {
             "friends": friends(cx, spec)?,
             "mast": cx.optional_id(&MAST, spec["mastRef"].as_str())?,
         }))
-    }
-
-    fn lookalikes(request: &Value) -> Search {
-        Search::new().query("name", &request["name"])
-    }
-
-    async fn create(cx: &Context, request: &Value) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
     }
 
     fn update_request(cx: &Context, spec: &Value, remote: &Value) -> Result<Self::Update> {
@@ -111,14 +98,6 @@ impl Actuator for Beacon {
             other["id"] != remote["id"] && friends.is_some_and(|it| it.contains(&remote["id"]))
         };
         Ok(all.iter().filter(names_it).map(Self::id).collect())
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
-    }
-
-    fn import(_: &Context, filter: &Value) -> Result<Search> {
-        Ok(Search::new().query("name", &filter["name"]))
     }
 
     fn availability(remote: &Value) -> Availability {

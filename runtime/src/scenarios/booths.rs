@@ -54,36 +54,15 @@ impl Actuator for Booth {
     const WATCHES: &'static [KindName] = &[KindName::CONFIG_MAP];
     const FIXED: &'static [Fixed] = &[Fixed::new("site", "site")];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
+    found_by_name!();
 
     fn create_request(cx: &Context, spec: &Value) -> Result<Value> {
         Ok(json!({"name": cx.name(), "site": spec["site"], "colour": spec["colour"]}))
     }
 
-    fn lookalikes(request: &Value) -> Search {
-        Search::new().query("name", &request["name"])
-    }
-
-    async fn create(cx: &Context, request: &Value) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
-    }
-
     async fn update(cx: &Context, remote: &Value, request: &Self::Update) -> Result<()> {
         Ok(cx.api().update(&Self::id(remote), request).await?)
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
-    }
-
-    fn import(_: &Context, filter: &Value) -> Result<Search> {
-        Ok(Search::new().query("name", &filter["name"]))
     }
 
     fn availability(_: &Value) -> Availability {

@@ -81,9 +81,8 @@ impl Actuator for Crate {
     const DEPENDENCIES: &'static [Dependency] = &[SHELF_REF, LID_REF];
     const FIXED: &'static [Fixed] = &[Fixed::new("size", "size"), Fixed::new("shelfRef", "shelf")];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
+    found_by_name!();
 
     fn create_request(cx: &Context, spec: &Spec) -> Result<Value> {
         let mut request = json!({
@@ -98,18 +97,6 @@ impl Actuator for Crate {
             .unwrap()
             .retain(|_, value| !value.is_null());
         Ok(request)
-    }
-
-    fn lookalikes(request: &Value) -> Search {
-        Search::new().query("name", &request["name"])
-    }
-
-    async fn create(cx: &Context, request: &Value) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
     }
 
     fn update_request(cx: &Context, spec: &Spec, remote: &Value) -> Result<Update> {
@@ -166,14 +153,6 @@ impl Actuator for Crate {
 
     fn logins(remote: &Value) -> Option<Logins> {
         Some(Logins::of(None, Some(remote["grants"].as_str()?)))
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
-    }
-
-    fn import(_: &Context, filter: &Value) -> Result<Search> {
-        Ok(Search::new().query("name", &filter["name"]))
     }
 
     fn availability(_: &Value) -> Availability {

@@ -127,9 +127,7 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
         class: ErrorClass::Busy,
     }];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
 
     fn secrets(remote: &Value) -> Vec<(&'static str, Option<Sensitive>)> {
         vec![("project", remote["shown_once"].as_str().map(Sensitive::new))]
@@ -154,14 +152,6 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
         search.query("gadget", &request["gadget"])
     }
 
-    async fn create(cx: &Context, request: &Value) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
-    }
-
     fn update_request(cx: &Context, spec: &Fields, remote: &Value) -> Result<Self::Update> {
         let peers = json!(cx.ids(&PEER_REFS, &spec.peer_refs)?);
         let wanted = [("colour", json!(spec.colour)), ("peers", peers)].into_iter();
@@ -182,10 +172,6 @@ impl<const NESTED: bool> Actuator for Thing<NESTED> {
         let id = Self::id(remote);
         let replaced = cx.api().replace_tags(&id, &spec.tags, &actual).await;
         vec![replaced.map_err(Into::into)]
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
     }
 
     fn import(cx: &Context, filter: &Fields) -> Result<Search> {

@@ -33,27 +33,14 @@ impl Actuator for Locker {
         .update_resends(&[("code", "codeRef"), ("note", "note")]);
     const DEPENDENCIES: &'static [Dependency] = &[CODE, SEED];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
+    found_by_name!();
 
     fn create_request(cx: &Context, spec: &Value) -> Result<Value> {
         let seed = cx.secret(&SEED, "seed", "project")?;
         let code = cx.secret(&CODE, "code", "project")?;
         let (colour, note) = (&spec["colour"], &spec["note"]);
         Ok(json!({"name": cx.name(), "colour": colour, "note": note, "seed": seed, "first": code}))
-    }
-
-    fn lookalikes(request: &Value) -> Search {
-        Search::new().query("name", &request["name"])
-    }
-
-    async fn create(cx: &Context, request: &Value) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
     }
 
     fn update_request(cx: &Context, spec: &Value, remote: &Value) -> Result<Self::Update> {
@@ -66,14 +53,6 @@ impl Actuator for Locker {
 
     async fn update(cx: &Context, remote: &Value, request: &Self::Update) -> Result<()> {
         Ok(cx.api().update(&Self::id(remote), request).await?)
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
-    }
-
-    fn import(_: &Context, filter: &Value) -> Result<Search> {
-        Ok(Search::new().query("name", &filter["name"]))
     }
 
     fn availability(_: &Value) -> Availability {

@@ -1,5 +1,8 @@
 //! The whole reconciler against a stand-in cluster and cloud, on a paused clock.
 
+#[macro_use]
+mod calls;
+
 mod acting;
 mod adopting;
 mod beacons;

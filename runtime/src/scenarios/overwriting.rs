@@ -30,9 +30,7 @@ impl Actuator for Slot {
     const COLLECTION: Collection = Collection::new(SERVICE, "widgets").create_by_put();
     const DEPENDENCIES: &'static [Dependency] = &[];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
 
     fn create_request(_: &Context, spec: &Value) -> Result<Value> {
         Ok(spec.clone())
@@ -41,18 +39,6 @@ impl Actuator for Slot {
     fn lookalikes(request: &Value) -> Search {
         let search = Search::new().check("id", &request["id"]);
         search.check("colour", &request["colour"])
-    }
-
-    async fn create(cx: &Context, request: &Value) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
     }
 
     fn import(_: &Context, filter: &Value) -> Result<Search> {

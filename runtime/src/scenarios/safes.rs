@@ -56,9 +56,8 @@ impl Actuator for Safe {
         .screened(&["extra"]);
     const DEPENDENCIES: &'static [Dependency] = &[PIN];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
+    found_by_name!();
 
     fn secrets(remote: &Value) -> Vec<(&'static str, Option<Sensitive>)> {
         let at = |field: &str| remote[field].as_str().map(Sensitive::new);
@@ -67,18 +66,6 @@ impl Actuator for Safe {
 
     fn create_request(cx: &Context, spec: &Value) -> Result<Value> {
         Ok(json!({"name": cx.name(), "doors": doors(cx, spec)?}))
-    }
-
-    fn lookalikes(request: &Value) -> Search {
-        Search::new().query("name", &request["name"])
-    }
-
-    async fn create(cx: &Context, request: &Value) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
     }
 
     fn update_request(cx: &Context, spec: &Value, remote: &Value) -> Result<Self::Update> {
@@ -90,14 +77,6 @@ impl Actuator for Safe {
 
     async fn update(cx: &Context, remote: &Value, request: &Self::Update) -> Result<()> {
         Ok(cx.api().update(&Self::id(remote), request).await?)
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
-    }
-
-    fn import(_: &Context, filter: &Value) -> Result<Search> {
-        Ok(Search::new().query("name", &filter["name"]))
     }
 
     fn availability(_: &Value) -> Availability {

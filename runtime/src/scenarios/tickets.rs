@@ -27,9 +27,7 @@ impl Actuator for Ticket {
     const COLLECTION: Collection = Collection::new(SERVICE, "widgets");
     const DEPENDENCIES: &'static [crate::Dependency] = &[];
 
-    fn id(remote: &Value) -> String {
-        remote["id"].as_str().unwrap().to_owned()
-    }
+    plain_calls!();
 
     fn create_request(_: &Context, spec: &Value) -> Result<Request> {
         Ok(Request {
@@ -43,24 +41,12 @@ impl Actuator for Ticket {
         Search::new().query("colour", &request.colour)
     }
 
-    async fn create(cx: &Context, request: &Request) -> Result<Value> {
-        Ok(cx.api().create(request).await?)
-    }
-
-    async fn get(cx: &Context, id: &str) -> Result<Value> {
-        Ok(cx.api().get(id).await?)
-    }
-
     fn update_request(_: &Context, _: &Value, _: &Value) -> Result<Self::Update> {
         Ok(Self::Update::new())
     }
 
     async fn update(cx: &Context, remote: &Value, request: &Self::Update) -> Result<()> {
         Ok(cx.api().update(&Self::id(remote), request).await?)
-    }
-
-    async fn delete(cx: &Context, remote: &Value) -> Result<()> {
-        Ok(cx.api().delete(&Self::id(remote)).await?)
     }
 
     fn import(_: &Context, filter: &Value) -> Result<Search> {
