@@ -69,7 +69,8 @@ generate() { # the arguments of `scaffold`
 build_manager() { # [the binary's name, then further arguments for cargo]
   local name=${1:-manager}
   say "build $crate"
-  slow env -C "$crate" cargo build --bin "$name" "${@:2}" --message-format json-render-diagnostics >"$scratch/build.json" ||
+  slow env -C "$crate" cargo build --bin "$name" ${simulated:+--features simulator} "${@:2}" \
+    --message-format json-render-diagnostics >"$scratch/build.json" ||
     die "the manager does not build"
   # Crates that share a target folder overwrite each other's `manager`.
   cp "$(sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' "$scratch/build.json")" "$scratch/$name"
@@ -157,7 +158,7 @@ serve() { # NAME COMMAND...: runs a server until the end
 # Builds the crate's simulator, and has it stand in for the cloud. The files of its Secret go into FOLDER.
 start_simulator() { # FOLDER
   local log=$logs/simulator.log
-  build_manager simulator --features simulator
+  build_manager simulator
   rm -f "$log"
   serve simulator "$scratch/simulator" --listen 127.0.0.1:0 --credentials "$1"
   until simulator_url=$(grep -so 'http://127.*' "$log"); do
@@ -244,7 +245,7 @@ check_samples() { # FILE [SECRET SOURCE]
     pass "all $(grep -c 'condition met' "$log") samples become Available"
   else
     fail "samples become Available"
-    { tail -n 5 "$log"; "${kubectl[@]}" get -f "$samples" -o wide 2>&1 || true; } | indent
+    { tail -n 5 "$log"; "${kubectl[@]}" get -f "$samples" -o wide --no-headers 2>&1 | grep -v -e ' True ' -e '^$' || true; } | indent
     "${kubectl[@]}" get -f "$samples" -o yaml &>>"$log" || true
   fi
   if slow kubectl delete namespace "$namespace" --timeout 300s &>>"$log"; then

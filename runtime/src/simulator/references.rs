@@ -31,7 +31,13 @@ pub(super) fn check_new(
     before: &Value,
     fields: &Value,
 ) -> Answer<()> {
-    for (path, kind) in &resource.references {
+    // A view's own ID names the resource that is being made.
+    let is_itself = |path: &str| resource.is_a_view && path == resource.collection.id_field;
+    for (path, kind) in resource
+        .references
+        .iter()
+        .filter(|(path, _)| !is_itself(path))
+    {
         let known = ids_at(path, before);
         let mut new = ids_at(path, fields)
             .into_iter()

@@ -26,6 +26,8 @@ def needed(batch: tuple[Kind, ...], kinds: dict[str, Kind], cases: Path) -> list
 
 
 def unserved(kind: Kind) -> str | None:
+    if os.environ.get("ORC_SIMULATED"):
+        return None
     if (release := os.environ.get("LAB_OPENSTACK")) and kind.part != "core":
         return f"The lab's OpenStack {release} lacks the part {kind.part}"
     return UNSERVED.get(kind.name)
