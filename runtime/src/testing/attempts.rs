@@ -23,7 +23,7 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
     /// Runs `before_create`, `prepare_create` and `create`, in a cloud that answers with `reply`.
     pub async fn try_create(&self, spec: Value, reply: Value) -> Result<A::Remote> {
         let cx = self.context_for(&spec, vec![reply]);
-        let request = adapter::create_request::<A, H>(&cx, &Self::spec(&spec)).await?;
+        let request = adapter::driver::create_request::<A, H>(&cx, &Self::spec(&spec)).await?;
         let created = H::create(&cx, &request).await?;
         self.declared().map(|()| created)
     }

@@ -137,7 +137,8 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
 
     /// What the state of the resource `remote` allows.
     pub fn availability(&self, remote: Value) -> Availability {
-        adapter::availability::<A, H>(&Self::remote(remote))
+        let remote = Self::remote(remote);
+        H::availability(&remote, A::availability(&remote))
     }
 
     /// What the resource `remote` puts into the output Secret.
@@ -154,7 +155,7 @@ impl<A: Actuator, H: Hooks<A>> Rig<A, H> {
     }
 
     async fn create_request(cx: &Context, spec: &Value) -> A::Create {
-        let request = adapter::create_request::<A, H>(cx, &Self::spec(spec)).await;
+        let request = adapter::driver::create_request::<A, H>(cx, &Self::spec(spec)).await;
         Self::expect("building the create request", request)
     }
 

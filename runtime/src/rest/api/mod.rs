@@ -57,7 +57,12 @@ struct Body {
 
 impl Body {
     fn of(body: &impl Serialize) -> Result<Self, CloudError> {
-        match Sensitive::watch(|| serde_json::to_value(body)) {
+        Self::written_by(&|| serde_json::to_value(body))
+    }
+
+    /// The part that need not be compiled for each kind.
+    fn written_by(write: &dyn Fn() -> serde_json::Result<Value>) -> Result<Self, CloudError> {
+        match Sensitive::watch(write) {
             (Ok(fields), secrets) => Ok(Self { fields, secrets }),
             (Err(error), _) => Err(CloudError::not_sent(format!("invalid request: {error}"))),
         }
