@@ -4,6 +4,7 @@ use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::{cargo_lock, yaml};
 use crate::markdown;
+use crate::stages::render::rust::literal;
 
 pub fn register(tera: &mut Tera) {
     tera.register_filter("json", |value: &Value, _: Kwargs, _: &State| {
@@ -39,6 +40,8 @@ fn rust(text: &str) -> String {
     let printable = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     if printable && text.contains('\\') && !text.contains('"') {
         format!("r\"{text}\"")
+    } else if printable && text.starts_with("{\"") {
+        literal::raw(text)
     } else {
         format!("{text:?}")
     }

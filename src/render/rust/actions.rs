@@ -5,7 +5,7 @@ use quote::quote;
 use serde::Serialize;
 
 use super::print::{self, Body, ident};
-use super::{convert, update};
+use super::{convert, literal, update};
 use crate::naming;
 use crate::stages::config::{Action, JsonText, Method};
 use crate::stages::model::kind::{Input, Kind, Operation, Output};
@@ -58,7 +58,7 @@ fn step(kind: &Kind, input: &Input, action: &Action) -> syn::Result<ActionStep> 
             action.verb.unwrap_or(Method::Post),
             path.as_ref().unwrap_or(&action.path),
         ),
-        body: body.map(|body| literal(kind, body)),
+        body: body.map(|body| raw_body(kind, body)),
         only_for,
     };
     let shown = |value: &String, state: &Option<String>| {
@@ -122,12 +122,11 @@ fn values(kind: &Kind, input: &Input, action: &Action) -> syn::Result<Vec<print:
 }
 
 /// `body` as a raw string, with the CRD's names for the fields that it mentions.
-fn literal(kind: &Kind, body: &JsonText) -> String {
+fn raw_body(kind: &Kind, body: &JsonText) -> String {
     let mut text = body.0.to_string();
     for input in &kind.inputs {
         text =
             text.replace(&format!("\"{{.{}}}\"", input.wire), &format!("\"{{.{}}}\"", input.name));
     }
-    let fence = "#".repeat(1 + text.split(|c| c != '#').map(str::len).max().unwrap_or_default());
-    format!("r{fence}\"{text}\"{fence}")
+    literal::raw(&text)
 }

@@ -38,10 +38,14 @@ pub fn json_macro(value: &Value) -> String {
     if recursion(value) <= MAX_RECURSION {
         return format!("json!({})", json(value));
     }
-    let text = format!("{value:#}");
+    format!("{}.parse::<orc_runtime::Json>().unwrap()", raw(&format!("{value:#}")))
+}
+
+/// A raw string, which may have quotes in it.
+pub fn raw(text: &str) -> String {
     let hashes = text.split('"').map(|rest| rest.len() - rest.trim_start_matches('#').len());
     let fence = "#".repeat(hashes.max().unwrap_or(0) + 1);
-    format!("r{fence}\"{text}\"{fence}.parse::<orc_runtime::Json>().unwrap()")
+    format!("r{fence}\"{text}\"{fence}")
 }
 
 /// How deep `json!` recurses for `value`: it takes one entry after another, in up to three steps.

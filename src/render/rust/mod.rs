@@ -5,7 +5,7 @@ mod actions;
 mod convert;
 mod crd_types;
 mod declare;
-mod literal;
+pub(super) mod literal;
 mod own_status;
 mod print;
 mod search;
