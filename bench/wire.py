@@ -45,13 +45,14 @@ class ApiServer:
         self.idle: list[Connection] = []
 
     async def send(self, method: str, path: str, body: object = None) -> tuple[Connection, int | None]:
-        """A PATCH is a server-side apply."""
+        """A PATCH that names a field manager is a server-side apply, and any other a merge."""
         self.idle = [it for it in self.idle if not it[0].at_eof()]  # The server closes those left unused.
         if self.idle:
             reader, writer = self.idle.pop()
         else:
             reader, writer = await asyncio.open_connection(self.address.hostname, self.address.port, ssl=self.tls)
-        media_type = "application/apply-patch+yaml" if method == "PATCH" else "application/json"
+        patch = "apply-patch+yaml" if "fieldManager=" in path else "merge-patch+json"
+        media_type = f"application/{patch if method == 'PATCH' else 'json'}"
         data = "" if body is None else json.dumps(body)
         headers = f"Host: lab\r\nAuthorization: Bearer {self.token}\r\nContent-Type: {media_type}"
         writer.write(f"{method} {path} HTTP/1.1\r\n{headers}\r\nContent-Length: {len(data)}\r\n\r\n{data}".encode())
@@ -65,6 +66,11 @@ class ApiServer:
         reply = b"".join([chunk async for chunk in read_body(connection[0], length)])
         self.idle.append(connection)
         return reply
+
+    async def count(self, path: str) -> int:
+        """The number of objects in a collection."""
+        page = json.loads(await self.call("GET", f"{path}?limit=1"))
+        return len(page["items"]) + int(page["metadata"].get("remainingItemCount", 0))
 
     async def watch(self, path: str) -> AsyncIterator[bytes]:
         """The events of a collection, unparsed."""
