@@ -22,9 +22,17 @@ jobs:
       - name: Format
         run: cargo fmt --check
       - name: Lint
-        run: cargo clippy --locked --all-targets -- -D warnings
+        run: cargo clippy --locked --all-targets --all-features -- -D warnings
       - name: Test
         run: cargo test --locked
+      # GitHub's runners have kind, kubectl and Go.
+      - name: Start a cluster, and install kuttl
+        run: |
+          kind create cluster
+          go install github.com/kudobuilder/kuttl/cmd/kubectl-kuttl@v0.26.0
+          echo "$(go env GOPATH)/bin" >>"$GITHUB_PATH"
+      - name: Run the samples and the kuttl cases against the simulator
+        run: bash tests/simulate.sh
       # It uses the orc-scaffold on the runner's PATH, or installs it from the git URL in the
       # repository's variable ORC_SCAFFOLD_GIT, at the revision in ORC_SCAFFOLD_REV if there is one.
       - name: Check that the crate follows orc.toml

@@ -76,8 +76,7 @@ impl Actuator for LoadBalancerFlavorProfileActuator {
 
     /// Finds what `request` would make, in case the reply to the create is lost.
     fn lookalikes(request: &wire::Create) -> Search {
-        Search::new()
-            .query("name", &request.name)
+        Search::new().query("name", &request.name)
     }
 
     async fn create(cx: &Context, request: &wire::Create) -> Result<wire::Remote> {
