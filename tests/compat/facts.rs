@@ -106,6 +106,10 @@ impl Facts {
             let name = usage.split([' ', ',', '[', '=']).find(|word| word.starts_with("--"));
             let name = name.unwrap_or(usage);
             self.statements.insert(format!("{section} `{}`", without_names(usage)));
+            // An argument that may be left out can still be given.
+            if without_names(usage) == "[]" {
+                self.statements.insert(format!("{section} `<>`"));
+            }
             // A default in several words is a description, which may be reworded.
             if let Some(default) = bracketed(about, "default").filter(|it| !it.contains(' ')) {
                 self.statements.insert(format!("`{name}` defaults to `{default}`"));
@@ -187,4 +191,11 @@ fn a_help_may_only_grow() {
             "no longer true: there is the flag `--log <>`",
         ],
     );
+}
+
+#[test]
+fn an_argument_may_become_optional_but_not_required() {
+    let (required, optional) = ("Arguments:\n  <KIND>  Which\n", "Arguments:\n  [KIND]  Which\n");
+    check(required, optional, &[]);
+    check(optional, required, &["no longer true: there is an argument `[]`"]);
 }
