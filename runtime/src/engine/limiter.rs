@@ -30,6 +30,16 @@ impl<K: Hash + Eq + Clone> Limiter<K> {
     }
 
     pub async fn acquire(&self, key: K) -> Turn<'_, K> {
+        self.acquire_many(key, 1).await
+    }
+
+    /// Waits for all who hold `key` to let go of it.
+    pub async fn drain(&self, key: K) {
+        let all = u32::try_from(self.per_key).unwrap_or(u32::MAX);
+        self.acquire_many(key, all).await;
+    }
+
+    async fn acquire_many(&self, key: K, places: u32) -> Turn<'_, K> {
         let semaphore = {
             let mut in_use = self.in_use.lock();
             let fresh = || (Arc::new(Semaphore::new(self.per_key)), 0);
@@ -43,7 +53,7 @@ impl<K: Hash + Eq + Clone> Limiter<K> {
             key,
             permit: None,
         };
-        turn.permit = semaphore.acquire_owned().await.ok();
+        turn.permit = semaphore.acquire_many_owned(places).await.ok();
         turn
     }
 }

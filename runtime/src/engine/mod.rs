@@ -50,6 +50,8 @@ pub(crate) struct Engine {
     pub clouds: Limiter<(KindName, String)>,
     /// Lets one create run at a time among those whose resources look alike.
     pub creates: Limiter<CreateKey>,
+    /// The twins whose requests are out. Only one that holds the key in `creates` joins them.
+    pub sends: Limiter<CreateKey>,
     /// For each kind, whether its CRD had the newer fields of a status, and when. `None` is
     /// for one that has refused a status since.
     pub crds: Mutex<HashMap<KindName, Option<(bool, Instant)>>>,
@@ -139,6 +141,7 @@ impl Engine {
             metrics,
             clouds: Limiter::new(settings.concurrency),
             creates: Limiter::new(1),
+            sends: Limiter::new(u16::MAX.into()),
             wanted: Wanted::by(&controllers),
             controllers: controllers.into_iter().map(by_kind).collect(),
             cache: RwLock::default(),

@@ -88,10 +88,14 @@ pub(super) async fn create<'a>(
     stated.secret_versions = secret_versions;
     stated.prepared = cx.fields.prepared();
     stated.taken = sources::all_taken(desired);
+    let may_have_twins = request.is_some();
     stated.request = request;
     ledger.draft.added.stated = Some(stated);
     store_pending(pass, cx, pending.clone(), ledger, last).await?;
     sources::check_staying(pass, desired).inspect_err(|_| ledger.draft.drop_create())?;
+    if may_have_twins {
+        ledger.hold(rivals::join_senders(pass, cx, &pending.search).await);
+    }
     send(pass, cx, desired, &*plan, &pending, &mut ledger.draft, last).await
 }
 
@@ -170,8 +174,19 @@ async fn send(
     gate.open();
     let sent = plan.send(cx).await;
     let writes = gate.take_off(cx);
+    // An API may answer equal requests with one resource, which only one twin can have.
+    let claim = match &sent {
+        Ok(remote) if status.request().is_some() => {
+            Some(rivals::take_claim_turn(pass, &remote.id()).await)
+        }
+        _ => None,
+    };
+    let is_not_new = |remote: &dyn Remote| {
+        pending.known_ids.contains(&remote.id())
+            || claim.is_some() && rivals::is_taken(pass, cx, remote)
+    };
     match sent {
-        Ok(remote) if pending.known_ids.contains(&remote.id()) => {
+        Ok(remote) if is_not_new(&*remote) => {
             *last = LastCreate::Void;
             status.drop_create();
             Err(met_a_stranger())

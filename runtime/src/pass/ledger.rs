@@ -61,7 +61,7 @@ impl<'a> Ledger<'a> {
         self.was_bound && self.draft.core.id.is_none()
     }
 
-    /// Holds `turn` until an ID is stored or the pass ends.
+    /// Holds `turn`, in place of any other, until an ID is stored or the pass ends.
     pub fn hold(&mut self, turn: Turn<'a, CreateKey>) {
         self.create_turn = Some(turn);
     }

@@ -29,12 +29,26 @@ pub(super) async fn take_create_turn<'a>(
     search: &str,
     request: Option<&str>,
 ) -> Result<Turn<'a, CreateKey>> {
-    let turn = take_turn(pass, cx, search).await;
-    let rivals = may_yet_land(pass, cx, search);
-    if rivals.iter().any(|it| !twins::is_twin(it, search, request)) {
-        return Err(unfinished(pass));
+    let key = create_key(pass, cx, search);
+    let turn = pass.engine.creates.acquire(key.clone()).await;
+    let is_other = |rival: &Rival| !twins::is_twin(rival, search, request);
+    if with_search(pass, cx, search).iter().any(is_other) {
+        pass.engine.sends.drain(key).await;
+        if may_yet_land(pass, cx, search).iter().any(is_other) {
+            return Err(unfinished(pass));
+        }
     }
     Ok(turn)
+}
+
+/// What a twin holds in place of its turn once its create is stored, so that the next can begin.
+pub(super) async fn join_senders<'a>(
+    pass: Pass<'a>,
+    cx: &Context,
+    search: &str,
+) -> Turn<'a, CreateKey> {
+    let key = create_key(pass, cx, search);
+    pass.engine.sends.acquire(key).await
 }
 
 /// Waits until no other pass is sending a create with this `search`, or choosing among its results.
@@ -43,14 +57,20 @@ pub(super) async fn take_turn<'a>(
     cx: &Context,
     search: &str,
 ) -> Turn<'a, CreateKey> {
-    let key = CreateKey {
+    let key = create_key(pass, cx, search);
+    let turn = pass.engine.creates.acquire(key.clone()).await;
+    pass.engine.sends.drain(key).await;
+    turn
+}
+
+fn create_key(pass: Pass<'_>, cx: &Context, search: &str) -> CreateKey {
+    CreateKey {
         kind: pass.key.kind,
         cloud: cx.session.key().to_owned(),
         scope: cx.session.scope(),
         parents: cx.parents.clone(),
         search: search.to_owned(),
-    };
-    pass.engine.creates.acquire(key).await
+    }
 }
 
 /// Other objects' open creates in the same place.
@@ -58,9 +78,13 @@ pub(super) fn open_creates(pass: Pass<'_>, cx: &Context) -> Vec<Rival> {
     in_the_same_place(cx, pass.engine.cache().creates(pass.key))
 }
 
+fn with_search(pass: Pass<'_>, cx: &Context, search: &str) -> Vec<Rival> {
+    in_the_same_place(cx, pass.engine.cache().creates_with(pass.key, search))
+}
+
 /// Those of them that have this `search`, and whose resources may yet appear.
 pub(super) fn may_yet_land(pass: Pass<'_>, cx: &Context, search: &str) -> Vec<Rival> {
-    let mut rivals = in_the_same_place(cx, pass.engine.cache().creates_with(pass.key, search));
+    let mut rivals = with_search(pass, cx, search);
     rivals.retain(|it| may_land(pass, &it.create.pending));
     rivals
 }

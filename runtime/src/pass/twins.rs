@@ -1,4 +1,4 @@
-//! Lets the creates of a nameless kind go on while the result of one is unknown.
+//! Lets the creates of a nameless kind go on while one is out, or its result is unknown.
 //!
 //! Twins are creates with the very same request. Their resources cannot be told apart, and need not
 //! be: it is enough that each twin ends with one, and that none is left over.

@@ -105,7 +105,7 @@ impl World {
 
 #[tokio::test(start_paused = true)]
 async fn the_others_go_on_while_one_create_is_lost() {
-    for fault in [Fault::Html(502), Fault::Unanswered(100)] {
+    for fault in [Fault::Html(502), Fault::Unanswered(100), Fault::Slow(20)] {
         let world = World::new();
         world.cloud.fail("POST", fault);
         for number in 0..20 {
@@ -148,6 +148,30 @@ async fn the_twin_with_the_longer_window_waits_for_the_request_that_is_still_out
     wait(3 * LATE_WINDOW).await;
     world.assert_one_each(2, "");
     assert_eq!(world.cloud.count("POST"), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_resource_whose_reply_is_on_its_way_is_not_taken_by_a_twin() {
+    let world = World::new();
+    world.cloud.fail("POST", Fault::Lost);
+    world.cloud.fail("POST", Fault::Slow(25));
+    world.buy(0, json!({})).await;
+    world.buy(1, json!({})).await;
+    wait(20).await;
+    assert_eq!(world.ticket_id(0), None);
+    wait(3 * LATE_WINDOW).await;
+    world.assert_one_each(2, "");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_different_request_is_sent_as_soon_as_the_one_before_it_is_answered() {
+    let world = World::new();
+    world.cloud.fail("POST", Fault::Slow(7));
+    world.buy(0, json!({"seat": 1})).await;
+    world.buy(1, json!({"seat": 2})).await;
+    assert_eq!(world.cloud.count("POST"), 1);
+    wait(4).await;
+    world.assert_one_each(2, "");
 }
 
 #[tokio::test(start_paused = true)]
