@@ -12,7 +12,7 @@ use crate::paths;
 use crate::problem::{Problem, Problems};
 use crate::stages::config::{Outline, Source};
 use crate::stages::derive::explain::{self, Account, Explanation, FieldRow, ReferenceRow};
-use crate::stages::derive::graph::Graphs;
+use crate::stages::derive::graph::{self, Graphs};
 use crate::stages::model::{self, Candidate};
 use crate::writer::CONFIG;
 
@@ -135,7 +135,7 @@ fn describe(account: &Account, heading: &str) -> Vec<String> {
     [vec![head, doc.clone(), proof]]
         .into_iter()
         .chain(filled)
-        .chain(mermaid.as_deref().map(|it| vec![fenced(it)]))
+        .chain(mermaid.as_deref().map(|it| vec![fenced(it), graph::LEGEND.to_owned()]))
         .collect::<Vec<_>>()
         .join(&String::new())
 }

@@ -7,9 +7,9 @@ use serde::Serialize;
 use crate::stages::model::{Crate, Kind, Target};
 
 /// How to read a graph.
-const LEGEND: &str = "An arrow leads from a kind to one that it refers to. It is thick if the \
+pub const LEGEND: &str = "An arrow leads from a kind to one that it refers to. It is thick if the \
     reference is required, thin if it is optional, and dotted if only an import filter has it. \
-    The label `import` means that the filter has it too.";
+    The label `also import` means that both the spec and the filter have it.";
 
 /// What [`LEGEND`] lacks for a crate that does not serve every kind in its graphs.
 const OF_EXTERNAL: &str = "A kind with a round, dashed outline is served by another manager.";
@@ -128,9 +128,9 @@ impl Arrow {
         match self {
             Self { in_spec: false, .. } => "-.->",
             Self { is_required: true, in_filter: false, .. } => "==>",
-            Self { is_required: true, in_filter: true, .. } => "==>|import|",
+            Self { is_required: true, in_filter: true, .. } => "==>|also import|",
             Self { is_required: false, in_filter: false, .. } => "-->",
-            Self { is_required: false, in_filter: true, .. } => "-->|import|",
+            Self { is_required: false, in_filter: true, .. } => "-->|also import|",
         }
     }
 }
