@@ -8,11 +8,11 @@ use example_controller::kinds::health_monitor::actuator::HealthMonitorActuator;
 
 pub fn resource() -> Resource {
     Resource::of::<HealthMonitorActuator>()
-        .requires(&["delay"])
-        .requires(&["max_retries"])
-        .requires(&["pool_id"])
-        .requires(&["timeout"])
-        .requires(&["type"])
+        .requires("delay")
+        .requires("max_retries")
+        .requires("pool_id")
+        .requires("timeout")
+        .requires("type")
         .shows("pool_id", "pools[].id")
         .fills("created_at", Fill::Now)
         .refers("pools[].id", "Pool")

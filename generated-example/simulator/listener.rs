@@ -8,9 +8,9 @@ use example_controller::kinds::listener::actuator::ListenerActuator;
 
 pub fn resource() -> Resource {
     Resource::of::<ListenerActuator>()
-        .requires(&["loadbalancer_id"])
-        .requires(&["protocol"])
-        .requires(&["protocol_port"])
+        .requires("loadbalancer_id")
+        .requires("protocol")
+        .requires("protocol_port")
         .shows("loadbalancer_id", "loadbalancers[].id")
         .fills("created_at", Fill::Now)
         .refers("loadbalancers[].id", "LoadBalancer")

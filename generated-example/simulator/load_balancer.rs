@@ -10,7 +10,7 @@ mod builtin;
 
 pub fn resource() -> Resource {
     builtin::extend(Resource::of::<LoadBalancerActuator>())
-        .requires(&["vip_subnet_id", "vip_network_id", "vip_port_id"])
+        .requires_any(&["vip_subnet_id", "vip_network_id", "vip_port_id"])
         .fills("created_at", Fill::Now)
         .refers("flavor_id", "LoadBalancerFlavor")
         .refers("project_id", "Project")

@@ -8,7 +8,7 @@ use example_controller::kinds::load_balancer_flavor::actuator::LoadBalancerFlavo
 
 pub fn resource() -> Resource {
     Resource::of::<LoadBalancerFlavorActuator>()
-        .requires(&["flavor_profile_id"])
+        .requires("flavor_profile_id")
         .refers("flavor_profile_id", "LoadBalancerFlavorProfile")
         .filters(&["name", "description", "flavor_profile_id"])
 }

@@ -8,7 +8,7 @@ use example_controller::kinds::load_balancer_flavor_profile::actuator::LoadBalan
 
 pub fn resource() -> Resource {
     Resource::of::<LoadBalancerFlavorProfileActuator>()
-        .requires(&["flavor_data"])
-        .requires(&["provider_name"])
+        .requires("flavor_data")
+        .requires("provider_name")
         .filters(&["name", "provider_name"])
 }

@@ -8,8 +8,8 @@ use example_controller::kinds::member::actuator::MemberActuator;
 
 pub fn resource() -> Resource {
     Resource::of::<MemberActuator>()
-        .requires(&["address"])
-        .requires(&["protocol_port"])
+        .requires("address")
+        .requires("protocol_port")
         .hides(&["request_sriov"])
         .fills("created_at", Fill::Now)
         .refers("pool_id", "Pool")

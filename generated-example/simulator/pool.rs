@@ -8,9 +8,9 @@ use example_controller::kinds::pool::actuator::PoolActuator;
 
 pub fn resource() -> Resource {
     Resource::of::<PoolActuator>()
-        .requires(&["lb_algorithm"])
-        .requires(&["protocol"])
-        .requires(&["listener_id", "loadbalancer_id"])
+        .requires("lb_algorithm")
+        .requires("protocol")
+        .requires_any(&["listener_id", "loadbalancer_id"])
         .shows("listener_id", "listeners[].id")
         .shows("loadbalancer_id", "loadbalancers[].id")
         .fills("created_at", Fill::Now)

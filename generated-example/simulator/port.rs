@@ -8,7 +8,7 @@ use example_controller::kinds::port::actuator::PortActuator;
 
 pub fn resource() -> Resource {
     Resource::of::<PortActuator>()
-        .requires(&["network_id"])
+        .requires("network_id")
         .hides(&["value_specs"])
         .fills("created_at", Fill::Now)
         .refers("fixed_ips[].subnet_id", "Subnet")

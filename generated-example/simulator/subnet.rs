@@ -8,8 +8,8 @@ use example_controller::kinds::subnet::actuator::SubnetActuator;
 
 pub fn resource() -> Resource {
     Resource::of::<SubnetActuator>()
-        .requires(&["ip_version"])
-        .requires(&["network_id"])
+        .requires("ip_version")
+        .requires("network_id")
         .hides(&["prefixlen", "use_default_subnetpool"])
         .fills("created_at", Fill::Now)
         .refers("network_id", "Network")

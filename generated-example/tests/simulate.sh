@@ -14,13 +14,13 @@ installed=$(kubectl get -k config/crd --ignore-not-found -o name)
 [[ -z $installed ]] || die "the cluster already has CRDs of this crate. Use a new one, such as from \`kind create cluster\`"
 cargo build --features simulator --bins
 
-run=$(mktemp -d) servers=()
+run=$(mktemp -d) servers=() namespace=''
 clean_up() {
   local status=$?
   set +e
   if ((status)); then tail -n 30 "$run"/*.log; fi
   # The manager has to be there to let the objects go.
-  kubectl delete namespace simulated-samples --ignore-not-found --timeout 120s
+  [[ -z $namespace ]] || kubectl delete namespace "$namespace" --ignore-not-found --timeout 120s
   kubectl delete -k config/crd --ignore-not-found --timeout 120s >/dev/null
   kill "${servers[@]}"
   wait
@@ -39,11 +39,12 @@ kubectl kustomize config/crd | kubectl wait -f - --for condition=Established >/d
 cargo run --quiet --features simulator --bin manager -- --health-probe-bind-address=0 2>"$run/manager.log" &
 servers+=($!)
 
-kubectl create namespace simulated-samples
-samples=(kubectl --namespace simulated-samples)
+namespace=$(kubectl create namespace "simulated-samples-$RANDOM" -o 'jsonpath={.metadata.name}')
+samples=(kubectl --namespace "$namespace")
 "${samples[@]}" create secret generic openstack-clouds --from-file "$run/secret"
 "${samples[@]}" apply -f config/samples/all.yaml
 "${samples[@]}" wait -f config/samples/all.yaml --for condition=Available --timeout 300s
-kubectl delete namespace simulated-samples --timeout 300s
+kubectl delete namespace "$namespace" --timeout 300s
 
-E2E_KUTTL_OSCLOUDS=$run/secret/clouds.yaml E2E_KUTTL_CACERT_OPT='' kubectl kuttl test "$@"
+E2E_KUTTL_OSCLOUDS=$run/secret/clouds.yaml E2E_KUTTL_CACERT_OPT='' kubectl kuttl test "$@" | tee "$run/cases"
+grep -q -e '--- PASS: kuttl/harness/' "$run/cases" || die "no kuttl case ran"

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
+use fastrand::Rng;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -26,6 +27,7 @@ pub(super) struct Cloud {
     /// The resources that are in a passing state, in the order in which they leave it.
     passing: VecDeque<(Instant, String, Key)>,
     counter: u32,
+    rng: Rng,
 }
 
 /// An ID that a client chooses may stand under several parents.
@@ -59,6 +61,8 @@ impl Cloud {
             page_size,
             passing: VecDeque::new(),
             counter: 0,
+            // Seeds keep their IDs over a restart, since imports go on using them.
+            rng: Rng::with_seed(0),
         };
         for resource in resources {
             resource
@@ -66,6 +70,7 @@ impl Cloud {
                 .iter()
                 .for_each(|it| cloud.plant(resource, it.clone()));
         }
+        cloud.rng = Rng::new();
         cloud
     }
 
@@ -99,7 +104,7 @@ impl Cloud {
         }
         fields::fill(fields, collection.id_field, || match resource.is_numbered {
             true => self.number().into(),
-            false => uuid().into(),
+            false => uuid_from(&mut self.rng).into(),
         });
         collection.id_of(fields).unwrap_or_default()
     }
@@ -178,7 +183,7 @@ impl Cloud {
     fn choose(&mut self, fill: &Fill) -> Value {
         match fill {
             Fill::Now => Timestamp::now().to_string().into(),
-            Fill::Uuid => uuid().into(),
+            Fill::Uuid => uuid_from(&mut self.rng).into(),
             Fill::Address => {
                 let address = ADDRESSES.0.to_bits() + self.number() % ADDRESSES.1;
                 Ipv4Addr::from_bits(address).to_string().into()
@@ -219,7 +224,11 @@ impl Stored {
 }
 
 pub(super) fn uuid() -> String {
-    let hex = format!("{:030x}", fastrand::u128(..1 << 120));
+    uuid_from(&mut Rng::new())
+}
+
+fn uuid_from(rng: &mut Rng) -> String {
+    let hex = format!("{:030x}", rng.u128(..1 << 120));
     let parts = [0..8, 8..12, 12..15, 15..18, 18..30];
     let [a, b, c, d, e] = parts.map(|part| &hex[part]);
     format!("{a}-{b}-4{c}-a{d}-{e}")

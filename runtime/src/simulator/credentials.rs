@@ -24,9 +24,13 @@ pub(super) fn write(folder: &Path, files: &BTreeMap<&str, String>) -> io::Result
     let is_ours = files.keys().any(is_simulated);
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name();
-        if !is_ours || !files.keys().any(|own| name == *own) {
+        let is_unedited = |(own, text): (&&str, &String)| {
+            let found = fs::read_to_string(folder.join(own));
+            name == *own && found.is_ok_and(|found| without_urls(&found).eq(without_urls(text)))
+        };
+        if !is_ours || !files.iter().any(is_unedited) {
             return Err(io::Error::other(format!(
-                "it has {}, which is not the simulator's. Name a new or empty folder",
+                "it has {}, which is not as the simulator writes it. Name a new or empty folder",
                 name.display()
             )));
         }
@@ -37,4 +41,9 @@ pub(super) fn write(folder: &Path, files: &BTreeMap<&str, String>) -> io::Result
         fs::write(&partial, text)?;
         fs::rename(&partial, folder.join(name))
     })
+}
+
+/// The lines that are the same at any address.
+fn without_urls(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.contains("http://"))
 }

@@ -149,8 +149,12 @@ impl Exchange<'_> {
     /// Deletes the resource, unless it is busy or in use.
     pub fn delete(&mut self) -> Answer<()> {
         let (key, resource) = (self.idle()?, self.resource);
-        references::release(self.cloud, resource, &key.id)?;
         let deleting = resource.states.and_then(|it| it.deleting);
+        if let Some(failed) = resource.failed_state().filter(|_| self.is_doomed) {
+            (self.cloud).pass(&resource.table, &key, deleting, Next::State(failed.into()));
+            return Ok(());
+        }
+        references::release(self.cloud, resource, &key.id)?;
         self.cloud.pass(&resource.table, &key, deleting, Next::Gone);
         Ok(())
     }
@@ -212,8 +216,8 @@ impl Exchange<'_> {
         }
         let (status, words) = self.resource.busy_error();
         let state = stored.state().map(text).unwrap_or_default();
-        let message = format!("{} {} is {state} {words}", self.resource.kind, key.id);
-        Err(Reply::error(status, message.trim_end()))
+        let message = format!("{} {} is {state}: {words}", self.resource.kind, key.id);
+        Err(Reply::error(status, message.trim_end_matches([':', ' '])))
     }
 
     fn complete(&mut self, before: &Value, fields: &mut Value) -> Answer<()> {

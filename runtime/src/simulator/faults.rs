@@ -3,16 +3,20 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use http::Method;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::call::Call;
 
+pub(super) const EXAMPLE: &str = r#"{"method": "POST", "effect": {"refuse": 503}}"#;
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Fault {
     /// Any, if there is none.
-    method: Option<String>,
+    #[serde(default, deserialize_with = "method")]
+    method: Option<Method>,
     /// A part of the path.
     #[serde(default)]
     path: String,
@@ -28,6 +32,8 @@ pub(super) enum Effect {
     Refuse(#[serde(deserialize_with = "error_status")] u16),
     /// It is carried out, and the connection is closed.
     LoseReply,
+    /// It is carried out, and gets this status, as from a gateway that has given up.
+    ReplaceReply(#[serde(deserialize_with = "error_status")] u16),
     /// It is carried out after so long, even if the client has given up.
     Delay(#[serde(deserialize_with = "duration")] Duration),
     /// It is accepted, and its resource or its job then fails.
@@ -37,7 +43,7 @@ pub(super) enum Effect {
 /// Uses up one time of the oldest fault that is for `call`.
 pub(super) fn take(faults: &mut Vec<Fault>, call: &Call) -> Option<Effect> {
     let index = faults.iter().position(|fault| {
-        let is_its = |method: &String| method.eq_ignore_ascii_case(call.method.as_str());
+        let is_its = |method: &Method| *method == call.method;
         fault.method.as_ref().is_none_or(is_its) && call.path.contains(&fault.path)
     })?;
     let Fault { times, effect, .. } = faults[index];
@@ -50,6 +56,15 @@ pub(super) fn take(faults: &mut Vec<Fault>, call: &Call) -> Option<Effect> {
 
 fn once() -> NonZeroU32 {
     NonZeroU32::MIN
+}
+
+fn method<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Method>, D::Error> {
+    const ALL: &[&str] = &["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
+    let name = String::deserialize(from)?.to_uppercase();
+    match ALL.contains(&name.as_str()) {
+        true => name.parse().map(Some).map_err(D::Error::custom),
+        false => Err(D::Error::unknown_variant(&name, ALL)),
+    }
 }
 
 fn error_status<'de, D: Deserializer<'de>>(from: D) -> Result<u16, D::Error> {

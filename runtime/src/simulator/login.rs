@@ -15,7 +15,7 @@ use crate::cloud::Service;
 pub(super) const SECRET: &str = "not-a-secret-but-simulated";
 pub(super) const PROJECT: &str = "5157a7ed5157a7ed5157a7ed5157a7ed";
 const KEYSTONE: &str = "/identity/v3";
-const OAUTH: &str = "/simulator/token";
+const OAUTH: &str = "/simulated-login/token";
 const LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 
 /// How clients log in. All but Keystone have the path that the API's calls start with.

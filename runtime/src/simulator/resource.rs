@@ -25,7 +25,7 @@ pub struct Resource {
     errors: &'static [ErrorRule],
     pub(super) is_numbered: bool,
     pub(super) is_a_view: bool,
-    pub(super) required: Vec<Names>,
+    pub(super) required: Vec<Vec<&'static str>>,
     pub(super) hidden: Names,
     pub(super) lists: Names,
     pub(super) maps: Vec<&'static str>,
@@ -125,9 +125,15 @@ impl Resource {
         self
     }
 
+    /// A create needs `field`.
+    pub fn requires(mut self, field: &'static str) -> Self {
+        self.required.push(vec![field]);
+        self
+    }
+
     /// A create needs at least one of `fields`.
-    pub fn requires(mut self, fields: Names) -> Self {
-        self.required.push(fields);
+    pub fn requires_any(mut self, fields: Names) -> Self {
+        self.required.push(fields.to_vec());
         self
     }
 
@@ -221,6 +227,10 @@ impl Resource {
     pub fn finish(mut self, finish: Finish) -> Self {
         self.finish = Some(finish);
         self
+    }
+
+    pub(super) fn failed_state(&self) -> Option<&'static str> {
+        self.states?.failed
     }
 
     /// The status and the words by which its actuator knows that a resource is busy.

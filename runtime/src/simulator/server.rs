@@ -101,16 +101,19 @@ impl Server {
         if let Some(answer) = self.control(call) {
             return Some(answer);
         }
+        let asked_for = |status| Reply::error(status, "a fault was asked for");
         let effect = faults::take(&mut self.faults.lock(), call);
         match effect {
-            Some(Effect::Refuse(status)) => {
-                return Some(Err(Reply::error(status, "a fault was asked for")));
-            }
+            Some(Effect::Refuse(status)) => return Some(Err(asked_for(status))),
             Some(Effect::Delay(delay)) => tokio::time::sleep(delay).await,
             _ => {}
         }
         let answer = self.carry_out(call, effect == Some(Effect::Fail));
-        (effect != Some(Effect::LoseReply)).then_some(answer)
+        match effect {
+            Some(Effect::LoseReply) => None,
+            Some(Effect::ReplaceReply(status)) => Some(Err(asked_for(status))),
+            _ => Some(answer),
+        }
     }
 
     /// The simulator's own calls, which need no login.
@@ -126,12 +129,20 @@ impl Server {
                     self.faults.lock().push(fault);
                     Ok(Reply::empty())
                 }
-                Err(error) => Err(Reply::error(400, format!("this is no fault: {error}"))),
+                Err(error) => {
+                    let message = format!("this is no fault: {error}. One is {}", faults::EXAMPLE);
+                    Err(Reply::error(400, message))
+                }
             },
             (&Method::DELETE, "/simulator/faults") => {
                 self.faults.lock().clear();
                 Ok(Reply::empty())
             }
+            (_, path) if path.starts_with("/simulator/") => Err(Reply::error(
+                404,
+                "the simulator's own calls are GET /simulator/resources, \
+                 and POST and DELETE /simulator/faults",
+            )),
             _ => return None,
         })
     }
@@ -145,6 +156,14 @@ impl Server {
         let caller = self.login.caller(&tokens, call)?;
         let (route, names) = Route::find(&self.routes, call)
             .ok_or_else(|| Reply::error(404, "the simulator has no such call"))?;
+        let has_failing_job = route.operation.job.is_some_and(|it| !it.failed.is_empty());
+        if is_doomed && !has_failing_job && route.resource.failed_state().is_none() {
+            let message = format!(
+                "a fault was asked for, and a {} has no failed state",
+                route.resource.kind
+            );
+            return Err(Reply::error(500, message));
+        }
         let mut exchange = Exchange {
             cloud: &mut cloud,
             resource: route.resource,

@@ -82,6 +82,31 @@ async fn a_failed_resource_is_mended_by_an_update() {
 }
 
 #[tokio::test]
+async fn a_failed_delete_leaves_its_resource() {
+    let shop = Shop::open(vec![resource("Toy", TOYS).states(STATES)]).await;
+    let id = shop.make(&TOYS, json!({})).await;
+    shop.wait().await;
+    shop.ask_for(json!({"effect": "fail"})).await.unwrap();
+    shop.api(&TOYS).delete(&id).await.unwrap();
+    shop.wait().await;
+    assert_eq!(shop.read(&TOYS, &id).await["state"], "broken");
+}
+
+#[tokio::test]
+async fn a_gateways_error_hides_a_create_and_a_kind_with_no_states_fails_at_once() {
+    let shop = Shop::open(vec![resource("Toy", TOYS)]).await;
+    for (effect, status, words, count) in [
+        (json!("fail"), 500, "no failed state", 0),
+        (json!({"replace-reply": 502}), 502, "was asked for", 1),
+    ] {
+        shop.ask_for(json!({ "effect": effect })).await.unwrap();
+        let made = shop.api(&TOYS).create::<Value>(&json!({})).await;
+        assert_refused(made, status, words);
+        assert_eq!(shop.count().await, count);
+    }
+}
+
+#[tokio::test]
 async fn a_job_runs_and_then_names_its_resource_or_fails() {
     const JOB: Job = Job::new("task.id", Operation::get("tasks/{job}").reply("task"))
         .state("state", &["ok"], &["bad"])
@@ -124,6 +149,8 @@ async fn a_mistaken_fault_is_refused_with_the_reason() {
         (json!({"effect": "explode"}), "expected one of `refuse`"),
         (json!({"effect": {"refuse": 200}}), "200 is no status"),
         (json!({"effect": {"delay": "soon"}}), "is not a duration"),
+        (json!({"effect": "refuse"}), "One is {"),
+        (json!({"effect": "fail", "method": "PSOT"}), "`PSOT`"),
         (json!({"effect": "fail", "times": 0}), "nonzero"),
         (json!({"effect": "fail", "url": "x"}), "unknown field `url`"),
     ] {

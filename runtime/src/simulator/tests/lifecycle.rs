@@ -38,7 +38,7 @@ async fn a_create_needs_its_fields_and_is_shown_as_the_server_would() {
     let toy = resource("Toy", TOYS.shown_once(&[("key", "key")]))
         .numbered()
         .fills("key", Fill::Uuid)
-        .requires(&["size", "weight"])
+        .requires_any(&["size", "weight"])
         .hides(&["password"])
         .shows("shelf_id", "shelves[].id")
         .fills("size", Fill::Value(json!(9)))

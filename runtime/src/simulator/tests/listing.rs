@@ -70,3 +70,15 @@ async fn a_list_heeds_the_filters_that_it_has_and_ignores_others() {
         assert_eq!(found, sizes, "{parameter}={value}");
     }
 }
+
+#[tokio::test]
+async fn only_a_seed_has_the_same_id_after_a_restart() {
+    let mut runs = Vec::new();
+    for _ in 0..2 {
+        let shop = Shop::open(vec![resource("Toy", TOYS).seed(json!({}))]).await;
+        let seeds = shop.api(&TOYS).list::<Value>(&Search::new()).await.unwrap();
+        runs.push((seeds[0]["id"].clone(), shop.make(&TOYS, json!({})).await));
+    }
+    assert_eq!(runs[0].0, runs[1].0);
+    assert_ne!(runs[0].1, runs[1].1);
+}

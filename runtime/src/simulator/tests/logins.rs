@@ -56,13 +56,12 @@ fn only_an_earlier_runs_credentials_are_overwritten() {
     write("http://second").unwrap();
     assert!(fs::read_to_string(&file).unwrap().contains("http://second"));
 
-    fs::write(&file, "a real password").unwrap();
-    assert!(
-        write("http://third")
-            .unwrap_err()
-            .to_string()
-            .contains("it has clouds.yaml")
-    );
-    assert_eq!(fs::read_to_string(&file).unwrap(), "a real password");
+    let extended = fs::read_to_string(&file).unwrap() + "  mine: {password: real}\n";
+    for text in [&extended, "a real password"] {
+        fs::write(&file, text).unwrap();
+        let refusal = write("http://third").unwrap_err().to_string();
+        assert!(refusal.contains("it has clouds.yaml"), "{refusal}");
+        assert_eq!(fs::read_to_string(&file).unwrap(), text);
+    }
     fs::remove_dir_all(folder).unwrap();
 }
