@@ -66,7 +66,8 @@ def of_crates(work: Path) -> None:
 
     def beside_bare(name: str, folder: str, most: float) -> Seconds:
         own = build(work / folder, *EDIT_HOOKS)
-        row(f"{name}, cold", f"{own.cold / bare.cold:.2f}x ({own.cold:.0f} s)", f"{most}x", own.cold / bare.cold <= most)
+        ratio = own.cold / bare.cold
+        row(f"{name}, cold", f"{ratio:.2f}x ({own.cold:.0f} s)", f"{most}x", ratio <= most)
         return own
 
     edit = "after an edit to one kind's hooks"

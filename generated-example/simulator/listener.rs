@@ -16,12 +16,11 @@ pub fn resource() -> Resource {
         .refers("loadbalancers[].id", "LoadBalancer")
         .filters(&["name", "description", "connection_limit", "protocol", "protocol_port", "timeout_client_data", "timeout_member_connect", "timeout_member_data", "timeout_tcp_inspect", "tls_ciphers", "tags"])
         .filter("load_balancer_id", "loadbalancers[].id")
-        .states(States {
-            field: "provisioning_status",
-            ready: "ACTIVE",
-            creating: Some("PENDING_CREATE"),
-            updating: Some("PENDING_UPDATE"),
-            deleting: Some("PENDING_DELETE"),
-            failed: Some("ERROR"),
-        })
+        .states(
+            States::new("provisioning_status", "ACTIVE")
+                .creating("PENDING_CREATE")
+                .updating("PENDING_UPDATE")
+                .deleting("PENDING_DELETE")
+                .failed("ERROR"),
+        )
 }

@@ -18,12 +18,11 @@ pub fn resource() -> Resource {
         .refers("vip_port_id", "Port")
         .refers("vip_subnet_id", "Subnet")
         .filters(&["name", "description", "availability_zone", "provider", "vip_address", "vip_subnet_id", "vip_network_id", "vip_port_id", "flavor_id", "project_id", "tags"])
-        .states(States {
-            field: "provisioning_status",
-            ready: "ACTIVE",
-            creating: Some("PENDING_CREATE"),
-            updating: Some("PENDING_UPDATE"),
-            deleting: Some("PENDING_DELETE"),
-            failed: Some("ERROR"),
-        })
+        .states(
+            States::new("provisioning_status", "ACTIVE")
+                .creating("PENDING_CREATE")
+                .updating("PENDING_UPDATE")
+                .deleting("PENDING_DELETE")
+                .failed("ERROR"),
+        )
 }

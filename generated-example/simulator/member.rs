@@ -15,12 +15,11 @@ pub fn resource() -> Resource {
         .refers("pool_id", "Pool")
         .refers("subnet_id", "Subnet")
         .filters(&["name", "address", "monitor_address", "monitor_port", "protocol_port", "weight", "subnet_id", "tags"])
-        .states(States {
-            field: "provisioning_status",
-            ready: "ACTIVE",
-            creating: Some("PENDING_CREATE"),
-            updating: Some("PENDING_UPDATE"),
-            deleting: Some("PENDING_DELETE"),
-            failed: Some("ERROR"),
-        })
+        .states(
+            States::new("provisioning_status", "ACTIVE")
+                .creating("PENDING_CREATE")
+                .updating("PENDING_UPDATE")
+                .deleting("PENDING_DELETE")
+                .failed("ERROR"),
+        )
 }

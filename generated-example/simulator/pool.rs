@@ -18,12 +18,11 @@ pub fn resource() -> Resource {
         .refers("loadbalancers[].id", "LoadBalancer")
         .filters(&["name", "description", "tls_ciphers", "tags"])
         .filter("loadbalancer_id", "loadbalancers[].id")
-        .states(States {
-            field: "provisioning_status",
-            ready: "ACTIVE",
-            creating: Some("PENDING_CREATE"),
-            updating: Some("PENDING_UPDATE"),
-            deleting: Some("PENDING_DELETE"),
-            failed: Some("ERROR"),
-        })
+        .states(
+            States::new("provisioning_status", "ACTIVE")
+                .creating("PENDING_CREATE")
+                .updating("PENDING_UPDATE")
+                .deleting("PENDING_DELETE")
+                .failed("ERROR"),
+        )
 }

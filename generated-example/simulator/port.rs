@@ -17,12 +17,8 @@ pub fn resource() -> Resource {
         .refers("project_id", "Project")
         .filters(&["name", "description", "admin_state_up", "mac_address", "network_id", "project_id", "tags"])
         .tags("tags")
-        .states(States {
-            field: "status",
-            ready: "ACTIVE",
-            creating: None,
-            updating: None,
-            deleting: None,
-            failed: Some("ERROR"),
-        })
+        .states(
+            States::new("status", "ACTIVE")
+                .failed("ERROR"),
+        )
 }

@@ -135,7 +135,7 @@ fn is_needed(kind: &Kind, input: &Input) -> bool {
         && input.create != Send::Never
         && !input.shape.is_collection()
         && !kind.waivers.contains_key(&input.wire)
-        && !kind.sourced(input).is_some_and(|_| input.reference().is_some())
+        && (kind.sourced(input).is_none() || input.reference().is_none())
 }
 
 fn is_a_number(output: &Output) -> bool {

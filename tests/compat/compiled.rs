@@ -118,9 +118,11 @@ fn make_member(manifest: &mut DocumentMut, variant: &str) {
     let name = manifest["package"]["name"].as_str().unwrap().to_owned();
     manifest["package"]["name"] = value(format!("{name}-{variant}"));
     manifest["lib"]["name"] = value(name.replace('-', "_"));
+    let renamed = |program: &str| value(format!("{name}-{variant}-{program}"));
     for program in manifest["bin"].as_array_of_tables_mut().unwrap().iter_mut() {
-        program["name"] = value(format!("{name}-{variant}-{}", program["name"].as_str().unwrap()));
+        program["name"] = renamed(program["name"].as_str().unwrap());
     }
+    manifest["package"]["default-run"] = renamed("manager");
     for table in ["dependencies", "dev-dependencies"] {
         manifest[table]["orc-runtime"]["path"] = value("../../todays/cloud/runtime");
     }

@@ -20,6 +20,7 @@ const LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 
 /// How clients log in. All but Keystone have the path that the API's calls start with.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Login {
     /// With a password at Keystone, whose catalog has each service.
     Keystone,

@@ -18,6 +18,7 @@ mod references;
 mod resource;
 mod routes;
 mod server;
+mod states;
 mod template;
 
 use std::io;
@@ -33,8 +34,9 @@ use tokio::net::TcpListener;
 pub use self::call::{Answer, Reply};
 pub use self::exchange::Exchange;
 pub use self::login::Login;
-pub use self::resource::{Fill, Resource, States};
+pub use self::resource::{Fill, Resource};
 use self::server::Server;
+pub use self::states::States;
 
 /// An in-memory API for this crate's kinds. It forgets everything when it ends.
 #[derive(Debug, Parser)]

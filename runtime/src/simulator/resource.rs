@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::call::Answer;
 use super::exchange::Exchange;
+use super::states::States;
 use crate::actuator::Actuator;
 use crate::cloud::{ErrorClass, ErrorRule};
 use crate::kind::Kind;
@@ -42,6 +43,7 @@ pub struct Resource {
 
 /// A value that the server chooses.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Fill {
     /// The time of the create.
     Now,
@@ -51,23 +53,6 @@ pub enum Fill {
     Address,
     /// Always this.
     Value(Value),
-}
-
-/// The states through which a resource passes. One that is not given is skipped.
-#[derive(Debug, Clone, Copy)]
-pub struct States {
-    /// The field that holds the state.
-    pub field: &'static str,
-    /// After a create. The resource refuses changes meanwhile.
-    pub creating: Option<&'static str>,
-    /// At rest.
-    pub ready: &'static str,
-    /// After an update. The resource refuses changes meanwhile.
-    pub updating: Option<&'static str>,
-    /// After a delete.
-    pub deleting: Option<&'static str>,
-    /// Where the fault `fail` leads.
-    pub failed: Option<&'static str>,
 }
 
 /// The calls that change one field.

@@ -28,14 +28,11 @@ const SHOP: Service = Service {
 const TOYS: Collection = Collection::new(SHOP, "toys")
     .envelope("toy")
     .list_key("toys");
-const STATES: States = States {
-    field: "state",
-    ready: "done",
-    creating: Some("making"),
-    updating: Some("changing"),
-    deleting: Some("going"),
-    failed: Some("broken"),
-};
+const STATES: States = States::new("state", "done")
+    .creating("making")
+    .updating("changing")
+    .deleting("going")
+    .failed("broken");
 const PROFILE: Profile = Profile {
     name: "Shop",
     base_path: "/api",
