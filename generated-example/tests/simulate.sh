@@ -43,7 +43,7 @@ namespace=$(kubectl create namespace "simulated-samples-$RANDOM" -o 'jsonpath={.
 samples=(kubectl --namespace "$namespace")
 "${samples[@]}" create secret generic openstack-clouds --from-file "$run/secret"
 "${samples[@]}" apply -f config/samples/all.yaml
-"${samples[@]}" wait -f config/samples/all.yaml --for condition=Available --timeout 300s
+"${samples[@]}" wait openstack --all --for condition=Available --timeout 300s
 kubectl delete namespace "$namespace" --timeout 300s
 
 E2E_KUTTL_OSCLOUDS=$run/secret/clouds.yaml E2E_KUTTL_CACERT_OPT='' kubectl kuttl test "$@" | tee "$run/cases"

@@ -234,14 +234,15 @@ check_kuttl() { # LOG, then further arguments for kuttl
 }
 
 check_samples() { # FILE [SECRET SOURCE]
-  local namespace=samples-$$ samples=$1 log=$logs/samples.log
+  local namespace=samples-$$ samples=$1 log=$logs/samples.log objects
   local kubectl=(kubectl --namespace "$namespace")
   say "apply $samples"
   kubectl create namespace "$namespace" >"$log"
   "${kubectl[@]}" create secret generic "${2:-openstack-clouds}" --from-file "${3:-$clouds}" >>"$log"
   # The outer limit is there because kubectl's applies to each object in turn.
   if "${kubectl[@]}" apply -f "$samples" &>>"$log" &&
-    slow timeout 300 "${kubectl[@]}" wait -f "$samples" --for condition=Available --timeout 300s &>>"$log"; then
+    mapfile -t objects < <("${kubectl[@]}" get -f "$samples" -o name | grep -v '^secret/') &&
+    slow timeout 300 "${kubectl[@]}" wait "${objects[@]}" --for condition=Available --timeout 300s &>>"$log"; then
     pass "all $(grep -c 'condition met' "$log") samples become Available"
   else
     fail "samples become Available"
