@@ -47,7 +47,7 @@ def api_server(crds: Path) -> Iterator[None]:
             undo.callback(run, LAB, "down")
         run("kubectl", "apply", "--server-side", "-k", crds)
         undo.callback(run, "kubectl", "delete", "-k", crds)
-        run("kubectl", "wait", "--for=condition=Established", "-k", crds)
+        run("kubectl", "wait", "--for=condition=Established", "crd", "--all")
         yield
 
 
