@@ -88,12 +88,11 @@ pub(super) async fn create<'a>(
     stated.secret_versions = secret_versions;
     stated.prepared = cx.fields.prepared();
     stated.taken = sources::all_taken(desired);
-    let may_have_twins = request.is_some();
     stated.request = request;
     ledger.draft.added.stated = Some(stated);
     store_pending(pass, cx, pending.clone(), ledger, last).await?;
     sources::check_staying(pass, desired).inspect_err(|_| ledger.draft.drop_create())?;
-    if may_have_twins {
+    if ledger.draft.request().is_some() {
         ledger.hold(rivals::join_senders(pass, cx, &pending.search).await);
     }
     send(pass, cx, desired, &*plan, &pending, &mut ledger.draft, last).await

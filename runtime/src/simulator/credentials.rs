@@ -24,11 +24,12 @@ pub(super) fn write(folder: &Path, files: &BTreeMap<&str, String>) -> io::Result
     let is_ours = files.keys().any(is_simulated);
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name();
-        let is_unedited = |(own, text): (&&str, &String)| {
-            let found = fs::read_to_string(folder.join(own));
-            name == *own && found.is_ok_and(|found| without_urls(&found).eq(without_urls(text)))
+        let is_unedited = |text: &String| {
+            let found = fs::read_to_string(folder.join(&name));
+            found.is_ok_and(|found| without_urls(&found).eq(without_urls(text)))
         };
-        if !is_ours || !files.iter().any(is_unedited) {
+        let text = name.to_str().and_then(|name| files.get(name));
+        if !is_ours || !text.is_some_and(is_unedited) {
             return Err(io::Error::other(format!(
                 "it has {}, which is not as the simulator writes it. Name a new or empty folder",
                 name.display()

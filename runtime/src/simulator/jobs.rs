@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::call::{Answer, Reply};
 use super::cloud::uuid;
 use super::exchange::Exchange;
-use crate::rest::Job;
+use crate::rest::{Job, Operation};
 
 pub(super) type Jobs = HashMap<String, Started>;
 
@@ -17,6 +17,11 @@ pub(super) struct Started {
     end: Instant,
     /// The ID of its resource. Without one it fails.
     made: Option<Value>,
+}
+
+/// The job that `operation` starts, if it has a state to fail in.
+pub(super) fn fallible(operation: &Operation) -> Option<&'static Job> {
+    operation.job.filter(|job| !job.failed.is_empty())
 }
 
 pub(super) fn start(it: &mut Exchange<'_>, job: &'static Job, made: Option<Value>) -> Reply {

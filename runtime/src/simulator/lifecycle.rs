@@ -38,10 +38,7 @@ pub(super) fn create(it: &mut Exchange<'_>) -> Answer {
         let message = format!("{} needs {}", resource.kind, lacking.join(" or "));
         return Err(Reply::error(400, message));
     }
-    if let Some(job) = operation
-        .job
-        .filter(|job| it.is_doomed && !job.failed.is_empty())
-    {
+    if let Some(job) = jobs::fallible(&operation).filter(|_| it.is_doomed) {
         return Ok(jobs::start(it, job, None));
     }
     it.create(sent)?;

@@ -23,9 +23,9 @@ use super::cloud::Cloud;
 use super::exchange::Exchange;
 use super::faults::{self, Effect, Fault};
 use super::login::{Login, Tokens};
-use super::references;
 use super::resource::Resource;
 use super::routes::Route;
+use super::{jobs, references};
 
 /// The most that a body may have, other than an upload, which is dropped as it arrives.
 const LARGEST_BODY: usize = 4 << 20;
@@ -156,8 +156,8 @@ impl Server {
         let caller = self.login.caller(&tokens, call)?;
         let (route, names) = Route::find(&self.routes, call)
             .ok_or_else(|| Reply::error(404, "the simulator has no such call"))?;
-        let has_failing_job = route.operation.job.is_some_and(|it| !it.failed.is_empty());
-        if is_doomed && !has_failing_job && route.resource.failed_state().is_none() {
+        let has_fallible_job = jobs::fallible(&route.operation).is_some();
+        if is_doomed && !has_fallible_job && route.resource.failed_state().is_none() {
             let message = format!(
                 "a fault was asked for, and a {} has no failed state",
                 route.resource.kind
