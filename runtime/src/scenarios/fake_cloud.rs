@@ -51,6 +51,8 @@ pub enum Fault {
     Slow(u64),
     /// It is accepted, and has no effect.
     Ignored,
+    /// A second later it is answered with a resource that exists, and makes one only if none does.
+    Deduplicated,
 }
 
 struct FakeSession {
@@ -305,6 +307,11 @@ impl Session for FakeSession {
                 reply
             }
             Some(Fault::Ignored) => Ok(json!({})),
+            Some(Fault::Deduplicated) => {
+                super::wait(1).await;
+                let existing = self.cloud.0.lock().resources.values().next().cloned();
+                existing.map_or_else(serve, Ok)
+            }
         };
         Ok(Response::new(200, reply?.to_string()))
     }

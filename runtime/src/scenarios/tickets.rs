@@ -164,6 +164,20 @@ async fn a_resource_whose_reply_is_on_its_way_is_not_taken_by_a_twin() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn one_resource_that_answers_two_twins_goes_to_one_of_them() {
+    let world = World::new();
+    for number in 0..2 {
+        world.cloud.fail("POST", Fault::Deduplicated);
+        world.apply(&ticket(number), json!({"resource": {}}));
+    }
+    wait(3 * LATE_WINDOW).await;
+    let (with, without): (Vec<_>, Vec<_>) = (0..2).partition(|it| world.ticket_id(*it).is_some());
+    assert_eq!((with.len(), world.cloud.paths().len()), (1, 1));
+    let says = world.says(&ticket(without[0]));
+    assert!(says.contains("this object did not create"), "{says}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_different_request_is_sent_as_soon_as_the_one_before_it_is_answered() {
     let world = World::new();
     world.cloud.fail("POST", Fault::Slow(7));
