@@ -22,10 +22,10 @@ use crate::pass::{self, Memory, Next};
 pub(crate) struct Queue {
     engine: Arc<Engine>,
     /// `None` before the start and after the stop.
-    tasks: Mutex<Option<HashMap<Work, Task>>>,
+    tasks: Mutex<Option<HashMap<Arc<Work>, Task>>>,
     /// Which cloud an object uses is known only after a login, and that may hang too. So passes
     /// queue by their credentials first, while they still take next to no memory.
-    lanes: Limiter<Lane>,
+    lanes: Limiter<Arc<Lane>>,
     /// Held for reading while work is being done.
     working: RwLock<()>,
 }
@@ -76,8 +76,10 @@ impl Queue {
         drop(self.working.write().await);
     }
 
-    async fn run(self: Arc<Self>, work: Work, woken: Arc<Notify>) {
-        let mut memory = Memory::default();
+    /// After a start, every object has such a task at once. So it has no [`Memory`] until its
+    /// first turn.
+    async fn run(self: Arc<Self>, work: Arc<Work>, woken: Arc<Notify>) {
+        let mut memory = None;
         loop {
             match self.take_turn(&work, &woken, &mut memory).await {
                 Next::After(delay) => drop(timeout(delay, woken.notified()).await),
@@ -95,10 +97,15 @@ impl Queue {
         }
     }
 
-    async fn take_turn(&self, work: &Work, woken: &Notify, memory: &mut Memory) -> Next {
+    async fn take_turn(
+        &self,
+        work: &Work,
+        woken: &Notify,
+        memory: &mut Option<Box<Memory>>,
+    ) -> Next {
         let (Work::Reconcile(key) | Work::Release(key)) = work;
         let _turn = match work {
-            Work::Reconcile(_) => Some(self.lanes.acquire(self.lane(key)).await),
+            Work::Reconcile(_) => Some(self.lanes.acquire(self.lane(key).into()).await),
             Work::Release(_) => None,
         };
         let _working = self.working.read().await;
@@ -114,6 +121,7 @@ impl Queue {
             namespace = &*key.namespace,
             object = &*key.name,
         );
+        let memory = memory.get_or_insert_default();
         // Boxed, so that a task that only waits stays small.
         let done = Box::pin(self.perform(work, memory).instrument(span));
         panics::caught(done).await.unwrap_or_else(|_| {
@@ -172,7 +180,7 @@ impl Scheduler for Queue {
                 task.woken.notify_one();
                 continue;
             }
-            let woken = Arc::new(Notify::new());
+            let (work, woken) = (Arc::new(work), Arc::new(Notify::new()));
             let task = tokio::spawn(self.clone().run(work.clone(), woken.clone()));
             let handle = task.abort_handle();
             tasks.insert(work, Task { woken, handle });

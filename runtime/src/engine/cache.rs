@@ -18,7 +18,8 @@ use crate::stated::Stated;
 
 #[derive(Default)]
 pub(crate) struct Cache {
-    pub(super) entries: HashMap<Key, Entry>,
+    /// Boxed, since up to half of a table is empty, and it is copied as it grows.
+    pub(super) entries: HashMap<Key, Box<Entry>>,
     /// For each object, existing or not, those that name it, and whether they guard it.
     referrers: HashMap<Key, BTreeMap<Key, bool>>,
     pub(super) watchers: Watchers,
@@ -138,7 +139,7 @@ impl Cache {
     }
 
     /// Stores or removes an object.
-    pub(super) fn set(&mut self, key: &Key, mut new: Option<Entry>) -> Vec<Work> {
+    pub(super) fn set(&mut self, key: &Key, mut new: Option<Box<Entry>>) -> Vec<Work> {
         let old = self.entries.remove(key);
         if let Some(old) = &old {
             self.unindex(key, old);
@@ -146,7 +147,7 @@ impl Cache {
         let mut work = Vec::new();
         let mut replaced = Vec::new();
         if let Some(old) = &old {
-            work = self.pass_on(old, new.as_mut());
+            work = self.pass_on(old, new.as_deref_mut());
             replaced.extend(new.iter().flat_map(|new| replaced_sources(old, new)));
         }
         match new {
@@ -158,7 +159,7 @@ impl Cache {
         }
         let followers = self.users(key, &replaced, |_, _| true).cloned().collect();
         work.extend(self.outdate(followers));
-        let (old, new) = (old.as_ref(), self.entries.get(key));
+        let (old, new) = (old.as_deref(), self.entry(key));
 
         if old
             .zip(new)
@@ -264,6 +265,10 @@ impl Cache {
         entry.is_some_and(|entry| entry.record.is_terminating())
     }
 
+    fn entry(&self, key: &Key) -> Option<&Entry> {
+        self.entries.get(key).map(Box::as_ref)
+    }
+
     fn referrers_of(&self, target: &Key) -> impl Iterator<Item = &Key> {
         let referrers = self.referrers.get(target);
         referrers.into_iter().flat_map(BTreeMap::keys)
@@ -275,7 +280,7 @@ impl Cache {
             move |it: &Reference| it.target == *target && matches!(it.source, Source::Values(_));
         let is_follower = move |entry: &Entry| entry.links.iter().any(follows);
         self.referrers_of(target)
-            .filter(move |key| self.entries.get(key).is_some_and(is_follower))
+            .filter(move |key| self.entry(key).is_some_and(is_follower))
     }
 
     fn unsettled_referrers(&self, target: &Key) -> impl Iterator<Item = Work> {
@@ -300,6 +305,6 @@ impl Cache {
         referrers
             .into_iter()
             .flatten()
-            .filter(move |key| self.entries.get(key).is_some_and(is_user))
+            .filter(move |key| self.entry(key).is_some_and(is_user))
     }
 }

@@ -373,11 +373,11 @@ impl Engine {
         }
     }
 
-    fn entry(&self, key: &Key, record: Arc<Record>) -> Entry {
-        Entry::new(key, record, self.controller(key.kind), &self.wanted)
+    fn entry(&self, key: &Key, record: Arc<Record>) -> Box<Entry> {
+        Entry::new(key, record, self.controller(key.kind), &self.wanted).into()
     }
 
-    fn set(&self, cache: &mut Cache, key: &Key, entry: Option<Entry>) -> Vec<Work> {
+    fn set(&self, cache: &mut Cache, key: &Key, entry: Option<Box<Entry>>) -> Vec<Work> {
         if key.kind.holds_data() && entry.is_none() {
             self.secrets.forget(key);
         }

@@ -54,6 +54,7 @@ mod traces;
 mod twins;
 mod update;
 
+use std::pin::pin;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -179,8 +180,11 @@ pub(crate) async fn reconcile(
     let mut findings = Findings::default();
 
     let started = Instant::now();
-    let acting = act(pass, &mut ledger, &mut findings, memory, &mut turn);
-    let ending = panics::caught(Metrics::attribute(key.kind, acting)).await;
+    let ending = {
+        // Pinned here, since each `async fn` that took it by value would hold it twice.
+        let acting = pin!(act(pass, &mut ledger, &mut findings, memory, &mut turn));
+        panics::caught(Metrics::attribute(key.kind, acting)).await
+    };
     let panicked = |why| Err(Error::transient(format!("the controller panicked: {why}")));
     let ending = ending.unwrap_or_else(panicked);
     let (result, next) = report::finish(pass, ending, ledger, findings, memory).await;
