@@ -11,8 +11,8 @@ use super::readiness::{self, not_deleted};
 use super::remote::{self, Action};
 use super::status::Status;
 use super::{
-    Desired, Ending, Findings, Memory, Pass, create, obstacles, owners, parting, recover, rings,
-    share, update,
+    Desired, Ending, Findings, Memory, Pace, Pass, create, obstacles, owners, parting, recover,
+    rings, share, update,
 };
 use crate::actuator::Availability;
 use crate::adapter::Remote;
@@ -197,7 +197,11 @@ pub(super) async fn delete_resource(
     if cx.collection.calls().create.is_none() {
         return Ok(());
     }
-    memory.delete_accepted = Some(Instant::now());
+    let is_first = memory.delete_accepted.replace(Instant::now()).is_none();
+    // A resource that is only being replaced keeps its backoff, since the next may fail too.
+    if is_first && pass.object.is_terminating() {
+        memory.pace = Pace::default();
+    }
     status.core.unavailable = None;
     // These credentials have just shown that they see the resource, so their 404 counts.
     status.set_scope(&cx);

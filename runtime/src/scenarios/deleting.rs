@@ -61,6 +61,21 @@ async fn a_refused_delete_names_the_obstacle_and_is_retried() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_accepted_delete_ends_the_backoff_of_those_before_it() {
+    let world = World::new();
+    world.settled("a", json!({})).await;
+    (0..9).for_each(|_| world.cloud.fail("DELETE", Fault::Html(503)));
+    world.cloud.fail("DELETE", Fault::Slow(5));
+    world.cluster.remove(&widget("a"));
+    while world.cloud.count("DELETE") < 10 {
+        wait(1).await;
+    }
+    world.cloud.fail("GET", Fault::Lost);
+    wait(10).await;
+    world.assert_all_gone("a");
+}
+
+#[tokio::test(start_paused = true)]
 async fn no_delete_is_sent_that_would_take_a_strangers_child_along() {
     let world = World::new();
     let id = world.settled("a", json!({})).await;
