@@ -22,7 +22,7 @@ pub(crate) enum Next {
     NotBefore(Duration),
 }
 
-/// How the passes since the object was last settled or edited have gone.
+/// How the passes have gone since the object was last settled or edited, or its delete accepted.
 #[derive(Debug, Default)]
 pub(crate) struct Pace {
     failures: u32,
