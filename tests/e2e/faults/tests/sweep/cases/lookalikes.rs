@@ -68,7 +68,8 @@ fn a_lost_floating_ip_is_found_by_its_port() {
 fn a_lost_server_is_found_by_a_name_that_is_no_regular_expression() {
     case(async |stage| {
         create_ground(stage).await;
-        for (before, name) in ["web (1", "a|b.c*", "caf\u{e9} [x"].into_iter().enumerate() {
+        // Not a Latin-1 letter: Nova keeps those in the host name, and Neutron's DNS refuses it.
+        for (before, name) in ["web (1", "a|b.c*", "b\u{3b1}r [x"].into_iter().enumerate() {
             stage.proxy.add(Rule::new("POST", "/servers$", Fault::LoseReply).times(1));
             let server = json!({
                 "name": format!("{} {name}", stage.unique()), "imageRef": "image",
